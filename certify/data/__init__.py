@@ -1,0 +1,1 @@
+"""A user's tables, and the certificates of `design` and `fit` for them."""
