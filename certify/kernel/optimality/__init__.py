@@ -1,0 +1,1 @@
+"""Checkers for certificates that a fit is optimal."""

@@ -1,0 +1,144 @@
+"""The squared loss (1/n)|y - Xt|², held in integers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+
+# A vector given by its nonzero entries.
+Sparse = Mapping[int, fmpq]
+
+
+def dense(theta: Sparse, d: int) -> list[fmpq]:
+    zero = fmpq(0)
+    return [theta.get(j, zero) for j in range(d)]
+
+
+def sparse(theta: Sequence[fmpq]) -> dict[int, fmpq]:
+    return {j: value for j, value in enumerate(theta) if value}
+
+
+def norm1(theta: Sparse) -> fmpq:
+    return sum(map(abs, theta.values()), fmpq(0))
+
+
+def sign(value: fmpq | fmpz | float) -> int:
+    return (value > 0) - (value < 0)
+
+
+def solve(matrix: fmpz_mat, right: Sequence[fmpq | fmpz]) -> list[fmpq]:
+    """Solve a square system. Raises ZeroDivisionError if it is singular."""
+    return fmpq_mat(matrix).solve(fmpq_mat(len(right), 1, right)).entries() if right else []
+
+
+class Loss(ABC):
+    """The function (tᵀGt - 2bᵀt + c) / divisor, where [[G, b], [bᵀ, c]] is a Gram matrix of integers."""
+
+    n: int
+    b: list[fmpz]
+    c: fmpz
+    divisor: fmpz
+
+    @property
+    def d(self) -> int:
+        return len(self.b)
+
+    @abstractmethod
+    def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
+        """A submatrix of G."""
+
+    @abstractmethod
+    def _times(self, row: fmpz_mat) -> fmpz_mat:
+        """The product of a row vector and G."""
+
+    def times(self, theta: Sparse) -> tuple[list[fmpz], fmpz]:
+        """Gθ, as numerators over one positive denominator."""
+        row = fmpq_mat(1, self.d)
+        for j, value in theta.items():
+            row[0, j] = value
+        numerators, denominator = row.numer_denom()
+        return self._times(numerators).entries(), denominator
+
+    def correlations(self, theta: Sparse) -> tuple[list[fmpz], fmpz]:
+        """Xᵀ(y - Xθ)/n, as numerators over one positive denominator."""
+        image, denominator = self.times(theta)
+        return [b * denominator - g for b, g in zip(self.b, image, strict=True)], denominator * self.divisor
+
+    def value(self, theta: Sparse) -> fmpq:
+        image, denominator = self.times(theta)
+        change = sum((t * (image[j] - 2 * self.b[j] * denominator) for j, t in theta.items()), fmpq(0))
+        return (self.c + change / denominator) / self.divisor
+
+    def independent(self, columns: Sequence[int]) -> bool:
+        return self.block(columns, columns).rank() == len(columns)
+
+    def dependencies(self, columns: Sequence[int]) -> tuple[list[int], set[int]]:
+        """A basis among the columns, and the columns that some linear dependency involves."""
+        gram = self.block(columns, columns)
+        if gram.rank() == len(columns):
+            return list(columns), set()
+        reduced, _, rank = gram.rref()
+        basis, involved = [], set()
+        for row in reduced.tolist()[:rank]:
+            pivot, *others = (j for j, entry in zip(columns, row, strict=True) if entry)
+            basis.append(pivot)
+            if others:
+                involved.add(pivot)
+        return basis, involved | (set(columns) - set(basis))
+
+    def regress(self, columns: Sequence[int]) -> tuple[fmpq, dict[int, fmpq]]:
+        """The least loss on these columns, and a vector that attains it."""
+        try:
+            values = solve(self.block(columns, columns), [self.b[j] for j in columns])
+        except ZeroDivisionError:
+            return self.regress(self.dependencies(columns)[0])
+        theta = {j: value for j, value in zip(columns, values, strict=True) if value}
+        return (self.c - sum((self.b[j] * t for j, t in theta.items()), fmpq(0))) / self.divisor, theta
+
+
+class GramLoss(Loss):
+    """The loss given by `gram` = [X y]ᵀ[X y] / scale, which the caller knows to be a Gram matrix."""
+
+    def __init__(self, gram: fmpz_mat, scale: fmpz, n: int) -> None:
+        *rows, last = gram.tolist()
+        self._rows = [row[:-1] for row in rows]
+        self.n, self.b, self.c, self.divisor = n, last[:-1], last[-1], scale * n
+
+    @cached_property
+    def _gram(self) -> fmpz_mat:
+        return fmpz_mat(self._rows)
+
+    def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
+        return fmpz_mat(len(rows), len(columns), [self._rows[i][j] for i in rows for j in columns])
+
+    def _times(self, row: fmpz_mat) -> fmpz_mat:
+        return row * self._gram
+
+
+class DataLoss(Loss):
+    """The loss given by X and y. G is never formed whole, so X may be wide."""
+
+    def __init__(self, X: fmpq_mat, y: Sequence[fmpq]) -> None:
+        design, below_x = X.numer_denom()
+        response, below_y = fmpq_mat(1, len(y), y).numer_denom()
+        common = below_x.lcm(below_y)
+        self._design = design if common == below_x else design * (common // below_x)
+        self._transpose = self._design.transpose()
+        self._columns: dict[int, list[fmpz]] = {}
+        response *= common // below_y
+        self.n, self.divisor = len(y), common * common * len(y)
+        self.b, self.c = (response * self._design).entries(), (response * response.transpose())[0, 0]
+
+    def _take(self, columns: Sequence[int]) -> fmpz_mat:
+        for j in columns:
+            if j not in self._columns:
+                self._columns[j] = [self._transpose[j, i] for i in range(self.n)]
+        return fmpz_mat([self._columns[j] for j in columns]) if columns else fmpz_mat(0, self.n)
+
+    def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
+        left = self._take(rows)
+        return left * (left if columns is rows else self._take(columns)).transpose()
+
+    def _times(self, row: fmpz_mat) -> fmpz_mat:
+        return row * self._transpose * self._design
