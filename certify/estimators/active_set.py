@@ -1,191 +1,107 @@
-"""The exact Lasso and ℓ₁-ball estimators: an active-set method, started from its own run in floats."""
+"""The exact Lasso and ℓ₁-ball estimators: an active-set method in rationals, started from a guess."""
 
 import math
 import time
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any, Protocol
+from collections.abc import Iterator
+from contextlib import suppress
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from certify.kernel.optimality.loss import Loss, Sparse, norm1, sign, solve
 
-# Up to this many columns, exact steps cost less than setting up a guess.
+# Up to this many columns, exact steps cost less than loading the compiled solver.
 _SMALL = 12
-_GUESSES = 12
-# Rationals in the exact run and floats in the guess.
-Number = Any
+Point = dict[int, fmpq]
 
 
-class System(Protocol):
-    """The function tᵀGt - 2bᵀt."""
+def minimise(
+    loss: Loss, tau: fmpq, radius: fmpq | None = None, *, deadline: float = math.inf, patience: int = 0
+) -> Sparse:
+    """Minimise loss + 2τ|t|₁, or with τ = 0 the loss over |t|₁ ≤ radius, on independent columns.
 
-    b: Sequence[Number]
-
-    def solve(self, active: list[int], right: list[Number]) -> list[Number]:
-        """Solve with the block of G on independent columns."""
-
-    def steepest(self, point: dict[int, Number], level: Number) -> tuple[int, int] | None:
-        """The j with the largest |b - Gt|_j and the sign of that entry, if it exceeds `level`."""
-
-    def expansion(self, active: list[int], column: int) -> list[Number] | None:
-        """The column as a combination of the active ones, if it is one."""
-
-
-def descend(
-    system: System, start: dict[int, Number], tau: Number, radius: Number | None = None
-) -> Iterator[dict[int, Number]]:
-    """Yield ever better points for the penalty 2τ|t|₁, or within |t|₁ ≤ radius. The last is optimal.
-
-    The active columns stay independent and each round lowers the objective, so no signed support recurs.
+    `patience` exact steps are tried before a guess is made in floats. If `time.monotonic()` passes the
+    deadline, the point is only feasible.
     """
-    point = dict(start)
-    signs = {j: sign(value) for j, value in point.items()}
-    while True:
-        active = list(point)
-        target, level = _face_optimum(system, signs, active, tau, radius)
-        if any(value * signs[j] < 0 for j, value in zip(active, target, strict=True)):
-            point = _until_a_zero(
-                point, signs, {j: t - point[j] for j, t in zip(active, target, strict=True)}
-            )
-            yield point
-            continue
-        point = {j: value for j, value in zip(active, target, strict=True) if value}
-        yield point
-        entering = system.steepest(point, level)
-        if entering is None:
-            return
-        column, direction = entering
-        active = list(point)
-        weights = system.expansion(active, column)
-        signs[column] = direction
-        point = {**point, column: 0 * level}
-        if weights is not None:
-            # Trading the active columns for this one keeps the fit and lowers the norm.
-            trade = {j: -direction * w for j, w in zip(active, weights, strict=True)}
-            point = _until_a_zero(point, signs, {**trade, column: direction})
-
-
-def _face_optimum(
-    system: System, signs: dict[int, int], active: list[int], tau: Number, radius: Number | None
-) -> tuple[list[Number], Number]:
-    """The optimum when |t|₁ is read as Σ signs_j t_j on the active columns, and its multiplier."""
-    target = system.solve(active, [system.b[j] - tau * signs[j] for j in active])
-    excess = 0 if radius is None else sum(t * signs[j] for j, t in zip(active, target, strict=True)) - radius
-    if excess <= 0:
-        return target, tau
-    slope = system.solve(active, [signs[j] for j in active])
-    level = excess / sum(v * signs[j] for j, v in zip(active, slope, strict=True))
-    return [t - level * v for t, v in zip(target, slope, strict=True)], level
-
-
-def _until_a_zero(
-    point: dict[int, Number], signs: dict[int, int], move: dict[int, Number]
-) -> dict[int, Number]:
-    step, leaving = min((-point[j] / move[j], j) for j in point if move[j] * signs[j] < 0)
-    return {j: value + step * move[j] for j, value in point.items() if j != leaving}
-
-
-class ExactSystem:
-    """A loss in rationals. With `one_sided`, only positive entries may enter."""
-
-    def __init__(self, loss: Loss, *, one_sided: bool = False) -> None:
-        self.loss, self.one_sided = loss, one_sided
-        self.b: Sequence[Number] = loss.b
-
-    def solve(self, active: list[int], right: list[Number]) -> list[Number]:
-        return solve(self.loss.block(active, active), right)
-
-    def steepest(self, point: dict[int, Number], level: Number) -> tuple[int, int] | None:
-        numerators, denominator = self.loss.correlations(point)
-        sizes = numerators if self.one_sided else list(map(abs, numerators))
-        largest = max(sizes)
-        if largest * self.loss.divisor <= level * denominator:
-            return None
-        column = sizes.index(largest)
-        return column, sign(numerators[column])
-
-    def expansion(self, active: list[int], column: int) -> list[Number] | None:
-        if self.loss.independent([*active, column]):
-            return None
-        return self.solve(active, self.loss.block(active, [column]).entries())
-
-
-class _FloatSystem:
-    """Some columns of a loss in floats, with G and b divided by powers of two so that nothing overflows."""
-
-    def __init__(self, loss: Loss, columns: list[int]) -> None:
-        import numpy as np
-
-        self._np = np
-        gram = list(map(int, loss.block(columns, columns).entries()))
-        gram_unit = 1 << max(gram[:: len(columns) + 1]).bit_length()
-        self.b_unit = 1 << max(loss.b[j].bit_length() for j in columns)
-        self.unit = fmpq(self.b_unit, gram_unit)
-        self.gram = np.array([entry / gram_unit for entry in gram]).reshape(len(columns), -1)
-        self._b = np.array([int(loss.b[j]) / self.b_unit for j in columns])
-        self.b: Sequence[Number] = self._b.tolist()
-
-    def solve(self, active: list[int], right: list[Number]) -> list[Number]:
-        block = self.gram.take(active, 0).take(active, 1)
-        return list(self._np.linalg.solve(block, right).tolist()) if active else []
-
-    def steepest(self, point: dict[int, Number], level: Number) -> tuple[int, int] | None:
-        active = list(point)
-        correlations = self._b - self._np.dot(list(point.values()), self.gram.take(active, 0))
-        correlations[active] = 0
-        column = int(abs(correlations).argmax())
-        found = float(correlations[column])
-        return (column, sign(found)) if abs(found) > level + 1e-13 else None
-
-    def expansion(self, active: list[int], column: int) -> list[Number] | None:
-        border = self.gram[column].take(active)
-        weights = self.solve(active, border.tolist())
-        return weights if border @ weights >= self.gram[column, column] * (1 - 1e-12) else None
-
-
-def _guess(loss: Loss, tau: fmpq, radius: fmpq | None, deadline: float) -> dict[int, fmpq]:
-    """Solve in floats on a growing set of columns, so that most of a wide X is never converted."""
-    point: dict[int, fmpq] = {}
-    columns: list[int] = []
-    for _ in range(_GUESSES):
-        numerators, denominator = loss.correlations(point) if point else (loss.b, loss.divisor)
-        sizes = list(map(abs, numerators))
-        level: fmpz = max([(tau * denominator).floor(), *(sizes[j] for j in point)])
-        violators = sorted((j for j, size in enumerate(sizes) if size > level), key=lambda j: -sizes[j])
-        fresh = [j for j in violators if j not in columns][: max(24, 2 * len(point))]
-        if not fresh:
-            break
-        columns = [*point, *fresh]
-        system = _FloatSystem(loss, columns)
-        try:
-            start = {i: float(point[j] / system.unit) for i, j in enumerate(point)}
-            bound = None if radius is None else float(min(radius / system.unit, fmpq(10**100)))
-            points = descend(system, start, float(tau * loss.divisor / system.b_unit), bound)
-            found = _last(islice(points, 20 * len(columns)), deadline)
-            point = {columns[i]: fmpq(*t.as_integer_ratio()) * system.unit for i, t in found.items() if t}
-        except (ArithmeticError, ValueError):  # Floats are not up to this problem: the exact steps go on.
-            break
-    return point if loss.independent(list(point)) else {}
-
-
-def _last(points: Iterator[dict[int, Number]], deadline: float) -> dict[int, Number]:
-    point: dict[int, Number] = {}
-    for point in points:  # noqa: B007
-        if time.monotonic() > deadline:
-            break
-    return point
-
-
-def minimise(loss: Loss, tau: fmpq, radius: fmpq | None = None, deadline: float = math.inf) -> Sparse:
-    """A minimiser on independent columns, or a feasible point if `time.monotonic()` passes the deadline."""
     if radius == 0 or not loss.d:
         return {}
-    start = _guess(loss, tau, radius, deadline) if loss.d > _SMALL else {}
-    point = _last(descend(ExactSystem(loss), start, tau * loss.divisor, radius), deadline)
-    shrink = radius / norm1(point) if radius is not None and norm1(point) > radius else 1
-    return {j: value * shrink for j, value in point.items() if value}
+    level = tau * loss.divisor
+    points = _descend(loss, _marginal(loss, level) if loss.d <= min(_SMALL, loss.n) else {}, level, radius)
+    point: Point | None = {}
+    best: Point = {}
+    steps = 0
+    while point is not None:
+        best = point
+        if time.monotonic() > deadline:
+            break
+        if steps == patience and loss.d > _SMALL:
+            from certify.estimators.l1_floats import guess
+
+            points = _descend(loss, guess(loss, tau, radius), level, radius)
+        point, steps = next(points, None), steps + 1
+    if radius is not None and (norm := norm1(best)) > radius:
+        best = {j: value * radius / norm for j, value in best.items()}
+    return {j: value for j, value in best.items() if value}
 
 
 def nonnegative_least_squares(loss: Loss) -> Sparse:
-    return _last(descend(ExactSystem(loss, one_sided=True), {}, fmpq(0)), math.inf)
+    *_, last = _descend(loss, {}, fmpq(0), None, one_sided=True)
+    return last
+
+
+def _marginal(loss: Loss, level: fmpq) -> Point:
+    """A point with the signs that the solution would have if the columns were orthogonal."""
+    return {j: b - sign(b) * level for j, b in enumerate(loss.b) if abs(b) > level}
+
+
+def _descend(
+    loss: Loss, point: Point, tau: fmpq, radius: fmpq | None, *, one_sided: bool = False
+) -> Iterator[Point]:
+    """Yield points that end with the minimiser of tᵀGt - 2bᵀt + 2τ|t|₁, within the radius if there is one.
+
+    The active columns stay independent and each round lowers the objective, so no signed support recurs.
+    """
+    signs = {j: sign(value) for j, value in point.items()}
+    try:
+        target, level = _face_optimum(loss, signs, tau, radius)
+    except ZeroDivisionError:  # The start has dependent columns.
+        point, target, level = {}, {}, tau
+    while True:
+        if any(sign(value) == -signs[j] for j, value in target.items()):
+            point = _until_a_zero(point, signs, {j: value - point[j] for j, value in target.items()})
+            yield point
+        else:
+            point = {j: value for j, value in target.items() if value}
+            yield point
+            numerators, denominator = loss.correlations(point)
+            sizes = numerators if one_sided else list(map(abs, numerators))
+            largest = max(sizes)
+            if largest * loss.divisor * level.q <= level.p * denominator:
+                return
+            column, active = sizes.index(largest), list(point)
+            direction = signs[column] = sign(numerators[column])
+            point = {**point, column: fmpq(0)}
+            with suppress(ZeroDivisionError):
+                target, level = _face_optimum(loss, {j: signs[j] for j in point}, tau, radius)
+                continue
+            # The column depends on the active ones. Trading them for it keeps the fit and lowers the norm.
+            weights = solve(loss.block(active, active), loss.block(active, [column]).entries())
+            trade = {j: -direction * weight for j, weight in zip(active, weights, strict=True)}
+            point = _until_a_zero(point, signs, {**trade, column: fmpq(direction)})
+        target, level = _face_optimum(loss, {j: signs[j] for j in point}, tau, radius)
+
+
+def _face_optimum(loss: Loss, signs: dict[int, int], tau: fmpq, radius: fmpq | None) -> tuple[Point, fmpq]:
+    """The optimum on these columns when |t|₁ is read as Σ signs_j t_j, and its multiplier."""
+    active = list(signs)
+    gram = loss.block(active, active)
+    target = dict(zip(active, solve(gram, [loss.b[j] - tau * signs[j] for j in active]), strict=True))
+    if radius is None or (excess := sum(t * signs[j] for j, t in target.items()) - radius) <= 0:
+        return target, tau
+    slope = dict(zip(active, solve(gram, [fmpq(signs[j]) for j in active]), strict=True))
+    level = excess / sum(v * signs[j] for j, v in slope.items())
+    return {j: t - level * slope[j] for j, t in target.items()}, level
+
+
+def _until_a_zero(point: Point, signs: dict[int, int], move: Point) -> Point:
+    step, leaving = min((-point[j] / move[j], j) for j in point if sign(move[j]) == -signs[j])
+    return {j: value + step * move[j] for j, value in point.items() if j != leaving}

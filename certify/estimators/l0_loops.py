@@ -3,6 +3,8 @@
 Both searches give up, and return False, once they have taken `steps` steps on one draw.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,9 +14,72 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-BETA, DIAGONAL, RISE = range(3)
+BETA, DIAGONAL, RISE, FLOOR, VECTORS = range(5)
 # The squared length below which what is left of a unit column counts as rounding.
 _DEPENDENT = 1e-24
+
+
+@compiled
+def _stepwise(
+    inverse: Floats, start: Floats, k: int, penalty: float, table: Floats, spare: Floats, used: Flags
+) -> float:
+    """From the full model, drop or take back the best column while that helps. Returns the objective."""
+    d, beta, border = len(start), spare[BETA], spare[RISE]
+    for i in range(d):
+        used[i], beta[i] = True, start[i]
+        for j in range(d):
+            table[i, j] = inverse[i, j]
+    rss, size = 0.0, d
+    for _ in range(3 * d):
+        # Sweeping makes the diagonal negative for a dropped column, so one formula gives the change in rss.
+        column, least = -1, np.inf if size > k else -1e-9 * penalty
+        for j in range(d):
+            change = beta[j] * beta[j] / table[j, j] + (-penalty if used[j] else penalty)
+            if change < least and (used[j] or size < k):
+                column, least = j, change
+        if column < 0:
+            break
+        scale, value, side = 1 / table[column, column], beta[column], 1 if used[column] else -1
+        for j in range(d):
+            border[j] = table[column, j]
+        for i in range(d):
+            weight = border[i] * scale
+            beta[i] -= weight * value
+            for j in range(d):
+                table[i, j] -= weight * border[j]
+        for j in range(d):
+            table[column, j] = table[j, column] = side * border[j] * scale
+        table[column, column], beta[column], used[column] = -scale, side * value * scale, side < 0
+        rss, size = rss + value * value * scale, size - side
+    return rss + penalty * size
+
+
+@compiled
+def _child_floors(table: Floats, vectors: Floats, spare: Floats, count: int, penalty: float) -> None:
+    """Bound from below what each child adds to its parent's rss and to the penalty of the kept columns.
+
+    For any u, dropping the set D raises the rss by at least 2u·β - uᵀHu on D. Counting only the positive
+    terms of uᵀHu makes that a sum over D, so each column is charged its share or else the penalty.
+    """
+    beta, rise, floor, u, crowding = vectors[BETA], vectors[RISE], vectors[FLOOR], spare[BETA], spare[RISE]
+    for i in range(count):
+        u[i] = (
+            beta[i] / table[i, i] * (math.sqrt(1.5 * penalty / rise[i]) if rise[i] > 1.5 * penalty else 1.0)
+        )
+    linear, quadratic = 0.0, 1e-300
+    for i in range(count):
+        total, own = 0.0, u[i]
+        for j in range(count):
+            term = own * table[i, j] * u[j]
+            total += term if term > 0 else 0.0
+        crowding[i] = total
+        linear += own * beta[i]
+        quadratic += total
+    scale, later = linear / quadratic, 0.0
+    for i in range(count - 1, -1, -1):
+        share = scale * (2 * u[i] * beta[i] - scale * crowding[i])
+        floor[i] = penalty * i + max(rise[i], share + later)
+        later += min(share, penalty)
 
 
 @compiled
@@ -40,7 +105,8 @@ def drop_columns(
     d = len(inverse)
     for draw in range(len(betas)):
         # The rss is counted from that of the full model, so a strong signal costs no digits.
-        best, rss, depth, free, left = np.inf, 0.0, 0, d, steps
+        best = _stepwise(inverse, betas[draw], k, penalty, tables[0], vectors[0], supports[draw])
+        rss, depth, free, left = 0.0, 0, d, steps
         beta, diagonal, rise = vectors[d + 1, BETA], vectors[d + 1, DIAGONAL], vectors[d + 1, RISE]
         for j in range(d):
             beta[j], diagonal[j] = betas[draw, j], inverse[j, j]
@@ -86,6 +152,7 @@ def drop_columns(
                     weight, row = border[i] / parent[child, child] if depth else 0.0, parent[order[i]]
                     for j in range(i, count):
                         table[i, j] = table[j, i] = row[order[j]] - weight * border[j]
+                _child_floors(table, vectors[depth], vectors[d + 1], count, penalty)
                 left -= count * count
                 counts[depth, 0], counts[depth, 1], losses[depth] = count, count, rss
                 depth += 1
@@ -98,7 +165,7 @@ def drop_columns(
                 kept = d - depth + 1 - count
                 while child >= 0 and (
                     kept + child > k
-                    or losses[depth - 1] + vectors[depth - 1, RISE, child] + penalty * (kept + child) >= best
+                    or losses[depth - 1] + vectors[depth - 1, FLOOR, child] + penalty * kept >= best
                 ):
                     child -= 1
                 counts[depth - 1, 1] = child

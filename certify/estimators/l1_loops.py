@@ -20,6 +20,8 @@ SIGN, VALUE, Z, W, SPARE, VECTORS = range(6)
 # Typed, since numba would compile each function a second time for a literal 0.
 ZERO = cast(int, np.int64(0))
 _DEPENDENT = 1e-13
+# So many columns enter between two moves of the point.
+_TOGETHER = 6
 _ROUNDING = 4e-16
 
 
@@ -29,13 +31,13 @@ def _forward(factor: Floats, vector: Floats, start: int, size: int) -> None:
         total = 0.0
         for j in range(i):
             total += factor[i, j] * vector[j]
-        vector[i] = (vector[i] - total) / factor[i, i]
+        vector[i] = (vector[i] - total) * (1 / factor[i, i])
 
 
 @compiled
 def _backward(factor: Floats, vector: Floats, size: int) -> None:
     for i in range(size - 1, -1, -1):
-        value = vector[i] / factor[i, i]
+        value = vector[i] * (1 / factor[i, i])
         vector[i] = value
         for j in range(i):
             vector[j] -= value * factor[i, j]
@@ -148,6 +150,7 @@ def _admit(
 ) -> tuple[float, int]:
     """Let violators in, worst first. Each is looked at afresh, as the earlier ones have moved the point."""
     factor, vectors, active = state
+    unsettled = 0
     while count:
         at, worst = 0, 0.0
         for i in range(count):
@@ -165,21 +168,14 @@ def _admit(
                 continue
             size = _enter(gram, b, factor, vectors, active, size, column, 1.0 if now > 0 else -1.0)
             if size < 0:
-                break
-            level, size = _settle(factor, vectors, active, size, tau, radius)
+                return level, size
+            unsettled += 1
+            if unsettled == _TOGETHER or size + _TOGETHER >= len(active):
+                level, size = _settle(factor, vectors, active, size, tau, radius)
+                unsettled = 0
         count -= 1
         candidates[at], correlations[at] = candidates[count], correlations[count]
-    return level, size
-
-
-@compiled
-def _copy(source: State, target: State, size: int) -> None:
-    for i in range(size):
-        target[2][i] = source[2][i]
-        for j in range(VECTORS):
-            target[1][j, i] = source[1][j, i]
-        for j in range(i + 1):
-            target[0][i, j] = source[0][i, j]
+    return _settle(factor, vectors, active, size, tau, radius) if unsettled else (level, size)
 
 
 @compiled
@@ -190,24 +186,30 @@ def solve_draws(
     tau: float,
     radius: float,
     tolerance: float,
+    kept: int,
     state: State,
     warm: State,
     correlations: Floats,
     candidates: Indices,
     solutions: Floats,
     levels: Floats,
-) -> None:
+) -> int:
     """Minimise |y - Xt|² + 2τ|t|₁, or |y - Xt|² in the ball, for each row Xᵀy of `products`.
 
-    Every draw starts from the solution for the first. `levels` gets the multiplier, or stays NaN where the
+    Every draw starts from the `kept` columns of `warm`. `levels` gets the multiplier, or stays NaN where the
     duality gap, with an allowance for rounding, did not come under `tolerance` times the objective.
+    Returns the size of the last point.
     """
-    d, kept = len(gram), ZERO
+    d, size = len(gram), ZERO
     factor, vectors, active = state
     for draw in range(len(products)):
         b, square = products[draw], squares[draw]
-        _copy(warm, state, kept)
         for i in range(kept):
+            active[i] = warm[2][i]
+            for j in range(VECTORS):
+                vectors[j, i] = warm[1][j, i]
+            for j in range(i + 1):
+                factor[i, j] = warm[0][i, j]
             vectors[Z, i] = b[active[i]]
         _forward(factor, vectors[Z], ZERO, kept)
         level, size = _settle(factor, vectors, active, kept, tau, radius)
@@ -242,14 +244,12 @@ def solve_draws(
                 allowed = tolerance * (rss + 2 * tau * norm)
             if gap + _ROUNDING * reach * (reach + math.sqrt(square)) <= allowed:
                 levels[draw] = level
-                for i in range(size):
-                    solutions[draw, active[i]] = vectors[VALUE, i]
-                if draw == 0:
-                    kept = size
-                    _copy(state, warm, size)
                 break
             level, size = _admit(
                 gram, b, state, size, correlations, candidates, count, tau, radius, level, square
             )
             if size < 0 or count == 0:
                 break
+        for i in range(size):
+            solutions[draw, active[i]] = vectors[VALUE, i]
+    return size

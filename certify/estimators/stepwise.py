@@ -6,27 +6,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certify.kernel.optimality.branches import Selection
+from certify.kernel.optimality.loss import Loss
 
 Floats = NDArray[np.float64]
 _DEPENDENT = 1e-12
 
 
+def loss_in_floats(loss: Loss) -> tuple[Floats, Floats, list[int], int]:
+    """G and b once each column and y is divided by a power of two near its norm, and those exponents."""
+    exact = loss.block(range(loss.d), range(loss.d)).tolist()
+    shifts, last = [row[j].bit_length() // 2 for j, row in enumerate(exact)], loss.c.bit_length() // 2
+    gram = [
+        [int(entry) / (1 << i + j) for entry, j in zip(row, shifts, strict=True)]
+        for row, i in zip(exact, shifts, strict=True)
+    ]
+    b = [int(entry) / (1 << j + last) for entry, j in zip(loss.b, shifts, strict=True)]
+    return np.array(gram), np.array(b), shifts, last
+
+
 def good_support(problem: Selection, starts: int, deadline: float) -> list[int]:
     """Add, drop and swap columns until no step helps, from each of the `starts` best single columns."""
-    loss, everything = problem.loss, range(problem.loss.d)
+    loss = problem.loss
     if not loss.c or not problem.k or problem.penalty * loss.divisor >= loss.c:
         return []
-    exact = loss.block(everything, everything).tolist()
-    # Each column is divided by a power of two near its norm, so that nothing overflows.
-    shifts = [exact[j][j].bit_length() // 2 for j in everything]
-    last = loss.c.bit_length() // 2
-    gram = np.array(
-        [
-            [int(g) / (1 << i + j) for g, j in zip(row, shifts, strict=True)]
-            for row, i in zip(exact, shifts, strict=True)
-        ]
-    )
-    b = np.array([int(entry) / (1 << j + last) for entry, j in zip(loss.b, shifts, strict=True)])
+    gram, b, _, last = loss_in_floats(loss)
     penalty = float(problem.penalty * loss.divisor / (1 << 2 * last))
     best: tuple[float, list[int]] = (0.0, [])
     for first in np.argsort(-(b**2) / np.maximum(gram.diagonal(), _DEPENDENT))[:starts]:

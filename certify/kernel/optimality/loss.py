@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -49,16 +48,13 @@ class Loss(ABC):
         """A submatrix of G."""
 
     @abstractmethod
-    def _times(self, row: fmpz_mat) -> fmpz_mat:
-        """The product of a row vector and G."""
+    def _times(self, support: Sequence[int], row: fmpz_mat) -> fmpz_mat:
+        """The product of a row vector and some rows of G."""
 
     def times(self, theta: Sparse) -> tuple[list[fmpz], fmpz]:
         """Gθ, as numerators over one positive denominator."""
-        row = fmpq_mat(1, self.d)
-        for j, value in theta.items():
-            row[0, j] = value
-        numerators, denominator = row.numer_denom()
-        return self._times(numerators).entries(), denominator
+        row, denominator = fmpq_mat(1, len(theta), list(theta.values())).numer_denom()
+        return self._times(list(theta), row).entries(), denominator
 
     def correlations(self, theta: Sparse) -> tuple[list[fmpz], fmpz]:
         """Xᵀ(y - Xθ)/n, as numerators over one positive denominator."""
@@ -105,15 +101,11 @@ class GramLoss(Loss):
         self._rows = [row[:-1] for row in rows]
         self.n, self.b, self.c, self.divisor = n, last[:-1], last[-1], scale * n
 
-    @cached_property
-    def _gram(self) -> fmpz_mat:
-        return fmpz_mat(self._rows)
-
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
         return fmpz_mat(len(rows), len(columns), [self._rows[i][j] for i in rows for j in columns])
 
-    def _times(self, row: fmpz_mat) -> fmpz_mat:
-        return row * self._gram
+    def _times(self, support: Sequence[int], row: fmpz_mat) -> fmpz_mat:
+        return row * (fmpz_mat([self._rows[i] for i in support]) if support else fmpz_mat(0, self.d))
 
 
 class DataLoss(Loss):
@@ -124,21 +116,18 @@ class DataLoss(Loss):
         response, below_y = fmpq_mat(1, len(y), y).numer_denom()
         common = below_x.lcm(below_y)
         self._design = design if common == below_x else design * (common // below_x)
-        self._transpose = self._design.transpose()
-        self._columns: dict[int, list[fmpz]] = {}
         response *= common // below_y
-        self.n, self.divisor = len(y), common * common * len(y)
+        self.n, self.divisor, self.response = len(y), common * common * len(y), response.entries()
         self.b, self.c = (response * self._design).entries(), (response * response.transpose())[0, 0]
+        self.entries = self._design.entries()
 
     def _take(self, columns: Sequence[int]) -> fmpz_mat:
-        for j in columns:
-            if j not in self._columns:
-                self._columns[j] = [self._transpose[j, i] for i in range(self.n)]
-        return fmpz_mat([self._columns[j] for j in columns]) if columns else fmpz_mat(0, self.n)
+        """These columns of X, as rows."""
+        return fmpz_mat([self.entries[j :: self.d] for j in columns]) if columns else fmpz_mat(0, self.n)
 
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
         left = self._take(rows)
         return left * (left if columns is rows else self._take(columns)).transpose()
 
-    def _times(self, row: fmpz_mat) -> fmpz_mat:
-        return row * self._transpose * self._design
+    def _times(self, support: Sequence[int], row: fmpz_mat) -> fmpz_mat:
+        return row * self._take(support) * self._design

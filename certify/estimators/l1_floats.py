@@ -1,0 +1,101 @@
+"""The Lasso and the ℓ₁ ball in floats: choosing the columns and memory for the compiled loops."""
+
+import math
+
+import numpy as np
+from flint import fmpq, fmpz
+
+from certify.estimators import l1_loops
+from certify.estimators.l1_loops import Floats
+from certify.estimators.stepwise import loss_in_floats
+from certify.kernel.optimality.loss import DataLoss, Loss
+
+RELATIVE_GAP = 1e-8
+# Past this many columns the Gram matrix is formed only for those that the solutions need.
+_WHOLE_GRAM = 4096
+
+
+def solve(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, Floats]:
+    """Minimise |y - Xt|² + 2·level·|t|₁, or with level 0 stay within a finite radius.
+
+    Returns the points, and their multipliers, which are NaN where the duality gap did not close.
+    """
+    d, draws = X.shape[1], Y.shape[1]
+    if d <= min(_WHOLE_GRAM, 300 + 20 * draws):
+        return _on_all(X, Y, level, radius)
+    parts = [_on_few(X, Y[:, at : at + 16], level, radius) for at in range(0, draws, 16)]
+    return np.hstack([points for points, _ in parts]), np.hstack([levels for _, levels in parts])
+
+
+def guess(loss: Loss, tau: fmpq, radius: fmpq | None) -> dict[int, fmpq]:
+    """A point near the optimum of an exact problem, or zero if floats cannot find one."""
+    if isinstance(loss, DataLoss):
+        X, x_shift = _near_one(loss.entries)
+        y, y_shift = _near_one(loss.response)
+        X = X.reshape(loss.n, loss.d)
+    else:
+        # Any matrix with the same Gram matrix poses the same problem.
+        gram, b, shifts, y_shift = loss_in_floats(loss)
+        values, vectors = np.linalg.eigh(np.block([[gram, b[:, None]], [b, int(loss.c) / 4**y_shift]]))
+        root, x_shift = (vectors * np.sqrt(values.clip(0))).T, max(shifts)
+        X, y = np.ldexp(root[:, :-1], np.subtract(shifts, x_shift)), root[:, -1]
+    unit, huge = fmpq(2) ** (y_shift - x_shift), fmpq(2**400)
+    level = float(min(tau * loss.divisor / fmpq(2) ** (x_shift + y_shift), huge))
+    points, _ = solve(X, y[:, None], level, math.inf if radius is None else float(min(radius / unit, huge)))
+    if not np.isfinite(points).all():
+        return {}
+    return {j: fmpq(*t.as_integer_ratio()) * unit for j, t in enumerate(points[:, 0].tolist()) if t}
+
+
+def _near_one(integers: list[fmpz]) -> tuple[Floats, int]:
+    """The integers over a power of two near the largest of them, and its exponent."""
+    try:
+        values, shift = np.fromiter(map(float, integers), float, len(integers)), 0
+    except OverflowError:
+        shift = max(value.bit_length() for value in integers) - 1000
+        values = np.array([float(value >> shift) for value in integers])
+    exponent = math.frexp(np.abs(values).max())[1]
+    return np.ldexp(values, -exponent), shift + exponent
+
+
+def _on_few(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, Floats]:
+    """Grow a set of columns until none outside it violates the optimality conditions."""
+    used, excess = np.zeros(X.shape[1], dtype=bool), np.abs(X.T @ Y)
+    while True:
+        used[np.argsort(-excess.max(axis=1))[: max(100, used.sum() // 2)]] = True
+        columns = X[:, used]
+        part, levels = _on_all(columns, Y, level, radius)
+        excess = np.nan_to_num(np.abs(X.T @ (Y - columns @ part)) - levels, nan=-1.0)
+        excess[used] = -math.inf
+        if excess.max() <= 0:
+            solved = np.zeros(excess.shape)
+            solved[used] = part
+            return solved, levels
+
+
+def _on_all(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, Floats]:
+    (n, d), draws = X.shape, Y.shape[1]
+    room = min(n, d) + 1
+    solutions, levels = np.zeros((draws, d)), np.full(draws, math.nan)
+    state, warm = (
+        (np.empty((room, room)), np.zeros((l1_loops.VECTORS, room)), np.empty(room, np.int64))
+        for _ in range(2)
+    )
+    work = state, warm, np.empty(d), np.empty(d, np.int64)
+    gram = X.T @ X
+
+    def run(responses: Floats, kept: int, *results: Floats) -> int:
+        products, squares = responses.T @ X, np.einsum("ij,ij->j", responses, responses)
+        return l1_loops.solve_draws(
+            gram, products, squares, level, radius, RELATIVE_GAP, kept, *work, *results
+        )
+
+    kept = 0
+    if draws > 1:  # The solution for the mean response is where every draw starts.
+        kept = max(run(Y.mean(axis=1, keepdims=True), 0, np.empty((1, d)), np.empty(1)), 0)
+        for part, last in zip(warm, state, strict=True):
+            part[:] = last
+    chunk = 128 + 2**16 // d  # XᵀY is made in pieces that stay in the cache.
+    for at in range(0, draws, chunk):
+        run(Y[:, at : at + chunk], kept, solutions[at : at + chunk], levels[at : at + chunk])
+    return solutions.T, levels
