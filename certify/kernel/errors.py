@@ -1,4 +1,4 @@
-"""The two ways in which certify says no."""
+"""The ways in which certify says no."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,15 @@ class InputError(ValueError):
 
 class Rejected(Exception):
     """A certificate does not establish its statement. The message names the step that fails."""
+
+
+class ShapeError(InputError):
+    """The notation is right, but the shapes of the operands do not fit: the claim is ill-formed."""
+
+
+class TooLarge(InputError):
+    """A term or a computation is past one of the kernel's stated limits."""
+
+
+class NoRule(Rejected):
+    """A witness may well be right, but the kernel has no rule that decides it."""

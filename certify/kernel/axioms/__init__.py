@@ -1,0 +1,16 @@
+"""Every axiom of the kernel. They are general textbook facts; none is a result of an audited document."""
+
+from certify.kernel.axioms import arrays, binders, estimators, probability, scalars
+from certify.kernel.terms import Term, substitute
+
+AXIOMS = {
+    axiom.name: axiom for topic in (scalars, arrays, binders, estimators, probability) for axiom in topic.axiom.axioms
+}
+
+
+def optimality_condition(predicate: Term) -> Term:
+    """A formula that is equivalent to an estimator's predicate, and that exact arithmetic can evaluate."""
+    statement = AXIOMS[f"{predicate.op}_optimality"].statement
+    pattern = statement.hypotheses[0]
+    sizes = zip(pattern.args[1].sort.dims, predicate.args[1].sort.dims, strict=True)
+    return substitute(statement.conclusion, dict(zip(pattern.args, predicate.args, strict=True)) | dict(sizes))

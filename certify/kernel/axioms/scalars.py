@@ -1,0 +1,56 @@
+"""Real and integer arithmetic, powers, exp and log."""
+
+from certify.kernel.axioms.table import Table
+
+axiom = Table("k, m: integer", "A: formula", "p: property(integer)", "j: index(d)")
+
+axiom("inverse", "a*(1/a) == 1", "a != 0")
+axiom("inverse_positive", "1/a > 0", "a > 0")
+axiom("abs_bounds", "abs(a) >= a and abs(a) >= -a and abs(a) >= 0 and abs(a)^2 == a^2")
+axiom("abs_cases", "a >= 0 and abs(a) == a or a < 0 and abs(a) == -a")
+axiom("abs_product", "abs(a*b) == abs(a)*abs(b)")
+axiom("min_bounds", "min(a, b) <= a and min(a, b) <= b")
+axiom("min_cases", "a <= b and min(a, b) == a or a > b and min(a, b) == b")
+axiom("max_bounds", "max(a, b) >= a and max(a, b) >= b")
+axiom("max_cases", "a >= b and max(a, b) == a or a < b and max(a, b) == b")
+axiom("indicator_bounds", "0 <= ind(A) <= 1 and ind(A)^2 == ind(A)")
+axiom("indicator_cases", "A and ind(A) == 1 or not A and ind(A) == 0")
+
+axiom("integer_gap", "k + 1 <= m", "k < m")
+axiom("floor_bounds", "floor(a) <= a < floor(a) + 1")
+axiom("dimension_positive", "d >= 1")
+axiom("index_range", "1 <= j <= d")
+axiom("induction", "p(k)", "k >= m", "p(m)", "all(p(l + 1) for l in integer if l >= m and p(l))")
+
+axiom("sqrt_square", "sqrt(a) >= 0 and sqrt(a)^2 == a", "a >= 0")
+axiom("sqrt_positive", "sqrt(a) > 0", "a > 0")
+axiom("sqrt_product", "sqrt(a*b) == sqrt(a)*sqrt(b)", "a >= 0", "b >= 0")
+axiom("sqrt_monotone", "sqrt(a) <= sqrt(b)", "0 <= a <= b")
+
+axiom("exp_positive", "exp(a) > 0")
+axiom("exp_sum", "exp(a + b) == exp(a)*exp(b)")
+axiom("exp_monotone", "exp(a) <= exp(b)", "a <= b")
+axiom("exp_increasing", "exp(a) < exp(b)", "a < b")
+axiom("exp_tangent", "exp(a) >= exp(b)*(1 + a - b)")
+axiom("exp_log", "exp(log(a)) == a", "a > 0")
+axiom("log_exp", "log(exp(a)) == a")
+axiom("log_product", "log(a*b) == log(a) + log(b)", "a > 0", "b > 0")
+axiom("log_power", "log(a^b) == b*log(a)", "a > 0")
+axiom("log_monotone", "log(a) <= log(b)", "0 < a <= b")
+axiom("log_increasing", "log(a) < log(b)", "0 < a < b")
+axiom("log_tangent", "log(a) <= log(b) + a/b - 1", "a > 0", "b > 0")
+
+axiom("power_exp", "a^b == exp(b*log(a))", "a > 0")
+axiom("power_of_zero", "a^b == 0", "a == 0", "b > 0")
+axiom("power_zero", "a^b == 1", "b == 0")
+axiom("power_step", "a^(k + 1) == a*a^k", "k >= 0")
+
+axiom("factorial_positive", "factorial(k) >= 1", "k >= 0")
+axiom("factorial_step", "factorial(k + 1) == (k + 1)*factorial(k)", "k >= 0")
+axiom("binomial_positive", "binomial(m, k) >= 1", "0 <= k <= m")
+axiom("binomial_outside", "binomial(m, k) == 0", "m >= 0", "k < 0 or k > m")
+axiom("binomial_factorials", "binomial(m, k)*factorial(k)*factorial(m - k) == factorial(m)", "0 <= k <= m")
+axiom("binomial_pascal", "binomial(m + 1, k + 1) == binomial(m, k) + binomial(m, k + 1)", "m >= 0")
+axiom("binomial_step", "(k + 1)*binomial(m, k + 1) == (m - k)*binomial(m, k)", "m >= 0")
+axiom("binomial_absorption", "(k + 1)*binomial(m + 1, k + 1) == (m + 1)*binomial(m, k)", "m >= 0")
+axiom("binomial_edge", "binomial(m, k) == 1", "m >= 0", "k == 0 or k == m")

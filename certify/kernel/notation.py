@@ -1,0 +1,404 @@
+"""Reading a line of notation as a term, exactly as written: nothing is simplified."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import NoReturn
+
+from certify.kernel import vocabulary
+from certify.kernel.errors import InputError, TooLarge
+from certify.kernel.rationals import read_rational
+from certify.kernel.terms import (
+    DIMENSION,
+    FALSE,
+    FORMULA,
+    MAX_BITS,
+    TRUE,
+    Sort,
+    Term,
+    bind,
+    conjunction,
+    disjunction,
+    fits,
+    make,
+    negate,
+    number,
+    variable,
+)
+from certify.kernel.tokens import Token, pointing_at, tokenize
+
+MAX_NESTING = 50
+MAX_TOKENS_READ = 300_000
+
+HIDDEN = variable("~C")  # the constant that `<~` hides
+KEYWORDS = frozenset({"for", "in", "if", "else", "and", "or", "not", "True", "False"})
+_CONSTANTS = {"e": make("e"), "pi": make("pi"), "True": TRUE, "False": FALSE}
+_RELATIONS = frozenset({"<=", "<", ">=", ">", "==", "!=", "<~", ">~", "in"})
+SORT_ARITY = {
+    "real": 0,
+    "integer": 0,
+    "formula": 0,
+    "dimension": 0,
+    "vector": 1,
+    "subset": 1,
+    "index": 1,
+    "matrix": 2,
+}
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(frozen=True)
+class Macro:
+    """A definition with parameters. Its body sees the names that stood before it, and no later ones."""
+
+    parameters: tuple[str, ...]
+    text: str
+    start: int  # the body's first token
+    names: Names
+
+
+Names = Mapping[str, Term | Macro]
+
+
+def parse(text: str, names: Names, expected: Sort | None = None) -> Term:
+    """The term that `text` denotes. Every name in it must be among `names`."""
+    return Parser(text, dict(names)).whole(expected)
+
+
+class Parser:
+    """Recursive descent over Python's expression syntax, with `^` for powers."""
+
+    def __init__(self, text: str, names: dict[str, Term | Macro], implicit: bool = False) -> None:
+        self.text, self.names, self.implicit = text, names, implicit
+        self.tokens, self.at = tokenize(text), 0
+        self.local: dict[str, Term] = {}
+        self.nesting = self.tokens_read = self.binders = self.hidden_constants = 0
+        self.expected: Sort | None = None
+
+    @property
+    def ahead(self) -> Token:
+        return self.tokens[self.at]
+
+    def fail(self, message: str, token: Token | None = None, kind: type[InputError] = InputError) -> NoReturn:
+        raise kind(pointing_at(self.text, (token or self.ahead).start, message))
+
+    def take(self, *texts: str) -> str:
+        """Move past the next token if it is one of these."""
+        text = self.tokens[self.at].text
+        if text not in texts:
+            return ""
+        self.at += 1
+        return text
+
+    def need(self, text: str) -> None:
+        if self.ahead.text == text:
+            self.at += bool(text)
+            return
+        before, token = self.tokens[self.at - 1], self.ahead
+        if (token.kind in ("name", "number") or token.text == "(") and token.text not in KEYWORDS:
+            self.fail(f"an operator is missing: write {before.text}*{token.text} for a product")
+        found = f"found '{token.text}'" if token.text else "the line ends"
+        self.fail(f"expected '{text}', but {found}" if text else f"unexpected '{token.text}'")
+
+    def name(self) -> str:
+        token = self.ahead
+        if token.kind != "name" or token.text in KEYWORDS:
+            self.fail("expected a name")
+        self.at += 1
+        return token.text
+
+    def built(self, token: Token, build: Callable[..., Term], *operands: object) -> Term:
+        try:
+            return build(*operands)
+        except InputError as error:
+            self.fail(str(error), token, type(error))
+
+    def whole(self, expected: Sort | None = None) -> Term:
+        self.expected, first = expected, self.ahead
+        term = self.expression()
+        while expected == FORMULA and self.take(","):
+            term = conjunction([self.checked(first, term), self.formula()])
+        self.need("")
+        if expected and expected.kind == "index":
+            term = self.built(first, vocabulary.as_index, term, expected.dims)
+        return self.checked(first, term) if expected == FORMULA else term
+
+    def checked(self, token: Token, term: Term) -> Term:
+        if term.sort != FORMULA:
+            self.fail("expected a relation such as a <= b", token)
+        return term
+
+    def formula(self) -> Term:
+        return self.checked(self.ahead, self.either())
+
+    def deeper(self, read: Callable[[], Term]) -> Term:
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            self.fail(f"the line is nested more than {MAX_NESTING} deep", kind=TooLarge)
+        term = read()
+        self.nesting -= 1
+        return term
+
+    def expression(self) -> Term:
+        value, token = self.deeper(self.either), self.ahead
+        if not self.take("if"):
+            return value
+        condition = self.formula()
+        self.need("else")
+        return self.built(token, make, "if", condition, value, self.deeper(self.expression))
+
+    def either(self) -> Term:
+        first = self.ahead
+        options = [[self.relation()]]
+        while word := self.take("and", "or"):
+            options += [[]] * (word == "or")
+            options[-1].append(self.checked(self.ahead, self.relation()))
+        if options == [options[0][:1]]:
+            return options[0][0]
+        self.checked(first, options[0][0])
+        return disjunction(map(conjunction, options))
+
+    def relation(self) -> Term:
+        if self.take("not"):
+            return negate(self.checked(self.ahead, self.deeper(self.relation)))
+        left, links = self.sum(), []
+        while (token := self.ahead).text in _RELATIONS or token.text == "not":
+            self.at += 1
+            if token.text == "not":
+                self.need("in")
+            right = self.sum()
+            if token.text in ("<~", ">~"):
+                small, large = (left, right) if token.text == "<~" else (right, left)
+                self.hidden_constants += 1
+                links.append(self.built(token, lambda a, b: make("le", a, HIDDEN * b), small, large))
+            elif token.text == "not":
+                links.append(negate(self.built(token, vocabulary.compare, "in", left, right)))
+            else:
+                links.append(self.built(token, vocabulary.compare, token.text, left, right))
+            left = right
+        return conjunction(links) if links else left
+
+    def sum(self) -> Term:
+        parts, token = [self.product()], self.ahead
+        while sign := self.take("+", "-", "|", "&"):
+            part = self.product()
+            if sign in "+-":
+                parts.append(part if sign == "+" else self.built(token, make, "neg", part))
+            elif part.sort.kind != "subset":
+                self.fail(f"'{sign}' joins subsets; write abs(x), `and` or `or` for the other meanings", token)
+            else:
+                parts[-1] = self.built(token, make, "union" if sign == "|" else "intersection", parts[-1], part)
+        return self.built(token, make, "add", *parts) if len(parts) > 1 else parts[0]
+
+    def product(self) -> Term:
+        term, flat = self.signed(), False
+        while (token := self.ahead).text in ("*", "/", "@"):
+            self.at += 1
+            right = self.signed()
+            if token.text == "@":
+                term = self.built(token, vocabulary.matrix_product, term, right)
+            elif token.text == "/":
+                term = self.built(token, make, "div", term, right)
+            elif not term.scalar and not right.scalar:
+                self.fail("write X @ v or dot(u, v) for a product of arrays", token)
+            else:
+                term = self.built(token, make, "mul", *(term.args if flat else [term]), right)
+            flat = token.text == "*"
+        return term
+
+    def signed(self) -> Term:
+        token = self.ahead
+        if sign := self.take("-", "+", "~"):
+            operand = self.deeper(self.signed)
+            return operand if sign == "+" else self.built(token, make, "neg" if sign == "-" else "complement", operand)
+        base, token = self.postfix(), self.ahead
+        if not self.take("^"):
+            return base
+        if not base.scalar:
+            self.fail("only numbers have powers; write X.T for a transpose, or norm2(v)^2", token)
+        exponent = self.deeper(self.signed)
+        power = self.built(token, make, "pow", base, exponent)
+        if base.value and exponent.value is not None and exponent.value.q == 1 and power.value is None:
+            self.fail(f"this number has more than {MAX_BITS:,} bits", token, TooLarge)
+        return power
+
+    def postfix(self) -> Term:
+        after_product = self.at > 0 and self.tokens[self.at - 1].text == "@"
+        term = self.primary()
+        while (token := self.ahead).text in (".", "["):
+            self.at += 1
+            if token.text == "[":
+                keys = [None if self.take(":") else self.expression()]
+                while self.take(","):
+                    keys.append(None if self.take(":") else self.expression())
+                self.need("]")
+                for key, dim in zip(keys, term.sort.dims, strict=False):
+                    listed = key and key.op == "num" and key.whole and 1 <= (key.value or 0) <= (dim.value or 1)
+                    if key and key.sort.kind not in ("index", "subset") and not listed:
+                        self.fail(
+                            "a subscript is a subset, a name declared as index(d), or a position from 1",
+                            token,
+                        )
+                term = self.built(token, vocabulary.subscript, term, keys)
+                continue
+            self.need("T")
+            if term.sort.kind != "vector":
+                term = self.built(token, make, "transpose", term)
+            elif after_product or self.ahead.text != "@":
+                self.fail("a vector's .T only opens a product, as in u.T @ v", token)
+        return term
+
+    def primary(self) -> Term:
+        token = self.ahead
+        self.tokens_read += 1
+        if self.tokens_read > MAX_TOKENS_READ:
+            self.fail(f"the definitions expand to more than {MAX_TOKENS_READ:,} parts", kind=TooLarge)
+        if token.kind == "number":
+            self.at += 1
+            return self.built(token, lambda: number(read_rational(token.text)))
+        if opening := self.take("(", "[", "{"):
+            term = self.bracketed(opening, token)
+            self.need(_CLOSING[opening])
+            return term
+        if token.kind != "name" or (token.text in KEYWORDS and token.text not in _CONSTANTS):
+            hint = "; write abs(x) for |x|" if token.text == "|" else ""
+            self.fail(f"expected a term, but found '{token.text}'{hint}" if token.text else "the line ends early")
+        self.at += 1
+        meaning = self.local.get(token.text) or self.names.get(token.text)
+        if self.take("("):
+            return self.call(token, meaning)
+        if isinstance(meaning, Term):
+            return meaning
+        if meaning is None and token.text in _CONSTANTS:
+            return _CONSTANTS[token.text]
+        if meaning or (token.text in vocabulary.FUNCTIONS and len(token.text) > 1):
+            self.fail(f"{token.text} is a function: write {token.text}(...), or declare the name", token)
+        if not self.implicit:
+            self.fail(f"{token.text} is not declared", token)
+        self.names[token.text] = term = variable(token.text)
+        return term
+
+    def bracketed(self, opening: str, token: Token) -> Term:
+        if binder := self.generator({"(": "lambda", "[": "entries", "{": "lambda"}[opening], opening == "{"):
+            return binder
+        if opening == "(":
+            return self.expression()
+        items = [] if self.ahead.text == "}" else self.operands()
+        if opening == "[":
+            return self.built(token, make, "list", *items)
+        sorts = [item.sort for item in items if item.sort.kind == "index"] or [self.expected or FORMULA]
+        if len(sorts[0].dims) != 1:
+            self.fail("write a set as {j for j in index(d) if condition}", token)
+        index = variable("$set", Sort("index", sorts[0].dims))
+        listed = [self.built(token, make, "eq", index, item) for item in items]
+        return bind("members", index, TRUE, disjunction(listed))
+
+    def operands(self, op: str = "lambda") -> list[Term]:
+        items = [self.generator(op) or self.expression()]
+        while self.take(","):
+            items.append(self.generator(op) or self.expression())
+        return items
+
+    def call(self, token: Token, meaning: Term | Macro | None) -> Term:
+        name = token.text
+        if isinstance(meaning, Term) and meaning.sort.domain is None:
+            if name not in vocabulary.FUNCTIONS:
+                self.fail(f"{name} is not a function: write {name}*(...) for a product", token)
+            meaning = None
+        if meaning is None and name not in vocabulary.FUNCTIONS:
+            close = get_close_matches(name.lower(), vocabulary.FUNCTIONS, 1)
+            advice = f"did you mean {close[0]}?" if close else f"write {name}*(...) for a product"
+            self.fail(f"unknown function {name}: {advice}", token)
+        if meaning is None and name in vocabulary.BINDER_NAMES and name != "minimises":
+            lowest = name in ("min", "inf")
+            if binder := self.generator(vocabulary.BINDER_NAMES[name], negated=lowest):
+                self.need(")")
+                return -binder if lowest else binder
+        operands = self.operands("sup" if name == "minimises" else "lambda")
+        self.need(")")
+        if meaning is None:
+            return self.built(token, vocabulary.call, name, operands)
+        arity = len(meaning.parameters) if isinstance(meaning, Macro) else 1
+        if len(operands) != arity:
+            self.fail(f"{name} takes {arity} argument{'s' * (arity > 1)}, not {len(operands)}", token)
+        if isinstance(meaning, Term):
+            return self.built(token, make, "apply", meaning, operands[0])
+        body = Parser(meaning.text, dict(meaning.names))
+        body.local, body.at = dict(zip(meaning.parameters, operands, strict=True)), meaning.start
+        body.nesting, body.tokens_read, body.binders = self.nesting, self.tokens_read, self.binders
+        term = body.whole()
+        self.tokens_read = body.tokens_read
+        self.hidden_constants += body.hidden_constants
+        return term
+
+    def generator(self, op: str, as_set: bool = False, negated: bool = False) -> Term | None:
+        """Read `body for x in SORT if condition ...`, if that is what lies ahead."""
+        start, depth = self.at, 0
+        for position in range(start, len(self.tokens)):
+            text = self.tokens[position].text
+            depth += (text in _CLOSING) - (text in _CLOSING.values())
+            if depth > MAX_NESTING:
+                self.fail(f"the line is nested more than {MAX_NESTING} deep", kind=TooLarge)
+            if depth < 0 or (depth == 0 and text in (",", "for", "")):
+                break
+        if text != "for":
+            return None
+        outer, token, clauses, self.at = self.local, self.ahead, [], position
+        while self.take("for"):
+            name = self.name()
+            self.need("in")
+            self.binders += 1
+            var, condition = self.domain(f"$bound{self.binders}")
+            self.local = {**self.local, name: var}
+            clauses.append((var, conjunction([condition, self.deeper(self.formula) if self.take("if") else TRUE])))
+        end, self.at = self.at, start
+        term = self.expression()
+        self.need("for")
+        self.local, self.at = outer, end
+        if as_set:
+            if len(clauses) > 1 or term is not clauses[0][0]:
+                self.fail("write a set as {j for j in index(d) if condition}", token)
+            return self.built(token, bind, "members", term, TRUE, clauses[0][1])
+        if negated:
+            term = self.built(token, make, "neg", term)
+        for var, condition in reversed(clauses):
+            term = self.built(token, bind, op, var, condition, term)
+        return term
+
+    def domain(self, name: str) -> tuple[Term, Term]:
+        """A variable that ranges over a sort or over a subset's members, and its condition."""
+        if self.ahead.text in SORT_ARITY:
+            return variable(name, self.sort()), TRUE
+        token, members = self.ahead, self.deeper(self.sum)
+        if members.sort.kind != "subset":
+            self.fail("expected a subset, or a sort such as index(d), vector(d) or real", token)
+        index = variable(name, Sort("index", members.sort.dims))
+        return index, make("in", index, members)
+
+    def sort(self) -> Sort:
+        token, kind = self.ahead, self.name()
+        if kind in ("function", "property"):
+            self.need("(")
+            if self.ahead.text not in SORT_ARITY:
+                self.fail("expected a sort such as real or index(d)")
+            domain = self.sort()
+            self.need(")")
+            return Sort(kind, (), domain)
+        if kind not in SORT_ARITY:
+            close = "".join(f": did you mean {word}?" for word in get_close_matches(kind, SORT_ARITY, 1, 0.5))
+            self.fail(
+                f"unknown sort {kind}{close or ': use real, integer, vector(d), matrix(n, d) or subset(d)'}",
+                token,
+            )
+        dims = []
+        for opening in ("(", ",")[: SORT_ARITY[kind]]:
+            self.need(opening)
+            token = self.ahead
+            dims.append(self.deeper(self.sum))
+            if not fits(dims[-1], DIMENSION):
+                self.fail("a dimension is a name or a positive integer", token)
+        if dims:
+            self.need(")")
+        return Sort(kind, tuple(dims))

@@ -1,0 +1,174 @@
+"""Exact values. A scalar is a rational, or a term where it is irrational or depends on a parameter."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from flint import fmpq, fmpq_mat
+
+from certify.kernel import balls
+from certify.kernel.normal import folded
+from certify.kernel.terms import FALSE, TRUE, Term, lift, make, number
+
+Scalar = fmpq | Term
+Vector = list[Scalar]
+Matrix = fmpq_mat | list[Vector]
+NOUGHT, UNITY = fmpq(0), fmpq(1)
+
+
+class Undecided(Exception):
+    """The evaluator has no rule for this value. That never counts as true, nor as false."""
+
+
+def total(parts: Iterable[Scalar]) -> Scalar:
+    exact, rest = NOUGHT, []
+    for part in parts:
+        if isinstance(part, Term):
+            rest.append(part)
+        else:
+            exact += part
+    if exact and rest:
+        rest.append(number(exact))
+    return make("add", *rest) if len(rest) > 1 else rest[0] if rest else exact
+
+
+def times(left: Scalar, right: Scalar) -> Scalar:
+    if isinstance(left, Term):
+        if isinstance(right, Term):
+            return left * right
+        left, right = right, left
+    if isinstance(right, Term):
+        return NOUGHT if left == 0 else right if left == 1 else lift(left) * right
+    return left * right
+
+
+def minus(left: Scalar, right: Scalar) -> Scalar:
+    return total([left, times(-UNITY, right)])
+
+
+def function(op: str, *operands: Scalar) -> Scalar:
+    """A scalar function, worked out as far as is exact."""
+    rationals = [operand for operand in operands if not isinstance(operand, Term)]
+    if len(rationals) == len(operands) and (value := folded(op, rationals)) is not None:
+        return value
+    first, last = operands[0], operands[-1]
+    if op == "div" and not isinstance(last, Term) and last:
+        return times(first, 1 / last)
+    if op == "abs" and (sign := balls.sign(first)) is not None:
+        return times(fmpq(sign), first)
+    if op in ("min", "max") and (sign := balls.sign(minus(last, first))) is not None:
+        return first if (sign >= 0) == (op == "min") else last
+    term = make(op, *map(lift, operands))
+    if op in ("floor", "ceil") and (whole := balls.ball(term, 1024).unique_fmpz()) is not None:
+        return fmpq(whole)
+    return term
+
+
+def truth(value: bool) -> Term:
+    return TRUE if value else FALSE
+
+
+def decided(formula: Term) -> bool:
+    if formula not in (TRUE, FALSE):
+        raise Undecided(f"whether {formula}")
+    return formula is TRUE
+
+
+def compare(op: str, left: Scalar, right: Scalar) -> Term:
+    """TRUE, FALSE, or the comparison itself where it stays open."""
+    decided = balls.decide(op, balls.sign(minus(right, left)))
+    return make(op, lift(left), lift(right)) if decided is None else truth(decided)
+
+
+def indicator(formula: Term) -> Scalar:
+    return UNITY if formula is TRUE else NOUGHT if formula is FALSE else make("ind", formula)
+
+
+def largest(scalars: Sequence[Scalar]) -> Scalar:
+    if len(scalars) == 1:
+        return scalars[0]
+    middle = len(scalars) // 2
+    return function("max", largest(scalars[:middle]), largest(scalars[middle:]))
+
+
+def dot(left: Vector, right: Vector) -> Scalar:
+    return total(map(times, left, right))
+
+
+def rows(matrix: Matrix) -> list[Vector]:
+    listed: list[Any] = matrix.tolist() if isinstance(matrix, fmpq_mat) else matrix
+    return listed
+
+
+def from_rows(listed: list[Vector]) -> Matrix:
+    if any(isinstance(entry, Term) for row in listed for entry in row):
+        return listed
+    return fmpq_mat(listed)  # type: ignore[arg-type]
+
+
+def shaped(entries: Vector, sizes: list[int]) -> Any:
+    """The number, vector or matrix with these entries, row by row."""
+    if len(sizes) < 2:
+        return entries if sizes else entries[0]
+    return from_rows([entries[at : at + sizes[1]] for at in range(0, len(entries), sizes[1])])
+
+
+def transpose(matrix: Matrix) -> Matrix:
+    return matrix.transpose() if isinstance(matrix, fmpq_mat) else [list(row) for row in zip(*matrix, strict=True)]
+
+
+def matrix_product(left: Matrix, right: Matrix) -> Matrix:
+    if isinstance(left, fmpq_mat) and isinstance(right, fmpq_mat):
+        return left * right
+    columns = rows(transpose(right))
+    return from_rows([[dot(row, column) for column in columns] for row in rows(left)])
+
+
+def image(matrix: Matrix, vector: Vector) -> Vector:
+    return [row[0] for row in rows(matrix_product(matrix, from_rows([[entry] for entry in vector])))]
+
+
+def rational(matrix: Matrix) -> fmpq_mat:
+    if not isinstance(matrix, fmpq_mat):
+        raise Undecided("the rank of a matrix needs rational entries")
+    return matrix
+
+
+def pseudoinverse(matrix: fmpq_mat) -> fmpq_mat:
+    """From the factorisation A = CR, with R the nonzero rows of the reduced echelon form."""
+    echelon, rank = matrix.rref()
+    if rank == 0:
+        return matrix.transpose()
+    reduced = echelon.tolist()[:rank]
+    pivots = [next(at for at, entry in enumerate(row) if entry) for row in reduced]
+    right = fmpq_mat(reduced).transpose()
+    left = fmpq_mat([[matrix[i, j] for i in range(matrix.nrows())] for j in pivots])
+    return right * (left * matrix * right).inv() * left
+
+
+def smallest_eigenvalue(matrix: fmpq_mat) -> Scalar:
+    if matrix != matrix.transpose():
+        raise Undecided("the matrix is not symmetric")
+    size = range(matrix.nrows())
+    for root, _ in matrix.charpoly().roots():
+        if semidefinite([[matrix[i, j] - root * (i == j) for j in size] for i in size]):
+            return fmpq(root)
+    return make("lambda_min", make("list", *[make("list", *map(lift, row)) for row in rows(matrix)]))
+
+
+def semidefinite(symmetric: list[Vector]) -> bool:
+    """Whether a symmetric matrix is positive semidefinite, by elimination."""
+
+    def sign(value: Scalar) -> int:
+        if (decided := balls.sign(value)) is None:
+            raise Undecided("the sign of a pivot")
+        return decided
+
+    while symmetric:
+        (pivot, *first), *others = symmetric
+        if sign(pivot) < 0 or (sign(pivot) == 0 and any(map(sign, first))):
+            return False
+        ratios = [function("div", entry, pivot) if sign(entry) else NOUGHT for entry in first]
+        symmetric = [
+            [minus(entry, times(row[0], ratio)) for entry, ratio in zip(row[1:], ratios, strict=True)] for row in others
+        ]
+    return True

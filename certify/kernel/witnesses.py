@@ -1,0 +1,141 @@
+"""Checking a witness: closed terms for a statement's variables, and laws for its noise."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from certify.kernel.definedness import meaning
+from certify.kernel.errors import Rejected
+from certify.kernel.evaluation import Evaluator
+from certify.kernel.fields import field, typed
+from certify.kernel.laws import Source, read_source
+from certify.kernel.notation import HIDDEN, Macro, Parser, parse
+from certify.kernel.statement import Statement
+from certify.kernel.terms import (
+    DIMENSION,
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    conjunction,
+    disjunction,
+    fits,
+    make,
+    negate,
+    substitute,
+    variable,
+)
+from certify.kernel.values import Undecided
+
+MAX_DIMENSION = 1_000_000
+
+
+@dataclass
+class Witness:
+    """A statement at given sizes, with a term for each variable.
+
+    For `<~` the terms may mention the hidden constant, which makes them a family. A family may also let a
+    dimension grow; it then stays a variable, and everything about it is left to a proof.
+    """
+
+    statement: Statement
+    names: dict[str, Term | Macro]  # what a proof about the witness may mention
+    values: dict[Term, Term]
+    assumptions: list[Term]
+    evaluator: Evaluator
+    growing: bool
+
+    def at(self, term: Term) -> Term:
+        return substitute(term, self.values)
+
+    def obligation(self, verdict: str) -> Term:
+        """What is left to prove after evaluation, for the witness to support this verdict."""
+        statement, needed = self.statement, []
+        for premise in statement.premises:
+            needed.append(self._evaluated(premise, every_outcome=True))
+            if needed[-1] is FALSE:
+                raise Rejected(f"the witness does not meet {premise}")
+        opposite = meaning(negate(statement.conclusion))
+        if verdict == "refuted":
+            needed.append(self._evaluated(opposite, every_outcome=False))
+        elif verdict == "ill-formed":
+            neither = conjunction([negate(statement.goal), negate(opposite)])
+            needed.append(self._evaluated(neither, every_outcome=False))
+        if needed and needed[-1] is FALSE:
+            raise Rejected(f"the claim is not {'false' if verdict == 'refuted' else 'undefined'} at the witness")
+        return conjunction(needed)
+
+    def _evaluated(self, formula: Term, every_outcome: bool) -> Term:
+        formula = self.at(formula)
+        if self.growing:
+            return formula
+        places = [place for _, place in self.evaluator.outcomes(formula)] if formula.random else [self.evaluator]
+        result = (conjunction if every_outcome else disjunction)(place.value(formula) for place in places)
+        if result.random:
+            raise Undecided(f"whether {formula} under Gaussian noise")
+        return result
+
+
+def _new_name(name: object, names: dict[str, Term | Macro]) -> str:
+    name = typed(name, str, "a name")
+    if name in names or Parser(name, {}).name() != name:
+        raise Rejected(f"the witness cannot use the name {name}")
+    return name
+
+
+def read_witness(general: Statement, record: object) -> Witness:
+    """`values` are read in order. One may use those before it, and may be a name that the statement lacks."""
+    texts: dict[str, Any] = field(record, "values", dict)
+    declared = [entry for entry in general.names.values() if isinstance(entry, Term) and entry.sort == DIMENSION]
+    dims = [var.name for var in declared if var in general.variables or var.name in texts]
+    listed = {name: text for name in dims if (text := typed(texts.get(name), str, f"the value of {name}")).isdecimal()}
+    if not all(len(text) < 9 and 1 <= int(text) <= MAX_DIMENSION for text in listed.values()):
+        raise Rejected(f"a dimension must be between 1 and {MAX_DIMENSION:,}")
+    sizes = {name: int(text) for name, text in listed.items()}
+    statement = Statement.read(general.claim, general.given, general.let, sizes)
+    if general.constant is not None:
+        statement = statement.with_constant(general.constant)
+    names = dict(statement.names)
+    witness = Witness(statement, names, {}, [], Evaluator({}), growing=len(sizes) < len(dims))
+    open_variables = {var for var in declared if var.name in dims and var.name not in sizes}
+    if statement.hides_constant:
+        name = _new_name(field(record, "family", str, "C"), names)
+        names[name] = witness.values[HIDDEN] = constant = variable(name)
+        open_variables.add(constant)
+        witness.assumptions.append(make("lt", ZERO, constant))
+    sources: list[Source] = []
+    for name, text in field(record, "law", dict, {}).items():
+        if witness.growing:
+            raise Rejected("a noise law needs fixed dimensions")
+        sources.append(read_source(_new_name(name, names), typed(text, str, "a law"), {}, witness.evaluator.value))
+        names[name] = sources[-1].var
+        open_variables.add(sources[-1].var)
+    witness.evaluator = Evaluator({}, sources)
+    for name, text in texts.items():
+        if name not in sizes:
+            _assign(witness, name, typed(text, str, f"the value of {name}"), open_variables)
+    for var in statement.variables:
+        if var not in witness.values and var.sort != DIMENSION:
+            raise Rejected(f"the witness has no value for {var.name}")
+    return witness
+
+
+def _assign(witness: Witness, name: str, text: str, open_variables: set[Term]) -> None:
+    var = witness.names.get(name)
+    value = witness.at(parse(text, witness.names, var.sort if isinstance(var, Term) else None))
+    if var is not None and not (isinstance(var, Term) and var.name == name):
+        raise Rejected(f"{name} is defined, so the witness cannot set it")
+    if var is not None and var.sort == DIMENSION and var in open_variables:
+        # The value may depend on the hidden constant alone, so some dimension always has it.
+        if not value.whole or any(free.sort == DIMENSION or free not in open_variables for free in value.free):
+            raise Rejected(f"the dimension {name} must be an integer that depends on the hidden constant alone")
+        witness.assumptions.append(make("eq", var, make("max", value, ONE)))
+    elif not value.free <= open_variables:
+        raise Rejected(f"the value of {name} mentions a variable that has no value yet")
+    elif var is None:
+        witness.names[_new_name(name, witness.names)] = value
+    elif value.random and not var.random:
+        raise Rejected(f"{name} is fixed, but its value is random")
+    elif not fits(value, var.sort):
+        raise Rejected(f"{name} must be {var.sort}, not {value.sort}")
+    else:
+        witness.values[var] = value
