@@ -1,0 +1,69 @@
+"""Checking the certificates of `design`.
+
+With G = XᵀX/n, and t ranging over the cone |t_{S^c}|₁ ≤ 3|t_S|₁,
+
+    restricted eigenvalue  = min over |S| ≤ k of   tᵀGt / |t_S|₂²,
+    compatibility constant = min over |S| = k of k·tᵀGt / |t_S|₁²,
+
+so λ_min ≤ restricted eigenvalue ≤ compatibility constant.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flint import fmpq
+
+from certify.kernel.errors import Rejected
+from certify.kernel.rationals import write_decimal
+from certify.kernel.spectrum import fields
+from certify.kernel.spectrum.cones import check_enclosure
+from certify.kernel.spectrum.eigenvalue import check_lambda_min
+from certify.kernel.spectrum.fields import Work
+from certify.kernel.spectrum.gram import Gram
+
+
+def check_design(certificate: dict[str, object]) -> str:
+    """What the certificate establishes, in words. Raises Rejected, and nothing else, if it does not."""
+    work = Work()
+    if fields.field(certificate, "format", int) != 1 or certificate.get("kind") != "design":
+        raise Rejected('expected "format": 1 and "kind": "design"')
+    with _step("matrix"):
+        gram = Gram(certificate.get("matrix"), work)
+    if fields.field(certificate, "rank", int) != gram.rank:
+        raise Rejected(f"rank: it is {gram.rank}")
+    incoherence, longest = gram.incoherence()[0], gram.longest_column()
+    _require_equal(certificate, "incoherence", incoherence)
+    _require_equal(certificate, "largest_squared_norm", gram.entry(longest, longest))
+    k = fields.bounded(certificate, "k", 1, gram.d)
+    with _step("lambda_min"):
+        smallest = check_lambda_min(gram, certificate.get("lambda_min"), work)
+    with _step("restricted_eigenvalue"):
+        restricted = check_enclosure(gram, k, False, certificate.get("restricted_eigenvalue"), smallest[0], work)
+    with _step("compatibility"):
+        known = max(smallest[0], restricted[0])
+        compatibility = check_enclosure(gram, k, True, certificate.get("compatibility"), known, work)
+    return (
+        f"The {gram.n} × {gram.d} design in the certificate has rank {gram.rank}, incoherence at most "
+        f"{write_decimal(incoherence, rounding='up')} and λ_min {_shown(*smallest)}. For k = {k}, "
+        f"its restricted eigenvalue is {_shown(*restricted)} "
+        f"and its compatibility constant is {_shown(*compatibility)}."
+    )
+
+
+@contextmanager
+def _step(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Rejected as error:
+        raise Rejected(f"{name}: {error}") from None
+
+
+def _require_equal(certificate: object, key: str, value: fmpq) -> None:
+    if fields.rational(fields.field(certificate, key, str), key) != value:
+        raise Rejected(f"{key}: the stated value is not that of the matrix, about {write_decimal(value)}")
+
+
+def _shown(lower: fmpq, upper: fmpq) -> str:
+    if upper == 0:
+        return "exactly 0"
+    return f"in [{write_decimal(lower, rounding='down')}, {write_decimal(upper, rounding='up')}]"

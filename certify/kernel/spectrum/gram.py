@@ -1,0 +1,138 @@
+"""The exact matrix G = XᵀX/n that a certificate speaks of, and a rounded copy that is quick to multiply."""
+
+import math
+import struct
+from operator import mul
+
+from flint import fmpq, fmpz, fmpz_mat, nmod_mat
+
+from certify.kernel.errors import Rejected
+from certify.kernel.spectrum import fields
+from certify.kernel.spectrum.fields import MAX_BITS, MAX_COLUMNS, Work
+
+PRIME = 2**31 - 1
+
+
+class Gram:
+    """G = unit·rows, with integer rows.
+
+    The record has "n", and for each column a unit by which its integers are to be multiplied. The integers
+    come as "columns", or as "gram": the lower triangle of their inner products.
+    """
+
+    def __init__(self, record: object, work: Work) -> None:
+        self.n = n = fields.bounded(record, "n", 1, 10**12)
+        units = fields.field(record, "units", list)
+        self.d = d = len(units)
+        if not 1 <= d <= MAX_COLUMNS:
+            raise Rejected(f"the number of columns is not between 1 and {MAX_COLUMNS:,}")
+        common, multiples = _common_unit([fields.rational(unit, "a unit") for unit in units])
+        self.unit = common**2 / n
+        self.from_columns = isinstance(record, dict) and "columns" in record
+        lines = fields.sized(fields.field(record, "columns" if self.from_columns else "gram", list), d, "X")
+        if self.from_columns:
+            lines = [fields.integers(line, n, "a column") for line in lines]
+        else:
+            lines = [fields.integers(line, i + 1, "a row of the Gram matrix") for i, line in enumerate(lines)]
+        self.bits = (1 + self.from_columns) * max(map(fields.height, lines)) + 2 * fields.height(multiples)
+        if self.bits > MAX_BITS:
+            raise Rejected(f"the Gram matrix has entries of more than {MAX_BITS:,} bits")
+        self.bits += n.bit_length()
+        work.spend(20 * d * d * fields.words(self.bits))
+        if self.from_columns:
+            spanning = fmpz_mat(lines)
+            self.rows = fields.plain(work.product(spanning, spanning.transpose(), self.bits))
+        else:
+            self.rows = [line + [below[i] for below in lines[i + 1 :]] for i, line in enumerate(lines)]
+            spanning = fmpz_mat(self.rows)
+        self.rank = _rank(spanning, self.bits, work)  # positive units do not change it
+        if set(multiples) != {1}:
+            self.rows = [
+                [left * entry for entry in map(mul, multiples, row)]
+                for left, row in zip(multiples, self.rows, strict=True)
+            ]
+
+    def entry(self, i: int, j: int) -> fmpq:
+        return self.unit * self.rows[i][j]
+
+    def longest_column(self) -> int:
+        return max(range(self.d), key=lambda j: self.rows[j][j])
+
+    def closest_pair(self) -> tuple[int, int] | None:
+        """The two columns with the largest |G_ij|; None if there is only one column."""
+        if self.d == 1:
+            return None
+        j = max(range(1, self.d), key=lambda j: max(map(abs, self.rows[j][:j])))
+        return max(range(j), key=lambda i: abs(self.rows[j][i])), j
+
+    def incoherence(self) -> tuple[fmpq, tuple[int, int]]:
+        """The largest entry of |G − I|, and where it is."""
+        places = [(j, j) for j in range(self.d)] + ([pair] if (pair := self.closest_pair()) else [])
+        return max(((abs(self.entry(i, j) - int(i == j)), (i, j)) for i, j in places), key=lambda x: x[0])
+
+    def form(self, at: list[int], values: list[int], work: Work) -> fmpq:
+        """tᵀGt for the vector t that has `values` at the columns `at`."""
+        work.spend(len(at) * (len(at) + 100) * fields.words(self.bits) * (1 + fields.height(values) // 2048))
+        images = (sum(map(mul, map(self.rows[i].__getitem__, at), values)) for i in at)
+        return self.unit * sum(map(mul, values, images))
+
+
+def _rank(matrix: fmpz_mat, bits: int, work: Work) -> int:
+    """The rank modulo a prime is a lower bound. If it is not full, it tells what the exact rank will cost."""
+    tall = matrix if matrix.nrows() >= matrix.ncols() else matrix.transpose()
+    at_least = int(nmod_mat(tall, PRIME).rank())
+    if at_least == tall.ncols():
+        return at_least
+    work.spend(at_least**3 * (tall.ncols() - at_least) * bits // 2000)
+    return int(tall.rank())
+
+
+def _common_unit(units: list[fmpq]) -> tuple[fmpq, list[int]]:
+    denominator = 1
+    for unit in units:
+        if unit <= 0:
+            raise Rejected("a unit is not positive")
+        if max(unit.height_bits(), denominator.bit_length()) > MAX_BITS:
+            raise Rejected(f"the columns' units need more than {MAX_BITS:,} bits over a common denominator")
+        denominator = math.lcm(denominator, int(unit.q))
+    multiples = [int((unit * denominator).p) for unit in units]
+    common = math.gcd(*multiples)
+    return fmpq(common, denominator), [multiple // common for multiple in multiples]
+
+
+class Rounded:
+    """Integer rows such that every entry of G/unit − rows lies in [0, 1)."""
+
+    def __init__(self, gram: Gram, shift: int, work: Work) -> None:
+        self.d = gram.d
+        self.unit = gram.unit * fmpq(2) ** shift
+        work.spend(4 * self.d**2 * fields.words(gram.bits + abs(shift)))
+        if shift >= 0:
+            self.rows = [[entry >> shift for entry in row] for row in gram.rows]
+        else:
+            self.rows = [[entry << -shift for entry in row] for row in gram.rows]
+        self.bits = max(map(fields.height, self.rows))
+        self._packed: dict[int, tuple[fmpz, dict[int, fmpz]]] = {}
+
+    def times(self, at: list[int], values: list[int], work: Work) -> list[int]:
+        """rows·y for the vector y that has `values` at the columns `at`.
+
+        A row is packed into one long integer, Σ_j entry_j·2^(j·width), so a combination of rows is a few
+        operations. The width leaves room for every sum, and an offset keeps each one positive to unpack it.
+        """
+        size = 8 * ((self.bits + sum(map(abs, values)).bit_length()) // 64 + 1)  # the width in bytes
+        half = 1 << (8 * size - 1)
+        work.spend(self.d * (1 + len(at) // 64) * (size // 8) * fields.words(fields.height(values)))
+        if size not in self._packed:
+            self._packed[size] = fmpz(int.from_bytes(half.to_bytes(size, "little") * self.d, "little")), {}
+        offset, packed = self._packed[size]
+        for i in set(at).difference(packed):
+            work.spend(self.d * size)
+            lanes = b"".join([(entry + half).to_bytes(size, "little") for entry in self.rows[i]])
+            packed[i] = int.from_bytes(lanes, "little") - offset
+        total = sum(map(mul, map(packed.__getitem__, at), values), offset)
+        # Flipping each offset's bit back leaves two's complement.
+        lanes = (int(total) ^ int(offset)).to_bytes(size * self.d, "little")
+        if size == 8:
+            return list(struct.unpack(f"<{self.d}q", lanes))
+        return [int.from_bytes(lanes[i : i + size], "little", signed=True) for i in range(0, len(lanes), size)]
