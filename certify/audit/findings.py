@@ -1,0 +1,82 @@
+"""What a module offers against a claim. It never states a verdict: the kernel judges the offer."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from certify.kernel.errors import InputError
+from certify.search.steps import Outline
+
+
+def as_notation(value: object) -> str:
+    """Text, an exact number, a sympy expression or nested lists of these, in the notation."""
+    if isinstance(value, float):
+        raise InputError(f'write the float {value} as text, "{value}", so that it is exact')
+    if isinstance(value, str | int | Fraction):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_notation, value))}]"
+    from certify.search.from_sympy import notation
+
+    return notation(value)
+
+
+class Witness:
+    """Values for a claim's variables, read in order, and the laws of the noise that they mention.
+
+    `proof` outlines what evaluation leaves open. For `<~`, values may use the hidden constant, named by `family`.
+    """
+
+    def __init__(
+        self,
+        values: Mapping[str, object] | None = None,
+        /,
+        *,
+        law: Mapping[str, str] | None = None,
+        proof: Outline = (),
+        family: str = "C",
+        **named: object,
+    ) -> None:
+        self.values = {**(values or {}), **named}
+        self.law, self.proof, self.family = dict(law or {}), proof, family
+
+    def but(self, *, law: Mapping[str, str] | None = None, proof: Outline | None = None, **named: object) -> Witness:
+        """A copy with some values changed in place, and new ones added at the end."""
+        outline = self.proof if proof is None else proof
+        return Witness(self.values | named, law=self.law | dict(law or {}), proof=outline, family=self.family)
+
+    def record(self) -> dict[str, Any]:
+        record: dict[str, Any] = {"law": self.law} if self.law else {}
+        record["values"] = {name: as_notation(value) for name, value in self.values.items()}
+        return record if self.family == "C" else record | {"family": self.family}
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # "slip" or "error": the author's label, which no machine checks
+    why: str
+    witness: Witness | None = None
+    evidence: tuple[Witness, ...] = ()
+
+
+def slip(why: str, witness: Witness | None = None, *, evidence: Sequence[Witness] = ()) -> Finding:
+    """The line fails as printed, probably by a slip of the pen. With no witness, the refuter looks for one."""
+    return Finding("slip", why, witness, tuple(evidence))
+
+
+def error(why: str, witness: Witness | None = None, *, evidence: Sequence[Witness] = ()) -> Finding:
+    """The line is a mathematical error. `evidence` lists closed instances whose ratios are computed and shown."""
+    return Finding("error", why, witness, tuple(evidence))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a module's own numeric checker found."""
+
+    held: bool
+    examples: int
+    figures: Mapping[str, str] = field(default_factory=dict)
+    witness: Witness | None = None  # a candidate counterexample, for the kernel to judge

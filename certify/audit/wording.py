@@ -1,0 +1,73 @@
+"""Rewriting the text of a statement without changing what it says."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from certify.kernel.errors import InputError
+from certify.kernel.notation import KEYWORDS
+from certify.kernel.statement import Statement
+from certify.kernel.terms import DIMENSION, Term
+from certify.kernel.tokens import tokenize
+
+_ENDS_A_SIDE = KEYWORDS | {"", ",", "<=", "<", ">=", ">", "==", "!="}
+
+
+def with_number(claim: str, constant: str) -> str:
+    """`a <~ b` as `a <= constant*(b)`, wherever it stands in the claim."""
+    tokens = tokenize(claim)
+    at = next((at for at, token in enumerate(tokens) if token.text == "<~"), None)
+    if at is None:
+        raise InputError('the claim has no <~; give that form as scaled="a <~ b"')
+    depth = 0
+    for token in tokens[at + 1 :]:
+        depth += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
+        if depth < 0 or (depth == 0 and token.text in _ENDS_A_SIDE):
+            break
+    factor = constant if re.fullmatch(r"[\d.]+", constant) else f"({constant})"
+    side, rest = claim[tokens[at + 1].start : token.start].strip(), claim[token.start :]
+    return f"{claim[: tokens[at].start]}<= {factor}*({side}){' ' * rest[:1].isalpha()}{rest}"
+
+
+@lru_cache(maxsize=4096)
+def names_in(line: str) -> frozenset[str]:
+    return frozenset(token.text for token in tokenize(line) if token.kind == "name")
+
+
+@lru_cache(maxsize=4096)
+def declared_by(line: str) -> frozenset[str]:
+    names = []
+    for token in tokenize(line):
+        if token.text in ("(", ":", "=="):
+            break
+        names.append(token.text)
+    return frozenset(names) - {","}
+
+
+def needed_lines(let: Sequence[str], names: Iterable[str]) -> tuple[list[str], set[str]]:
+    """The lines of `let` that give these names their meanings, and every name that they involve."""
+    wanted, kept = set(names), []
+    for line in reversed(let):
+        if declared_by(line) & wanted:
+            wanted |= names_in(line)
+            kept.append(line)
+    return kept[::-1], wanted
+
+
+def trimmed(statement: Statement, also: Iterable[str] = ()) -> Statement:
+    """The same statement with only the `let` lines that it, or the names in `also`, need."""
+    mentioned = set(also).union(*map(names_in, (statement.claim, *statement.given)))
+    let, wanted = needed_lines(statement.let, mentioned)
+    try:
+        short = Statement.read(statement.claim, statement.given, let)
+        lost = [name for name in sorted(wanted) if _is_dimension(statement, name) and not _is_dimension(short, name)]
+        if lost:
+            short = Statement.read(statement.claim, statement.given, [f"{', '.join(lost)}: dimension", *let])
+    except InputError:
+        return statement
+    return short if short.same_as(statement) else statement
+
+
+def _is_dimension(statement: Statement, name: str) -> bool:
+    entry = statement.names.get(name)
+    return isinstance(entry, Term) and entry.sort == DIMENSION and entry.name == name
