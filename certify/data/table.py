@@ -35,7 +35,7 @@ class Column:
         return [self.unit * integer for integer in self.integers.tolist()]
 
     def squared_norm(self) -> fmpq:
-        return self.unit**2 * int(integer_gram([self])[0, 0])
+        return inner_products([self], self)[0]
 
     def centred(self) -> "Column":
         n = len(self.integers)
@@ -50,8 +50,7 @@ class Column:
         squared_norm = centred.squared_norm()
         if squared_norm == 0:
             raise InputError(
-                f"column {quoted(self.name)} is constant, so it cannot be standardized; "
-                "leave it out with --ignore"
+                f"column {quoted(self.name)} is constant, so it cannot be standardized; leave it out with --ignore"
             )
         factor = square_root_below(len(self.integers) / squared_norm, SCALE_DIGITS)
         return replace(centred, unit=centred.unit * factor, scale=centred.scale * factor)
@@ -104,6 +103,10 @@ class Table:
                 for left, row in zip(units, rows, strict=True)
             ]
         )
+
+
+def inner_products(columns: Sequence[Column], other: Column) -> list[fmpq]:
+    return [column.unit * other.unit * int(integer_gram([column, other])[0, 1]) for column in columns]
 
 
 def integer_gram(columns: Sequence[Column]) -> NDArray[np.object_]:

@@ -100,8 +100,7 @@ def read_xlsx(path: Path, skip_rows: int, sheet: str | None) -> list[Row]:
             raise InputError(f"{path} unpacks to more than {MAX_BYTES // 10**6} MB, which is the limit")
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             pages = {
-                page.title: page
-                for page in openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets
+                page.title: page for page in openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets
             }
             if sheet is None:
                 filled = [title for title, page in pages.items() if any(map(any, _sheet_cells(page)))]

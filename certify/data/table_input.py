@@ -49,9 +49,7 @@ def load_table(
     return Table(predictors, _separate_response(response, source, len(layout.row_numbers)), tuple(notes))
 
 
-def _layout(
-    source: Any, skip_rows: int, header: bool | None, sheet: str | None, mentioned: list[str]
-) -> Layout:
+def _layout(source: Any, skip_rows: int, header: bool | None, sheet: str | None, mentioned: list[str]) -> Layout:
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     suffix = path.suffix.lower() if path else None
     if path and suffix in (".xlsx", ".xlsm"):
@@ -80,9 +78,7 @@ def _array_layout(source: Any, skip_rows: int = 0) -> Layout:
         if array.ndim == 1 and array.dtype == object and any(np.ndim(cell) for cell in array):
             raise InputError("the rows of the table differ in length")
         if array.ndim not in (1, 2):
-            raise InputError(
-                f"expected rows and columns, not {type(source).__name__} with {array.ndim} dimensions"
-            )
+            raise InputError(f"expected rows and columns, not {type(source).__name__} with {array.ndim} dimensions")
         array = array[:, None] if array.ndim == 1 else array
         table_files.check_size(*array.shape)
         names, columns = numbered_names(array.shape[1]), list(array.T)
@@ -98,9 +94,7 @@ def _check_names(names: list[str], mentioned: list[str]) -> None:
             raise InputError(f"{count} columns are named {quoted(name)}; give each its own name")
     for name in mentioned:
         if name not in names:
-            alike = [known for known in names if known.lower() == name.lower()] or get_close_matches(
-                name, names
-            )
+            alike = [known for known in names if known.lower() == name.lower()] or get_close_matches(name, names)
             listed = ", ".join(map(quoted, names[:12])) + ", …" * (len(names) > 12)
             hint = f"did you mean {quoted(alike[0])}? The columns are" if alike else "the columns are"
             raise InputError(f"there is no column {quoted(name)}; {hint} {listed}")
@@ -110,9 +104,7 @@ def _exact_columns(layout: Layout, ignored: list[str], decimal: str | None) -> d
     def place(row: int) -> str:
         return f"row {layout.row_numbers[row]}"
 
-    used = {
-        name: cells for name, cells in zip(layout.names, layout.columns, strict=True) if name not in ignored
-    }
+    used = {name: cells for name, cells in zip(layout.names, layout.columns, strict=True) if name not in ignored}
     texts = {
         name: list(cells) if isinstance(cells, np.ndarray) else cells
         for name, cells in used.items()
@@ -128,8 +120,7 @@ def _separate_response(response: Any, source: Any, n: int) -> Column:
     layout = _array_layout(response)
     if len(layout.columns) != 1 or len(layout.row_numbers) != n:
         raise InputError(
-            f"the response must be one column of {n} numbers, "
-            f"not {len(layout.row_numbers)} × {len(layout.columns)}"
+            f"the response must be one column of {n} numbers, not {len(layout.row_numbers)} × {len(layout.columns)}"
         )
     if hasattr(source, "iloc") and hasattr(response, "iloc") and not source.index.equals(response.index):
         raise InputError("the response and the table have different indexes; align them first")

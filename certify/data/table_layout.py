@@ -31,9 +31,7 @@ def lay_out(all_rows: list[Row], header: bool | None, mentioned: Collection[str]
     if not rows:
         raise InputError("the table is empty")
     notes = []
-    if blank := sum(rows[0].number < row.number < rows[-1].number for row in all_rows) - max(
-        len(rows) - 2, 0
-    ):
+    if blank := sum(rows[0].number < row.number < rows[-1].number for row in all_rows) - max(len(rows) - 2, 0):
         notes.append(f"Skipped {blank} blank row{'s' * (blank > 1)}.")
     _refuse_title(rows)
     first = rows[0]
@@ -123,9 +121,7 @@ def _names(header: Row, body: list[Row]) -> list[str]:
     widths = {len(row.cells) for row in body}
     if names[0].startswith("# "):  # numpy.savetxt
         names[0] = names[0][2:].strip()
-    if (names[0] == "#" or names[0].endswith(":")) and widths == {
-        len(names) - 1
-    }:  # a label, as in NIST's files
+    if (names[0] == "#" or names[0].endswith(":")) and widths == {len(names) - 1}:  # a label, as in NIST's files
         return names[1:]
     if min(widths) <= len(names):
         return names

@@ -4,6 +4,7 @@ Digits go through flint and never through Python's `int`, which refuses more tha
 """
 
 import re
+from fractions import Fraction
 from numbers import Rational
 from typing import Literal
 
@@ -58,6 +59,10 @@ def as_rational(value: object, name: str) -> fmpq:
         return read_rational(str(value).strip())
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+
+
+def as_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
 
 
 def write_rational(value: fmpq | fmpz | int) -> str:

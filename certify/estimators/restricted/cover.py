@@ -46,7 +46,7 @@ def regressions(gram: Floats, k: int, floor: float, clock: Clock) -> Floats:
         clock.check()
         program.support[0] = i
         solve(program, 1e-3, floor)
-        rows[i] = program.t
+        rows[i] = program.t if np.isfinite(program.t).all() else 0
     return rows
 
 

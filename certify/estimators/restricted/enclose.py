@@ -1,7 +1,7 @@
-"""The search for an enclosure of the restricted eigenvalue, and then of the compatibility constant."""
+"""The search for enclosures of the restricted eigenvalue and the compatibility constant."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import numpy as np
 from flint import fmpq
@@ -20,7 +20,7 @@ from certify.estimators.restricted.numbers import (
     vector_record,
 )
 from certify.estimators.restricted.program import new_program
-from certify.estimators.restricted.smallest import DIGITS
+from certify.estimators.restricted.smallest import DIGITS, enclose_lambda_min
 from certify.kernel.errors import Rejected
 from certify.kernel.rationals import round_to_digits, write_rational
 from certify.kernel.spectrum.cones import check_lower, witness_ratio
@@ -34,6 +34,26 @@ _FEW_CONES = 20_000
 _WIDER_GAPS = (fmpq(3, 10), fmpq(1), fmpq(3), fmpq(15))
 
 
+def enclose(gram: Gram, k: int, gap: fmpq, clock: Clock, workers: Workers) -> dict[str, Enclosure]:
+    """The three enclosures, by their names in a certificate. The kernel has accepted each end of each."""
+    smallest = enclose_lambda_min(gram, gap)
+    restricted, compatibility = (Bounds(gram, k, which, smallest.lower) for which in (False, True))
+    restricted.offer(smallest.part.get("witness"))
+    search = Search(gram, k, gap, clock, workers)
+    # Upper bounds are quick, so both come before either lower bound.
+    for stage in (search.lower_the_upper, search.raise_the_lower):
+        for bounds, other in ((restricted, compatibility), (compatibility, restricted)):
+            with bounds.noting_shortfall():
+                stage(bounds)
+            other.offer(bounds.witness)
+            compatibility.lower = max(compatibility.lower, restricted.lower)
+    return {
+        "lambda_min": smallest,
+        "restricted_eigenvalue": restricted.enclosure(gap),
+        "compatibility": compatibility.enclosure(gap),
+    }
+
+
 class Bounds:
     """The best that the kernel has accepted so far for one quantity. Valid at every moment."""
 
@@ -41,7 +61,7 @@ class Bounds:
         self.gram, self.k, self.compatibility = gram, k, compatibility
         self.lower = known
         self.proof: Record | None = None
-        self.shortfall: str | None = None
+        self.shortfall = ROUNDING
         shortest = sorted(range(gram.d), key=lambda j: gram.rows[j][j])[:k]
         self.witness = vector_record(shortest[:1], [1])
         self.upper = witness_ratio(gram, k, compatibility, self.witness, Work())
@@ -54,15 +74,23 @@ class Bounds:
                 short = ratio if ratio.height_bits() < 40 else round_to_digits(ratio, DIGITS, "up")
                 self.upper, self.witness = min(self.upper, short), witness
 
-    def enclosure(self, gap: fmpq) -> Enclosure:
-        return Enclosure(self.lower, self.upper, None if self.is_within(gap) else self.shortfall)
-
     def is_within(self, gap: fmpq) -> bool:
         return self.upper <= self.lower * (1 + gap)
 
-    def part(self) -> Record:
-        ends = {"lower": write_rational(self.lower), "upper": write_rational(self.upper)}
-        return ends | {"witness": self.witness} | ({"proof": self.proof} if self.proof else {})
+    def enclosure(self, gap: fmpq) -> Enclosure:
+        part = {"lower": write_rational(self.lower), "upper": write_rational(self.upper), "witness": self.witness}
+        proof = {"proof": self.proof} if self.proof else {}
+        return Enclosure(self.lower, self.upper, part | proof, None if self.is_within(gap) else self.shortfall)
+
+    @contextmanager
+    def noting_shortfall(self) -> Iterator[None]:
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                yield
+        except Stopped as error:
+            self.shortfall = str(error)
+        except (FloatingPointError, np.linalg.LinAlgError):
+            self.shortfall = ROUNDING
 
 
 class Search:

@@ -57,6 +57,7 @@ class Enclosure:
 
     lower: fmpq
     upper: fmpq
+    part: Record  # of the certificate
     shortfall: str | None = None
 
 

@@ -36,7 +36,7 @@ def independent_columns(matrix: fmpz_mat) -> list[int]:
     return pivots
 
 
-def enclose_lambda_min(gram: Gram, gap: fmpq) -> tuple[Enclosure, Record]:
+def enclose_lambda_min(gram: Gram, gap: fmpq) -> Enclosure:
     """The clock does not stop this, since the same proof shows that G is positive semidefinite."""
     if gram.rank < gram.d:
         part: Record = {"lower": "0", "upper": "0"}
@@ -44,7 +44,7 @@ def enclose_lambda_min(gram: Gram, gap: fmpq) -> tuple[Enclosure, Record]:
             basis = independent_columns(fmpz_mat(gram.rows))
             whitened = _Whitened([[gram.rows[i][j] for j in basis] for i in basis], 1e-8)
             part["proof"] = {"basis": integer_text(basis), **whitened.proof(fmpq(0))}
-        return Enclosure(*check_lambda_min(gram, part, Work())), part
+        return Enclosure(*check_lambda_min(gram, part, Work()), part)
     # Many digits cost little for a small matrix.
     width = fmpq(1, 10**11) if gram.d <= 100 else min(gap / 2, fmpq(1, 10**4))
     whitened = _Whitened(gram.rows, 1e-14 / float(width))
@@ -56,7 +56,7 @@ def enclose_lambda_min(gram: Gram, gap: fmpq) -> tuple[Enclosure, Record]:
     part = {"upper": write_rational(upper), "witness": witness}
     if (lower := gram.unit * dominance(gram.rows)) >= upper * (1 - width):
         part["lower"] = write_rational(lower)
-        return Enclosure(*check_lambda_min(gram, part, Work())), part
+        return Enclosure(*check_lambda_min(gram, part, Work()), part)
     while True:
         lower = round_to_digits(upper * (1 - min(width, fmpq(1))), DIGITS, "down")
         try:
@@ -67,7 +67,7 @@ def enclose_lambda_min(gram: Gram, gap: fmpq) -> tuple[Enclosure, Record]:
                 raise
             width *= 100
         else:
-            return Enclosure(lower, upper, None if upper <= lower * (1 + gap) else ROUNDING), part
+            return Enclosure(lower, upper, part, None if upper <= lower * (1 + gap) else ROUNDING)
 
 
 class _Whitened:

@@ -29,11 +29,7 @@ def check_design(certificate: dict[str, object]) -> str:
         raise Rejected('expected "format": 1 and "kind": "design"')
     with _step("matrix"):
         gram = Gram(certificate.get("matrix"), work)
-    if fields.field(certificate, "rank", int) != gram.rank:
-        raise Rejected(f"rank: it is {gram.rank}")
-    incoherence, longest = gram.incoherence()[0], gram.longest_column()
-    _require_equal(certificate, "incoherence", incoherence)
-    _require_equal(certificate, "largest_squared_norm", gram.entry(longest, longest))
+    check_facts(certificate, gram)
     k = fields.bounded(certificate, "k", 1, gram.d)
     with _step("lambda_min"):
         smallest = check_lambda_min(gram, certificate.get("lambda_min"), work)
@@ -44,10 +40,27 @@ def check_design(certificate: dict[str, object]) -> str:
         compatibility = check_enclosure(gram, k, True, certificate.get("compatibility"), known, work)
     return (
         f"The {gram.n} × {gram.d} design in the certificate has rank {gram.rank}, incoherence at most "
-        f"{write_decimal(incoherence, rounding='up')} and λ_min {_shown(*smallest)}. For k = {k}, "
+        f"{write_decimal(gram.incoherence[0], rounding='up')} and λ_min {_shown(*smallest)}. For k = {k}, "
         f"its restricted eigenvalue is {_shown(*restricted)} "
         f"and its compatibility constant is {_shown(*compatibility)}."
     )
+
+
+def check_facts(certificate: dict[str, object], gram: Gram) -> None:
+    """The figures that follow from the data by plain arithmetic. Xᵀy/n and |y|²/n are data, like G."""
+    if fields.field(certificate, "rank", int) != gram.rank:
+        raise Rejected(f"rank: it is {gram.rank}")
+    _require_equal(certificate, "incoherence", gram.incoherence[0])
+    _require_equal(certificate, "largest_squared_norm", gram.entry(gram.longest_column, gram.longest_column))
+    if "response" in certificate:
+        with _step("response"):
+            response = certificate["response"]
+            texts = fields.sized(fields.field(response, "products", list), gram.d, "Xᵀy/n")
+            products = [fields.rational(text, "Xᵀy/n") for text in texts]
+            _require_equal(response, "tau_zero", max(map(abs, products)))
+            square = fields.rational(fields.field(response, "zero_error", str), "zero_error")
+            if square < 0 or any(x * x > gram.entry(j, j) * square for j, x in enumerate(products)):
+                raise Rejected("no vector y has these inner products")
 
 
 @contextmanager
@@ -60,7 +73,7 @@ def _step(name: str) -> Iterator[None]:
 
 def _require_equal(certificate: object, key: str, value: fmpq) -> None:
     if fields.rational(fields.field(certificate, key, str), key) != value:
-        raise Rejected(f"{key}: the stated value is not that of the matrix, about {write_decimal(value)}")
+        raise Rejected(f"{key}: the stated value is not that of the data, about {write_decimal(value)}")
 
 
 def _shown(lower: fmpq, upper: fmpq) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from functools import cached_property
 from operator import mul
 
 from flint import fmpq, fmpz, fmpz_mat, nmod_mat
@@ -55,19 +56,17 @@ class Gram:
     def entry(self, i: int, j: int) -> fmpq:
         return self.unit * self.rows[i][j]
 
+    @cached_property
     def longest_column(self) -> int:
         return max(range(self.d), key=lambda j: self.rows[j][j])
 
-    def closest_pair(self) -> tuple[int, int] | None:
-        """The two columns with the largest |G_ij|; None if there is only one column."""
-        if self.d == 1:
-            return None
-        j = max(range(1, self.d), key=lambda j: max(map(abs, self.rows[j][:j])))
-        return max(range(j), key=lambda i: abs(self.rows[j][i])), j
-
+    @cached_property
     def incoherence(self) -> tuple[fmpq, tuple[int, int]]:
         """The largest entry of |G − I|, and where it is."""
-        places = [(j, j) for j in range(self.d)] + ([pair] if (pair := self.closest_pair()) else [])
+        places = [(j, j) for j in range(self.d)]
+        if self.d > 1:
+            j = max(range(1, self.d), key=lambda j: max(map(abs, self.rows[j][:j])))
+            places.append((max(range(j), key=lambda i: abs(self.rows[j][i])), j))
         return max(((abs(self.entry(i, j) - int(i == j)), (i, j)) for i, j in places), key=lambda x: x[0])
 
     def form(self, at: list[int], values: list[int], work: Work) -> fmpq:

@@ -1,0 +1,40 @@
+"""`certify design`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from certify.cli.table_options import check_certificate_path, table_options
+
+
+@click.command("design")
+@click.option("--k", metavar="K", help="Assume at most K nonzero coefficients. Without it, enclose for 1.")
+@click.option("--sigma", metavar="S", help="Assume sub-Gaussian noise with variance proxy S².")
+@click.option("--delta", metavar="D", default="0.05", show_default=True, help="The probability of failure.")
+@click.option("--l1-norm", metavar="R", help="Assume |θ*|₁ ≤ R.")
+@click.option("--gap", metavar="G", default="0.01", show_default=True, help="Search until upper ≤ (1+G)·lower.")
+@table_options
+@click.option("--jobs", metavar="N", type=int, help="Processes for a long search.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Search on the Dask cluster at this address.")
+def command(certificate: Path | None, as_json: bool, **options: Any) -> None:
+    """Certify a design matrix: rank, incoherence, restricted eigenvalue."""
+    import json
+
+    from rich.console import Console
+
+    from certify.data.design import design
+    from certify.data.design_view import show
+    from certify.data.table_view import safe
+
+    check_certificate_path(certificate, options["table"])
+    with Console(stderr=True).status("Searching and checking; Ctrl-C gives what is certified so far"):
+        result = design(**options)
+    if certificate is not None:
+        result.write_certificate(certificate)
+    if as_json:
+        click.echo(json.dumps(result.to_json()))
+        return
+    show(result, Console())
+    if certificate is not None:
+        click.echo(f"\nThe certificate is in {safe(str(certificate))}.")

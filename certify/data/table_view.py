@@ -1,0 +1,35 @@
+"""Pieces for showing a table's names and numbers on the terminal."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from rich.table import Table
+from rich.text import Text
+
+from certify.kernel.rationals import Rounding, as_rational, write_decimal
+
+Fact = tuple[str, str | Text]
+
+
+def facts(rows: Iterable[Fact]) -> Table:
+    """Labels beside their text, which is never read as markup."""
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for label, text in rows:
+        grid.add_row(label, Text(text) if isinstance(text, str) else text)
+    return grid
+
+
+def decimal(value: Fraction, digits: int = 6, rounding: Rounding = "nearest") -> str:
+    return write_decimal(as_rational(value, "a result"), digits, rounding)
+
+
+def listed(names: Sequence[str]) -> str:
+    shown = names if len(names) <= 20 else [*names[:8], f"… {len(names) - 10:,} more …", *names[-2:]]
+    return ", ".join(map(safe, shown))
+
+
+def safe(text: str) -> str:
+    """Control characters are shown as escapes, and never sent to the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
