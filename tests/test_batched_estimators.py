@@ -72,9 +72,7 @@ def test_lasso_and_ball_close_the_duality_gap(floats_alone, n, d, draws, tau, de
 def test_subset_and_bic_match_enumeration(floats_alone, n, degenerate):
     X, Y = problem(n, n, 9, 200, degenerate=degenerate)
     least = [(Y**2).mean(axis=0)] + [
-        np.min(
-            [loss(X[:, S], Y, np.linalg.lstsq(X[:, S], Y)[0]) for S in combinations(range(9), size)], axis=0
-        )
+        np.min([loss(X[:, S], Y, np.linalg.lstsq(X[:, S], Y)[0]) for S in combinations(range(9), size)], axis=0)
         for size in range(1, 10)
     ]
     for k in (0, 1, 3, 7, 9):

@@ -41,7 +41,7 @@ def awkward(rng, n, d):
             columns.append([a * u + b * v for u, v in zip(*rng.choices(columns, k=2), strict=True)])
         else:
             columns.append([rng.randint(-2, 2) for _ in range(n)])
-    return fmpq_mat(columns).transpose(), [fmpq(rng.randint(-4, 4)) for _ in range(n)]
+    return fmpq_mat(columns).transpose(), [fmpq(rng.randint(-4, 4), 2) for _ in range(n)]
 
 
 def least_by_size(X, y):

@@ -36,16 +36,27 @@ def minimise(
         if steps == patience and loss.d > _SMALL:
             from certify.estimators.l1_floats import guess
 
-            points = _descend(loss, guess(loss, tau, radius), level, radius)
+            best = guess(loss, tau, radius)
+            if not has_time(loss, len(best), deadline):
+                break
+            points = _descend(loss, best, level, radius)
         point, steps = next(points, None), steps + 1
     if radius is not None and (norm := norm1(best)) > radius:
         best = {j: value * radius / norm for j, value in best.items()}
     return {j: value for j, value in best.items() if value}
 
 
-def nonnegative_least_squares(loss: Loss) -> Sparse:
-    *_, last = _descend(loss, {}, fmpq(0), None, one_sided=True)
-    return last
+def has_time(loss: Loss, size: int, deadline: float) -> bool:
+    """Whether an exact solve on so many columns, which cannot be interrupted, should end by the deadline."""
+    return time.monotonic() + 2e-7 * loss.elimination_steps(size) < deadline
+
+
+def nonnegative_least_squares(loss: Loss, deadline: float) -> Sparse | None:
+    """The minimiser over t ≥ 0, or None if the deadline passes."""
+    for point in _descend(loss, {}, fmpq(0), None, one_sided=True):  # noqa: B007
+        if time.monotonic() > deadline:
+            return None
+    return point
 
 
 def _marginal(loss: Loss, level: fmpq) -> Point:
@@ -53,9 +64,7 @@ def _marginal(loss: Loss, level: fmpq) -> Point:
     return {j: b - sign(b) * level for j, b in enumerate(loss.b) if abs(b) > level}
 
 
-def _descend(
-    loss: Loss, point: Point, tau: fmpq, radius: fmpq | None, *, one_sided: bool = False
-) -> Iterator[Point]:
+def _descend(loss: Loss, point: Point, tau: fmpq, radius: fmpq | None, *, one_sided: bool = False) -> Iterator[Point]:
     """Yield points that end with the minimiser of tᵀGt - 2bᵀt + 2τ|t|₁, within the radius if there is one.
 
     The active columns stay independent and each round lowers the objective, so no signed support recurs.

@@ -10,13 +10,11 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from certify.estimators import exact, l0_floats, l1_floats
-from certify.estimators.l0_floats import unit_columns
+from certify.estimators.rounding import Floats, pseudoinverse, rational
 from certify.kernel.errors import InputError
-
-Floats = NDArray[np.float64]
 
 
 def least_squares(X: ArrayLike, Y: ArrayLike) -> Floats:
@@ -24,7 +22,7 @@ def least_squares(X: ArrayLike, Y: ArrayLike) -> Floats:
     batch = _Batch(X, Y)
     if batch.beyond_floats:
         return batch.finish(exact.least_squares)
-    return batch.finish(exact.least_squares, _pseudoinverse(batch.X) @ batch.Y)
+    return batch.finish(exact.least_squares, pseudoinverse(batch.X) @ batch.Y)
 
 
 def lasso(X: ArrayLike, Y: ArrayLike, tau: float) -> Floats:
@@ -34,7 +32,7 @@ def lasso(X: ArrayLike, Y: ArrayLike, tau: float) -> Floats:
         return least_squares(X, Y)
     level = batch.n * _shifted(tau, -batch.x_shift - batch.y_shift)
     solved = None if batch.beyond_floats else _l1(batch.X, batch.Y, level, math.inf)
-    return batch.finish(lambda A, y: exact.lasso(A, y, _rational(tau)), solved)
+    return batch.finish(lambda A, y: exact.lasso(A, y, rational(tau)), solved)
 
 
 def l1_ball(X: ArrayLike, Y: ArrayLike, radius: float) -> Floats:
@@ -43,12 +41,12 @@ def l1_ball(X: ArrayLike, Y: ArrayLike, radius: float) -> Floats:
     solved = None
     if not batch.beyond_floats:
         bound = _shifted(radius, batch.x_shift - batch.y_shift)
-        solved = _pseudoinverse(batch.X) @ batch.Y if radius else np.zeros((batch.d, batch.draws))
+        solved = pseudoinverse(batch.X) @ batch.Y if radius else np.zeros((batch.d, batch.draws))
         outside = np.abs(solved).sum(axis=0) > bound
         if outside.any():
             solved[:, outside] = _l1(batch.X, batch.Y[:, outside], 0.0, bound)
             solved *= bound / np.maximum(np.abs(solved).sum(axis=0), bound)
-    return batch.finish(lambda A, y: exact.l1_ball(A, y, _rational(radius)), solved)
+    return batch.finish(lambda A, y: exact.l1_ball(A, y, rational(radius)), solved)
 
 
 def best_subset(X: ArrayLike, Y: ArrayLike, k: int) -> Floats:
@@ -69,7 +67,7 @@ def bic(X: ArrayLike, Y: ArrayLike, tau: float) -> Floats:
         return least_squares(X, Y)
     penalty = batch.n * _shifted(tau, -batch.y_shift) ** 2
     solved = None if batch.beyond_floats else l0_floats.solve(batch.X, batch.Y, batch.d, penalty)
-    return batch.finish(lambda A, y: exact.bic(A, y, _rational(tau) ** 2), solved)
+    return batch.finish(lambda A, y: exact.bic(A, y, rational(tau) ** 2), solved)
 
 
 class _Batch:
@@ -79,9 +77,7 @@ class _Batch:
         design, response = _array("X", X, (2,)), _array("Y", Y, (1, 2))
         self.n, self.d = design.shape
         if not design.size or len(response) != self.n:
-            raise InputError(
-                f"X has shape {design.shape} and Y {response.shape}; they need the same n ≥ 1 and d ≥ 1"
-            )
+            raise InputError(f"X has shape {design.shape} and Y {response.shape}; they need the same n ≥ 1 and d ≥ 1")
         self._given = design, response[:, None] if response.ndim == 1 else response
         self._shape = (self.d, *response.shape[1:])
         self.draws = self._given[1].shape[1]
@@ -89,9 +85,7 @@ class _Batch:
         self.Y, self.y_shift, wild_y = _rescaled("Y", self._given[1])
         self.beyond_floats = wild_x or wild_y or not self.draws
 
-    def finish(
-        self, solver: Callable[[fmpq_mat, list[fmpq]], list[fmpq]], solved: Floats | None = None
-    ) -> Floats:
+    def finish(self, solver: Callable[[fmpq_mat, list[fmpq]], list[fmpq]], solved: Floats | None = None) -> Floats:
         """Undo the scaling, and solve exactly each draw that is marked by NaN."""
         result = np.full((self.d, self.draws), np.nan) if solved is None else solved
         failed = np.flatnonzero(np.isnan(result[0]))
@@ -100,9 +94,9 @@ class _Batch:
                 with np.errstate(over="raise"):
                     result = np.ldexp(result, self.y_shift - self.x_shift)
             if len(failed):
-                design = fmpq_mat(self.n, self.d, [_rational(value) for value in self._given[0].flat])
+                design = fmpq_mat(self.n, self.d, [rational(value) for value in self._given[0].flat])
             for draw in failed:
-                theta = solver(design, [_rational(value) for value in self._given[1][:, draw]])
+                theta = solver(design, [rational(value) for value in self._given[1][:, draw]])
                 result[:, draw] = [int(value.p) / int(value.q) for value in theta]
         except (OverflowError, FloatingPointError):
             raise InputError("a coefficient is too large for a float; certify.fit gives it exactly") from None
@@ -126,9 +120,7 @@ def _rescaled(name: str, array: Floats) -> tuple[Floats, int, bool]:
     sizes = np.maximum(array.max(axis=0), -array.min(axis=0))
     if not np.isfinite(sizes).all():
         row, column = np.argwhere(~np.isfinite(array))[0]
-        raise InputError(
-            f"{name} must be finite, but holds {array[row, column]} in row {row}, column {column}"
-        )
+        raise InputError(f"{name} must be finite, but holds {array[row, column]} in row {row}, column {column}")
     largest = sizes.max(initial=0)
     shift = 0 if 1e-20 < largest < 1e20 else math.frexp(largest)[1]
     wild = bool((sizes[sizes > 0] < 1e-60 * largest).any())
@@ -148,24 +140,6 @@ def _nonnegative(name: str, value: Any) -> float:
 def _shifted(value: float, shift: int) -> float:
     """value·2^shift, capped where a penalty already forces zero and a radius no longer binds."""
     return math.ldexp(value, min(shift, 400 - math.frexp(value)[1]))
-
-
-def _rational(value: float) -> fmpq:
-    return fmpq(*value.as_integer_ratio())
-
-
-def _pseudoinverse(X: Floats) -> Floats:
-    """The rank is judged on unit columns, so that it does not depend on their units."""
-    unit, norms = unit_columns(X)
-    left, values, right = np.linalg.svd(unit, full_matrices=False)
-    rank = int((values > values[0] * max(X.shape) * np.finfo(float).eps).sum())
-    coordinates = (left[:, :rank] / values[:rank]).T
-    if rank == X.shape[1]:
-        return np.asarray(right.T @ coordinates / norms[:, None])
-    # Householder QR stays accurate on rows of very different size when the large ones come first.
-    order = np.argsort(-norms)
-    basis, triangle = np.linalg.qr((right[:rank] * norms).T[order])
-    return np.asarray((basis @ np.linalg.solve(triangle.T, coordinates))[np.argsort(order)])
 
 
 def _l1(X: Floats, Y: Floats, level: float, radius: float) -> Floats:

@@ -6,27 +6,31 @@ that `least_squares` returns the shortest.
 
 from collections.abc import Sequence
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from certify.estimators.active_set import minimise
+from certify.estimators.normal_equations import shortest_solution
 from certify.estimators.pruning import select
 from certify.kernel.errors import InputError
-from certify.kernel.optimality.loss import DataLoss, GramLoss, Loss, dense, sign, solve
+from certify.kernel.optimality.loss import DataLoss, GramLoss, Loss, Sparse, dense, sign
 
 
 def least_squares(X: fmpq_mat, y: Sequence[fmpq]) -> list[fmpq]:
     """The minimiser of |y - Xt|² with the least Euclidean norm."""
-    return shortest_solution(loss_of(X, y))
+    cleared = _Cleared(X, y)
+    return cleared.undo(shortest_solution(cleared.loss)[0])
 
 
 def lasso(X: fmpq_mat, y: Sequence[fmpq], tau: fmpq | int) -> list[fmpq]:
     """A minimiser of (1/n)|y - Xt|² + 2τ|t|₁."""
-    return dense(minimise(loss_of(X, y), _nonnegative("tau", tau)), X.ncols())
+    cleared = _Cleared(X, y)
+    return cleared.undo(minimise(cleared.loss, _nonnegative("tau", tau) * cleared.p * cleared.q))
 
 
 def l1_ball(X: fmpq_mat, y: Sequence[fmpq], radius: fmpq | int) -> list[fmpq]:
     """A minimiser of |y - Xt|² over |t|₁ ≤ radius."""
-    return dense(minimise(loss_of(X, y), fmpq(0), _nonnegative("radius", radius)), X.ncols())
+    cleared = _Cleared(X, y)
+    return cleared.undo(minimise(cleared.loss, fmpq(0), _nonnegative("radius", radius) * cleared.q / cleared.p))
 
 
 def best_subset(X: fmpq_mat, y: Sequence[fmpq], k: int) -> list[fmpq]:
@@ -50,32 +54,31 @@ def soft_threshold(y: Sequence[fmpq], level: fmpq | int) -> list[fmpq]:
     return [value - sign(value) * level for value in hard_threshold(y, level)]
 
 
-def loss_of(X: fmpq_mat, y: Sequence[fmpq], *, whole_gram: bool = False) -> Loss:
-    if X.nrows() != len(y) or len(y) == 0:
-        raise InputError(f"X has {X.nrows()} rows and y has {len(y)} entries; they must match, and not be 0")
-    if X.ncols() > 16 and not whole_gram:
-        return DataLoss(X, y)
-    table, scale = fmpq_mat(X.ncols() + 1, len(y), [*X.transpose().entries(), *y]).numer_denom()
-    return GramLoss(table * table.transpose(), scale * scale, len(y))
+class _Cleared:
+    """The loss of the integers pX and qy. Separate denominators keep the numbers short."""
 
+    def __init__(self, X: fmpq_mat, y: Sequence[fmpq], *, whole_gram: bool = False) -> None:
+        n, d = X.nrows(), X.ncols()
+        if n != len(y) or n == 0:
+            raise InputError(f"X has {n} rows and y has {len(y)} entries; they must match, and not be 0")
+        (design, self.p), (response, self.q) = X.numer_denom(), fmpq_mat(1, n, y).numer_denom()
+        if d > 16 and not whole_gram:
+            self.loss: Loss = DataLoss(design, response.entries(), fmpz(1))
+        else:
+            table = fmpz_mat(d + 1, n, design.transpose().entries() + response.entries())
+            self.loss = GramLoss(table * table.transpose(), fmpz(1), n)
 
-def shortest_solution(loss: Loss) -> list[fmpq]:
-    everything = range(loss.d)
-    basis, _ = loss.dependencies(everything)
-    right = [loss.b[j] for j in basis]
-    rows = loss.block(basis, everything)
-    if len(basis) == loss.d:
-        return solve(rows, right)
-    # The shortest solution lies in the row space of G.
-    weights = solve(rows * rows.transpose(), right)
-    return (fmpq_mat(1, len(basis), weights) * rows).entries()
+    def undo(self, theta: Sparse) -> list[fmpq]:
+        ratio = fmpq(self.p, self.q)
+        return dense({j: value * ratio for j, value in theta.items()}, self.loss.d)
 
 
 def _select(X: fmpq_mat, y: Sequence[fmpq], k: int, penalty: fmpq) -> list[fmpq]:
-    found = select(loss_of(X, y, whole_gram=True), k, penalty, ties=False)
+    cleared = _Cleared(X, y, whole_gram=True)
+    found = select(cleared.loss, k, penalty * cleared.q**2, ties=False)
     if found.lower < found.value:
         raise InputError(f"there are too many supports to search among {X.ncols()} columns")
-    return dense(found.theta, X.ncols())
+    return cleared.undo(found.theta)
 
 
 def _nonnegative(name: str, value: fmpq | int) -> fmpq:

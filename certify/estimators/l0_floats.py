@@ -5,18 +5,13 @@ from numpy.typing import NDArray
 
 from certify.estimators import l0_loops
 from certify.estimators.l0_loops import Flags, Floats
+from certify.estimators.rounding import unit_columns
 from certify.kernel.errors import InputError
 
 # Some tens of seconds of search for one draw.
 _MAX_STEPS = 10_000_000_000
 _MAX_TABLE_ENTRIES = 2**27
 _WELL_CONDITIONED = 1e-4
-
-
-def unit_columns(X: Floats) -> tuple[Floats, Floats]:
-    norms = np.linalg.norm(X, axis=0)
-    norms[norms == 0] = 1
-    return X / norms, norms
 
 
 def solve(X: Floats, Y: Floats, k: int, penalty: float) -> Floats:
@@ -35,9 +30,7 @@ def solve(X: Floats, Y: Floats, k: int, penalty: float) -> Floats:
 def _distinct_directions(unit: Floats) -> NDArray[np.intp]:
     """The columns that are neither zero nor plus or minus an earlier one."""
     leading = unit[np.argmax(unit != 0, axis=0), np.arange(unit.shape[1])]
-    first = {
-        (column + 0.0).tobytes(): j for j, column in reversed(list(enumerate((unit * np.sign(leading)).T)))
-    }
+    first = {(column + 0.0).tobytes(): j for j, column in reversed(list(enumerate((unit * np.sign(leading)).T)))}
     return np.array(sorted(j for j in first.values() if leading[j]), dtype=np.intp)
 
 
@@ -61,9 +54,7 @@ def _supports(design: Floats, responses: Floats, k: int, penalty: float) -> Flag
         path, losses = np.empty(depth, np.int64), np.empty(depth)
         done = l0_loops.add_columns(responses, depth - 1, penalty, _MAX_STEPS, tables, path, losses, supports)
     if not done:
-        raise InputError(
-            f"there are too many supports to search among {d} columns; try a larger tau or smaller k"
-        )
+        raise InputError(f"there are too many supports to search among {d} columns; try a larger tau or smaller k")
     return supports
 
 
@@ -76,7 +67,5 @@ def _regress(design: Floats, responses: Floats, supports: Flags) -> Floats:
             columns = np.nonzero(supports[draws])[1].reshape(-1, size)
             stacked = np.concatenate([design.T[columns], responses[draws, None]], axis=1)
             triangle = np.asarray(np.linalg.qr(stacked.transpose(0, 2, 1), mode="r"))[:, :size]
-            solved[draws[:, None], columns] = np.linalg.solve(triangle[..., :size], triangle[..., size:])[
-                ..., 0
-            ]
+            solved[draws[:, None], columns] = np.linalg.solve(triangle[..., :size], triangle[..., size:])[..., 0]
     return solved

@@ -63,9 +63,7 @@ def _child_floors(table: Floats, vectors: Floats, spare: Floats, count: int, pen
     """
     beta, rise, floor, u, crowding = vectors[BETA], vectors[RISE], vectors[FLOOR], spare[BETA], spare[RISE]
     for i in range(count):
-        u[i] = (
-            beta[i] / table[i, i] * (math.sqrt(1.5 * penalty / rise[i]) if rise[i] > 1.5 * penalty else 1.0)
-        )
+        u[i] = beta[i] / table[i, i] * (math.sqrt(1.5 * penalty / rise[i]) if rise[i] > 1.5 * penalty else 1.0)
     linear, quadratic = 0.0, 1e-300
     for i in range(count):
         total, own = 0.0, u[i]
@@ -164,8 +162,7 @@ def drop_columns(
                 count, child = counts[depth - 1, 0], counts[depth - 1, 1] - 1
                 kept = d - depth + 1 - count
                 while child >= 0 and (
-                    kept + child > k
-                    or losses[depth - 1] + vectors[depth - 1, FLOOR, child] + penalty * kept >= best
+                    kept + child > k or losses[depth - 1] + vectors[depth - 1, FLOOR, child] + penalty * kept >= best
                 ):
                     child -= 1
                 counts[depth - 1, 1] = child

@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from certify.estimators import l1_loops
 from certify.estimators.l1_loops import Floats
-from certify.estimators.stepwise import loss_in_floats
-from certify.kernel.optimality.loss import DataLoss, Loss
+from certify.estimators.rounding import in_floats, rational
+from certify.kernel.optimality.loss import Loss
 
 RELATIVE_GAP = 1e-8
 # Past this many columns the Gram matrix is formed only for those that the solutions need.
@@ -29,33 +29,13 @@ def solve(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, Fl
 
 def guess(loss: Loss, tau: fmpq, radius: fmpq | None) -> dict[int, fmpq]:
     """A point near the optimum of an exact problem, or zero if floats cannot find one."""
-    if isinstance(loss, DataLoss):
-        X, x_shift = _near_one(loss.entries)
-        y, y_shift = _near_one(loss.response)
-        X = X.reshape(loss.n, loss.d)
-    else:
-        # Any matrix with the same Gram matrix poses the same problem.
-        gram, b, shifts, y_shift = loss_in_floats(loss)
-        values, vectors = np.linalg.eigh(np.block([[gram, b[:, None]], [b, int(loss.c) / 4**y_shift]]))
-        root, x_shift = (vectors * np.sqrt(values.clip(0))).T, max(shifts)
-        X, y = np.ldexp(root[:, :-1], np.subtract(shifts, x_shift)), root[:, -1]
+    X, y, x_shift, y_shift = in_floats(loss)
     unit, huge = fmpq(2) ** (y_shift - x_shift), fmpq(2**400)
     level = float(min(tau * loss.divisor / fmpq(2) ** (x_shift + y_shift), huge))
     points, _ = solve(X, y[:, None], level, math.inf if radius is None else float(min(radius / unit, huge)))
     if not np.isfinite(points).all():
         return {}
-    return {j: fmpq(*t.as_integer_ratio()) * unit for j, t in enumerate(points[:, 0].tolist()) if t}
-
-
-def _near_one(integers: list[fmpz]) -> tuple[Floats, int]:
-    """The integers over a power of two near the largest of them, and its exponent."""
-    try:
-        values, shift = np.fromiter(map(float, integers), float, len(integers)), 0
-    except OverflowError:
-        shift = max(value.bit_length() for value in integers) - 1000
-        values = np.array([float(value >> shift) for value in integers])
-    exponent = math.frexp(np.abs(values).max())[1]
-    return np.ldexp(values, -exponent), shift + exponent
+    return {j: rational(t) * unit for j, t in enumerate(points[:, 0].tolist()) if t}
 
 
 def _on_few(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, Floats]:
@@ -65,7 +45,8 @@ def _on_few(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, 
         used[np.argsort(-excess.max(axis=1))[: max(100, used.sum() // 2)]] = True
         columns = X[:, used]
         part, levels = _on_all(columns, Y, level, radius)
-        excess = np.nan_to_num(np.abs(X.T @ (Y - columns @ part)) - levels, nan=-1.0)
+        sizes = np.abs(X.T @ (Y - columns @ part))
+        excess = np.nan_to_num(sizes - np.where(np.isnan(levels), sizes[used].max(axis=0), levels))
         excess[used] = -math.inf
         if excess.max() <= 0:
             solved = np.zeros(excess.shape)
@@ -78,17 +59,14 @@ def _on_all(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, 
     room = min(n, d) + 1
     solutions, levels = np.zeros((draws, d)), np.full(draws, math.nan)
     state, warm = (
-        (np.empty((room, room)), np.zeros((l1_loops.VECTORS, room)), np.empty(room, np.int64))
-        for _ in range(2)
+        (np.empty((room, room)), np.zeros((l1_loops.VECTORS, room)), np.empty(room, np.int64)) for _ in range(2)
     )
     work = state, warm, np.empty(d), np.empty(d, np.int64)
     gram = X.T @ X
 
     def run(responses: Floats, kept: int, *results: Floats) -> int:
         products, squares = responses.T @ X, np.einsum("ij,ij->j", responses, responses)
-        return l1_loops.solve_draws(
-            gram, products, squares, level, radius, RELATIVE_GAP, kept, *work, *results
-        )
+        return l1_loops.solve_draws(gram, products, squares, level, radius, RELATIVE_GAP, kept, *work, *results)
 
     kept = 0
     if draws > 1:  # The solution for the mean response is where every draw starts.

@@ -245,9 +245,7 @@ def solve_draws(
             if gap + _ROUNDING * reach * (reach + math.sqrt(square)) <= allowed:
                 levels[draw] = level
                 break
-            level, size = _admit(
-                gram, b, state, size, correlations, candidates, count, tau, radius, level, square
-            )
+            level, size = _admit(gram, b, state, size, correlations, candidates, count, tau, radius, level, square)
             if size < 0 or count == 0:
                 break
         for i in range(size):

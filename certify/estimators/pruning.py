@@ -1,22 +1,31 @@
 """Exact best subset and BIC by branch and bound. The search leaves behind the tree that certifies it."""
 
+import heapq
 import math
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from flint import fmpq
 
+from certify.estimators.normal_equations import moved, null_vector
 from certify.estimators.stepwise import good_support
 from certify.kernel.errors import Rejected
 from certify.kernel.optimality.branches import Branch, Selection
 from certify.kernel.optimality.budget import MAX_STEPS, Budget
 from certify.kernel.optimality.listing import listing_steps
 from certify.kernel.optimality.loss import Loss, Sparse
+from certify.kernel.rationals import round_to_digits
 
 # With this many more columns than rows, no branching brings the loss bounds into play.
 _HOPELESSLY_WIDE = 12
+# Of p possible paths in a tree, about p to this power are not cut short.
+_SURVIVAL = 1 / 3
+_OUTLINE_STEPS = 2_000_000
+# In preorder: a column to split on, with the part that uses it first, or the name of a leaf's bound.
+Tree = list[int | str]
 
 
 @dataclass(frozen=True)
@@ -24,16 +33,15 @@ class Selected:
     theta: Sparse
     value: fmpq
     lower: fmpq
-    # In preorder: a column to split on, the part that uses it first, or the name of a leaf's bound.
-    tree: list[int | str]
+    tree: Tree
     unique: bool | None
     another: Sparse | None
 
 
 class _Clock(Budget):
-    def __init__(self, steps: int, deadline: float) -> None:
+    def __init__(self, steps: int) -> None:
         super().__init__(steps)
-        self.deadline = deadline
+        self.deadline = math.inf
 
     def spend(self, steps: int) -> None:
         super().spend(steps)
@@ -41,22 +49,35 @@ class _Clock(Budget):
             raise TimeoutError
 
 
-def select(loss: Loss, k: int, penalty: fmpq, deadline: float = math.inf, *, ties: bool = True) -> Selected:
+def select(
+    loss: Loss,
+    k: int,
+    penalty: fmpq,
+    deadline: float = math.inf,
+    *,
+    ties: bool = True,
+    hint: Sequence[int] = (),
+) -> Selected:
     """Minimise loss(t) + penalty·|t|₀ over |t|₀ ≤ k, and with `ties` look for a second minimiser.
 
-    Past the checker's limit or the deadline, `lower` is below `value`.
+    Past the checker's limit or the deadline, `lower` may be below `value`. Ctrl-C brings a deadline forward.
     """
-    # The rest of the limit pays for the leaves that close an unfinished tree.
-    clock = _Clock(MAX_STEPS * 9 // 10, math.inf)
+    clock = _Clock(MAX_STEPS * 9 // 10)
     search = _Search(Selection(loss, min(k, loss.d), penalty, clock), ties)
-    search.start(deadline)
-    clock.deadline = deadline
-    first = search.theta
-    found = search.run()
-    if found.unique and found.theta != first and search.has_room():
-        # The lists made before this fit was found passed over dependent supports, which now could tie.
-        return search.run()
-    return found
+    interruptions = (KeyboardInterrupt,) if deadline < math.inf else ()
+    try:
+        search.start(hint, deadline)
+        clock.deadline, first = deadline, search.theta
+        tree = search.run()
+        if search.theta != first and search.needs_dependent_supports():
+            tree = search.run()  # The lists made before this fit was found passed over them.
+        lower, unique = search.value, True if ties else None
+    except (Rejected, TimeoutError, *interruptions):
+        clock.left, clock.deadline = MAX_STEPS * 9 // 10, math.inf
+        (tree, lower), unique = search.outline(deadline), None
+    if search.another is not None and lower == search.value:
+        return Selected(search.theta, search.value, lower, tree, False, search.another)
+    return Selected(search.theta, search.value, lower, tree, unique, None)
 
 
 class _Search:
@@ -65,40 +86,68 @@ class _Search:
         self.theta: Sparse = {}
         self.value = fmpq(problem.loss.c, problem.loss.divisor)
         self.another: Sparse | None = None
-        self.lowest_open: fmpq | None = None
+        self.root = Branch(problem, (), tuple(range(problem.loss.d)))
 
-    def start(self, deadline: float) -> None:
+    def start(self, hint: Sequence[int], deadline: float) -> None:
         problem, d = self.problem, self.problem.loss.d
-        support = good_support(problem, 1 if d <= 12 else 40, deadline)
-        self._offer(problem.loss.regress(support), support)
+        for support in (good_support(problem, 1 if d <= 12 else 40, deadline), hint):
+            if support:
+                self._offer(problem.loss.regress(support), support)
         if self.ties and not problem.penalty and problem.k >= problem.loss.n - 1:
             # So many columns fit perfectly whichever they are.
-            for columns in (range(problem.k), range(d - problem.k, d)):
+            size = min(problem.k, problem.loss.n + 1)
+            for columns in (range(size), range(d - size, d)):
                 self._offer(problem.loss.regress(columns), columns)
 
-    def run(self) -> Selected:
-        problem = self.problem
-        tree: list[int | str] = []
-        pending = [Branch(problem, (), tuple(range(problem.loss.d)))]
-        try:
-            while pending:
-                step = self._decide(pending[-1])
-                parts = pending[-1].split(step)[::-1] if isinstance(step, int) else ()
-                pending[-1:], tree[len(tree) :] = parts, [step]
-        except (Rejected, TimeoutError):
-            tree += [self._leave_open(branch) for branch in reversed(pending)]
-        lower = self.value if self.lowest_open is None else min(self.value, self.lowest_open)
-        settled = self.ties and (self.lowest_open is None or self.lowest_open > self.value)
-        unique = False if self.another is not None and lower == self.value else (True if settled else None)
-        return Selected(
-            self.theta, self.value, lower, tree, unique, self.another if unique is False else None
-        )
+    def run(self) -> Tree:
+        tree: Tree = []
+        pending = [self.root]
+        while pending:
+            branch = pending.pop()
+            tree.append(step := self._decide(branch))
+            if isinstance(step, int):
+                pending += reversed(branch.split(step))
+        return tree
 
-    def _leave_open(self, branch: Branch) -> str:
-        leaf = "drop" if branch.has_cheap_span() else "size"
-        bound = branch.drop_bound() if leaf == "drop" else branch.size_bound()
-        self.lowest_open = bound if self.lowest_open is None else min(self.lowest_open, bound)
-        return leaf
+    def outline(self, deadline: float) -> tuple[Tree, fmpq]:
+        """A small tree, quick to check, and the lower bound that it gives."""
+        problem, root = self.problem, self.root
+        if self.value == 0:
+            return ["size"], self.value
+        affordable = problem.loss.elimination_steps(problem.loss.d) < problem.budget.left
+        if not problem.penalty and affordable and self._fits_all_of(root):
+            return ["exact"], self.value
+        if vars(root).get("span") is not None:
+            return self._weakest_first()
+        if problem.penalty and problem.loss.d > problem.loss.n:
+            # Each support that is too large to list pays at least this much in penalties.
+            steps = _OUTLINE_STEPS * (10 if time.monotonic() + 5 < deadline else 1)
+            totals = accumulate(listing_steps(0, problem.loss.d, size) for size in range(problem.k + 1))
+            sizes = sum(1 for _ in takewhile(lambda total: total < steps, totals))
+            level = min(self.value, problem.penalty * sizes * fmpq(999_999, 10**6))
+            with suppress(Rejected):
+                for support in root.rivals(level, dependent_too=False):
+                    self._offer(problem.regress(support), support)
+                return ["list"], min(level, self.value)
+        return ["size"], fmpq(0)
+
+    def _weakest_first(self) -> tuple[Tree, fmpq]:
+        """Split the branch with the lowest bound, again and again. Paths sort into preorder."""
+        budget = self.problem.budget
+        stop = budget.left - _OUTLINE_STEPS
+        steps: dict[tuple[int, ...], int | str] = {(): "drop"}
+        leaves: list[tuple[fmpq, tuple[int, ...], Branch]] = [(self.root.drop_bound(), (), self.root)]
+        with suppress(Rejected):
+            while budget.left > stop and leaves[0][0] < self.value and leaves[0][2].free:
+                _, path, branch = leaves[0]
+                column = self._column(branch)
+                parts = [(part.drop_bound(), (*path, i), part) for i, part in enumerate(branch.split(column))]
+                heapq.heapreplace(leaves, parts[0])
+                heapq.heappush(leaves, parts[1])
+                steps |= {path: column, (*path, 0): "drop", (*path, 1): "drop"}
+        # Rounded down, so that the bound does not rest on the last bits of a ball.
+        lower = min(round_to_digits(leaves[0][0], 20, "down"), self.value)
+        return [steps[path] for path in sorted(steps)], lower
 
     def _offer(self, fitted: tuple[fmpq, dict[int, fmpq]], columns: Sequence[int]) -> None:
         least, theta = fitted
@@ -111,14 +160,15 @@ class _Search:
         if theta != self.theta:
             self.another = theta
         elif self._wants_ties() and not problem.penalty and len(columns) <= problem.k:
-            self.another = shifted_along_null_space(problem.loss, theta, columns)
+            null = null_vector(problem.loss, columns)
+            self.another = null and moved(theta, null, fmpq(1))
 
     def _wants_ties(self) -> bool:
         return self.ties and self.another is None
 
-    def has_room(self) -> bool:
-        """Whether one more column would cost nothing."""
-        return not self.problem.penalty and len(self.theta) < self.problem.k
+    def needs_dependent_supports(self) -> bool:
+        """A dependent support can hide a tie only if one more column would cost nothing."""
+        return self._wants_ties() and not self.problem.penalty and len(self.theta) < self.problem.k
 
     def _prunes(self, bound: fmpq) -> bool:
         return bound > self.value if self._wants_ties() else bound >= self.value
@@ -131,7 +181,9 @@ class _Search:
         if not branch.free or (not problem.penalty and len(branch.columns) <= problem.k):
             self._offer(problem.regress(branch.columns), branch.columns)
             return "exact"
-        if not problem.penalty and self._listing_steps(branch) < len(branch.columns) ** 3:
+        if not problem.penalty and self._listing_steps(branch) < min(
+            problem.budget.left, problem.loss.elimination_steps(len(branch.columns))
+        ):
             return self._list(branch)
         if self._prunes(branch.drop_bound()):
             return "drop"
@@ -141,8 +193,11 @@ class _Search:
         if steps < min(problem.budget.left, self._branching_steps(branch)):
             return self._list(branch)
         if len(branch.columns) > problem.loss.n + _HOPELESSLY_WIDE:
-            return self._leave_open(branch)
-        span = branch.span
+            raise Rejected("the branch is too wide for the limit")
+        return self._column(branch)
+
+    def _column(self, branch: Branch) -> int:
+        span, problem = branch.span, self.problem
         if span is None:
             return next((j for j in branch.free if j in self.theta), branch.free[0])
         involved = [j for j in branch.free if j in span.involved]
@@ -153,18 +208,21 @@ class _Search:
     def _settled_by_a_tie(self, branch: Branch) -> bool:
         """Balls cannot show that the best fit so far is as good as the fit on all the branch's columns."""
         problem = self.problem
-        if problem.penalty or not set(self.theta) <= set(branch.columns):
-            return False
-        correlations, _ = problem.loss.correlations(self.theta)
-        if any(correlations[j] for j in branch.columns):
+        if problem.penalty or not self._fits_all_of(branch):
             return False
         if self._wants_ties() and not problem.independent(branch.columns):
             return False
         problem.charge(len(branch.columns))
         return True
 
+    def _fits_all_of(self, branch: Branch) -> bool:
+        if not set(self.theta) <= set(branch.columns):
+            return False
+        correlations, _ = self.problem.loss.correlations(self.theta)
+        return not any(correlations[j] for j in branch.columns)
+
     def _list(self, branch: Branch) -> str:
-        for support in branch.rivals(self.value, dependent_too=self._wants_ties() and self.has_room()):
+        for support in branch.rivals(self.value, dependent_too=self.needs_dependent_supports()):
             self._offer(self.problem.regress(support), support)
             if self._prunes(branch.size_bound()):
                 return "size"
@@ -182,13 +240,5 @@ class _Search:
         rises = sorted((span.rises.get(j, fmpq(0)) for j in branch.free), reverse=True)
         drops = next((i for i, total in enumerate(accumulate(rises)) if total > slack), len(rises))
         forces = len(branch.sizes(self.value)) if problem.penalty else problem.k - len(branch.forced)
-        return math.comb(drops + forces, forces) * (1500 + span.table.nrows() ** 2)
-
-
-def shifted_along_null_space(loss: Loss, theta: Sparse, columns: Sequence[int]) -> Sparse | None:
-    """Another vector on the columns with the same fitted values, if they are dependent."""
-    if loss.independent(columns):
-        return None
-    null, _ = loss.block(columns, columns).nullspace()
-    moved = {j: theta.get(j, fmpq(0)) + null[i, 0] for i, j in enumerate(columns)}
-    return {j: value for j, value in moved.items() if value}
+        paths = min(math.comb(drops + forces, forces), MAX_STEPS**2)
+        return float(paths**_SURVIVAL * (1500 + span.table.nrows() ** 2))

@@ -3,25 +3,12 @@
 import time
 
 import numpy as np
-from numpy.typing import NDArray
+from flint import fmpq
 
+from certify.estimators.rounding import Floats, in_floats, unit_columns
 from certify.kernel.optimality.branches import Selection
-from certify.kernel.optimality.loss import Loss
 
-Floats = NDArray[np.float64]
 _DEPENDENT = 1e-12
-
-
-def loss_in_floats(loss: Loss) -> tuple[Floats, Floats, list[int], int]:
-    """G and b once each column and y is divided by a power of two near its norm, and those exponents."""
-    exact = loss.block(range(loss.d), range(loss.d)).tolist()
-    shifts, last = [row[j].bit_length() // 2 for j, row in enumerate(exact)], loss.c.bit_length() // 2
-    gram = [
-        [int(entry) / (1 << i + j) for entry, j in zip(row, shifts, strict=True)]
-        for row, i in zip(exact, shifts, strict=True)
-    ]
-    b = [int(entry) / (1 << j + last) for entry, j in zip(loss.b, shifts, strict=True)]
-    return np.array(gram), np.array(b), shifts, last
 
 
 def good_support(problem: Selection, starts: int, deadline: float) -> list[int]:
@@ -29,23 +16,24 @@ def good_support(problem: Selection, starts: int, deadline: float) -> list[int]:
     loss = problem.loss
     if not loss.c or not problem.k or problem.penalty * loss.divisor >= loss.c:
         return []
-    gram, b, _, last = loss_in_floats(loss)
-    penalty = float(problem.penalty * loss.divisor / (1 << 2 * last))
+    X, y, _, y_shift = in_floats(loss)
+    X, _ = unit_columns(X)
+    b, penalty = y @ X, float(problem.penalty * loss.divisor / fmpq(4) ** y_shift)
     best: tuple[float, list[int]] = (0.0, [])
-    for first in np.argsort(-(b**2) / np.maximum(gram.diagonal(), _DEPENDENT))[:starts]:
+    for first in np.argsort(-abs(b))[:starts]:
         if b[first]:
-            best = min(best, _improve(gram, b, [int(first)], problem.k, penalty, deadline))
+            best = min(best, _improve(X, b, [int(first)], problem.k, penalty, deadline))
         if time.monotonic() > deadline:
             break
     return best[1]
 
 
 def _improve(
-    gram: Floats, b: Floats, support: list[int], k: int, penalty: float, deadline: float
+    X: Floats, b: Floats, support: list[int], k: int, penalty: float, deadline: float
 ) -> tuple[float, list[int]]:
     best: tuple[float, list[int]] = (np.inf, support)
     while True:
-        rows = gram[support]
+        rows = X[:, support].T @ X
         try:
             inverse = np.linalg.inv(rows[:, support])
         except np.linalg.LinAlgError:
@@ -57,7 +45,7 @@ def _improve(
         best = (value, support)
         if time.monotonic() > deadline:
             return best
-        correlations, norms = b - beta @ rows, gram.diagonal() - (rows * weights).sum(axis=0)
+        correlations, norms = b - beta @ rows, 1 - (rows * weights).sum(axis=0)
         rises = beta**2 / diagonal
         added = _gains(correlations, norms, support)
         if len(support) < k and added.max() > penalty + _DEPENDENT:

@@ -33,11 +33,7 @@ class Selection:
 
     def charge(self, size: int) -> None:
         """Pay for exact elimination on `size` columns."""
-        self.budget.spend(300 + size**2 * (size + 20) * self._words)
-
-    @cached_property
-    def _words(self) -> int:
-        return 1 + max(entry.bit_length() for entry in (self.loss.c, *self.loss.b)) // 128
+        self.budget.spend(self.loss.elimination_steps(size))
 
 
 def _at_least(ball: arb) -> fmpq:
@@ -122,10 +118,6 @@ class Branch:
         if len(self.columns) > self.problem.loss.n:
             return None
         return self._derive() if self._derive else Span.of(self.problem, self.columns)
-
-    def has_cheap_span(self) -> bool:
-        """Whether the span is at hand, or one elimination step away."""
-        return self._derive is not None or "span" in vars(self)
 
     def split(self, column: int) -> tuple["Branch", "Branch"]:
         """The part that uses a free column, and the part that does not."""

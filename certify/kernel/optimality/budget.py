@@ -1,4 +1,4 @@
-"""The limit on the work that a pruning tree may ask of the checker."""
+"""The limit on the work that a certificate may ask of the checker."""
 
 from certify.kernel.errors import Rejected
 
@@ -13,4 +13,4 @@ class Budget:
     def spend(self, steps: int) -> None:
         self.left -= steps
         if self.left < 0:
-            raise Rejected(f"tree: checking it takes more than the limit of {MAX_STEPS:,} steps")
+            raise Rejected(f"checking takes more than the limit of {MAX_STEPS:,} steps")

@@ -15,6 +15,7 @@ from certify.kernel.optimality.budget import Budget
 from certify.kernel.optimality.loss import Loss
 
 _BITS = 56
+_ROWS_AT_ONCE = 256
 # A symmetric matrix as its rows from the diagonal onwards.
 _Triangle = list[list[int]]
 # Every subset made of all the first columns and some of the second.
@@ -23,9 +24,14 @@ Doubt = tuple[tuple[int, ...], Sequence[int]]
 
 def listing_steps(forced: int, free: int, size: int) -> int:
     """The steps that `doubtful` takes: its set-up, and every entry that elimination computes."""
-    return (
-        200 + (forced + 3) * (forced + free) ** 2 + comb(free + 2, size) + 10 * comb(free, max(size - 1, 0))
-    )
+    if _few(free, size):
+        return 400 * comb(free, size)
+    return 200 + (forced + 3) * (forced + free) ** 2 + comb(free + 2, size) + 10 * comb(free, size - 1)
+
+
+def _few(free: int, size: int) -> bool:
+    """Whether it is quicker to decide every subset exactly than to round the matrix."""
+    return size == 0 or 400 * comb(free, size) < free**2
 
 
 def doubtful(
@@ -33,7 +39,7 @@ def doubtful(
 ) -> Iterator[Doubt]:
     """Cover each set of `forced` and `size` of `free` whose least loss is not shown to exceed `level`."""
     room = loss.c - level * loss.divisor
-    if room <= 0 or size == 0:
+    if room <= 0 or _few(len(free), size):
         yield tuple(forced), free
         return
     columns = [*forced, *free]
@@ -66,16 +72,18 @@ def doubtful(
 
 def _rounded(loss: Loss, columns: Sequence[int], room: fmpq, size: int) -> _Triangle:
     """M with its rows and columns scaled by powers of two to a diagonal near 2^_BITS, and rounded."""
-    gram = loss.block(columns, columns).tolist()
     b = [loss.b[j] for j in columns]
     p, q = room.p, room.q
-    shift = [(p * gram[i][i] - q * b[i] ** 2).bit_length() // 2 for i in range(len(b))]
-    matrix = []
-    for i, row in enumerate(gram):
-        left, right = p << _BITS, q * b[i] << _BITS
-        matrix.append([int(left * row[j] - right * b[j] >> shift[i] + shift[j]) for j in range(i, len(b))])
-        matrix[i][0] -= size
-    return matrix
+    shift: dict[int, int] = {}
+    matrix: _Triangle = []
+    for start in reversed(range(0, len(b), _ROWS_AT_ONCE)):
+        gram = loss.block(columns[start : start + _ROWS_AT_ONCE], columns[start:]).tolist()
+        for i, row in reversed(list(enumerate(gram, start))):
+            own = shift[i] = (p * row[i - start] - q * b[i] ** 2).bit_length() // 2
+            left, right = p << _BITS, q * b[i] << _BITS
+            matrix.append([int((left * row[j - start] - right * b[j]) >> (own + shift[j])) for j in range(i, len(b))])
+            matrix[-1][0] -= size
+    return matrix[::-1]
 
 
 def _eliminate(matrix: _Triangle, at: int, size: int) -> _Triangle:

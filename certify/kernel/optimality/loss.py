@@ -2,6 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -43,6 +46,11 @@ class Loss(ABC):
     def d(self) -> int:
         return len(self.b)
 
+    @property
+    @abstractmethod
+    def bits(self) -> int:
+        """The length of the largest entry of G, b and c, or a little more."""
+
     @abstractmethod
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
         """A submatrix of G."""
@@ -50,6 +58,14 @@ class Loss(ABC):
     @abstractmethod
     def _times(self, support: Sequence[int], row: fmpz_mat) -> fmpz_mat:
         """The product of a row vector and some rows of G."""
+
+    def spanning(self, columns: Sequence[int]) -> fmpz_mat:
+        """A matrix whose columns have the same linear dependencies as these."""
+        return self.block(columns, columns)
+
+    def elimination_steps(self, size: int) -> int:
+        """About what exact elimination on so many columns costs, in the steps of a `Budget`."""
+        return 300 + 4 * size**2 + size**2 * min(size, self.n) * (self.bits + 50) // 250 * (1 + self.bits // 4096)
 
     def times(self, theta: Sparse) -> tuple[list[fmpz], fmpz]:
         """Gθ, as numerators over one positive denominator."""
@@ -67,14 +83,13 @@ class Loss(ABC):
         return (self.c + change / denominator) / self.divisor
 
     def independent(self, columns: Sequence[int]) -> bool:
-        return self.block(columns, columns).rank() == len(columns)
+        return len(columns) <= self.n and self.spanning(columns).rank() == len(columns)
 
     def dependencies(self, columns: Sequence[int]) -> tuple[list[int], set[int]]:
         """A basis among the columns, and the columns that some linear dependency involves."""
-        gram = self.block(columns, columns)
-        if gram.rank() == len(columns):
+        if self.independent(columns):
             return list(columns), set()
-        reduced, _, rank = gram.rref()
+        reduced, _, rank = self.spanning(columns).rref()
         basis, involved = [], set()
         for row in reduced.tolist()[:rank]:
             pivot, *others = (j for j, entry in zip(columns, row, strict=True) if entry)
@@ -85,9 +100,11 @@ class Loss(ABC):
 
     def regress(self, columns: Sequence[int]) -> tuple[fmpq, dict[int, fmpq]]:
         """The least loss on these columns, and a vector that attains it."""
-        try:
-            values = solve(self.block(columns, columns), [self.b[j] for j in columns])
-        except ZeroDivisionError:
+        values = None
+        if len(columns) <= self.n:
+            with suppress(ZeroDivisionError):
+                values = solve(self.block(columns, columns), [self.b[j] for j in columns])
+        if values is None:
             return self.regress(self.dependencies(columns)[0])
         theta = {j: value for j, value in zip(columns, values, strict=True) if value}
         return (self.c - sum((self.b[j] * t for j, t in theta.items()), fmpq(0))) / self.divisor, theta
@@ -101,6 +118,10 @@ class GramLoss(Loss):
         self._rows = [row[:-1] for row in rows]
         self.n, self.b, self.c, self.divisor = n, last[:-1], last[-1], scale * n
 
+    @cached_property
+    def bits(self) -> int:
+        return max([self.c, *(row[j] for j, row in enumerate(self._rows))]).bit_length()
+
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
         return fmpz_mat(len(rows), len(columns), [self._rows[i][j] for i in rows for j in columns])
 
@@ -109,17 +130,21 @@ class GramLoss(Loss):
 
 
 class DataLoss(Loss):
-    """The loss given by X and y. G is never formed whole, so X may be wide."""
+    """The loss given by the data [design response] / scale. G is never formed whole, so X may be wide."""
 
-    def __init__(self, X: fmpq_mat, y: Sequence[fmpq]) -> None:
-        design, below_x = X.numer_denom()
-        response, below_y = fmpq_mat(1, len(y), y).numer_denom()
-        common = below_x.lcm(below_y)
-        self._design = design if common == below_x else design * (common // below_x)
-        response *= common // below_y
-        self.n, self.divisor, self.response = len(y), common * common * len(y), response.entries()
-        self.b, self.c = (response * self._design).entries(), (response * response.transpose())[0, 0]
+    def __init__(self, design: fmpz_mat, response: list[fmpz], scale: fmpz) -> None:
+        row = fmpz_mat([response])
+        self._design, self.response = design, response
+        self.n, self.divisor = len(response), scale * scale * len(response)
+        self.b, self.c = (row * design).entries(), (row * row.transpose())[0, 0]
         self.entries = self._design.entries()
+
+    @cached_property
+    def bits(self) -> int:
+        return 2 * max(map(fmpz.bit_length, chain(self.entries, self.response))) + self.n.bit_length()
+
+    def spanning(self, columns: Sequence[int]) -> fmpz_mat:
+        return self._take(columns).transpose()
 
     def _take(self, columns: Sequence[int]) -> fmpz_mat:
         """These columns of X, as rows."""

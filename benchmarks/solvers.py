@@ -1,0 +1,215 @@
+"""The solvers beside their peers, in CPU seconds for one problem on one thread.
+
+    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/solvers.py [--seed N]
+
+Seeds are fresh unless one is given. A peer that is not installed has None for its time. Every peer's
+answers are compared with ours, and a disagreement stops the run.
+"""
+
+import argparse
+import math
+import secrets
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy
+from flint import fmpq, fmpq_mat
+
+from certify import estimators
+from certify.estimators import exact
+
+DESIGNS = ("Gaussian", "Rademacher", "AR(0.7)")
+SPARSITY = 5
+
+
+class Row(NamedTuple):
+    work: str
+    size: str
+    ours_seconds: float
+    peer: str
+    peer_seconds: float | None
+    target: float
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    """CPU seconds for one call, repeated until the clock's resolution does not matter."""
+    start, calls = time.process_time(), 0
+    while True:
+        result, calls = work(), calls + 1
+        if (spent := time.process_time() - start) > 0.05:
+            return spent / calls, result
+
+
+def draw(rng: np.random.Generator, design: str, n: int, d: int, draws: int) -> tuple[Any, Any]:
+    """A design with columns of norm √n, and responses with a sparse signal and unit Gaussian noise."""
+    X = rng.choice([-1.0, 1.0], (n, d)) if design == "Rademacher" else rng.standard_normal((n, d))
+    if design == "AR(0.7)":
+        for j in range(1, d):
+            X[:, j] = 0.7 * X[:, j - 1] + math.sqrt(1 - 0.7**2) * X[:, j]
+    X *= math.sqrt(n) / np.linalg.norm(X, axis=0)
+    support = rng.choice(d, min(SPARSITY, d // 2), replace=False)
+    signal = X[:, support] @ (rng.choice([-1, 1], len(support)) * rng.uniform(1, 2, len(support)))
+    return X, signal[:, None] + rng.standard_normal((n, draws))
+
+
+def theory_tau(n: int, d: int, delta: float = 0.05) -> float:
+    return math.sqrt(2 * math.log(2 * d) / n) + math.sqrt(2 * math.log(1 / delta) / n)
+
+
+def require(agreement: bool, peer: str) -> None:
+    if not agreement:
+        raise RuntimeError(f"certify and {peer} do not reach the same accuracy")
+
+
+def lasso_objective_and_gap(X: Any, Y: Any, theta: Any, tau: float) -> tuple[Any, Any]:
+    residual = Y - X @ theta
+    objective = (residual**2).mean(axis=0) + 2 * tau * abs(theta).sum(axis=0)
+    dual = residual * np.minimum(1, len(X) * tau / abs(X.T @ residual).max(axis=0))
+    return objective, objective - (dual * (2 * Y - dual)).mean(axis=0)
+
+
+def scikit_learn_seconds(X: Any, Y: Any, tau: float, objective: Any) -> float:
+    """Its Gram matrix, XᵀY and warm start are free, and its tolerance is the loosest that gives the gap."""
+    import sklearn
+    from sklearn.linear_model import lasso_path
+
+    design, gram, responses, products = np.asfortranarray(X), X.T @ X, Y.T.copy(), Y.T @ X
+    warm = estimators.lasso(X, Y.mean(axis=1), tau)
+    tolerances = 1e-8 * objective / (2 * (Y**2).mean(axis=0))
+    path = partial(lasso_path, design, alphas=np.array([tau]), precompute=gram, check_input=False, copy_X=False)
+
+    def solve() -> list[Any]:
+        return [
+            path(y, Xy=product, coef_init=warm.copy(), tol=tol, max_iter=10**5)[1]
+            for y, product, tol in zip(responses, products, tolerances, strict=True)
+        ]
+
+    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+        seconds, solutions = timed(solve)
+    require(
+        (lasso_objective_and_gap(X, Y, np.hstack(solutions), tau)[1] <= 1.01e-8 * objective).all(),
+        "scikit-learn",
+    )
+    return seconds / Y.shape[1]
+
+
+def lasso_rows(seed: int | None = None) -> Iterator[Row]:
+    rng, draws, sample = np.random.default_rng(seed), 2000, 200
+    estimators.lasso(np.eye(2), np.ones(2), 0.1)
+    for n, d in ((50, 20), (200, 100), (200, 1000)):
+        for design in DESIGNS:
+            X, Y = draw(rng, design, n, d, draws)
+            for name, tau in (("τ", theory_tau(n, d)), ("τ/5", theory_tau(n, d) / 5)):
+                seconds, theta = timed(partial(estimators.lasso, X, Y, tau))
+                objective, gap = lasso_objective_and_gap(X, Y, theta, tau)
+                require((gap <= 1e-8 * objective).all(), "the stated gap")
+                peer = None
+                if find_spec("sklearn"):
+                    peer = scikit_learn_seconds(X, Y[:, :sample], tau, objective[:sample])
+                yield Row("Lasso", f"({n}, {d}) {design} {name}", seconds / draws, "scikit-learn", peer, 4)
+
+
+def leaps_seconds(X: Any, Y: Any, theta: Any, tau: float) -> float | None:
+    probe = ["Rscript", "-e", "library(leaps)"]
+    if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True).returncode:
+        return None
+    sizes = (theta != 0).sum(axis=0)
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(Path(folder, "X.txt"), X)
+        np.savetxt(Path(folder, "Y.txt"), Y)
+        command = [
+            "Rscript",
+            str(Path(__file__).with_name("leaps.R")),
+            folder,
+            str(sizes.max()),
+            repr(tau**2),
+        ]
+        seconds, *objectives = map(float, subprocess.check_output(command, text=True).split())
+    require(np.allclose(objectives, ((Y - X @ theta) ** 2).mean(axis=0) + tau**2 * sizes, 1e-9, 0), "leaps")
+    return seconds / Y.shape[1]
+
+
+def bic_rows(seed: int | None = None) -> Iterator[Row]:
+    rng, n = np.random.default_rng(seed), 100
+    tau = math.sqrt(math.log(n) / n)
+    estimators.bic(np.eye(2), np.ones(2), 0.1)
+    for d, draws in ((12, 1000), (20, 500), (30, 100), (40, 30)):
+        for design in DESIGNS:
+            X, Y = draw(rng, design, n, d, draws)
+            seconds, theta = timed(partial(estimators.bic, X, Y, tau))
+            yield Row("BIC", f"({n}, {d}) {design}", seconds / draws, "leaps", leaps_seconds(X, Y, theta, tau), 30)
+
+
+def sympy_lasso(X: sympy.Matrix, y: sympy.Matrix, tau: sympy.Rational) -> list[Any]:
+    """Take the signed support from our float solver, solve on it, and check the KKT conditions."""
+    floats = [np.array([v.p / v.q for v in matrix.flat()]).reshape(matrix.shape) for matrix in (X, y)]
+    signs = {j: int(np.sign(t)) for j, (t,) in enumerate(estimators.lasso(*floats, float(tau))) if t}
+    active, level = X[:, list(signs)], X.rows * tau
+    values = (active.T * active).LUsolve(active.T * y - level * sympy.Matrix(list(signs.values())))
+    correlations = X.T * (y - active * values)
+    require(all(abs(c) <= level for c in correlations), "sympy")
+    require(all(value * s > 0 for value, s in zip(values, signs.values(), strict=True)), "sympy")
+    return list(values)
+
+
+def exact_lasso_rows(seed: int | None = None) -> Iterator[Row]:
+    """Entries are doubles read exactly. `exact.lasso` ends only when its exact KKT check passes."""
+    rng = np.random.default_rng(seed)
+    estimators.lasso(np.eye(2), np.ones(2), 0.1)
+    for n, d in ((6, 4), (30, 50), (200, 500)):
+        for design in DESIGNS:
+            ours = peer = 0.0
+            repeats = 5 if d < 100 else 1
+            for _ in range(repeats):
+                X, Y = draw(rng, design, n, d, 1)
+                tau = min(theory_tau(n, d), abs(X.T @ Y).max() / n) / 5
+                design_matrix = fmpq_mat(n, d, [fmpq(*v.as_integer_ratio()) for v in X.flat])
+                response = [fmpq(*v.as_integer_ratio()) for v in Y.flat]
+                seconds, theta = timed(partial(exact.lasso, design_matrix, response, fmpq(*tau.as_integer_ratio())))
+                given = (
+                    sympy.Matrix(n, d, sympy_entries(X)),
+                    sympy.Matrix(sympy_entries(Y)),
+                    sympy.Rational(tau),
+                )
+                sympy.core.cache.clear_cache()
+                start = time.process_time()
+                values = sympy_lasso(*given)
+                ours, peer = ours + seconds, peer + time.process_time() - start
+                require([fmpq(v.p, v.q) for v in values] == [t for t in theta if t], "sympy")
+            yield Row("Exact Lasso", f"({n}, {d}) {design}", ours / repeats, "sympy", peer / repeats, 60)
+
+
+def sympy_entries(array: Any) -> list[sympy.Rational]:
+    return [sympy.Rational(*value.as_integer_ratio()) for value in array.flat]
+
+
+def rows(seed: int | None = None) -> Iterator[Row]:
+    yield from lasso_rows(seed)
+    yield from bic_rows(seed)
+    yield from exact_lasso_rows(seed)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time the solvers beside their peers.")
+    parser.add_argument("--seed", type=int, default=secrets.randbits(32))
+    parser.add_argument("--only", choices=["lasso", "bic", "exact"])
+    options = parser.parse_args()
+    print(f"seed {options.seed}")
+    source = {"lasso": lasso_rows, "bic": bic_rows, "exact": exact_lasso_rows, None: rows}[options.only]
+    for row in source(options.seed):
+        verdict = f"{row.peer} is not installed"
+        if row.peer_seconds is not None:
+            verdict = f"{row.peer_seconds / row.ours_seconds:7.1f}× {row.peer} (target {row.target}×)"
+        print(f"{row.work:12}{row.size:28}{row.ours_seconds * 1e6:10.1f} µs {verdict}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

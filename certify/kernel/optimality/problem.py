@@ -1,0 +1,52 @@
+"""The five estimators, as objectives and constraints on a loss."""
+
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from certify.kernel.optimality.loss import Loss, Sparse, norm1
+
+# Each estimator's name in words, and that of its parameter.
+ESTIMATORS = {
+    "least_squares": ("least squares", None),
+    "lasso": ("the Lasso", "τ"),
+    "l1_ball": ("ℓ₁-ball least squares", "R"),
+    "subset": ("best subset", "k"),
+    "bic": ("BIC", "τ"),
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Minimise loss(t) + 2·l1_penalty·|t|₁ + l0_penalty·|t|₀ over |t|₁ ≤ radius and |t|₀ ≤ most_columns."""
+
+    loss: Loss
+    estimator: str
+    parameter: fmpq
+
+    @property
+    def is_selection(self) -> bool:
+        return self.estimator in ("subset", "bic")
+
+    @property
+    def l1_penalty(self) -> fmpq:
+        return self.parameter if self.estimator == "lasso" else fmpq(0)
+
+    @property
+    def l0_penalty(self) -> fmpq:
+        return self.parameter**2 if self.estimator == "bic" else fmpq(0)
+
+    @property
+    def radius(self) -> fmpq | None:
+        return self.parameter if self.estimator == "l1_ball" else None
+
+    @property
+    def most_columns(self) -> int:
+        return min(int(self.parameter.floor()), self.loss.d) if self.estimator == "subset" else self.loss.d
+
+    def objective(self, theta: Sparse) -> fmpq:
+        penalty = 2 * self.l1_penalty * norm1(theta) if self.l1_penalty else self.l0_penalty * len(theta)
+        return self.loss.value(theta) + penalty
+
+    def feasible(self, theta: Sparse) -> bool:
+        return len(theta) <= self.most_columns and (self.radius is None or norm1(theta) <= self.radius)
