@@ -109,6 +109,13 @@ def test_a_time_out_leaves_a_valid_enclosure(options):
     assert "not shown to be optimal" in check_fit(late.certificate)
 
 
+def test_the_list_finds_a_pair_that_no_single_column_hints_at():
+    design, y = planted(12, 300)
+    design[:, 290] = (1000 * design[:, 7] + y).round(3)
+    fit = certify.fit(design, y, subset=2)
+    assert (fit.support, fit.objective, fit.unique) == (["x8", "x291"], 0, True)
+
+
 def test_past_the_limit_the_best_fit_comes_with_a_lower_bound():
     design, y = planted(25, 120)
     assert not certify.fit(design, y, subset=8).optimal
@@ -189,6 +196,13 @@ def test_another_convention_is_recognised(theirs, ours, words):
     answer = [round(float(value), 6) for value in certify.fit(X, Y, **theirs).original_coefficients]
     (convention,) = certify.fit(X, Y, coefficients=answer, **ours).compared.conventions
     assert words in convention
+
+
+def test_an_intercept_written_last_is_recognised():
+    best = certify.fit(X, Y, lasso=1, intercept=True)
+    assert certify.fit(X, Y, lasso=1, intercept=True, coefficients=[best.intercept, *best.coefficients]).gap == 0
+    fit = certify.fit(X, Y, lasso=1, intercept=True, coefficients=[*best.coefficients, best.intercept])
+    assert fit.gap > 0 and "written last" in fit.compared.conventions[0]
 
 
 def test_a_merely_wrong_answer_is_given_no_convention():

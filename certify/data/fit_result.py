@@ -16,7 +16,7 @@ from certify.files import write_atomically
 from certify.kernel.optimality import best_intercept
 from certify.kernel.optimality.loss import Sparse, dense
 from certify.kernel.optimality.problem import Problem
-from certify.kernel.rationals import write_rational
+from certify.kernel.rationals import as_fraction, write_rational
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +69,7 @@ class Fit:
         statement: str,
     ) -> "Fit":
         def vector(theta: Sparse) -> list[Fraction]:
-            return list(map(_fraction, dense(theta, table.d)))
+            return list(map(as_fraction, dense(theta, table.d)))
 
         names, theta, objective = table.names, solution.theta, problem.objective(solution.theta)
         original = {j: value * table.predictors[j].scale for j, value in theta.items()}
@@ -78,34 +78,34 @@ class Fit:
             if comparison is None
             else Compared(
                 coefficients=vector(comparison.slopes),
-                intercept=_fraction(comparison.intercept),
+                intercept=as_fraction(comparison.intercept),
                 intercept_given=comparison.intercept_given,
                 support=[names[j] for j in sorted(comparison.slopes)],
                 rounded=[names[j] for j in comparison.rounded],
                 feasible=comparison.feasible,
-                objective=_fraction(comparison.objective),
+                objective=as_fraction(comparison.objective),
                 conventions=comparison.conventions,
             )
         )
         return Fit(
             estimator=problem.estimator,
-            parameter=None if problem.estimator == "least_squares" else _fraction(problem.parameter),
+            parameter=None if problem.estimator == "least_squares" else as_fraction(problem.parameter),
             model=table.model,
             n=table.n,
             d=table.d,
             response=table.columns[-1].name,
             columns=list(names),
             notes=list(table.notes),
-            objective=_fraction(objective),
-            lower_bound=_fraction(solution.lower),
+            objective=as_fraction(objective),
+            lower_bound=as_fraction(solution.lower),
             coefficients=vector(theta),
-            intercept=_fraction(best_intercept(model_means(table), theta)),
+            intercept=as_fraction(best_intercept(model_means(table), theta)),
             original_coefficients=vector(original),
-            original_intercept=_fraction(best_intercept([column.mean for column in table.columns], original)),
+            original_intercept=as_fraction(best_intercept([column.mean for column in table.columns], original)),
             support=[names[j] for j in sorted(theta)],
             optimal=certificate["optimal"],
             unique=certificate["unique"],
-            gap=_fraction(comparison.objective - objective) if comparison and certificate["optimal"] else None,
+            gap=as_fraction(comparison.objective - objective) if comparison and certificate["optimal"] else None,
             compared=compared,
             statement=statement,
             certificate=certificate,
@@ -121,10 +121,6 @@ class Fit:
 
     def __repr__(self) -> str:
         return f"<Fit: {self.statement}>"
-
-
-def _fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 def _plain(value: Any) -> Any:

@@ -1,9 +1,7 @@
 """A fit on the terminal."""
 
-from fractions import Fraction
 from pathlib import Path
 
-from flint import fmpq
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -11,8 +9,9 @@ from rich.text import Text
 
 from certify.data.fit_comparison import NEGLIGIBLE
 from certify.data.fit_result import Compared, Fit
+from certify.data.table_view import Fact, decimal, facts, listed, safe
 from certify.kernel.optimality.problem import ESTIMATORS
-from certify.kernel.rationals import Rounding, as_rational, write_decimal
+from certify.kernel.rationals import as_rational
 
 _OBJECTIVES = {
     "least_squares": "",
@@ -28,18 +27,19 @@ _MODELS = {
 }
 _UNIQUE = {True: "yes", False: "no; the certificate holds a second minimiser", None: "undecided"}
 _MOST_ROWS = 60
+_DIGITS = 10
 
 
 def show(fit: Fit, console: Console, certificate: Path | None) -> None:
     name, symbol = ESTIMATORS[fit.estimator]
-    setting = "" if fit.parameter is None else f", {symbol} = {_decimal(fit.parameter, 12)}"
-    rows: list[tuple[str, str | Text]] = [
-        ("Table", f"{fit.n:,} rows × {fit.d:,} predictor{'s' * (fit.d > 1)}, response {_safe(fit.response)}"),
-        ("Predictors", _listed(fit.columns)),
-        *(("Note", _safe(note)) for note in fit.notes),
+    setting = "" if fit.parameter is None else f", {symbol} = {decimal(fit.parameter, 12)}"
+    rows: list[Fact] = [
+        ("Table", f"{fit.n:,} rows × {fit.d:,} predictor{'s' * (fit.d > 1)}, response {safe(fit.response)}"),
+        ("Predictors", listed(fit.columns)),
+        *(("Note", safe(note)) for note in fit.notes),
         ("Model", _MODELS[fit.model]),
         ("Estimator", f"{name}{setting}: min (1/n)|y − Xθ|²{_OBJECTIVES[fit.estimator]}"),
-        ("Objective", _decimal(fit.objective)),
+        ("Objective", decimal(fit.objective, _DIGITS)),
     ]
     if fit.optimal:
         shortest = ". This one is the shortest" * ("weights" in fit.certificate)
@@ -48,23 +48,14 @@ def show(fit: Fit, console: Console, certificate: Path | None) -> None:
             ("Unique", _UNIQUE[fit.unique] + shortest),
         ]
     else:
-        lower = _decimal(fit.lower_bound, rounding="down")
+        lower = decimal(fit.lower_bound, _DIGITS, "down")
         verdict = f"not shown: the search met its time-out or size limit. The optimum is at least {lower}."
         rows.append(("Optimal", Text(verdict, "yellow")))
     if certificate is not None:
-        rows.append(("Certificate", _safe(str(certificate))))
-    console.print(_facts(rows), "", _coefficients(fit))
+        rows.append(("Certificate", safe(str(certificate))))
+    console.print(facts(rows), "", _coefficients(fit))
     if fit.compared is not None:
-        console.print("", _facts(_judgement(fit, fit.compared)))
-
-
-def _facts(rows: list[tuple[str, str | Text]]) -> Table:
-    grid = Table.grid(padding=(0, 2))
-    grid.add_column(style="bold", no_wrap=True, min_width=11)
-    grid.add_column(overflow="fold")
-    for row in rows:
-        grid.add_row(*row)
-    return grid
+        console.print("", facts(_judgement(fit, fit.compared)))
 
 
 def _coefficients(fit: Fit) -> Table:
@@ -81,20 +72,20 @@ def _coefficients(fit: Fit) -> Table:
     for title in columns:
         table.add_column(title, justify="right", no_wrap=True)
     for j in [0] * (fit.model != "as given") + used[:_MOST_ROWS]:
-        table.add_row(_safe(names[j]), *(_decimal(values[j]) for values in columns.values()))
+        table.add_row(safe(names[j]), *(decimal(values[j], _DIGITS) for values in columns.values()))
     remarks = [f"{len(used) - _MOST_ROWS:,} more are in --json."] * (len(used) > _MOST_ROWS)
     remarks += [f"Exactly zero: {fit.d - len(used):,} of {fit.d:,}."] * (len(used) < fit.d)
     table.caption = " ".join(remarks) or None
     return table
 
 
-def _judgement(fit: Fit, theirs: Compared) -> list[tuple[str, str | Text]]:
+def _judgement(fit: Fit, theirs: Compared) -> list[Fact]:
     excess = theirs.objective - fit.objective
     close = as_rational(abs(excess), "gap") <= NEGLIGIBLE * as_rational(theirs.objective, "objective")
     if not theirs.feasible:
         size = f"|θ|₀ = {len(theirs.support)}"
         if fit.estimator == "l1_ball" and fit.parameter is not None:
-            size = f"|θ|₁ exceeds R by {_decimal(sum(map(abs, theirs.coefficients)) - fit.parameter, 3)}"
+            size = f"|θ|₁ exceeds R by {decimal(sum(map(abs, theirs.coefficients)) - fit.parameter, 3)}"
         verdict = Text(f"outside the constraint: {size}", "yellow" if close else "red")
     elif not fit.optimal:
         verdict = Text("undecided, as the optimum is not known", "yellow")
@@ -103,36 +94,22 @@ def _judgement(fit: Fit, theirs: Compared) -> list[tuple[str, str | Text]]:
     else:
         verdict = Text("not optimal", "red")
     if fit.optimal:
-        share = f", or {_decimal(100 * excess / fit.objective, 3)}% of the optimum"
-        gap = _decimal(excess, 6) + share if excess and fit.objective else _decimal(excess, 6)
+        share = f", or {decimal(100 * excess / fit.objective, 3)}% of the optimum"
+        gap = decimal(excess, 6) + share if excess and fit.objective else decimal(excess, 6)
     else:
-        most = _decimal(theirs.objective - fit.lower_bound, 6, "up")
-        gap = f"between {_decimal(excess, 6, 'down')} and {most}"
-    rows: list[tuple[str, str | Text]] = [("Your answer", verdict), ("Gap", gap)]
+        most = decimal(theirs.objective - fit.lower_bound, 6, "up")
+        gap = f"between {decimal(excess, 6, 'down')} and {most}"
+    rows: list[Fact] = [("Your answer", verdict), ("Gap", gap)]
     for title, these, those in (
         ("Extra", theirs.support, fit.support),
         ("Missing", fit.support, theirs.support),
     ):
         if fit.unique and (different := sorted(set(these) - set(those), key=fit.columns.index)):
-            rows.append((title, _listed(different)))
+            rows.append((title, listed(different)))
     if theirs.rounded:
-        rows.append(("Rounding", f"taken as zero: {_listed(theirs.rounded)}"))
+        rows.append(("Rounding", f"taken as zero: {listed(theirs.rounded)}"))
     if fit.model != "as given" and not theirs.intercept_given:
         rows.append(("Intercept", "none was given, so the best one for your slopes is used"))
     for position, convention in enumerate(theirs.conventions):
         rows.append(("Convention", f"{'or with' if position else 'it fits the problem with'} {convention}"))
     return rows
-
-
-def _decimal(value: Fraction, digits: int = 10, rounding: Rounding = "nearest") -> str:
-    return write_decimal(fmpq(value.numerator, value.denominator), digits, rounding)
-
-
-def _listed(names: list[str]) -> str:
-    shown = names if len(names) <= 20 else [*names[:8], f"… {len(names) - 10:,} more …", *names[-2:]]
-    return ", ".join(map(_safe, shown))
-
-
-def _safe(text: str) -> str:
-    """Control characters are shown as escapes, and never sent to the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
