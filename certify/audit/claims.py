@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 from certify.audit.findings import Finding, Outcome, Witness, as_notation
@@ -29,7 +30,8 @@ class Place(NamedTuple):
     line: int
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
+        path = Path(self.file)
+        return f"{path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}:{self.line}"
 
     @staticmethod
     def of_caller() -> Place:
@@ -190,6 +192,8 @@ class Claim:
         inherited: Options = {"where": self.where, "line": self.line if role == "repair" else None}
         if text in (self.text, self.scaled):
             inherited["bound"] = self.declared_bound
+        if role == "repair" and text == self.text and self.scaled:
+            inherited |= {"scaled": self.scaled, "constant": self.declared_constant}
         child = (context or self.context).declare(part, role, text, inherited | options)
         child.parent, child.purpose, child.label = self, purpose, label
         self.children.append(child)

@@ -1,0 +1,48 @@
+"""Refreshing a suite's stored certificates."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from certify.audit import store
+from certify.audit.certifier import Certifier, Settled, wants_certificate
+from certify.audit.claims import Claim
+from certify.audit.suite import Selection
+
+UNFINISHED = ("failed", "blocked", "mistake")
+
+
+def status_of(claim: Claim, settled: Settled) -> str:
+    if settled.mistake:
+        return "mistake"
+    if settled.blocked:
+        return "blocked"
+    if settled.problem or (settled.unsettled and wants_certificate(claim)):
+        return "failed"
+    return "skipped" if not settled.checked else "new" if settled.searched else "current"
+
+
+def prove(
+    selection: Selection,
+    force: bool = False,
+    ahead: bool = False,
+    tell: Callable[[Claim, Settled, str], None] = lambda claim, settled, status: None,
+) -> Counter[str]:
+    """Certify the selected claims and what they cite. Each is stored at once, so an interruption loses nothing."""
+    counts: Counter[str] = Counter()
+    writable = {selection.suites.of(result) for result in selection.claims}
+
+    def record(claim: Claim, settled: Settled) -> None:
+        status = status_of(claim, settled)
+        counts[status] += 1
+        shapes_misfit = settled.checked and settled.checked.statement is None
+        if selection.suites.of(claim.result) in writable and (status != "current" or shapes_misfit):
+            store.update(claim.result, {claim.id: None if settled.problem else settled.certificate})
+        tell(claim, settled, status)
+
+    chosen = [claim for claims in selection.claims.values() for claim in claims]
+    certifier = Certifier(selection.suites, True, chosen if force else (), ahead, record)
+    for result, claims in selection.claims.items():
+        for claim in claims:
+            certifier.settle(claim)
+        store.update(result, {})
+    return counts

@@ -1,0 +1,115 @@
+"""Asking the search for a claim's certificate. Nothing here is trusted: the kernel checks whatever comes back."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from certify.audit.claims import Claim
+from certify.audit.findings import Witness, as_notation
+from certify.audit.wording import trimmed
+from certify.kernel.axioms import AXIOMS
+from certify.kernel.certificates import FORMAT, Certificate, statement_of
+from certify.kernel.errors import InputError, Rejected
+from certify.kernel.statement import Statement
+from certify.kernel.values import Undecided
+from certify.kernel.witnesses import read_witness
+from certify.search.budget import Budget
+from certify.search.steps import Outline, Step
+
+# Counted in steps, so that a verdict does not depend on the machine's load.
+STEPS_WITH_OUTLINE = 6_000_000
+STEPS_ALONE = 1_000_000
+STEPS_TO_REFUTE = 300_000
+Lemmas = Callable[[str], dict[str, Any] | None]
+
+
+def names_used(outline: Outline) -> Iterator[str]:
+    for step in outline:
+        if isinstance(step, Step):
+            yield from [step.text] if step.kind == "use" else names_used(step.inner)
+        elif not isinstance(step, str):
+            raise InputError(f'a step of an outline is text or a word such as use("name"), not {step!r}')
+
+
+def outline_of(claim: Claim) -> Outline:
+    return (claim.fails.witness.proof if claim.fails.witness else ()) if claim.fails else claim.proof
+
+
+def constant_of(claim: Claim) -> str | None:
+    """The number that the module puts behind the claim's `<~`."""
+    declared = claim.declared_constant
+    return as_notation(declared) if declared is not None and claim.statement.hides_constant else None
+
+
+def heading(statement: Statement, constant: str | None = None) -> dict[str, Any]:
+    """A statement as a certificate or a citation writes it."""
+    record = {"claim": statement.claim, "given": list(statement.given), "let": list(statement.let)}
+    return record | ({"constant": constant} if constant else {})
+
+
+def find_proof(claim: Claim, lemmas: Lemmas) -> Certificate:
+    from certify.search.certifying import proof_certificate
+    from certify.search.derivation import Unproved
+
+    instance, unfit = _instance(claim)
+    budget = Budget(STEPS_WITH_OUTLINE if claim.proof else STEPS_ALONE)
+    try:
+        return proof_certificate(
+            claim.statement, claim.proof, constant=constant_of(claim), instance=instance, lemmas=lemmas, budget=budget
+        )
+    except Unproved as error:
+        if unfit and "instance" in str(error):
+            raise Unproved(f"{error}; the module's instance does not serve: {unfit}") from None
+        raise
+
+
+def _instance(claim: Claim) -> tuple[dict[str, Any] | None, str]:
+    """The context's instance if it may meet this claim's hypotheses, or else why not."""
+    if claim.context.instance is None:
+        return None, ""
+    record = claim.context.instance.record()
+    try:
+        read_witness(claim.statement, record).obligation("proved")
+    except (Rejected, InputError, Undecided) as error:
+        return None, str(error)
+    return record, ""
+
+
+def find_refutation(statement: Statement, witness: Witness | None, lemmas: Lemmas) -> Certificate | None:
+    """Complete the module's witness, or look for one."""
+    from certify.search.certifying import refutation_certificate
+
+    if witness is not None:
+        return refutation_certificate(statement, witness.record(), Budget(STEPS_WITH_OUTLINE))
+    from certify.search.refuter import find_witness
+
+    short = trimmed(statement)
+    record = find_witness(short, Budget(STEPS_TO_REFUTE))
+    return None if record is None else refutation_certificate(short, record, Budget(STEPS_ALONE))
+
+
+def plain_refutation(statement: Statement, record: dict[str, Any], verdict: str = "refuted") -> Certificate:
+    """For a witness that evaluation alone should settle."""
+    return {"format": FORMAT, **heading(statement), "verdict": verdict, "witness": record}
+
+
+def shortened(certificate: Certificate) -> Certificate:
+    """The certificate without the `let` lines that neither its statement nor its steps mention."""
+    body = [certificate.get(key) for key in ("proof", "instance", "witness")]
+    mentioned = set(_names(body, certificate.get("cites", {})))
+    statement = Statement.read(certificate["claim"], certificate["given"], certificate["let"])
+    return certificate | {"let": list(trimmed(statement, mentioned).let)}
+
+
+def _names(part: object, cites: dict[str, Any]) -> Iterator[str]:
+    if isinstance(part, str):
+        yield from re.findall(r"[A-Za-z_]\w*", part)
+    elif isinstance(part, list):
+        for item in part:
+            yield from _names(item, cites)
+    elif isinstance(part, dict):
+        yield from part.get("values", ())
+        if part.get("rule") in ("axiom", "lemma"):  # a variable with no value stands for what has its name
+            cited = AXIOMS[part["name"]].statement if part["rule"] == "axiom" else statement_of(cites[part["name"]])
+            yield from (var.name for var in cited.variables if var.name not in part.get("with", ()))
+        yield from _names(list(part.values()), cites)

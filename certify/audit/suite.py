@@ -1,0 +1,236 @@
+"""Loading a folder of theorem modules. A module is imported only when it is asked for or cited."""
+
+from __future__ import annotations
+
+import re
+import sys
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+from zlib import crc32
+
+import certify
+from certify.audit.claims import Claim, Place
+from certify.audit.results import Result, suggestion
+from certify.kernel.errors import InputError
+
+DEFAULT_FOLDER = Path(certify.__file__).resolve().parent.parent / "theorems"
+_DECLARES = re.compile(rb"""\bResult\(\s*(?:id\s*=\s*)?(?:["'](\w+)["'])?""")
+
+
+class Mistake(NamedTuple):
+    """Something wrong with a module itself, rather than with its mathematics."""
+
+    place: Place
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+def declared_ids(file: Path) -> list[str]:
+    """The results that a file seems to declare, without running it. "" stands for an id that is computed."""
+    return [name.decode() for name in _DECLARES.findall(file.read_bytes())]
+
+
+class Suite:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.mistakes: dict[Path, Mistake] = {}
+        self._loaded: dict[Path, list[Result]] = {}
+        self._results: dict[str, Result] = {}
+        try:
+            candidates = sorted(file for file in folder.glob("*.py") if file.is_file())
+            found = {file: declared_ids(file) for file in candidates if not file.name.startswith(("_", ".", "test_"))}
+        except OSError as error:
+            raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+        self.files = {file: ids for file, ids in found.items() if ids}
+
+    @property
+    def ids(self) -> list[str]:
+        return [name for ids in self.files.values() for name in ids if name]
+
+    def load(self, file: Path) -> list[Result]:
+        """The results of one module; none if it has a mistake, which is then recorded."""
+        if file not in self._loaded:
+            self._loaded[file] = []
+            try:
+                self._loaded[file] = self._register(self._import(file), file)
+            except (Exception, SystemExit) as error:
+                self.mistakes[file] = self._located(error, file)
+        return self._loaded[file]
+
+    def load_all(self) -> list[Result]:
+        return [result for file in self.files for result in self.load(file)]
+
+    def result(self, name: str) -> Result | None:
+        """The result with this id. Raises InputError if the module that should declare it is broken."""
+        named = [file for file, ids in self.files.items() if name in ids]
+        for file in named or [file for file, ids in self.files.items() if "" in ids]:
+            self.load(file)
+        if name not in self._results and (broken := [self.mistakes[file] for file in named if file in self.mistakes]):
+            raise InputError(str(broken[0]))
+        return self._results.get(name)
+
+    def _import(self, file: Path) -> ModuleType:
+        """Run the file in a package whose path is the folder, so that nothing depends on the working directory."""
+        package = "theorems" if self.folder == DEFAULT_FOLDER else ""
+        if not package or list(getattr(sys.modules.get(package), "__path__", [str(self.folder)])) != [str(self.folder)]:
+            package = f"_certify_suite_{crc32(bytes(self.folder))}_{id(self)}"
+        if package not in sys.modules:
+            spec = ModuleSpec(package, None, is_package=True)
+            spec.submodule_search_locations = [str(self.folder)]
+            sys.modules[package] = module_from_spec(spec)
+        name = f"{package}.{file.stem}"
+        if name not in sys.modules:
+            # Compiled from the source each time: cached bytecode misses an edit made within the same second.
+            module = sys.modules[name] = module_from_spec(ModuleSpec(name, None, origin=str(file)))
+            module.__file__ = str(file)
+            sys.path.append(str(self.folder))
+            try:
+                exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+            except BaseException:
+                del sys.modules[name]
+                raise
+            finally:
+                sys.path.remove(str(self.folder))
+        return sys.modules[name]
+
+    def _register(self, module: ModuleType, file: Path) -> list[Result]:
+        values = [value for value in vars(module).values() if isinstance(value, Result)]
+        results = [result for result in dict.fromkeys(values) if Path(result.place.file) == file]
+        known = dict(self._results)
+        for result in results:
+            if (first := known.setdefault(result.id, result)) is not result:
+                raise _Misplaced(Mistake(result.place, f"{result.id} is already declared at {first.place}"))
+        self._results = known
+        return results
+
+    def _located(self, error: BaseException, file: Path) -> Mistake:
+        if isinstance(error, _Misplaced):
+            return Mistake(*error.args[0])
+        if isinstance(error, SyntaxError):
+            return Mistake(Place(error.filename or str(file), error.lineno or 1), f"SyntaxError: {error.msg}")
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).parent == self.folder]
+        place = Place(frames[-1].filename, frames[-1].lineno or 1) if frames else Place(str(file), 1)
+        return Mistake(place, str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
+
+
+class _Misplaced(Exception):
+    """Carries a Mistake whose place is not in the traceback."""
+
+
+@cache
+def default_suite() -> Suite:
+    return Suite(DEFAULT_FOLDER)
+
+
+class Suites:
+    """The folders that one run has opened, with certify's own results behind them."""
+
+    def __init__(self) -> None:
+        self._by_folder = {DEFAULT_FOLDER: default_suite()}
+
+    def at(self, folder: Path) -> Suite:
+        folder = folder.resolve()
+        if folder not in self._by_folder:
+            self._by_folder[folder] = Suite(folder)
+        return self._by_folder[folder]
+
+    def of(self, result: Result) -> Suite:
+        return self.at(Path(result.place.file).parent)
+
+    def cited(self, name: str, by: Claim) -> Claim | None:
+        """The claim that an outline means by this name. None leaves the name to the library of lemmas."""
+        result_id, dot, part = name.partition(".")
+        if not dot:
+            return by.result.claims.get(name) if name != by.part else None
+        result = by.result if result_id == by.result.id else self.of(by.result).result(result_id)
+        if (result := result or default_suite().result(result_id)) is None:
+            known = self.of(by.result).ids + default_suite().ids
+            raise InputError(f"there is no result '{result_id}'.{suggestion(result_id, known)}")
+        return result[part]
+
+
+@dataclass
+class Selection:
+    """What a command was asked to look at."""
+
+    suites: Suites = field(default_factory=Suites)
+    claims: dict[Result, list[Claim]] = field(default_factory=dict)
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    def add_files(self, suite: Suite, files: Sequence[Path]) -> None:
+        for file in files:
+            for result in suite.load(file):
+                self.add(result, list(result.claims.values()))
+            if file in suite.mistakes and suite.mistakes[file] not in self.mistakes:
+                self.mistakes.append(suite.mistakes[file])
+
+    def add(self, result: Result, claims: Sequence[Claim]) -> None:
+        if twin := next((other for other in self.claims if other.id == result.id and other is not result), None):
+            self.mistakes.append(Mistake(result.place, f"{result.id} is already declared at {twin.place}"))
+            return
+        wanted = {*self.claims.get(result, ()), *claims}
+        self.claims[result] = [claim for claim in result.claims.values() if claim in wanted]
+
+
+def select(targets: Sequence[str] = (), whole_families: bool = True) -> Selection:
+    """Results, claims, modules and folders. With no target, all of certify's own results.
+
+    An id is looked for in the folders among the targets first. With `whole_families` a claim brings its
+    repairs, sharper forms and probes.
+    """
+    selection = Selection()
+    paths = {target: Path(target) for target in targets if _is_path(target)}
+    names = [target for target in targets if target not in paths]
+    opened = []
+    for target, path in paths.items():
+        if not path.exists():
+            raise InputError(f"there is no file or folder {target}")
+        if not path.is_dir() and path.suffix != ".py":
+            raise InputError(f"{target} is not a theorem module, whose name ends in .py")
+        opened.append(selection.suites.at(path if path.is_dir() else path.resolve().parent))
+    narrowed = {suite for suite in opened for name in names if name.partition(".")[0] in suite.ids}
+    for suite, (target, path) in zip(opened, paths.items(), strict=True):
+        if suite not in narrowed:
+            files = list(suite.files) if path.is_dir() else [path.resolve()]
+            selection.add_files(suite, files)
+            if not any(suite.load(file) or file in suite.mistakes for file in files):
+                raise InputError(f"{target} declares no Result; `certify new NAME` writes a module to start from")
+    for name in names:
+        _add_named(selection, name, [*opened, default_suite()], whole_families)
+    if not targets:
+        selection.add_files(default_suite(), list(default_suite().files))
+    return selection
+
+
+def _is_path(target: str) -> bool:
+    """An id wins over a folder of the same name, which can still be written ./name."""
+    if not re.fullmatch(r"\w+(\.\w+)?", target) or target.endswith(".py"):
+        return True
+    return target.partition(".")[0] not in default_suite().ids and Path(target).exists()
+
+
+def _add_named(selection: Selection, name: str, suites: list[Suite], whole_families: bool) -> None:
+    result_id, _, part = name.partition(".")
+    for suite in suites:
+        if files := [file for file in suite.files if file.stem == name and name not in suite.ids]:
+            selection.add_files(suite, files)
+            return
+        if result := suite.result(result_id):
+            claims = [result[part]] if part else list(result.claims.values())
+            if part and whole_families:
+                claims = [claim for claim in result.claims.values() if claim.root is claims[0].root]
+            selection.add(result, claims)
+            return
+    if Path(f"{result_id}.py").is_file():
+        raise InputError(f"there is no result '{result_id}' among certify's own. Name the file too: {result_id}.py")
+    padded = re.sub(r"_?(\d+)$", lambda digits: f"_{digits[1].zfill(2)}", result_id.lower())
+    raise InputError(f"there is no result '{result_id}'.{suggestion(padded, [n for s in suites for n in s.ids])}")
