@@ -74,8 +74,10 @@ class Screened:
         # Scaled so that the bound is tight on the worst supports. For the rows of G⁻¹ this gives level·G⁻¹.
         reaches = (images * rows).sum(axis=1) - (k - 1) * _off_diagonal_peaks(images)
         rows = rows * (level / np.maximum(reaches, level))[:, None]
-        self.resolution = math.floor(math.log2(margin * level / (32 * k * (CONE * k + 4) ** 2)))
-        self.bits = max(8, math.ceil(math.log2(floats.diagonal().max())) - self.resolution - 6)
+        # Rounding G to 2^resolution costs a row of ℓ₁ norm L at most (8L + L²)·|w|₁² such units.
+        length = max(np.abs(rows).sum(axis=1).max(), CONE * k + 1)
+        self.resolution = math.floor(math.log2(margin * level / (1.2 * k * length * (length + 8))))
+        self.bits = max(8, math.ceil(math.log2(floats.diagonal().max())) - self.resolution)
         self.rows = rows = np.ldexp(np.rint(np.ldexp(rows, self.bits)), -self.bits)
         images = rows @ floats
         self.drift = CONE * _off_diagonal_peaks(images)
@@ -92,7 +94,7 @@ class Screened:
 
     def failing_orthants(self, most: int, clock: Clock) -> Cones | None:
         """The most doubtful first. None if there are more than `most`."""
-        k, bits = self.k, 4 - self.resolution
+        k, bits = self.k, 8 - self.resolution
         products, drift = to_integers(self.products, bits), to_integers(self.drift, bits)
         level = math.ceil(math.ldexp(self.level / (k if self.compatibility else 1), bits))
         doubtful = doubtful_supports(products, drift, level, k, self.compatibility, TimedWork(clock))

@@ -1,30 +1,24 @@
 """The search for enclosures of the restricted eigenvalue and the compatibility constant."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from flint import fmpq
 
-from certify.estimators.restricted import cover, witnesses
+from certify.estimators.restricted import cover, rational, witnesses
+from certify.estimators.restricted.bounds import Bounds
 from certify.estimators.restricted.numbers import (
     ROUNDING,
     SIZE_LIMIT,
     Clock,
     Enclosure,
     Floats,
-    Record,
     Stopped,
-    TimedWork,
     to_floats,
-    vector_record,
 )
 from certify.estimators.restricted.program import new_program
-from certify.estimators.restricted.smallest import DIGITS, enclose_lambda_min
-from certify.kernel.errors import Rejected
-from certify.kernel.rationals import round_to_digits, write_rational
-from certify.kernel.spectrum.cones import check_lower, witness_ratio
-from certify.kernel.spectrum.fields import Work
+from certify.estimators.restricted.smallest import enclose_lambda_min
 from certify.kernel.spectrum.gram import Gram
 from certify.kernel.spectrum.screen import CONE
 from certify.workers import Workers
@@ -41,7 +35,7 @@ def enclose(gram: Gram, k: int, gap: fmpq, clock: Clock, workers: Workers) -> di
     restricted.offer(smallest.part.get("witness"))
     search = Search(gram, k, gap, clock, workers)
     # Upper bounds are quick, so both come before either lower bound.
-    for stage in (search.lower_the_upper, search.raise_the_lower):
+    for stage in (search.lower_the_upper, search.raise_the_lower, search.finish_exactly):
         for bounds, other in ((restricted, compatibility), (compatibility, restricted)):
             with bounds.noting_shortfall():
                 stage(bounds)
@@ -52,45 +46,6 @@ def enclose(gram: Gram, k: int, gap: fmpq, clock: Clock, workers: Workers) -> di
         "restricted_eigenvalue": restricted.enclosure(gap),
         "compatibility": compatibility.enclosure(gap),
     }
-
-
-class Bounds:
-    """The best that the kernel has accepted so far for one quantity. Valid at every moment."""
-
-    def __init__(self, gram: Gram, k: int, compatibility: bool, known: fmpq) -> None:
-        self.gram, self.k, self.compatibility = gram, k, compatibility
-        self.lower = known
-        self.proof: Record | None = None
-        self.shortfall = ROUNDING
-        shortest = sorted(range(gram.d), key=lambda j: gram.rows[j][j])[:k]
-        self.witness = vector_record(shortest[:1], [1])
-        self.upper = witness_ratio(gram, k, compatibility, self.witness, Work())
-        self.offer(vector_record(shortest, [1] * k))
-
-    def offer(self, witness: Record | None) -> None:
-        with suppress(Rejected):
-            ratio = witness_ratio(self.gram, self.k, self.compatibility, witness, Work())
-            if witness and ratio < self.upper:
-                short = ratio if ratio.height_bits() < 40 else round_to_digits(ratio, DIGITS, "up")
-                self.upper, self.witness = min(self.upper, short), witness
-
-    def is_within(self, gap: fmpq) -> bool:
-        return self.upper <= self.lower * (1 + gap)
-
-    def enclosure(self, gap: fmpq) -> Enclosure:
-        part = {"lower": write_rational(self.lower), "upper": write_rational(self.upper), "witness": self.witness}
-        proof = {"proof": self.proof} if self.proof else {}
-        return Enclosure(self.lower, self.upper, part | proof, None if self.is_within(gap) else self.shortfall)
-
-    @contextmanager
-    def noting_shortfall(self) -> Iterator[None]:
-        try:
-            with np.errstate(all="raise", under="ignore"):
-                yield
-        except Stopped as error:
-            self.shortfall = str(error)
-        except (FloatingPointError, np.linalg.LinAlgError):
-            self.shortfall = ROUNDING
 
 
 class Search:
@@ -175,32 +130,28 @@ class Search:
 
     def _prove(self, bounds: Bounds, gap: fmpq, most: int, fall_back: Sequence[fmpq] = ()) -> None:
         """Before much work, a gap of `fall_back` is proved, to have something if the clock stops."""
-        margin = float(min(gap, fmpq(1))) / 20
-
-        def claimed() -> fmpq:
-            return round_to_digits(bounds.upper / (1 + gap * fmpq(99, 100)), 10, "up")
+        margin = float(min(gap, fmpq(1))) / 4
 
         def next_level(vector: Floats) -> float | None:
             """None if the upper bound has fallen so far that a new screen will save work."""
             ratio = witnesses.ratios(self.floats, vector[None], self.k, bounds.compatibility)[0]
-            if ratio < float(bounds.upper / self.unit) * (1 - margin):
+            if ratio < float(bounds.upper / self.unit) * (1 - margin / 5):
                 self._descend(bounds, vector[None])
-            level = float(claimed() / self.unit) * (1 + margin)
+            level = float(bounds.aim(gap) / self.unit) * (1 + margin)
             return None if level < 0.9 * screened.level or bounds.is_within(gap) else level
 
         while self.regressions is not None and not bounds.is_within(gap):
             self._require_floats(bounds)
-            level = float(claimed() / self.unit)
+            level = float(bounds.aim(gap) / self.unit)
             screened = cover.Screened(self.floats, self.regressions, self.k, bounds.compatibility, level, margin)
-            try:
-                roots = screened.failing_orthants(most, self.clock)
-                if roots is None:
-                    raise Stopped(SIZE_LIMIT)
-                if len(roots.nodes) > _FEW_CONES:
-                    self._prove_any(bounds, fall_back, _FEW_CONES)
-                if cover.grow_trees(self.floats, screened, roots, most, next_level, self.workers, self.clock):
-                    proof = screened.proof(self.exponent, roots.nodes.tolist())
-                    check_lower(self.gram, self.k, bounds.compatibility, claimed(), proof, TimedWork(self.clock))
-                    bounds.lower, bounds.proof = claimed(), proof
-            except Rejected:
-                raise Stopped(ROUNDING) from None
+            roots = screened.failing_orthants(most, self.clock)
+            if roots is None:
+                raise Stopped(SIZE_LIMIT)
+            if len(roots.nodes) > _FEW_CONES:
+                self._prove_any(bounds, fall_back, _FEW_CONES)
+            if cover.grow_trees(self.floats, screened, roots, most, next_level, self.workers, self.clock):
+                bounds.prove(bounds.aim(gap), screened.proof(self.exponent, roots.nodes.tolist()), self.clock)
+
+    def finish_exactly(self, bounds: Bounds) -> None:
+        if bounds.shortfall == ROUNDING and not bounds.is_within(self.gap) and self.gram.d <= rational.MAX_COLUMNS:
+            rational.RationalSearch(bounds, self.gap, self.clock).run()

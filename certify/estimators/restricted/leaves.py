@@ -53,7 +53,7 @@ def _passing_mix(bound: Floats, claim: Floats, reaches: Floats, value: float, ro
     """A mix with which the leaf holds, or −1."""
     k, form, scratch = len(bound), room[0], room[1]
     for a in range(k):
-        if not (reaches[a] >= 0 and value > 0):
+        if not (value > 0 and reaches[a] > 0.01 * np.sqrt(value * claim[a, a])):  # 0, with room for rounding
             return -1
     for mix in range(0, _MIX, 2):
         share = mix / _MIX
@@ -169,7 +169,7 @@ def _round(p: Program, bound: Floats, claim: Floats, room: Floats, vector: Float
     t, exact, largest = p.t, p.x, 0.0
     for j in range(len(t)):
         exact[j], largest = t[j], max(largest, abs(t[j]))
-    for bits in (9, 13, 18, 24, 32, 44, 60, 120):
+    for bits in (7, 9, 13, 18, 24, 32, 44, 60, 120):
         scale = 2.0**bits / largest
         for j in range(len(t)):
             vector[j] = np.rint(exact[j] * scale)

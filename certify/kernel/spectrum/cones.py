@@ -70,7 +70,7 @@ def check_lower(gram: Gram, k: int, compatibility: bool, lower: fmpq, proof: obj
         for signs in product((1,), *[(1, -1)] * (k - 1)):
             work.spend(k)
             if (support, signs) not in covered:
-                _check_leaf(screen, support, signs, None, {})
+                check_leaf(screen, support, signs, None, {})
 
 
 def _check_tree(screen: Screen, support: tuple[int, ...], signs: tuple[int, ...], tree: object) -> None:
@@ -81,7 +81,7 @@ def _check_tree(screen: Screen, support: tuple[int, ...], signs: tuple[int, ...]
         if not isinstance(node, dict) or depth > MAX_DEPTH:
             raise Rejected(f"a tree is malformed, or deeper than {MAX_DEPTH}")
         if "split" not in node:
-            _check_leaf(screen, support, signs, rays, node)
+            check_leaf(screen, support, signs, rays, node)
             continue
         # Any combination of the rays holds more of a than of b, or less, and so lies in one of the halves.
         a, b = fields.sized(fields.indices(node["split"], k, "a split"), 2, "a split")
@@ -93,7 +93,7 @@ def _check_tree(screen: Screen, support: tuple[int, ...], signs: tuple[int, ...]
             pending.append((half, [*rays[:replaced], middle, *rays[replaced + 1 :]], depth + 1))
 
 
-def _check_leaf(
+def check_leaf(
     screen: Screen,
     support: tuple[int, ...],
     signs: tuple[int, ...],

@@ -119,9 +119,9 @@ class Rounded:
         A row is packed into one long integer, Σ_j entry_j·2^(j·width), so a combination of rows is a few
         operations. The width leaves room for every sum, and an offset keeps each one positive to unpack it.
         """
-        size = 8 * ((self.bits + sum(map(abs, values)).bit_length()) // 64 + 1)  # the width in bytes
+        size = 4 << ((self.bits + sum(map(abs, values)).bit_length()) // 32).bit_length()  # the width in bytes
         half = 1 << (8 * size - 1)
-        work.spend(self.d * (1 + len(at) // 64) * (size // 8) * fields.words(fields.height(values)))
+        work.spend(self.d * (1 + len(at) // 64) * (size // 4) * fields.words(fields.height(values)))
         if size not in self._packed:
             self._packed[size] = fmpz(int.from_bytes(half.to_bytes(size, "little") * self.d, "little")), {}
         offset, packed = self._packed[size]
@@ -129,9 +129,12 @@ class Rounded:
             work.spend(self.d * size)
             lanes = b"".join([(entry + half).to_bytes(size, "little") for entry in self.rows[i]])
             packed[i] = int.from_bytes(lanes, "little") - offset
-        total = sum(map(mul, map(packed.__getitem__, at), values), offset)
+        sums: dict[int, fmpz] = {}  # rows with one coefficient are added first, which is cheaper
+        for i, value in zip(at, values, strict=True):
+            sums[value] = sums[value] + packed[i] if value in sums else packed[i]
+        total = sum(map(mul, sums.values(), sums), offset)
         # Flipping each offset's bit back leaves two's complement.
         lanes = (int(total) ^ int(offset)).to_bytes(size * self.d, "little")
-        if size == 8:
-            return list(struct.unpack(f"<{self.d}q", lanes))
+        if size <= 8:
+            return list(struct.unpack(f"<{self.d}{'i' if size == 4 else 'q'}", lanes))
         return [int.from_bytes(lanes[i : i + size], "little", signed=True) for i in range(0, len(lanes), size)]
