@@ -26,8 +26,8 @@ from certify.kernel.spectrum.screen import CONE
 from certify.kernel.spectrum.supports import doubtful_supports
 from certify.workers import Workers
 
-MAX_CONES = 600_000
-_LISTED_PER_CONE = 100
+# What one cone costs about as much as: sign patterns tried on the screen, and steps of the kernel.
+_LISTED_PER_CONE, _STEPS_PER_CONE = 100, 1_000
 
 
 def regressions(gram: Floats, k: int, floor: float, clock: Clock) -> Floats:
@@ -92,12 +92,13 @@ class Screened:
             "trees": trees,
         }
 
-    def failing_orthants(self, most: int, clock: Clock) -> Cones | None:
-        """The most doubtful first. None if there are more than `most`."""
+    def failing_orthants(self, most: int, clock: Clock) -> Cones:
+        """The most doubtful first. Raises Stopped if there are more than `most`, or it takes as long."""
         k, bits = self.k, 8 - self.resolution
         products, drift = to_integers(self.products, bits), to_integers(self.drift, bits)
         level = math.ceil(math.ldexp(self.level / (k if self.compatibility else 1), bits))
-        doubtful = doubtful_supports(products, drift, level, k, self.compatibility, TimedWork(clock))
+        work = TimedWork(clock, _STEPS_PER_CONE * most + 10 * len(drift) ** 2)
+        doubtful = doubtful_supports(products, drift, level, k, self.compatibility, work)
         supports, patterns, shortfalls = [np.empty((0, k), np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
         listed = count = 0
         while batch := list(islice(doubtful, max(1, 20_000 >> (k - 1)))):
@@ -110,7 +111,7 @@ class Screened:
             shortfalls.append(found[index, pattern])
             listed, count = listed + found.size, count + len(index)
             if count > most or listed > _LISTED_PER_CONE * most:
-                return None
+                raise Stopped(SIZE_LIMIT)
         order = np.argsort(np.concatenate(shortfalls), kind="stable")
         minus = (2 * np.concatenate(patterns)[order, None] >> np.arange(k)) & 1
         chosen = np.concatenate(supports)[order]

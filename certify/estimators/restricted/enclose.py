@@ -1,6 +1,5 @@
 """The search for enclosures of the restricted eigenvalue and the compatibility constant."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -24,7 +23,7 @@ from certify.kernel.spectrum.screen import CONE
 from certify.workers import Workers
 
 MAX_K = 16  # beyond it the signs are too many to list, and λ_min is the lower bound
-_FEW_CONES = 20_000
+_FEW_CONES, _MAX_CONES = 20_000, 600_000
 _WIDER_GAPS = (fmpq(3, 10), fmpq(1), fmpq(3), fmpq(15))
 
 
@@ -110,26 +109,24 @@ class Search:
 
     def raise_the_lower(self, bounds: Bounds) -> None:
         """Prove the gap that was asked for. Raises Stopped if a wider one is all that can be had."""
-        if self.k > MAX_K and not bounds.is_within(self.gap):
+        if bounds.is_within(self.gap):
+            return
+        if self.k > MAX_K:
             raise Stopped(SIZE_LIMIT)
         wider = [gap for gap in _WIDER_GAPS if gap > 2 * self.gap]
+        # A quick proof of the narrowest gap that has one comes first, in case the clock stops a long one.
+        for gap in (self.gap, *wider):
+            with suppress(Stopped):
+                self._prove(bounds, gap, _FEW_CONES)
         try:
-            self._prove(bounds, self.gap, cover.MAX_CONES, fall_back=wider)
+            self._prove(bounds, self.gap, _MAX_CONES)
         except Stopped:
-            self.clock.check()
-            self._prove_any(bounds, wider, _FEW_CONES)
-            for gap in reversed(wider):
-                self._prove(bounds, gap, cover.MAX_CONES)
+            for gap in [*reversed(wider), *[fmpq(1, 10)] * (self.gap < fmpq(1, 20))]:
+                self._prove(bounds, gap, _MAX_CONES)
             raise
 
-    def _prove_any(self, bounds: Bounds, gaps: Sequence[fmpq], most: int) -> None:
-        for gap in gaps:
-            self.clock.check()
-            with suppress(Stopped):
-                self._prove(bounds, gap, most)
-
-    def _prove(self, bounds: Bounds, gap: fmpq, most: int, fall_back: Sequence[fmpq] = ()) -> None:
-        """Before much work, a gap of `fall_back` is proved, to have something if the clock stops."""
+    def _prove(self, bounds: Bounds, gap: fmpq, most: int) -> None:
+        """Raises Stopped if that takes more than about `most` cones."""
         margin = float(min(gap, fmpq(1))) / 4
 
         def next_level(vector: Floats) -> float | None:
@@ -141,14 +138,11 @@ class Search:
             return None if level < 0.9 * screened.level or bounds.is_within(gap) else level
 
         while self.regressions is not None and not bounds.is_within(gap):
+            self.clock.check()
             self._require_floats(bounds)
             level = float(bounds.aim(gap) / self.unit)
             screened = cover.Screened(self.floats, self.regressions, self.k, bounds.compatibility, level, margin)
             roots = screened.failing_orthants(most, self.clock)
-            if roots is None:
-                raise Stopped(SIZE_LIMIT)
-            if len(roots.nodes) > _FEW_CONES:
-                self._prove_any(bounds, fall_back, _FEW_CONES)
             if cover.grow_trees(self.floats, screened, roots, most, next_level, self.workers, self.clock):
                 bounds.prove(bounds.aim(gap), screened.proof(self.exponent, roots.nodes.tolist()), self.clock)
 

@@ -37,16 +37,18 @@ class Clock:
 
 
 class TimedWork(Work):
-    """The kernel's count of steps, which also stops when the clock does."""
+    """The kernel's count of steps, which also stops when the clock does.
 
-    def __init__(self, clock: Clock) -> None:
+    The default limit is a share of the kernel's, which is for a whole certificate.
+    """
+
+    def __init__(self, clock: Clock, limit: int = MAX_STEPS // 3) -> None:
         super().__init__()
-        self.clock = clock
+        self.clock, self.limit = clock, limit
 
     def spend(self, steps: int) -> None:
         self.clock.check()
-        # Short of the kernel's limit, which the three enclosures of a certificate share.
-        if self.steps + steps > MAX_STEPS // 3:
+        if self.steps + steps > self.limit:
             raise Stopped(SIZE_LIMIT)
         self.steps += steps
 
