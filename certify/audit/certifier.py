@@ -227,7 +227,7 @@ class Certifier:
             return None
 
     def _new(self, claim: Claim, found: Certificate) -> Settled:
-        certificate = {"format": FORMAT, "id": claim.id, "source": _source(claim)} | found
+        certificate: Certificate = {"format": FORMAT, "id": claim.id, "source": _source(claim)} | found
         plain = Statement.read(certificate["claim"], certificate["given"], certificate["let"])
         if not plain.same_as(claim.statement):
             raise Rejected("it is about another statement")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, cast
 
 from certify.audit.findings import Finding, Outcome, Witness, as_notation
 from certify.kernel.errors import InputError
@@ -146,7 +146,7 @@ class Claim:
 
         A second reading carries a label.
         """
-        options: Options = {"constant": constant, "proof": proof, **setting}
+        options = cast(Options, {"constant": constant, "proof": proof, **setting})
         part = part or self._numbered("printed")
         return self._child(part, "check", self.scaled or self.text, context, options, "printed", label)
 

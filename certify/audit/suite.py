@@ -12,7 +12,7 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from zlib import crc32
 
 import certify
@@ -21,6 +21,7 @@ from certify.audit.results import Result, suggestion
 from certify.kernel.errors import InputError
 
 DEFAULT_FOLDER = Path(certify.__file__).resolve().parent.parent / "theorems"
+Widen = Literal["claim", "family", "result"]
 _DECLARES = re.compile(rb"""\bResult\(\s*(?:id\s*=\s*)?(?:["'](\w+)["'])?""")
 
 
@@ -181,11 +182,11 @@ class Selection:
         self.claims[result] = [claim for claim in result.claims.values() if claim in wanted]
 
 
-def select(targets: Sequence[str] = (), whole_families: bool = True) -> Selection:
+def select(targets: Sequence[str] = (), widen: Widen = "family") -> Selection:
     """Results, claims, modules and folders. With no target, all of certify's own results.
 
-    An id is looked for in the folders among the targets first. With `whole_families` a claim brings its
-    repairs, sharper forms and probes.
+    An id is looked for in the folders among the targets first. A claim's id selects that claim, its family
+    (repairs, sharper forms and probes) or its whole result, as `widen` says.
     """
     selection = Selection()
     paths = {target: Path(target) for target in targets if _is_path(target)}
@@ -205,7 +206,7 @@ def select(targets: Sequence[str] = (), whole_families: bool = True) -> Selectio
             if not any(suite.load(file) or file in suite.mistakes for file in files):
                 raise InputError(f"{target} declares no Result; `certify new NAME` writes a module to start from")
     for name in names:
-        _add_named(selection, name, [*opened, default_suite()], whole_families)
+        _add_named(selection, name, [*opened, default_suite()], widen)
     if not targets:
         selection.add_files(default_suite(), list(default_suite().files))
     return selection
@@ -218,7 +219,7 @@ def _is_path(target: str) -> bool:
     return target.partition(".")[0] not in default_suite().ids and Path(target).exists()
 
 
-def _add_named(selection: Selection, name: str, suites: list[Suite], whole_families: bool) -> None:
+def _add_named(selection: Selection, name: str, suites: list[Suite], widen: Widen) -> None:
     result_id, _, part = name.partition(".")
     for suite in suites:
         if files := [file for file in suite.files if file.stem == name and name not in suite.ids]:
@@ -226,8 +227,8 @@ def _add_named(selection: Selection, name: str, suites: list[Suite], whole_famil
             return
         if result := suite.result(result_id):
             claims = [result[part]] if part else list(result.claims.values())
-            if part and whole_families:
-                claims = [claim for claim in result.claims.values() if claim.root is claims[0].root]
+            if part and widen != "claim":
+                claims = [c for c in result.claims.values() if widen == "result" or c.root is claims[0].root]
             selection.add(result, claims)
             return
     if Path(f"{result_id}.py").is_file():

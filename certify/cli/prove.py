@@ -17,7 +17,7 @@ def command(targets: tuple[str, ...], force: bool, ahead: bool, as_json: bool) -
     from certify.audit.proving import UNFINISHED, prove
     from certify.audit.suite import select
 
-    selection, rows = select(targets, whole_families=False), []
+    selection, rows = select(targets, widen="claim"), []
     for mistake in selection.mistakes:
         click.echo(f"Error: {mistake}", err=True)
 

@@ -1,0 +1,83 @@
+"""Each claim of a theorem module as a pytest test, under its id."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from certify.audit.certifier import Certifier
+from certify.audit.claims import Claim
+from certify.audit.results import Result
+from certify.audit.runner import audit
+from certify.audit.suite import Mistake, Selection, Suites
+from certify.audit.verdicts import Judged
+
+
+class _Session:
+    """A result is audited once for all its tests, so that its lines share their instances and solves."""
+
+    def __init__(self) -> None:
+        self.certifier = Certifier(Suites())
+        self._audited: dict[Result, dict[Claim, Judged]] = {}
+
+    def judged(self, claim: Claim) -> Judged:
+        if claim.result not in self._audited:
+            selection = Selection(self.certifier.suites, {claim.result: list(claim.result.claims.values())})
+            self._audited[claim.result] = audit(selection, certifier=self.certifier).results[0].judged
+        return self._audited[claim.result][claim]
+
+
+_SESSION = pytest.StashKey[_Session]()
+
+
+class TheoremModule(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        file = self.path.resolve()
+        suite = self.config.stash.setdefault(_SESSION, _Session()).certifier.suites.at(file.parent)
+        for result in suite.load(file):
+            for claim in result.claims.values():
+                yield ClaimTest.from_parent(self, name=claim.id, claim=claim)
+        if file in suite.mistakes:  # a failing test, since an error in collection would stop the other modules
+            yield ImportTest.from_parent(self, name="import", mistake=suite.mistakes[file])
+
+
+class ImportTest(pytest.Item):
+    def __init__(self, *, mistake: Mistake, **options: Any) -> None:
+        super().__init__(**options)
+        self.mistake = mistake
+
+    def runtest(self) -> None:
+        pytest.fail(str(self.mistake), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.mistake.place.line - 1, f"importing {self.path.name}"
+
+
+class ClaimTest(pytest.Item):
+    """Passes if the claim holds, or fails just as its module records. One that is undecided is skipped."""
+
+    def __init__(self, *, claim: Claim, **options: Any) -> None:
+        super().__init__(**options)
+        self.claim = claim
+
+    def runtest(self) -> None:
+        judged = self.config.stash[_SESSION].judged(self.claim)
+        self.user_properties.append(("verdict", judged.verdict))
+        if trouble := judged.settled.mistake or judged.problem:
+            pytest.fail(f"{self.claim.place}: {self.claim.id}: {trouble}{_counterexample(judged)}", pytrace=False)
+        if judged.verdict in ("unknown", "cited"):
+            pytest.skip(f"{self.claim.id} is {judged.verdict}" + (f": {judged.reason}" if judged.reason else ""))
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.claim.place.line - 1, self.claim.id
+
+
+def _counterexample(judged: Judged) -> str:
+    values = (judged.settled.certificate or {}).get("witness", {}).get("values", {})
+    lines = [f"{name} = {text}" for name, text in values.items()]
+    if sides := judged.sides:
+        lines.append(f"{sides.left} {sides.relation} {sides.right}")
+    if judged.settled.checked and judged.settled.checked.reason:
+        lines.append(judged.settled.checked.reason)
+    return "".join(f"\n  {line}" for line in lines)

@@ -1,0 +1,24 @@
+"""Writing out a run's certificates, one file for each claim."""
+
+from pathlib import Path
+
+from certify.audit import store
+from certify.audit.verdicts import Audit
+from certify.files import write_atomically
+from certify.kernel.errors import InputError
+
+
+def export(audit: Audit, folder: Path) -> int:
+    """Each file holds the proofs of the claims that it cites, so it can be verified alone. Returns their number."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {folder}: {error.strerror}") from None
+    certified = [judged for judged in audit.everything() if judged.settled.certificate and not judged.contradicted]
+    for judged in certified:
+        lemmas = [audit.certifier.settle(cited).certificate for cited in audit.certifier.rests_on(judged.claim)]
+        certificate = {**(judged.settled.certificate or {}), "id": judged.claim.id}
+        if lemmas:
+            certificate["lemmas"] = [*certificate.get("lemmas", ()), *lemmas]
+        write_atomically(folder / f"{judged.claim.id}.json", store.compact(certificate) + "\n")
+    return len(certified)

@@ -1,0 +1,213 @@
+"""What an audit found. Every view of the report is drawn from these records."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from certify.audit import constants
+from certify.audit.certifier import FAILING, Certifier, Settled
+from certify.audit.claims import PROBES, Claim
+from certify.audit.numeric import Evidence
+from certify.audit.results import Result
+from certify.audit.searching import constant_of
+from certify.audit.sides import Ratio, Sides, sides_at
+from certify.audit.suite import DEFAULT_FOLDER, Mistake
+
+VERDICTS = ("refuted", "ill-formed", "vacuous", "unknown", "tested", "proved", "cited")  # failures first
+
+
+@dataclass(eq=False)
+class Judged:
+    claim: Claim
+    settled: Settled
+    evidence: Evidence | None = None
+    ratios: list[Ratio] = field(default_factory=list)
+    problem: str = ""  # fails the run
+    contradicted: bool = False  # a numeric checker contradicts the proof
+
+    @property
+    def verdict(self) -> str:
+        if self.claim.quoted:
+            return "cited"
+        if self.settled.verdict and not self.contradicted:
+            return self.settled.verdict
+        held = self.evidence and self.evidence.enough and not self.evidence.against
+        return "tested" if held and not self.claim.fails and not self.contradicted else "unknown"
+
+    @property
+    def is_finding(self) -> bool:
+        return self.claim.purpose not in PROBES and (self.verdict in FAILING or self.claim.fails is not None)
+
+    @property
+    def tested_constant(self) -> str | None:
+        """The number behind `<~` for the numeric checkers: the proved one, or else the module's."""
+        return self.settled.constant or constant_of(self.claim)
+
+    @property
+    def examples(self) -> int:
+        return self.evidence.examples if self.evidence else 0
+
+    @property
+    def reason(self) -> str:
+        """Why it is neither proved nor refuted."""
+        if self.verdict not in ("unknown", "tested"):
+            return ""
+        reasons = [self.settled.mistake, self.settled.unsettled]
+        if self.evidence and self.verdict == "unknown":
+            reasons += [self.evidence.against, self.evidence.reason]
+        return "; ".join(filter(None, reasons))
+
+    @property
+    def axioms(self) -> list[str]:
+        return sorted(self.settled.checked.axioms) if self.settled.checked else []
+
+    @cached_property
+    def sides(self) -> Sides | None:
+        checked = self.settled.checked
+        return sides_at(checked.witness) if checked and checked.witness and checked.verdict == "refuted" else None
+
+
+class Hypothesis(NamedTuple):
+    text: str
+    printed: bool
+    need: str  # "needed", "not needed" or "not known"
+    shown_by: Judged | None
+
+
+@dataclass(eq=False)
+class Audited:
+    """One result."""
+
+    result: Result
+    judged: dict[Claim, Judged]
+
+    @property
+    def claims(self) -> list[Judged]:
+        return [judged for claim, judged in self.judged.items() if claim.purpose not in PROBES]
+
+    def with_role(self, role: str) -> list[Judged]:
+        return [judged for judged in self.claims if judged.claim.role == role]
+
+    def repairs(self, judged: Judged) -> list[Judged]:
+        return [self.judged[c] for c in judged.claim.children if c.role == "repair" and c in self.judged]
+
+    @property
+    def findings(self) -> list[Judged]:
+        return [judged for judged in self.claims if judged.is_finding]
+
+    @property
+    def printed_proof(self) -> str:
+        """No proof of a false statement is sound, even if the fault lies between its lines."""
+        steps = self.with_role("step")
+        if not steps:
+            return "absent"
+        if any(judged.verdict in FAILING for judged in steps + self.with_role("statement")):
+            return "broken"
+        doubted = [judged for judged in self.with_role("statement") if judged.claim.fails]
+        return "unknown" if any(judged.verdict == "unknown" for judged in steps + doubted) else "sound"
+
+    @property
+    def urgency(self) -> tuple[int, ...]:
+        """A sort key that puts failures first."""
+        worst = min((VERDICTS.index(judged.verdict) for judged in self.with_role("statement")), default=len(VERDICTS))
+        troubled = any(judged.problem or judged.settled.mistake for judged in self.judged.values())
+        errors = any(judged.claim.fails and judged.claim.fails.kind == "error" for judged in self.findings)
+        return not troubled, min(worst, VERDICTS.index("tested")), not errors, not self.findings
+
+    def hypotheses(self, judged: Judged) -> list[Hypothesis]:
+        """Which of a claim's hypotheses are needed."""
+        shown: dict[str, tuple[str, Judged]] = {}
+        for probe in (self.judged[child] for child in judged.claim.children if child in self.judged):
+            dropped = set(judged.claim.context.hypotheses) - set(probe.claim.context.hypotheses)
+            if probe.claim.purpose == "needs" and probe.verdict in ("refuted", "ill-formed"):
+                shown |= dict.fromkeys(dropped, ("needed", probe))
+            elif probe.claim.purpose == "does_not_need" and probe.verdict == "proved":
+                shown |= dict.fromkeys(dropped, ("not needed", probe))
+        marked = judged.claim.context.marked
+        return [Hypothesis(text, printed, *shown.get(text, ("not known", None))) for text, printed in marked.items()]
+
+    def weighs_hypotheses(self, judged: Judged) -> bool:
+        """True of a statement that holds, of a false one's repair, and of any claim whose module asks."""
+        claim = judged.claim
+        if any(child.purpose in ("needs", "does_not_need") for child in claim.children):
+            return True
+        return claim.root.role == "statement" and claim.role in ("statement", "repair") and not judged.is_finding
+
+    @property
+    def labelled_by(self) -> str:
+        """Who tells a slip from an error."""
+        return "model-labelled" if Path(self.result.place.file).parent == DEFAULT_FOLDER else "labelled by the module"
+
+
+@dataclass
+class Audit:
+    results: list[Audited]
+    certifier: Certifier
+    module_mistakes: list[Mistake]
+    seed: int = 0
+    deep: bool = False
+    seconds: float = 0.0
+
+    def everything(self) -> Iterator[Judged]:
+        for audited in self.results:
+            yield from audited.judged.values()
+
+    @property
+    def claims(self) -> list[Judged]:
+        return [judged for audited in self.results for judged in audited.claims]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return tally(self.claims)
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        """A mistake in a shared line is given once, at the first claim that meets it."""
+        first: dict[tuple[Result, str], Mistake] = {}
+        for claim, message in ((judged.claim, judged.settled.mistake) for judged in self.everything()):
+            if message:
+                first.setdefault((claim.result, message), Mistake(claim.place, f"in {claim.id}, {message}"))
+        return self.module_mistakes + list(first.values())
+
+    @property
+    def problems(self) -> list[Judged]:
+        return [judged for judged in self.everything() if judged.problem]
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.mistakes else 1 if self.problems else 0
+
+    @property
+    def axioms(self) -> list[str]:
+        return sorted({name for judged in self.everything() for name in judged.axioms})
+
+    @property
+    def false_alarm(self) -> float:
+        return sum(judged.evidence.false_alarm for judged in self.everything() if judged.evidence)
+
+    @cached_property
+    def constants(self) -> list[constants.Row]:
+        return constants.rows([judged.claim for judged in self.everything()], self.certifier.settle)
+
+    @cached_property
+    def _dependants(self) -> dict[Claim, list[Claim]]:
+        found: dict[Claim, list[Claim]] = {}
+        for judged in self.claims:
+            for cited in self.certifier.rests_on(judged.claim):
+                found.setdefault(cited, []).append(judged.claim)
+        return found
+
+    def touched_by(self, finding: Claim) -> list[Claim]:
+        """The claims whose certificates rest on a repair of this one."""
+        repairs = [child for child in finding.children if child.role == "repair"]
+        return list(dict.fromkeys(claim for repair in repairs for claim in self._dependants.get(repair, ())))
+
+
+def tally(claims: list[Judged]) -> dict[str, int]:
+    counts = Counter(judged.verdict for judged in claims)
+    return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}

@@ -1,0 +1,91 @@
+"""`certify report`."""
+
+from pathlib import Path
+
+import click
+
+from certify.kernel.errors import InputError
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.command("report")
+@click.argument("targets", nargs=-1, metavar="[RESULT|PATH]...")
+@click.option("--html", metavar="FILE", type=_FILE, help="Write one self-contained page.")
+@click.option("--markdown", metavar="FILE", type=_FILE, help="Write the errata, ready to send to an author.")
+@click.option("--junit", metavar="FILE", type=_FILE, help="Write JUnit XML for CI.")
+@click.option(
+    "--certificates",
+    metavar="DIR",
+    type=click.Path(path_type=Path, file_okay=False),
+    help="Export this run's certificates, for `certify verify`.",
+)
+@click.option("--deep", is_flag=True, help="A hundred times the examples and draws. It resumes if interrupted.")
+@click.option("--seed", metavar="N", type=click.IntRange(0, 2**63), default=0, help="Of every random choice; 0.")
+@click.option("--jobs", metavar="N", type=int, help="Processes to use.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the numeric checkers on the Dask cluster at this address.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(
+    targets: tuple[str, ...],
+    html: Path | None,
+    markdown: Path | None,
+    junit: Path | None,
+    certificates: Path | None,
+    deep: bool,
+    seed: int,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Audit the notes, or theorem modules of your own."""
+    import json
+
+    from rich.console import Console
+
+    from certify.audit.export import export
+    from certify.audit.numeric import Journal
+    from certify.audit.runner import Run, audit
+    from certify.audit.suite import select
+    from certify.files import write_atomically
+    from certify.report import as_json as json_view
+    from certify.report import junit as junit_view
+    from certify.report import terminal
+    from certify.report.markdown import errata
+    from certify.workers import Workers
+
+    _check_outputs([path for path in (html, markdown, junit) if path])
+    journal = Journal() if deep else None
+    with Workers(jobs, scheduler) as workers, terminal.progress() as progress:
+        run = Run(seed, deep, workers, journal, progress)
+        found = audit(select(targets, widen="result"), run)
+        if html:
+            from certify.report.page import page
+
+            write_atomically(html, page(found, run))
+    if markdown:
+        write_atomically(markdown, errata(found))
+    if junit:
+        write_atomically(junit, junit_view.report(found))
+    if certificates:
+        export(found, certificates)
+    if as_json:
+        click.echo(json.dumps(json_view.report(found)))
+    elif found.results:
+        terminal.show(found, Console())
+    if journal:
+        if journal.resumed:
+            click.echo(f"Resumed {journal.resumed} finished tasks of an interrupted run.", err=True)
+        journal.clear()
+    terminal.show_troubles(found, Console(stderr=True))
+    raise SystemExit(found.exit_code)
+
+
+def _check_outputs(paths: list[Path]) -> None:
+    """Refuse, before any work is done, a path that cannot be written or would replace a module."""
+    for path in paths:
+        if not path.resolve().parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        if path.suffix == ".py":
+            raise InputError(f"{path} is named like a module; give the report's own file, as in --html report.html")
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("--html, --markdown and --junit each need a file of their own")

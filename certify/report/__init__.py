@@ -1,0 +1,1 @@
+"""Views of an audit: the terminal, JSON, HTML, Markdown and JUnit."""

@@ -1,0 +1,25 @@
+"""The frame and style that every page shares. A page is one file, and loads nothing."""
+
+from typing import Any
+
+import jinja2
+
+from certify import __version__
+from certify.data.table_view import safe
+
+
+def _printable(value: object) -> object:
+    return "\n".join(map(safe, value.split("\n"))) if type(value) is str else value
+
+
+def render(template: str, **values: Any) -> str:
+    """Fill a template that extends frame.html. Every value is escaped unless it is Markup."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("certify.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_printable,
+    )
+    return environment.get_template(template).render(version=__version__, **values)

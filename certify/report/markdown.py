@@ -1,0 +1,93 @@
+"""The errata, ready to send to an author, and the table of constants."""
+
+import re
+
+from certify.audit.verdicts import Audit, Audited, Judged
+from certify.data.table_view import safe
+from certify.report import words
+
+
+def _text(text: str) -> str:
+    """Never a link, a tag, emphasis or a new block."""
+    line = safe(" ".join(text.split())).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"[\\`*_\[\]|#~$!]|(?<=\w):(?=//)", r"\\\g<0>", line)
+
+
+def _code(text: str) -> str:
+    line = safe(" ".join(text.split()))
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}" if len(fence) > 1 else f"`{line}`"
+
+
+def errata(audit: Audit) -> str:
+    findings = [judged for audited in audit.results for judged in audited.findings]
+    lines = ["# Errata", ""]
+    if findings:
+        opening = f"{words.counted(len(findings), 'claim')} cannot stand as printed. {words.labelling(audit)}"
+        lines += [f"{opening} `certify explain ID` shows each in full.", ""]
+    else:
+        lines += ["No claim was found to fail.", ""]
+    lines += [f"- The audit itself fails at {_code(j.claim.id)}: {_text(j.problem)}" for j in audit.problems]
+    lines += [f"- A module has a mistake: {_text(str(mistake))}" for mistake in audit.mistakes]
+    lines += [""] * bool(lines[-1])
+    for audited in sorted(audit.results, key=lambda audited: audited.urgency):
+        if audited.findings or audited.result.editorials:
+            lines += [f"## {_text(audited.result.title)} ({_code(audited.result.id)})", ""]
+        for judged in audited.findings:
+            lines += _finding(audited, judged)
+        if notes := audited.result.editorials:
+            lines += ["### Editorial notes", ""]
+            lines += [*(f"- {f'Line {line}' if line else 'Throughout'}: {_text(note)}" for line, note in notes), ""]
+    return "\n".join(lines)
+
+
+def _finding(audited: Audited, judged: Judged) -> list[str]:
+    claim = judged.claim
+    definitions = [line for line in words.declarations(claim, with_hypotheses=False) if "=" in line]
+    rows = [
+        ("Place", _text(words.place(claim))),
+        ("As printed", _code(claim.text)),
+        ("Where", ", ".join(map(_code, definitions))),
+        ("Why", _text(claim.fails.why) if claim.fails else ""),
+        ("Counterexample", ", ".join(map(_code, words.assignments(words.witness_record(judged))))),
+        ("It gives", _text(words.outcome(judged))),
+        *(("Evidence", _text(line)) for line in words.ratios(judged)),
+        *((f"Repair, {repair.verdict}", _repair(repair)) for repair in audited.repairs(judged)),
+    ]
+    heading = f"### {_code(claim.id)}: {judged.verdict}, {words.kind(judged)}"
+    return [heading, "", *(f"- **{label}:** {text}" for label, text in rows if text), ""]
+
+
+def _repair(repair: Judged) -> str:
+    further = words.further_hypotheses(repair.claim, repair.claim.parent or repair.claim)
+    constant = f", with the constant {_code(repair.settled.constant)}" if repair.settled.constant else ""
+    return _code(repair.claim.text) + constant + (f", given {' and '.join(map(_code, further))}" if further else "")
+
+
+def constants(audit: Audit) -> str:
+    lines = ["# Constants", "", f"Each multiplies the rate as its statement prints it. {words.CONSTANTS}", ""]
+    lines += ["| bound | printed | proved | lower | printed ÷ proved | proved ÷ lower | remarks |"]
+    lines += ["|---|--:|--:|--:|--:|--:|---|"]
+    for row in audit.constants:
+        cells = [_code(row.id), *map(words.figure, (row.printed, row.proved, row.lower))]
+        remarks = "; ".join(["sharp"] * row.sharp + words.remarks_on(row))
+        lines.append(f"| {' | '.join([*cells, words.times(row.looseness), words.times(row.gap), _text(remarks)])} |")
+    weighed = [(a, j) for a in audit.results for j in a.claims if a.weighs_hypotheses(j) and a.hypotheses(j)]
+    if weighed:
+        opening = "A hypothesis is needed if there is a counterexample without it, and not needed if there is a proof."
+        lines += [
+            "",
+            "## Hypotheses",
+            "",
+            opening,
+            "",
+            "| claim | needed | not needed | not known |",
+            "|---|---|---|---|",
+        ]
+    for audited, judged in weighed:
+        cells = [
+            ", ".join(_code(one.text) for one in audited.hypotheses(judged) if one.need == need).replace("|", "\\|")
+            for need in ("needed", "not needed", "not known")
+        ]
+        lines.append(f"| {' | '.join([_code(judged.claim.id), *cells])} |")
+    return "\n".join([*lines, ""])

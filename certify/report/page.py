@@ -1,0 +1,113 @@
+"""The report as one HTML page."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from certify import trials
+from certify.audit.claims import Claim
+from certify.audit.results import Context
+from certify.audit.runner import Run
+from certify.audit.searching import heading
+from certify.audit.verdicts import Audit, Judged
+from certify.audit.wording import declared_by
+from certify.kernel.axioms import AXIOMS
+from certify.kernel.certificates import statement_of
+from certify.kernel.errors import InputError
+from certify.kernel.notation import Names
+from certify.kernel.statement import Statement
+from certify.kernel.terms import Term
+from certify.report import charts, mathml, words
+from certify.report.frame import render
+from certify.report.narration import Narration
+
+
+def page(audit: Audit, run: Run) -> str:
+    ordered = sorted(audit.results, key=lambda audited: audited.urgency)
+    findings = [(audited, judged) for audited in ordered for judged in audited.findings]
+    cites = _citations(audit)
+    states = {a.result.id: "broken" if a.findings else "" for a in audit.results}
+    return render(
+        "report.html",
+        audit=audit,
+        ordered=ordered,
+        findings=sorted(findings, key=lambda pair: pair[1].claim.role != "statement"),
+        on_page={judged.claim for judged in audit.claims},
+        curves=dict(_curves(audit, run)),
+        graph=charts.dependencies(cites, states) if any(cites.values()) else None,
+        axioms=AXIOMS,
+        narrate=Narration,
+        words=words,
+        charts=charts,
+        math=_Formulas,
+    )
+
+
+class _Formulas:
+    """Text that does not parse is shown as it was typed."""
+
+    @staticmethod
+    def term(term: Term, names: Names, implications: bool = True) -> Markup:
+        return Markup(mathml.typeset(term, names, implications))
+
+    @staticmethod
+    def formula(text: str, context: Context) -> Markup:
+        try:
+            statement = Statement.read(text, (), context.lines)
+        except InputError:
+            return Markup("<code>{}</code>").format(text)
+        return _Formulas.term(statement.conclusion, statement.names, "implies" in text)
+
+    @staticmethod
+    def claim(claim: Claim) -> Markup:
+        return Markup("{}").format(claim.text) if claim.quoted else _Formulas.formula(claim.text, claim.context)
+
+    @staticmethod
+    def definitions(first: Claim, others: Sequence[Judged] = (), with_hypotheses: bool = False) -> list[Markup]:
+        """Those that these claims mention."""
+        claims, shown = [first, *(judged.claim for judged in others)], []
+        lines = {line: claim for claim in claims for line in words.declarations(claim, with_hypotheses) if "=" in line}
+        for line, claim in lines.items():
+            try:
+                name, names = min(declared_by(line)), Statement.read("True", (), claim.context.lines).names
+            except (InputError, ValueError):
+                name, names = "", {}
+            if isinstance(term := names.get(name), Term):
+                shown.append(Markup(mathml.typeset(term, names, "implies" in line, defining=name)))
+            else:
+                shown.append(Markup("<code>{}</code>").format(line))
+        return shown
+
+
+def _citations(audit: Audit) -> dict[str, dict[str, bool]]:
+    """For each result, the results that its certificates cite, and whether that rests on a line repaired there."""
+    cites: dict[str, dict[str, bool]] = {audited.result.id: {} for audited in audit.results}
+    for judged in audit.claims:
+        own = cites[judged.claim.result.id]
+        for cited in (cited for cited in judged.settled.cites if cited.result is not judged.claim.result):
+            below = [cited, *audit.certifier.rests_on(cited)]
+            repaired = any(claim.role == "repair" and claim.result is cited.result for claim in below)
+            own[cited.result.id] = own.get(cited.result.id, False) or repaired
+    return cites
+
+
+def _plotted(judged: Judged) -> bool:
+    claim, evidence = judged.claim, judged.evidence
+    of_statement = claim.root.role == "statement" and claim.role in ("statement", "repair")
+    return bool(of_statement and evidence and evidence.method == "simulation" and evidence.examples)
+
+
+def _sweep(task: tuple[dict[str, Any], trials.Instances | None, int]) -> list[trials.Curve]:
+    try:
+        return trials.curves(statement_of(task[0]), *task[1:])
+    except InputError:
+        return []
+
+
+def _curves(audit: Audit, run: Run) -> Iterator[tuple[Claim, list[trials.Curve]]]:
+    plotted = list(filter(_plotted, audit.claims))
+    tasks = [(heading(j.claim.statement, j.tested_constant), j.claim.context.instances, run.seed) for j in plotted]
+    for done, (index, curves) in enumerate(run.workers.run(_sweep, tasks)):
+        run.progress("Plotting", done, len(tasks))
+        yield plotted[index].claim, curves

@@ -1,0 +1,182 @@
+"""Phrases that every view of the report shares. They are plain text, which each view escapes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from certify.audit.claims import Claim
+from certify.audit.constants import Figure, Row
+from certify.audit.sides import undefined_at
+from certify.audit.verdicts import Audit, Audited, Judged, tally
+from certify.audit.wording import names_in, needed_lines
+from certify.kernel.errors import InputError
+from certify.kernel.printing import show
+from certify.trials import Curve
+
+KINDS = {"slip": "likely slip", "error": "mathematical error"}
+MEANINGS = {
+    "refuted": "the kernel accepted a counterexample",
+    "ill-formed": "the shapes do not fit, or a term is undefined where the hypotheses hold",
+    "vacuous": "the hypotheses contradict each other",
+    "unknown": "neither proved nor refuted",
+    "tested": "not proved, but it held on every instance tried",
+    "proved": "the kernel accepted a proof for all sizes and values",
+    "cited": "quoted from the literature and not checked",
+}
+PROXY = "Sub-Gaussian means with a variance proxy, E exp(sZ) ≤ exp(σ²s²/2), and never a bound on the ψ₂ norm."
+CONSTANTS = (
+    "Printed is what the printed proof yields, proved is the least constant with a proof, and the bound is false at "
+    "the lower one and below. A constant is sharp when the last two are within 1%."
+)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed_counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {word}" for word, count in counts.items())
+
+
+def headline(audit: Audit) -> list[str]:
+    statements = [judged for judged in audit.claims if judged.claim.role == "statement"]
+    lines = [f"{counted(len(statements), 'statement')}: {listed_counts(tally(statements))}"] if statements else []
+    if len(audit.claims) > len(statements):
+        lines.append(f"{counted(len(audit.claims), 'claim')} in all: {listed_counts(audit.counts)}")
+    return lines
+
+
+def place(claim: Claim) -> str:
+    document = f"{claim.result.document} line {claim.line}".strip() if claim.line else ""
+    return ", ".join(filter(None, (claim.where, document)))
+
+
+def kind(judged: Judged) -> str:
+    return KINDS[judged.claim.fails.kind] if judged.claim.fails else "not recorded in its module"
+
+
+def labelling(audit: Audit) -> str:
+    labellers = sorted({audited.labelled_by for audited in audit.results if audited.findings})
+    return f"The kernel gives the verdicts. Whether a finding is a slip or an error is {' or '.join(labellers)}."
+
+
+def faults(audited: Audited) -> str:
+    """What is wrong with the lines of a printed proof."""
+    steps = [judged.claim for judged in audited.with_role("step") if judged.is_finding]
+    counts = Counter(claim.fails.kind if claim.fails else "failure" for claim in steps)
+    return ", ".join(counted(counts[word], word) for word in ("failure", "error", "slip") if counts[word])
+
+
+def assignments(record: dict[str, Any]) -> list[str]:
+    laws = [f"{name} ~ {law}" for name, law in record.get("law", {}).items()]
+    return laws + [f"{name} = {text}" for name, text in record.get("values", {}).items()]
+
+
+def witness_record(judged: Judged) -> dict[str, Any]:
+    record: dict[str, Any] = (judged.settled.certificate or {}).get("witness", {})
+    return {key: value for key, value in record.items() if key != "proof"}
+
+
+def outcome(judged: Judged) -> str:
+    """What goes wrong at the counterexample."""
+    checked = judged.settled.checked
+    if checked is None or checked.verdict == "proved":
+        return ""
+    if checked.witness is None:
+        return checked.reason.partition("\n")[0] or MEANINGS[checked.verdict]
+    names, family = checked.witness.statement.names, witness_record(judged).get("family", "C")
+    if checked.verdict == "ill-formed":
+        broken = undefined_at(checked.witness)
+        return "a term is undefined" + (f": it needs {show(broken, names)}" if broken else "")
+    defeats = f"it fails for every constant {family} > 0" if checked.witness.statement.hides_constant else ""
+    sides = judged.sides
+    values = f"{sides.left} {sides.relation} {sides.right}" if sides else ""
+    values += f" ({sides.remark})" if sides and sides.remark else ""
+    return "; ".join(filter(None, (values, defeats))) or "the kernel checked a proof that it fails there"
+
+
+def ratios(judged: Judged) -> list[str]:
+    lines = []
+    for record, ratio, confirmed in judged.ratios:
+        scalars = ", ".join(text for text in assignments(record) if len(text) < 24)
+        doubt = "" if confirmed else " (its hypotheses are not confirmed)"
+        lines.append(f"ratio {ratio or 'not computable'} at {scalars}{doubt}")
+    return lines
+
+
+def times(ratio: float | None) -> str:
+    return "" if ratio is None else f"{ratio:,.0f}×" if 100 <= ratio < 1e6 else f"{ratio:.3g}×"
+
+
+def examples(judged: Judged) -> str:
+    if not judged.evidence or not judged.examples:
+        return ""
+    return counted(judged.examples, "draw" if judged.evidence.method == "simulation" else "instance")
+
+
+def checked_on(judged: Judged) -> str:
+    """What the numeric checker did."""
+    evidence = judged.evidence
+    if evidence is None:
+        return ""
+    parts = [examples(judged), f"least slack {times(evidence.slack)}" if evidence.slack is not None else ""]
+    parts += [f"{name}: {figure}" for name, figure in evidence.figures.items()]
+    return "; ".join(filter(None, [*parts, evidence.against, evidence.reason]))
+
+
+def further_hypotheses(claim: Claim, than: Claim) -> list[str]:
+    return [text for text in claim.context.hypotheses if text not in than.context.hypotheses]
+
+
+def with_changes(judged: Judged) -> str:
+    """A repair or a sharper form, with its constant and whatever it assumes beyond its original."""
+    claim = judged.claim
+    constant = f", with the constant {judged.settled.constant}" if judged.settled.constant else ""
+    further = further_hypotheses(claim, claim.parent) if claim.parent else []
+    return claim.text + constant + (f", given {' and '.join(further)}" if further else "")
+
+
+def relation(claim: Claim) -> str:
+    """What a claim is to its parent."""
+    if claim.purpose == "printed":
+        return "what the printed proof yields" + (f": {claim.label}" if claim.label else "")
+    return {"repair": "repair", "sharper": "sharper form"}.get(claim.role, claim.role)
+
+
+def touched(audit: Audit, finding: Claim) -> list[Claim]:
+    """The statements and printed constants that rest on a line's repair, and the first such claim of other results."""
+    resting = audit.touched_by(finding)
+    main = [claim for claim in resting if claim.root.role == "statement"]
+    others = {claim.result: claim for claim in reversed(resting) if claim.result is not finding.result}
+    return main + [claim for result, claim in others.items() if all(one.result is not result for one in main)]
+
+
+def held_fixed(curves: Sequence[Curve]) -> dict[str, str]:
+    return {name: value for curve in curves for name, value in curve.fixed.items()}
+
+
+def declarations(claim: Claim, with_hypotheses: bool = True) -> list[str]:
+    """The `let` lines that a reader of this claim needs."""
+    if claim.quoted:
+        return []
+    try:
+        texts = (claim.text, *claim.context.hypotheses) if with_hypotheses else (claim.text,)
+        return needed_lines(claim.context.lines, (name for text in texts for name in names_in(text)))[0]
+    except InputError:
+        return []
+
+
+def figure(value: Figure | None) -> str:
+    return value.decimal() if value else "–"
+
+
+def remarks_on(row: Row) -> list[str]:
+    """What a constant's row must say beyond its three figures."""
+    others = [reading for reading in row.readings if reading is not row.printed]
+    remarks = [f"{reading.claim.label or 'another reading'}: {reading.decimal()}" for reading in others]
+    if row.stated and row.printed and row.stated.value != row.printed.value:
+        remarks.append(f"stated as {row.stated.decimal()}")
+    if row.about.id != row.id:
+        further = further_hypotheses(row.about, row.about.root)
+        remarks.append(f"the figures are for {' and '.join(further) if further else row.about.id}")
+    return remarks
