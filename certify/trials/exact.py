@@ -1,14 +1,240 @@
-"""Exact trials."""
+"""Trying deterministic claims on generated instances, each decided by the kernel's evaluator."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from random import Random
+from typing import Any
 
+from certify.kernel.definedness import meaning
+from certify.kernel.errors import InputError, Rejected, TooLarge
+from certify.kernel.printing import show
 from certify.kernel.statement import Statement
+from certify.kernel.terms import FALSE, TRUE, Term, negate
+from certify.kernel.values import Undecided
+from certify.kernel.witnesses import read_witness
+from certify.trials.building import WORK, Builder, Instance, Recipe
 from certify.trials.hints import Instances
-from certify.trials.results import Trial
+from certify.trials.measures import NO_VALUE, entries, holds, tightest
+from certify.trials.nudges import nudged, simpler
+from certify.trials.plans import Plan
+from certify.trials.problems import Problem, problem_of, variables_of
+from certify.trials.recipes import explore
+from certify.trials.records import read_values, record_of, written
+from certify.trials.results import ENOUGH_EXAMPLES, Record, Trial
+
+EXAMPLES, CLIMBS, SHRINKS = 48, 16, 150  # for each set of hypotheses, at an effort of 1
+_ROUNDS, _PATIENCE = 6, 12
 
 
 def try_exactly(
     statements: Sequence[Statement], instances: Instances | None = None, seed: int = 0, effort: float = 1.0
 ) -> list[Trial]:
     """Try deterministic statements on generated instances. `effort` multiplies their number."""
-    return [Trial(reason="not implemented") for _ in statements]
+    results: dict[int, Trial] = {}
+    groups: dict[frozenset[Term], dict[int, Tally]] = {}
+    for at, statement in enumerate(statements):
+        if statement.conclusion.probabilistic:
+            results[at] = Trial(reason="it speaks of probability, so it is simulated")
+        elif statement.hides_constant:
+            results[at] = Trial(reason="its <~ has no constant")
+        else:
+            problem = problem_of(statement)
+            groups.setdefault(frozenset(problem.hypotheses), {})[at] = Tally(problem)
+    for group in groups.values():
+        session = Session(list(group.values()), instances or Instances(), seed)
+        session.run(effort)
+        results |= {at: session.result(tally) for at, tally in group.items()}
+    return [results[at] for at in range(len(statements))]
+
+
+@dataclass(eq=False)
+class Tally:
+    """What one claim has met so far."""
+
+    problem: Problem
+    seen: set[tuple[str, ...]] = field(default_factory=set)
+    undecided: int = 0
+    obstacle: str | None = None
+    tightest: float | None = None
+    example: Instance | None = None
+    peaks: list[tuple[float, Instance]] = field(default_factory=list)  # the nearest to failing
+    failing: Instance | None = None
+
+    @cached_property
+    def goal(self) -> Term:
+        return meaning(self.problem.conclusion)
+
+    @property
+    def active(self) -> bool:
+        return self.failing is None and (self.undecided < _PATIENCE or len(self.seen) > self.undecided // 4)
+
+    def verdict(self, instance: Instance) -> Term | None:
+        """TRUE, FALSE or, if the evaluator cannot tell, None."""
+        instance.evaluator.work[0] = WORK
+        try:
+            value = instance.evaluator.value(self.goal)
+        except NO_VALUE as error:
+            self.obstacle = f"the kernel cannot evaluate {error}"
+            return None
+        if value not in (TRUE, FALSE):
+            self.obstacle = "the kernel's evaluator leaves it open"
+        return value if value in (TRUE, FALSE) else None
+
+    def observe(self, instance: Instance, texts: dict[Term, str]) -> float | None:
+        """Judge the claim on an instance, and say how near it came to failing."""
+        verdict = self.verdict(instance)
+        if verdict is not TRUE:
+            self.undecided += verdict is None
+            self.failing = instance if verdict is FALSE else None
+            return None
+        sides = tightest(self.problem.conclusion, instance.evaluator)
+        bounded = sides is not None and sides.op != "eq"
+        if _trivial(self.problem.variables, instance.values) or (bounded and sides and sides.left == sides.right == 0):
+            return None
+        self.seen.add(tuple(texts[var] for var in self.problem.variables))
+        self.example = self.example or instance
+        if sides is None or not bounded:
+            return None
+        self.tightest = max(self.tightest or 0.0, min(1.0, sides.ratio or 0.0))
+        return sides.strain
+
+
+def _trivial(variables: Iterable[Term], values: dict[Term, Any]) -> bool:
+    """Whether a matrix is zero, or all the vectors are."""
+    zero = {kind: [] for kind in ("matrix", "vector")}  # type: dict[str, list[bool]]
+    for var in variables:
+        if var.sort.kind in zero:
+            zero[var.sort.kind].append(all(cell == 0 for cell in entries(values[var])))
+    return any(zero["matrix"]) or (bool(zero["vector"]) and all(zero["vector"]))
+
+
+def pinned_cases(hint: Instances, problems: Sequence[Problem], variables: Sequence[Term]) -> list[dict[Term, Any]]:
+    """The hint's extreme cases, as values for these variables."""
+    names = {name: entry for problem in problems for name, entry in problem.statement.names.items()}
+    names |= {var.name: var for var in variables}
+    declared = {name for name, entry in names.items() if isinstance(entry, Term) and entry.op == "var"}
+    cases = [read_values(names, {k: str(v) for k, v in case.items() if k in declared}) for case in hint.extremes]
+    return [kept for case in cases if (kept := {var: case[var] for var in variables if var in case})]
+
+
+class Session:
+    """Claims with the same hypotheses, on the same instances."""
+
+    def __init__(self, tallies: list[Tally], hint: Instances, seed: int) -> None:
+        problems = [tally.problem for tally in tallies]
+        variables = list(dict.fromkeys(var for problem in problems for var in problem.variables))
+        # Noise is just a vector here, and the statement's own check has the last word on a witness.
+        hypotheses = [formula for formula in problems[0].hypotheses if not formula.probabilistic]
+        self.tallies, self.seed = tallies, hash((seed, *[term.digest for term in variables_of(hypotheses)])) % 2**32
+        self.builder = Builder(Plan(hypotheses, variables), [problem.conclusion for problem in problems], hint)
+        self.cases = pinned_cases(hint, problems, variables)
+        self.built = self.missed = 0
+        self.witnesses: dict[Tally, tuple[str, Record]] = {}
+
+    def run(self, effort: float) -> None:
+        for at, case in enumerate(self.cases):
+            self._judge(self.builder.build(Recipe(self.seed + at, edge=1.0, extreme=True), case), self.tallies)
+        self._explore(self.tallies, round(EXAMPLES * effort) or 1, self.seed)
+        self._climb(round(CLIMBS * effort))
+        wanted = ENOUGH_EXAMPLES * min(effort, 1.0)
+        for again in range(1, _ROUNDS):
+            short = {t: len(t.seen) for t in self.tallies if t.active and 0 < len(t.seen) < wanted}
+            if not short:
+                break
+            self._explore(list(short), round(1.5 * (wanted - min(short.values()))) + 6, self.seed + again)
+            if all(len(tally.seen) == before for tally, before in short.items()):
+                break
+
+    def _explore(self, tallies: list[Tally], examples: int, seed: int) -> None:
+        def attempt(recipe: Recipe) -> dict[str, float]:
+            hopeless = self.missed >= _PATIENCE and not self.built
+            if hopeless or not any(tally.active for tally in tallies):
+                return {}
+            strains = self._judge(self.builder.build(recipe), tallies)
+            return {str(self.tallies.index(tally)): strain for tally, strain in strains.items()}
+
+        explore(attempt, examples if self.builder.plan.variables else 1, seed)
+
+    def _judge(self, instance: Instance | None, tallies: list[Tally]) -> dict[Tally, float]:
+        if instance is None:
+            self.missed += 1
+            return {}
+        self.built += 1
+        texts = {var: written(value) for var, value in instance.values.items()}
+        strains = {}
+        for tally in [tally for tally in tallies if tally.active]:
+            strain = tally.observe(instance, texts)
+            if tally.failing:
+                self._confirm(tally, tally.failing)
+            elif strain is not None:
+                strains[tally] = strain
+                # A claim that is met with equality says nothing about the way to a failure.
+                if strain < 0:
+                    tally.peaks = sorted([*tally.peaks, (strain, instance)], key=lambda peak: -peak[0])[:24]
+        return strains
+
+    def _climb(self, steps: int) -> None:
+        """Nudge the instances that came nearest to failing, and keep each change that comes nearer still."""
+        rng, climbers = Random(self.seed), [tally for tally in self.tallies if tally.peaks]
+        for tally in climbers:
+            share = steps // len(climbers)
+            starts = _varied(tally.peaks)[: 1 + share // 60]
+            for best, instance in starts:
+                for _ in range(share // len(starts) if tally.active else 0):
+                    moved = self.builder.complete(instance.recipe, nudged(self.builder.plan, instance, rng))
+                    strain = self._judge(moved, self.tallies if share < 30 else [tally]).get(tally, -1.0)
+                    if moved and best <= strain != 0:
+                        best, instance = strain, moved
+                    if not tally.active:
+                        break
+
+    def _confirm(self, tally: Tally, instance: Instance) -> None:
+        """Shrink a failure, and keep it unless the kernel rejects it or a hypothesis was only sampled."""
+        refuted = meaning(negate(tally.problem.conclusion))
+        verdict = "refuted" if holds(refuted, instance.evaluator) else "ill-formed"
+        if self.builder.sampled:
+            tally.failing, tally.obstacle = None, "it fails where a hypothesis could be checked only on samples"
+            tally.undecided += 1
+            return
+        recipe, left = replace(instance.recipe, edge=0.0), SHRINKS
+        while left > 0:
+            for values in simpler(self.builder.plan, instance):
+                left -= 1
+                smaller = self.builder.complete(recipe, values) if left > 0 else None
+                if smaller and _length(smaller) < _length(instance) and tally.verdict(smaller) is FALSE:
+                    if holds(refuted, smaller.evaluator) == (verdict == "refuted"):
+                        instance = smaller
+                        break
+            else:
+                break
+        record = record_of(tally.problem, instance.values)
+        try:
+            read_witness(tally.problem.statement, record).obligation(verdict)
+        except (Undecided, TooLarge):
+            pass  # the point is exact, and what the evaluator leaves open is for a proof
+        except (Rejected, InputError) as error:
+            tally.failing, tally.obstacle = None, f"the kernel rejects a failing instance: {error}"
+            tally.undecided += _PATIENCE
+            return
+        self.witnesses[tally] = verdict, record
+
+    def result(self, tally: Tally) -> Trial:
+        problem, reason = tally.problem, None
+        failure, witness = self.witnesses.get(tally, (None, None))
+        if witness is None and len(tally.seen) < ENOUGH_EXAMPLES:
+            reason = tally.obstacle or "there are few distinct instances on which it is not trivial"
+            if self.missed > self.built and (obstacle := self.builder.obstacle):
+                reason = f"few generated instances meet {show(obstacle, problem.statement.names)}"
+        example = record_of(problem, tally.example.values) if tally.example else None
+        return Trial(len(tally.seen), tally.tightest, witness, failure, example, reason)
+
+
+def _length(instance: Instance) -> tuple[int, int]:
+    cells = [cell for value in instance.values.values() for cell in entries(value)]
+    return len(cells), sum(len(str(cell)) + (cell != 0) for cell in cells)
+
+
+def _varied(peaks: list[tuple[float, Instance]]) -> list[tuple[float, Instance]]:
+    """One peak for each height, since equal heights are mostly one plateau."""
+    return list({round(strain, 3): (strain, instance) for strain, instance in reversed(peaks)}.values())[::-1]

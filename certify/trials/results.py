@@ -61,7 +61,7 @@ class Simulation:
     scenarios: tuple[Scenario, ...] = ()
     alarm: Scenario | None = None  # a scenario that contradicts the claim beyond its confidence limits
     slack: float | None = None  # the least over the scenarios
-    false_alarm: float = 0.0  # a bound on the chance of an alarm if the claim is true; add these up over a run
+    false_alarm: float = 0.0  # added up over a run, a bound on the chance that any true claim raises an alarm
     reason: str | None = None  # why it was not run
 
     @property

@@ -1,10 +1,95 @@
-"""Curves."""
+"""A bound beside the simulated error, as one size or the confidence level moves."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from flint import fmpq
 
 from certify.kernel.statement import Statement
+from certify.kernel.terms import DIMENSION, INTEGER, REAL, Term, conjuncts
+from certify.kernel.values import Undecided
+from certify.trials.bands import tail_of
+from certify.trials.building import Instance, Recipe
+from certify.trials.experiments import Experiment, error_and_bound, fixed_batch
 from certify.trials.hints import Instances
+from certify.trials.measures import as_float
+from certify.trials.problems import problem_of
+from certify.trials.records import written
 from certify.trials.results import Curve
+
+DRAWS = 1000
+_SIZES = (2, 4, 8, 16, 32, 64, 128)
+_LEVELS = tuple(fmpq(1, k) for k in (100, 50, 20, 10, 5, 2))
 
 
 def curves(statement: Statement, instances: Instances | None = None, seed: int = 0) -> list[Curve]:
-    """The bound beside the simulated error as each dimension and the confidence level vary; [] if there is none."""
-    return []
+    """One curve for each dimension and for the confidence level. There are none if the claim bounds no error."""
+    if statement.hides_constant or not statement.conclusion.probabilistic:
+        return []
+    problem = problem_of(statement)
+    formula = conjuncts(problem.conclusion)[-1]
+    if formula.op not in ("le", "lt") or all(side.probabilistic for side in formula.args):
+        return []
+    try:
+        experiment = Experiment([problem], instances or Instances(), seed % 2**32)
+    except Undecided:
+        return []
+    free = [var for var in experiment.variables if var.scalar and var not in experiment.builder.plan.rules]
+    dims = [var for var in free if var.sort == DIMENSION]
+    tail = tail_of(formula)
+    levels = [var for var in free if var.sort == REAL and tail and tail.level.free == {var}]
+    usual = {var: fmpq(1, 10) for var in levels}
+    usual |= {var: fmpq(4 if at or len(dims) == 1 else 16) for at, var in enumerate(dims)}
+    usual |= {var: fmpq(1) for var in free if var not in usual and var.sort in (REAL, INTEGER)}
+    # Where the hypotheses refuse the usual values, the builder chooses more and more of them.
+    choices = (usual, {var: usual[var] for var in (*dims, *levels)}, {var: usual[var] for var in levels}, {})
+    centre = next(filter(None, (_setting(experiment, pinned) for pinned in choices)), None)
+    if centre is None:
+        return []
+    held = {var: centre.values[var] for var in free}
+    ladders = {var: _LEVELS if var in levels else _ladder(experiment, var, held[var]) for var in (*dims, *levels)}
+    found = (_curve(experiment, formula, var, ladder, held) for var, ladder in ladders.items())
+    return [curve for curve in found if curve]
+
+
+def _ladder(experiment: Experiment, dim: Term, centre: fmpq) -> list[fmpq]:
+    if dim in experiment.builder.listed:
+        return [fmpq(size) for size in (2, 3, 4, 6, 8, 10)]
+    return [centre * k for k in (1, 2, 3)] if centre > _SIZES[-1] else [fmpq(size) for size in _SIZES]
+
+
+def _setting(experiment: Experiment, pinned: Mapping[Term, Any]) -> Instance | None:
+    designs, signals = experiment.hint.designs, experiment.hint.signals
+    design, signal = (
+        kinds.index(kind) if kind in kinds else 0 for kinds, kind in ((designs, "signs"), (signals, "spike"))
+    )
+    recipes = (Recipe(experiment.seed + k, design=design, signal=signal, edge=1.0) for k in range(4))
+    return next(filter(None, (experiment.builder.complete(recipe, pinned, pinned) for recipe in recipes)), None)
+
+
+def _curve(
+    experiment: Experiment, formula: Term, var: Term, ladder: Sequence[fmpq], held: dict[Term, Any]
+) -> Curve | None:
+    points: dict[float, list[tuple[str, float, float]]] = {}
+    for x in ladder:
+        if (instance := _setting(experiment, held | {var: x})) is None:
+            continue
+        fixed = fixed_batch(instance)
+        try:
+            judges = [experiment.judge(fixed, law, DRAWS, (0, at)) for at, law in enumerate(experiment.laws)]
+            measured = [error_and_bound(judge.reading(formula), judge.batch) for judge in judges]
+        except Undecided:
+            continue
+        if all(measured):
+            points[as_float(x)] = [one for one in measured if one]
+    if len(points) < 2:
+        return None
+    rows = list(points.values())
+    return Curve(
+        variable=var.name,
+        x=tuple(points),
+        bound=tuple(row[0][2] for row in rows),
+        simulated={law: tuple(row[at][1] for row in rows) for at, law in enumerate(experiment.laws)},
+        measure=rows[0][0][0],
+        fixed={other.name: written(value) for other, value in held.items() if other is not var},
+    )

@@ -1,0 +1,265 @@
+"""The kernel's terms in floats, for many draws at once.
+
+A value has the shape (..., draws, *dimensions), with 1 for the draws if it is fixed. A variable that is bound at
+height h takes all its values at once, along the h-th axis before the draws.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from certify.kernel.axioms import optimality_condition
+from certify.kernel.suprema import closed_form
+from certify.kernel.terms import BINDERS, COMPARISONS, ESTIMATORS, FORMULA, Term, conjuncts
+from certify.kernel.values import Undecided
+from certify.trials.measures import as_float
+from certify.trials.problems import parts
+
+Array = NDArray[Any]
+TOLERANCE = 1e-9
+MAX_CELLS = 40_000_000
+LOG_STEP = 1 / 16
+_OFFSETS = np.exp(np.arange(-18, 18, LOG_STEP))
+_KINKS = frozenset({"ind", "if", "min", "max", "abs", "floor", "ceil", "sup"})
+
+_ENTRYWISE: dict[str, Callable[..., Array]] = {
+    "neg": np.negative,
+    "pow": np.power,
+    "log": np.log,
+    "exp": np.exp,
+    "abs": np.abs,
+    "min": np.minimum,
+    "max": np.maximum,
+    "sqrt": lambda x: np.sqrt(np.where(np.abs(x) < TOLERANCE, np.abs(x), x)),
+    "floor": lambda x: np.floor(x + TOLERANCE),
+    "ceil": lambda x: np.ceil(x - TOLERANCE),
+    "factorial": lambda x: special.gamma(x + 1),
+    "binomial": special.comb,
+    "chi2_tail": lambda x, k: special.gammaincc(k / 2, np.maximum(x, 0) / 2),
+    "complement": np.logical_not,
+    "union": np.logical_or,
+    "intersection": np.logical_and,
+    "transpose": lambda matrix: np.swapaxes(matrix, -1, -2),
+    "dot": lambda u, v: np.einsum("...i,...i->...", u, v),
+    "norm1": lambda v: np.einsum("...i->...", np.abs(v)),
+    "norm2": lambda v: np.sqrt(np.einsum("...i,...i->...", v, v)),
+    "norm0": lambda v: (np.abs(v) > TOLERANCE).sum(-1).astype(float),
+    "support": lambda v: np.abs(v) > TOLERANCE,
+    "card": lambda members: members.sum(-1).astype(float),
+    "rank": lambda matrix: np.asarray(np.linalg.matrix_rank(matrix, rtol=1e-10), dtype=float),
+    "pinv": lambda matrix: np.linalg.pinv(matrix, rtol=1e-10),
+    "proj": lambda matrix: matrix @ np.linalg.pinv(matrix, rtol=1e-10),
+    "lambda_min": lambda matrix: np.linalg.eigvalsh(matrix)[..., 0],
+}
+
+
+def along(values: Array, height: int) -> Array:
+    """Values on the first axis, moved to the axis of a variable that is bound at this height."""
+    return values.reshape(len(values), *[1] * height, *values.shape[1:])
+
+
+def reduced(how: Callable[..., Array], array: Array, height: int, count: int) -> Array:
+    """Reduce scalars over the axis of a bound variable that has `count` values."""
+    array = np.broadcast_to(array, np.broadcast_shapes(array.shape, (count, *[1] * height)))
+    return _trimmed(how(array, axis=-height - 1, keepdims=True), 0)
+
+
+def _trimmed(array: Array, rank: int) -> Array:
+    while array.ndim > rank + 1 and len(array) == 1:
+        array = array[0]
+    return array
+
+
+class Batch:
+    """Two numbers within `tolerance` of each other, relative to their size, count as a tie."""
+
+    def __init__(self, values: Mapping[Term, Array], tolerance: float = TOLERANCE) -> None:
+        self.known, self.tolerance = dict(values), tolerance
+
+    def where(self, var: Term, value: Array) -> "Batch":
+        kept = {term: known for term, known in self.known.items() if var not in term.free}
+        return Batch(kept | {var: value}, self.tolerance)
+
+    def size(self, dim: Term) -> int:
+        return int(self.value(dim)[0])
+
+    def value(self, term: Term) -> Array:
+        if term not in self.known:
+            with np.errstate(all="ignore"):
+                self.known[term] = self._computed(term)
+        return self.known[term]
+
+    def truth(self, formula: Term, lean: int = 0) -> Array:
+        """Where the formula holds. With a `lean` of 1 every near tie goes its way, and with −1 against it."""
+        op, args = formula.op, formula.args
+        if op in COMPARISONS:
+            return self._compared(formula, lean)
+        match op:
+            case "true" | "false":
+                return np.array([op == "true"])
+            case "and" | "or":
+                return reduce(np.logical_and if op == "and" else np.logical_or, [self.truth(a, lean) for a in args])
+            case "not":
+                return ~self.truth(args[0], -lean)
+            case "in":
+                return np.any(self._unit(args[0]) & self.value(args[1]), axis=-1)
+            case "all" | "any":
+                count, body = len(self.value(args[0])), self.truth(args[2], lean)
+                if op == "all":
+                    return reduced(np.all, body | ~self.truth(args[1]), formula.height, count)
+                return reduced(np.any, body & self.truth(args[1]), formula.height, count)
+        if op in ESTIMATORS:
+            return self.truth(optimality_condition(formula), lean)
+        raise Undecided(f"`{op}` has no value in floats")
+
+    def _compared(self, formula: Term, lean: int) -> Array:
+        op, left, right = formula.op, *map(self.value, formula.args)
+        axes = tuple(range(-len(formula.args[0].sort.dims) if formula.args[0].sort.kind != "index" else 0, 0))
+        if formula.args[0].sort.kind == "subset":
+            return np.asarray(np.all(left == right, axis=axes) == (op == "eq"))
+        whole = all(side.whole for side in formula.args)
+        with np.errstate(all="ignore"):
+            gap = right - left
+            # Only a difference of random numbers can leave a rounding error in the place of 0.
+            floor = TOLERANCE if formula.random or op in ("eq", "ne") else 0.0
+            margin = 0.25 if whole else self.tolerance * np.minimum(np.abs(left), np.abs(right)) + floor
+        lean = 0 if whole else lean
+        if op in ("eq", "ne"):
+            equal = ~np.any(np.abs(gap) > margin, axis=axes) if axes else ~(np.abs(gap) > margin)
+            return np.asarray(equal if op == "eq" else ~equal)
+        # A comparison with an undefined number is unsure, like a tie.
+        if lean > 0 or (lean == 0 and op == "le"):
+            return np.asarray(~(gap < -margin))
+        return np.asarray(gap > margin)
+
+    def _unit(self, index: Term) -> Array:
+        return np.asarray(self.value(index)[..., None] == np.arange(1, self.size(index.sort.dims[0]) + 1))
+
+    def _computed(self, term: Term) -> Array:
+        op, args = term.op, term.args
+        if term.value is not None or op in ("e", "pi"):
+            return np.array([as_float(term if term.value is None else term.value)])
+        if term.sort == FORMULA:
+            return self.truth(term)
+        if op in BINDERS:
+            return self._binder(term)
+        match op:
+            case "var":
+                return self._every_value(term)
+            case "eye" | "ones" | "zeros":
+                made: Array = getattr(np, op)(self.size(args[0]))
+                return made[None]
+            case "unit":
+                return self._unit(args[0]).astype(float)
+            case "matmul" if args[0].op == "diag" and args[1].sort.kind == "vector":
+                return np.asarray(self.value(args[0].args[0]) * self.value(args[1]))
+            case "pow" if args[1].value == 2:
+                return np.square(self.value(args[0]))
+            case "P" | "E" | "apply":
+                raise Undecided(f"`{op}` inside an event or a mean")
+        return self._operation(term, [self.value(arg) for arg in args])
+
+    def _operation(self, term: Term, operands: list[Array]) -> Array:
+        op, first, last = term.op, operands[0], operands[-1]
+        rank = 0 if term.scalar else len(term.sort.dims)
+        if op in ("add", "mul", "div", "if"):
+            spread = [
+                value.reshape(*value.shape, *[1] * rank) if arg.scalar or arg.sort == FORMULA else value
+                for arg, value in zip(term.args, operands, strict=True)
+            ]
+            if op == "if":
+                return np.asarray(np.where(*spread))
+            return reduce({"add": np.add, "mul": np.multiply, "div": np.divide}[op], spread)
+        match op:
+            case "ind":
+                return first.astype(float)
+            case "position":
+                return first
+            case "list":
+                return np.stack(np.broadcast_arrays(*operands), axis=-rank)
+            case "diag":
+                return np.asarray(first[..., None] * np.eye(first.shape[-1]))
+            case "norminf":
+                return np.asarray(np.abs(first).max(axis=tuple(range(-len(term.args[0].sort.dims), 0))))
+            case "matmul":
+                return _product(first, last, rank)
+        if op not in _ENTRYWISE:
+            raise Undecided(f"`{op}` has no value in floats")
+        return np.asarray(_ENTRYWISE[op](*operands))
+
+    def _every_value(self, var: Term) -> Array:
+        if not var.name.startswith("#"):
+            raise Undecided(f"{var.name} has no value")
+        if var.sort.kind not in ("index", "subset"):
+            raise Undecided(f"there is no closed form over {var.sort}")
+        size, height = self.size(var.sort.dims[0]), int(var.name[1:])
+        if var.sort.kind == "index":
+            return along(np.arange(1.0, size + 1), height)
+        if size > 12:
+            raise Undecided(f"there are too many subsets of {size} positions")
+        return along((np.arange(2**size)[:, None] >> np.arange(size)) % 2 == 1, height)
+
+    def _binder(self, term: Term) -> Array:
+        op, (var, condition, body), height = term.op, term.args, term.height
+        if op == "sup" and (form := closed_form(term)):
+            return np.where(self.truth(form[0], 1), self.value(form[1]), np.nan)
+        if op == "integral":
+            return self.integral(term)[0]
+        count, inside = len(self.value(var)), self.value(body)
+        if op in ("entries", "members"):
+            rank = 0 if body.scalar else len(body.sort.dims)
+            full = np.broadcast_to(inside, np.broadcast_shapes(inside.shape, (count, *[1] * (height + rank))))
+            moved = np.swapaxes(np.expand_dims(full, -rank - 1), -rank - 1, -height - rank - 2)
+            return _trimmed(moved, rank + 1)
+        if op == "sum":
+            return reduced(np.sum, np.where(self.truth(condition), inside, 0.0), height, count)
+        largest = reduced(np.max, np.where(self.truth(condition), inside, -np.inf), height, count)
+        return np.where(largest == -np.inf, np.nan, largest)
+
+    def nodes(self, integral: Term) -> tuple["Batch", Array]:
+        """A batch in which the integral's variable takes its nodes, and their weights. They crowd at finite ends."""
+        var, condition, _ = integral.args
+        lows, highs = [], []
+        for part in conjuncts(condition):
+            if part.op not in ("le", "lt") or var not in part.args or all(var in side.free for side in part.args):
+                raise Undecided("an integral over something other than an interval")
+            (highs if part.args[0] is var else lows).append(self.value(part.args[part.args[0] is var]))
+        offsets = along(_OFFSETS, integral.height)
+        low, high = reduce(np.maximum, lows, np.array([-np.inf])), reduce(np.minimum, highs, np.array([np.inf]))
+        if lows and highs:
+            width = np.maximum(high - low, 0)
+            points, weights = low + width * offsets / (1 + offsets), width * offsets / (1 + offsets) ** 2
+        elif lows or highs:
+            points, weights = low + offsets if lows else high - offsets, offsets
+        else:
+            points, weights = np.concatenate([-offsets[::-1], offsets]), np.concatenate([offsets[::-1], offsets])
+        return self.where(var, points), weights * LOG_STEP
+
+    def integral(self, term: Term) -> tuple[Array, Array]:
+        """Its value, and a generous estimate of the error: from every other node, and from the outermost ones."""
+        inner, weights = self.nodes(term)
+        with np.errstate(all="ignore"):
+            terms = np.moveaxis(np.asarray(inner.value(term.args[2]) * weights), -term.height - 1, 0)
+            whole, coarse, size = terms.sum(0), 2 * terms[::2].sum(0), np.abs(terms).sum(0)
+            error = 8 * np.abs(whole - coarse) + 1e3 * (np.abs(terms[0]) + np.abs(terms[-1]))
+            smooth = _KINKS.isdisjoint(part.op for part in parts(term.args[2]) if term.args[0] in part.free)
+            error += size * (1e-6 if smooth else 2 * LOG_STEP)
+        return _trimmed(np.expand_dims(whole, -term.height - 1), 0), _trimmed(
+            np.expand_dims(error, -term.height - 1), 0
+        )
+
+
+def _product(matrix: Array, other: Array, rank: int) -> Array:
+    batch = np.broadcast_shapes(matrix.shape[:-2], other.shape[:-rank])
+    if math.prod(batch) * matrix.shape[-2] * (other.shape[-1] if rank == 2 else 1) > MAX_CELLS:
+        raise Undecided("the arrays are too large")
+    if rank == 2:
+        return np.asarray(matrix @ other)
+    if matrix.shape[-3] == 1:
+        return np.asarray(other @ np.swapaxes(matrix[..., 0, :, :], -1, -2))
+    return np.asarray((matrix @ other[..., None])[..., 0])

@@ -1,0 +1,156 @@
+"""One set of hypotheses, simulated: its fixed settings, its draws, and each claim's reading on them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from random import Random
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from certify.kernel.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Sort,
+    Term,
+    bind,
+    conjunction,
+    fresh,
+    make,
+    number,
+    opened,
+)
+from certify.kernel.values import Undecided
+from certify.kernel.vocabulary import entry
+from certify.trials.bands import Judge, Reading, tail_of
+from certify.trials.batches import Array, Batch
+from certify.trials.building import Builder, Instance, Recipe, Scope
+from certify.trials.hints import Instances
+from certify.trials.measures import as_float, entries
+from certify.trials.noise import LAWS, Model
+from certify.trials.plans import Plan
+from certify.trials.problems import Problem
+from certify.trials.records import written
+from certify.trials.results import Scenario
+
+MODERATE = Scope((1, 2, 3, 4, 6, 8, 12, 20), 5, 5000, moderate=True)
+_TILTS = (fmpq(1, 2), fmpq(-1, 2), fmpq(1), fmpq(-1), fmpq(2))
+
+
+def testable(formula: Term) -> Term:
+    """The formula with each statement of a law replaced by a few of its consequences for means."""
+    op, args = formula.op, formula.args
+    if op == "and":
+        return conjunction(map(testable, args))
+    if op == "or":
+        return make("or", *map(testable, args))
+    if op == "all" and formula.probabilistic:
+        var, condition, body = opened(formula)
+        return bind(op, var, condition, testable(body))
+    if op not in LAWS:
+        return formula
+    operand, proxy = args[0], ONE if op == "rademacher" else args[1]
+    if not operand.scalar:
+        size = operand.sort.dims[-1]
+        index = fresh(Sort("index", (size,)), formula)
+        if operand.sort.kind == "matrix":
+            return bind("all", index, TRUE, testable(make(op, operand @ make("unit", index))))
+        each = bind("all", index, TRUE, testable(make(op, entry(operand, index), *args[1:])))
+        alternating = bind("entries", index, TRUE, (index - make("floor", index / 2) * 2) * 2 - 1)
+        law = "gaussian" if op == "gaussian" else "subgaussian"
+        sums = [make(law, make("dot", u, operand), proxy * size) for u in (make("ones", size), alternating)]
+        return conjunction([each, *map(testable, sums)])
+    if op == "rademacher":
+        fair = make("eq", make("P", make("lt", ZERO, operand)), number(fmpq(1, 2)))
+        return conjunction([make("eq", operand**2, ONE), fair])
+    # The tilt is scaled by the proxy, and a proxy of 0 by a small number.
+    scale = make("sqrt", make("max", proxy, number(fmpq(1, 10**12))))
+    moments = [(make("E", make("exp", operand * s / scale)), make("exp", number(s * s / 2))) for s in _TILTS]
+    moments.insert(0, (make("E", operand**2), proxy))
+    compared = [make("eq" if op == "gaussian" else "le", *pair) for pair in moments]
+    return conjunction([make("le", ZERO, proxy), *compared])
+
+
+def as_array(var: Term, value: Any, sizes: Sequence[int]) -> Array:
+    if var.sort.kind == "subset":
+        return np.array([[position in value for position in range(1, sizes[0] + 1)]])
+    cells = np.array([as_float(cell) for cell in entries(value)])
+    return cells if var.scalar else cells.reshape(1, *sizes)
+
+
+def fixed_batch(instance: Instance) -> Batch:
+    size = instance.evaluator.size
+    return Batch({var: as_array(var, v, list(map(size, var.sort.dims))) for var, v in instance.values.items()})
+
+
+class Experiment:
+    """Raises Undecided if the hypotheses describe nothing that can be drawn."""
+
+    def __init__(self, problems: Sequence[Problem], hint: Instances, seed: int) -> None:
+        self.hint, self.seed = hint, seed
+        self.everything = list(dict.fromkeys(var for problem in problems for var in problem.variables))
+        self.model = Model(problems[0].hypotheses, self.everything)
+        self.variables = [var for var in self.everything if not var.random]
+        self.uses = [*problems[0].hypotheses, *[problem.conclusion for problem in problems]]
+
+    @cached_property
+    def builder(self) -> Builder:
+        # A law implies that its proxy is not negative.
+        implied = [make("le", ZERO, proxy) for proxy in self.model.proxies]
+        plan = Plan([*self.model.fixed, *implied], self.variables)
+        return Builder(plan, self.uses, self.hint, MODERATE, self.everything)
+
+    @property
+    def laws(self) -> Sequence[str]:
+        forced = [source.forced for source in self.model.sources.values()]
+        return [forced[0] or "gaussian"] if forced and all(forced) else self.hint.noise
+
+    def setting(self, number: int, pinned: Mapping[Term, Any] | None = None) -> Instance | None:
+        """The first settings are small, square and wide, and later ones are random."""
+        rng = Random(hash((self.seed, number)))
+        recipe = Recipe(rng.getrandbits(48), (rng.randrange(8), rng.randrange(8)), rng.randrange(8), rng.randrange(8))
+        if number < 3:
+            recipe = replace(recipe, sizes=((0, 0), (5, 3), (3, 5))[number], design=(1, 2, 0)[number])
+        return self.builder.build(replace(recipe, edge=rng.choice((0.5, 1.0, 1.0))), pinned)
+
+    def judge(self, fixed: Batch, law: str, draws: int, key: Sequence[int]) -> Judge:
+        """Draw, and check the hypotheses that the draws were not built to meet."""
+        cells = max([1, *[int(np.prod([fixed.size(dim) for dim in var.sort.dims])) for var in self.model.sources]])
+        if cells * draws > 60_000_000:
+            raise Undecided("the draws do not fit in memory")
+        judge = Judge(self.model.drawn(fixed, law, (self.seed, *key), draws, aligned=key[0] % 2 == 1))
+        for check in self.model.checks:
+            if check.random and not check.probabilistic:
+                met = bool(judge.batch.truth(check, 1).all())
+            else:
+                met = check.op == "finite" or (testable(check) is check and judge.reading(check).certain)
+            if not met:
+                raise Undecided(f"the draws are not known to meet {check}")
+        return judge
+
+
+def error_and_bound(reading: Reading, batch: Batch) -> tuple[str, float, float] | None:
+    """What is measured, its simulated value and its bound, for a claim with one probability or mean on a side."""
+    formula = reading.formula
+    if formula is None or formula.op == "eq":
+        return None
+    tail = tail_of(formula)
+    if tail is None:
+        return "probability" if formula.args[0].op == "P" else "mean", reading.left.value, reading.right.value
+    quantified = any(var.name.startswith("#") for var in formula.free)
+    if quantified or tail.event.op not in ("le", "lt") or tail.event.args[1].random:
+        rate = reading.left.value if formula.args[0].op == "P" else 1 - reading.right.value
+        return "probability", rate, reading.right.value if formula.args[0].op == "P" else 1 - reading.left.value
+    level, bound = float(batch.value(tail.level)[0]), float(batch.value(tail.event.args[1])[0])
+    if not 0 < level < 1:
+        return None
+    return "quantile", float(np.quantile(batch.value(tail.event.args[0]), 1 - level, method="inverted_cdf")), bound
+
+
+def scenario_of(reading: Reading, batch: Batch, law: str, draws: int, values: Mapping[Term, Any]) -> Scenario:
+    measured = error_and_bound(reading, batch)
+    slack = measured[2] / measured[1] if measured and measured[1] > 1e-12 and 0 <= measured[2] < np.inf else None
+    texts = {var.name: written(value) for var, value in values.items()}
+    return Scenario(law, texts, draws, reading.left, reading.right, slack, reading.failed)

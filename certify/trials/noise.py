@@ -1,0 +1,156 @@
+"""Drawing the random variables of a statement, as its hypotheses describe them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from certify import estimators
+from certify.kernel.terms import ESTIMATORS, FINITE_KINDS, Term, conjuncts
+from certify.kernel.values import Undecided
+from certify.trials.batches import Array, Batch
+
+LAWS = ("subgaussian", "gaussian", "rademacher")
+
+
+def standard(law: str, rng: np.random.Generator, draws: int, size: int) -> Array:
+    """Centred vectors with variance proxy 1."""
+    if law == "rademacher":
+        return rng.integers(0, 2, (draws, size), dtype=np.int8) * 2.0 - 1.0
+    if law == "uniform":
+        return rng.uniform(-(3**0.5), 3**0.5, (draws, size))
+    normal = rng.standard_normal((draws, size))
+    if law == "gaussian":
+        return normal
+    # Uniform on the sphere of radius √size: uncorrelated but dependent, with no moment above the Gaussian's.
+    return np.asarray(normal * size**0.5 / np.linalg.norm(normal, axis=1, keepdims=True))
+
+
+@dataclass
+class Source:
+    """A random variable that is drawn, with the hypotheses on its law."""
+
+    var: Term
+    demands: list[tuple[Term, tuple[Term, ...]]] = field(default_factory=list)  # a predicate and its conditions
+
+    @property
+    def forced(self) -> str | None:
+        return next((predicate.op for predicate, _ in self.demands if predicate.op != "subgaussian"), None)
+
+    def draw(self, batch: Batch, law: str, rng: np.random.Generator, draws: int, aligned: bool) -> Array:
+        """At the largest scale that the hypotheses allow. If `aligned`, dependent noise has equal coordinates."""
+        shape = [batch.size(dim) for dim in self.var.sort.dims]
+        size, law = int(np.prod(shape)), self.forced or law
+        if law == "dependent" and aligned:
+            mixing = np.ones((1, size))
+            sample = np.repeat(standard("gaussian", rng, draws, 1), size, axis=1)
+        else:
+            mixing, sample = None, standard(law, rng, draws, size)
+        scales = [self._scale(batch, predicate, guards, mixing, shape) for predicate, guards in self.demands]
+        scale = min(scales, default=1.0)
+        if self.forced and max(scales) > scale * (1 + 1e-9) and self.forced != "rademacher":
+            raise Undecided(f"the hypotheses on {self.var.name} ask for different scales")
+        return (sample * (scale if np.isfinite(scale) else 1.0)).reshape(draws, *shape)
+
+    def _scale(
+        self, batch: Batch, predicate: Term, guards: tuple[Term, ...], mixing: Array | None, shape: list[int]
+    ) -> float:
+        operand = predicate.args[0]
+        if predicate.op != "subgaussian" and operand is not self.var:
+            raise Undecided(f"`{predicate.op}` of something other than a variable")
+        if predicate.op == "rademacher":
+            return 1.0
+        proxy = batch.value(predicate.args[1])
+        if operand is self.var and mixing is None:
+            reach = np.ones(1)
+        else:
+            rows = np.eye(int(np.prod(shape))) if mixing is None else mixing
+            probes = np.concatenate([rows, -2 * rows.sum(0, keepdims=True)]).reshape(-1, *shape)
+            images = batch.where(self.var, probes).value(operand)
+            images = images[..., None] if operand.scalar else images
+            if not np.allclose(images[..., -1, :], -2 * images[..., :-1, :].sum(-2), atol=1e-9):
+                raise Undecided(f"{operand} is not linear in {self.var.name}")
+            reach = np.linalg.norm(images[..., :-1, :], 2, axis=(-2, -1))[..., None]
+        with np.errstate(all="ignore"):
+            allowed = np.where(reach > 0, np.sqrt(proxy) / reach, np.where(proxy >= 0, np.inf, np.nan))
+        for guard in guards:
+            allowed = np.where(batch.truth(guard), allowed, np.inf)
+        if np.isnan(allowed).any():
+            raise Undecided("a variance proxy is negative or undefined")
+        return float(allowed.min())
+
+
+class Model:
+    """How every random variable comes about, and the hypotheses that are left to check on the draws."""
+
+    def __init__(self, hypotheses: Sequence[Term], variables: Sequence[Term]) -> None:
+        self.fixed = [formula for formula in hypotheses if not formula.random and not formula.probabilistic]
+        self.rules: dict[Term, Term] = {}  # an estimator's predicate, or a defining term
+        self.checks: list[Term] = []
+        self.sources: dict[Term, Source] = {}
+        self.proxies: list[Term] = []
+        for formula in hypotheses:
+            if formula not in self.fixed and not self._read_rule(formula) and not self._read_law(formula, ()):
+                self.checks.append(formula)
+        for var in variables:
+            if var.random and var not in self.rules:
+                self.sources.setdefault(var, Source(var))
+        if lawless := [var for var in self.sources if var.sort.kind not in ("real", "vector", "matrix")]:
+            raise Undecided(f"the random {lawless[0].name} has no law")
+        if twice := [var for var in self.sources if var in self.rules]:
+            raise Undecided(f"{twice[0].name} has both a law and a definition")
+        iterative = any(rule.op in ("lasso", "l1_ball") for rule in self.rules.values())
+        self.tolerance = 1e-4 if iterative else 1e-7  # a duality gap of 1e-8 leaves errors near its square root
+
+    def _read_rule(self, formula: Term) -> bool:
+        options = [(formula.args[0], formula)] if formula.op in ESTIMATORS else []
+        options += (
+            [(formula.args[0], formula.args[1]), (formula.args[1], formula.args[0])] if formula.op == "eq" else []
+        )
+        for var, rule in options:
+            if var.op == "var" and var.random and var not in self.rules and var not in self.sources:
+                if rule is formula or (var not in rule.free and rule.random):
+                    self.rules[var] = rule
+                    return True
+        return False
+
+    def _read_law(self, formula: Term, guards: tuple[Term, ...]) -> bool:
+        if formula.op == "all" and formula.args[0].sort.kind in FINITE_KINDS:
+            return all(self._read_law(part, (*guards, formula.args[1])) for part in conjuncts(formula.args[2]))
+        noisy = [var for var in formula.free if var.random]
+        if formula.op not in LAWS or len(noisy) != 1:
+            return False
+        self.sources.setdefault(noisy[0], Source(noisy[0])).demands.append((formula, guards))
+        self.proxies += [proxy for proxy in formula.args[1:] if not guards]
+        return True
+
+    def drawn(self, fixed: Batch, law: str, seed: Sequence[int], draws: int, aligned: bool) -> Batch:
+        """The fixed values with so many outcomes. Under dependent noise, all sources share their randomness."""
+        batch = Batch(fixed.known, self.tolerance)
+        for at, (var, source) in enumerate(self.sources.items()):
+            rng = np.random.default_rng([*seed, 0 if law == "dependent" else at])
+            batch.known[var] = sample = source.draw(fixed, law, rng, draws, aligned)
+            own = [check for check in self.checks if {v for v in check.free if v.random} == {var} and check.random]
+            if not source.demands and not all(batch.where(var, sample).truth(check, 1).all() for check in own):
+                batch.known[var] = np.abs(sample)
+        waiting = dict(self.rules)
+        while waiting:
+            ready = [var for var, rule in waiting.items() if (rule.free - {var}).isdisjoint(waiting)]
+            if not ready:
+                raise Undecided("the random variables are defined in a circle")
+            for var in ready:
+                rule = waiting.pop(var)
+                batch.known[var] = _solved(rule, batch) if rule.op in ESTIMATORS else batch.value(rule)
+        return batch
+
+
+def _solved(predicate: Term, batch: Batch) -> Array:
+    design, responses, *rest = map(batch.value, predicate.args[1:])
+    if len(design) > 1 or any(len(parameter) > 1 for parameter in rest):
+        raise Undecided("an estimator on a random design, or with a random parameter")
+    parameters = [float(parameter[0]) for parameter in rest]
+    if not all(0 <= parameter < np.inf for parameter in parameters) or not np.isfinite(responses).all():
+        raise Undecided("an estimator's parameter is negative or undefined")
+    if predicate.op in ("bic", "best_subset"):
+        parameters = [parameters[0] ** 0.5 if predicate.op == "bic" else int(parameters[0] + 1e-9)]
+    return np.ascontiguousarray(getattr(estimators, predicate.op)(design[0], responses.T, *parameters).T)

@@ -1,0 +1,95 @@
+"""Values as text in the notation, and people's values as exact ones."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from certify.kernel import values as exact
+from certify.kernel.errors import InputError
+from certify.kernel.evaluation import Evaluator
+from certify.kernel.notation import Names, parse
+from certify.kernel.printing import show
+from certify.kernel.rationals import as_rational, quoted
+from certify.kernel.terms import DIMENSION, Term
+from certify.kernel.values import Undecided
+from certify.trials.building import fits
+from certify.trials.measures import entries
+from certify.trials.problems import Problem
+from certify.trials.results import Record
+
+
+def written(value: Any) -> str:
+    if isinstance(value, frozenset):
+        return f"{{{', '.join(map(str, sorted(value)))}}}"
+    if isinstance(value, fmpq | Term):
+        return show(value) if isinstance(value, Term) else str(value)
+    return f"[{', '.join(map(written, exact.rows(value)))}]"
+
+
+def record_of(problem: Problem, values: Mapping[Term, Any]) -> Record:
+    """The statement's variables, and the sampled points under names of their own."""
+    own = [var for var in (*problem.statement.variables, *problem.sampled) if var not in problem.functions]
+    texts = {var.name: written(values[var]) for var in sorted(own, key=lambda var: var.sort != DIMENSION)}
+    for var, family in problem.functions.items():
+        text = show(family)
+        for parameter in [free for free in family.free if free.sort != DIMENSION]:
+            text = text.replace(parameter.name, f"({written(values[parameter])})")
+        texts[var.name] = text
+    return {"values": texts}
+
+
+def read_values(names: Names, given: Mapping[str, object]) -> dict[Term, Any]:
+    """Exact values for variables and defined names, with the dimensions that their shapes imply."""
+    values: dict[Term, Any] = {}
+    for name, value in given.items():
+        term = names[name]
+        if not isinstance(term, Term) or term.sort.domain or term.sort.kind == "formula":
+            raise InputError(f"{name} is a function or a formula, and cannot be given a value")
+        values[term] = found = _from_text(name, term, value, names, values) if isinstance(value, str) else None
+        if found is None:
+            values[term] = found = _from_python(name, term, value)
+        if term.sort.kind in ("vector", "matrix"):
+            rows = exact.rows(found)
+            for dim, size in zip(term.sort.dims, (len(rows), len(entries(found)) // len(rows)), strict=False):
+                if (dim.value or values.setdefault(dim, fmpq(size))) != size:
+                    raise InputError(f"{name} is a {term.sort} with {dim} = {size}, but {dim} is not {size} elsewhere")
+    evaluator = Evaluator(values)
+    for name in given:
+        if isinstance(term := names[name], Term) and all(dim.value or dim in values for dim in term.sort.dims):
+            if not fits(term, values[term], evaluator):
+                counted = "; positions count from 1" * (term.sort.kind in ("index", "subset"))
+                raise InputError(f"{name} must be {term.sort} at these sizes, not {quoted(given[name])}{counted}")
+    return values
+
+
+def _from_text(name: str, term: Term, text: str, names: Names, values: Mapping[Term, Any]) -> Any:
+    kind = term.sort.kind
+    parsed = parse(text, names, term.sort if kind == "subset" else None)
+    if parsed.sort.kind != kind and not (parsed.scalar and term.scalar):
+        raise InputError(f"{name} must be {term.sort}, not {parsed.sort}")
+    if kind == "subset" and parsed.op == "members" and parsed.free <= set(term.sort.dims):
+        listed = [part for part in (parsed.args[2], *parsed.args[2].args) if part.op == "eq"]
+        if all(part.args[1].op == "num" for part in listed) and listed:
+            return _from_python(name, term, [part.args[1].value for part in listed])
+    if missing := sorted(var.name for var in parsed.free if var not in values):
+        raise InputError(f"the value of {name} mentions {missing[0]}, which has no value before it")
+    try:
+        return Evaluator(values).value(parsed)
+    except Undecided as error:
+        raise InputError(f"the value of {name} cannot be evaluated: {error}") from None
+
+
+def _from_python(name: str, term: Term, value: Any) -> Any:
+    if term.scalar:
+        return as_rational(value, name)
+    array = np.array(sorted(value) if isinstance(value, set | frozenset) else value, dtype=object)
+    if array.ndim != len(term.sort.dims) or not (array.size or term.sort.kind == "subset"):
+        raise InputError(f"{name} must be a {term.sort}, not an array of shape {array.shape}")
+    cells = [as_rational(cell, f"an entry of {name}") for cell in array.flat]
+    if term.sort.kind != "subset":
+        return exact.shaped(list(cells), list(array.shape))
+    if any(cell.q != 1 for cell in cells):
+        raise InputError(f"{name} must list positions, which count from 1")
+    return frozenset(int(cell.p) for cell in cells)

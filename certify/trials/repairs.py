@@ -1,0 +1,168 @@
+"""Moving one variable until a hypothesis holds, often to its very boundary."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any
+
+from flint import fmpq, fmpq_mat
+
+from certify.kernel import values as exact
+from certify.kernel.evaluation import Evaluator
+from certify.kernel.rationals import square_root_below
+from certify.kernel.terms import Term
+from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
+from certify.trials import draws
+from certify.trials.frames import on_sphere
+from certify.trials.measures import as_exact, as_float, comparisons, entries, rounded, scaled, tightest
+from certify.trials.plans import Condition
+from certify.trials.solving import nearest_solution
+
+Ray = Callable[[Scalar], Any]
+_LADDER = [fmpq(p, q) for p, q in ((-1, 1), (1, 2), (2, 1), (1, 8), (8, 1), (1, 64), (64, 1), (1, 4096), (4096, 1))]
+_MAX_UNKNOWNS = 64
+
+
+class Repair:
+    """Candidates for a variable, best first. The caller checks each."""
+
+    def __init__(self, condition: Condition, var: Term, value: Any, outer: Evaluator, rng: Random) -> None:
+        self.condition, self.var, self.value, self.outer, self.rng = condition, var, value, outer, rng
+        self.kind, self.sizes = var.sort.kind, [outer.size(dim) for dim in var.sort.dims]
+
+    def candidates(self, edge: bool, broken: bool) -> Iterator[Any]:
+        """With `edge`, those on the boundary come first. Unless it is `broken`, there are no others."""
+        condition = self.condition
+        if self.kind == "index":
+            yield from map(fmpq, self.rng.sample(range(1, self.sizes[0] + 1), self.sizes[0] * broken))
+        elif self.kind == "subset":
+            yield from self._subsets(edge)
+        elif self.var.whole:
+            yield from (self.value + step for step in (1, -1, 2, -2, 3, 5, 10, 30, 100, 1000) if broken)
+        elif condition.stage == 0 and self.kind == "vector":
+            yield from self._sparser(edge)
+        elif condition.points:
+            yield from self._reshaped()
+        elif not condition.ops & {"le", "lt"}:
+            yield from self._solved() if broken else ()
+        else:
+            for ray in self._rays():
+                yield from map(ray, self._factors(ray, edge))
+            if broken:
+                yield from self._reshaped()
+                yield from (scaled(factor, self.value, self.kind) for factor in _LADDER)
+
+    def _at(self, value: Any) -> Evaluator:
+        return self.outer.where({self.var: value})
+
+    def _sets(self) -> list[frozenset[int]]:
+        usable = [s for s in self.condition.sets if self.var not in s.free and s.sort.dims == self.var.sort.dims]
+        return [self.outer.value(members) for members in usable]
+
+    def _subsets(self, edge: bool) -> Iterator[frozenset[int]]:
+        size = self.sizes[0]
+        for members in self._sets():
+            yield from (members | self.value, members, members & self.value, self.value - members)
+        counts = list(range(size, 0, -1)) if edge else self.rng.sample(range(1, size + 1), size)
+        yield from (draws.subset(self.rng, size, members) for members in (*counts, *counts, 0))
+
+    def _masked(self) -> Iterator[Vector]:
+        for members in self._sets() if self.kind == "vector" else ():
+            for inside in (True, False):
+                yield [cell if (j in members) == inside else NOUGHT for j, cell in enumerate(self.value, 1)]
+
+    def _sparser(self, edge: bool) -> Iterator[Vector]:
+        yield from self._masked()
+        size, formula = self.sizes[0], self.condition.formula
+        filler = next((cell for cell in self.value if cell != 0), UNITY)
+        order = sorted(self.rng.sample(range(size), size), key=lambda j: self.value[j] == 0)
+        counts = list(range(size, -1, -1))
+        if formula.op in ("le", "eq") and formula.args[0].scalar and self.var not in formula.args[1].free:
+            most = int(as_exact(self.outer.value(formula.args[1])).floor())
+            counts.sort(key=lambda members: members > most)
+            if not edge and most > 1:
+                counts.insert(0, self.rng.randint(1, most))
+        for members in counts:
+            kept = set(order[:members])
+            yield [NOUGHT if j not in kept else filler if cell == 0 else cell for j, cell in enumerate(self.value)]
+
+    def _reshaped(self) -> Iterator[Any]:
+        if self.kind == "vector":
+            yield [exact.function("abs", cell) for cell in self.value]
+            yield from self._masked()
+        elif self.kind == "matrix" and self.sizes[0] == self.sizes[1]:
+            yield exact.matrix_product(exact.transpose(self.value), self.value)
+
+    def _solved(self) -> Iterator[Any]:
+        """For an equation: zeros, a change of scale, or the solution of a linear system."""
+        formula = self.condition.formula
+        if formula.op == "ne":
+            return
+        yield from self._masked()
+        if self.condition.stage == 4 and formula.op == "eq" and formula.args[0].scalar:
+            euclidean = self.kind == "vector" and "norm1" not in self.condition.ops
+            for value in [on_sphere(self.value)] * euclidean + [self.value]:
+                moving, fixed = sorted(formula.args, key=lambda side: self.var not in side.free)
+                if self.var not in fixed.free and (size := self._at(value).value(moving)) != 0:
+                    factor = exact.function("div", self.outer.value(fixed), size)
+                    yield scaled(factor, value, self.kind)
+                    if as_float(factor) > 0:
+                        yield scaled(exact.function("sqrt", factor), value, self.kind)
+        point = entries(self.value)
+        if len(point) > _MAX_UNKNOWNS:
+            return
+
+        def residual(cells: Vector) -> Vector:
+            place = self._at(exact.shaped(cells, self.sizes))
+            return [exact.minus(sides.left, sides.right) for sides in comparisons(formula, place)]
+
+        start = residual([NOUGHT] * len(point))
+        columns = [residual([fmpq(int(i == j)) for i in range(len(point))]) for j in range(len(point))]
+        if start and all(len(column) == len(start) for column in columns):
+            slopes = fmpq_mat([[as_exact(exact.minus(*pair)) for pair in zip(c, start, strict=True)] for c in columns])
+            if len(now := residual(point)) == len(start):
+                yield exact.shaped(nearest_solution(slopes.transpose(), point, now), self.sizes)
+        yield from self._reshaped()
+
+    def _rays(self) -> Iterator[Ray]:
+        for members in self._sets() if self.kind == "vector" else ():
+
+            def outside(factor: Scalar, members: frozenset[int] = members) -> Vector:
+                return [cell if j in members else exact.times(factor, cell) for j, cell in enumerate(self.value, 1)]
+
+            yield outside
+        yield lambda factor: scaled(factor, self.value, self.kind)
+
+    def _gap(self, value: Any) -> fmpq:
+        sides = tightest(self.condition.formula, self._at(value))
+        if sides is None:
+            raise Undecided("the condition compares nothing")
+        return as_exact(sides.right) - as_exact(sides.left)
+
+    def _root(self, ray: Ray) -> fmpq | None:
+        """Where the ray meets the boundary, if the gap is affine in the factor, its square or its inverse."""
+        try:
+            first = self._gap(self.value)
+            change = self._gap(ray(fmpq(2))) - first
+            if not first or not change:
+                return None if first else UNITY
+            step = first / change
+            for power, root in ((1, 1 - step), (2, 1 - 3 * step), (-1, 1 + step / 2)):
+                if root > 0 or power == 1:
+                    root = square_root_below(root, 12) if power == 2 else root**power
+                    if abs(self._gap(ray(root))) * 10**8 <= abs(first):
+                        return root
+        except Undecided:
+            pass
+        return None
+
+    def _factors(self, ray: Ray, edge: bool) -> Iterator[fmpq]:
+        root = self._root(ray)
+        if root is None:
+            return
+        size = as_float(root)
+        if not edge:
+            inward = self.rng.choice((0.25, 0.5, 0.75))
+            yield from (rounded(size * inward, 3), rounded(size / inward, 3))
+        if root.height_bits() <= 32:
+            yield root
+        yield from (rounded(size * (1 + step), 11) for step in (-(2**-10), 2**-10))
