@@ -1,0 +1,1 @@
+"""Looking for values at which a claim fails."""

@@ -1,0 +1,90 @@
+import pytest
+
+from certify.kernel.statement import Statement
+from certify.kernel.terms import TRUE
+from certify.kernel.witnesses import read_witness
+from certify.search.budget import Budget
+from certify.search.instances import find_instance
+from certify.search.refuter.numeric import plausible
+
+MODEL = [
+    "X: matrix(n, d)", "theta, u: vector(d)", "eps: random vector(n)", "b: random vector(d)", "k: integer",
+    "S: subset(d)", "Y = X @ theta + eps", "Phi: matrix(n, r)", "nu: random vector(r)", "K: property(vector(d))",
+    "Z: random vector(d)", "V: matrix(d, N)", "f: random function(index(d))", "A: random formula", "j, l: index(d)",
+    "R: random matrix(n, d)", "w: function(subset(d))", "T: random subset(d)", "U: random real",
+]  # fmt: skip
+NOISE = ["sigma > 0", "subgaussian(eps, sigma^2)", "0 < delta < 1"]
+COLUMNS = "all(norm2(X[:, i]) <= sqrt(n) for i in index(d))"
+INCOHERENT = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"
+EVALUATED = {
+    "least squares": [*NOISE, "least_squares(b, X, Y)", "rank(X) == d", "d <= n", "lambda_min(X.T @ X/n) > 0"],
+    "l1 ball": [*NOISE, "d >= 2", "norm1(theta) <= 1", COLUMNS, "l1_ball(b, X, Y, 1)"],
+    "best subset": [*NOISE, "1 <= k <= d/2", "norm0(theta) <= k", "best_subset(b, X, Y, k)"],
+    "bic": [*NOISE, "tau^2 == 16*log(6)*sigma^2/n + 32*sigma^2*log(e*d)/n", "bic(b, X, Y, tau^2)", "tau > 0"],
+    "slow rate": [
+        *NOISE, COLUMNS, "2*tau == 2*sigma*sqrt(2*log(e*d)/n) + 2*sigma*sqrt(2*log(1/delta)/n)", "lasso(b, X, Y, tau)",
+    ],
+    "fast rate": [
+        *NOISE, "n >= 2", "k >= 1", "norm0(theta) <= k", INCOHERENT, "lasso(b, X, Y, tau)",
+        "tau == 4*sigma*sqrt(log(2*d)/n) + 4*sigma*sqrt(log(1/delta)/n)", "norminf(X.T @ eps) <= n*tau/2",
+    ],
+    "nonzero error": ["lasso(b, X, Y, tau)", "tau > 0", "norm2(X @ (b - theta)) > 0", "S == support(theta)", "b != 0"],
+    "support recovery": [
+        *NOISE, "X.T @ X/n == eye(d)", "d >= 2", "tau == sigma*sqrt(2*log(2*d/delta)/n)",
+        "all(abs(theta[i]) > 3*tau for i in support(theta))", "y = 1",
+        "all(b[i] == (X.T @ Y/n)[i]*ind(abs((X.T @ Y/n)[i]) > 2*tau) for i in index(d))",
+    ],
+    "cone": ["1 <= k <= d", INCOHERENT, "card(S) <= k", "norm1(u[~S]) <= 3*norm1(u[S])", "j in S", "l not in S"],
+    "basis": [
+        *NOISE, "Phi.T @ Phi == eye(r)", "Phi @ Phi.T == proj(X)", "least_squares(b, X, Y)", "r == rank(X)",
+        "X @ (b - theta) == Phi @ nu", "T == support(b - theta)",
+    ],
+    "polytope": ["sigma > 0", "N >= 2", "all(subgaussian(dot(V[:, i], Z), sigma^2) for i in index(N))"],
+    "gaussian": ["gaussian(eps, sigma^2/n)", "sigma > 0", "n >= 3", "least_squares(b, X, Y)"],
+    "functions": ["all(subgaussian(f(i), v) for i in index(d))", "0 < P(A) <= delta < 1", "sum(w(B) for B in subset(d)) <= 1"],
+    "rademacher": ["rademacher(R)", "k >= 1", "0 < delta < 1", "n >= 392*k^2*log(1/delta) + 784*k^2*log(d)"],
+    "pairs": ["rademacher(R)", "j != l"],
+    "moments": ["U >= 0", "E(U) <= 1/2", "P(U > t) > 0", "t > 0"],
+    "large": ["n >= 30*log(d)", "d >= 20", "norm2(X @ theta) > 0"],
+    "narrow": ["x^3 + x >= 70001", "x^3 + x <= 70002"],
+}  # fmt: skip
+LEFT_TO_PROVE = {
+    "constrained": [
+        *NOISE, "K(theta)", "all(K(-t) for t in vector(d) if K(t))",
+        "minimises(b, norm2(Y - X @ t)^2 for t in vector(d) if K(t))",
+    ],
+    "penalised": ["tau > 0", "minimises(u, norm2(theta - t)^2 + 4*tau*norm1(t) for t in vector(d))"],
+    "level": ["sigma > 0", "1 <= k <= d/2", "binomial(d, 2*k)*6^(2*k)*exp(-n*H/(32*sigma^2)) == 1"],
+    "eigenvalue": [
+        "kappa > 0",
+        "all(norm2(X @ t)^2/n >= kappa*norm2(t[S])^2 for t in vector(d) if norm1(t[~S]) <= 3*norm1(t[S]))",
+    ],
+}  # fmt: skip
+
+
+def _left_by_instance(given):
+    statement = Statement.read("0 <= 1", given, MODEL)
+    record = find_instance(statement, Budget(400_000))
+    assert record is not None
+    return record, read_witness(statement, record).obligation("proved")
+
+
+@pytest.mark.parametrize("name", EVALUATED)
+def test_the_kernel_evaluates_the_instance(name):
+    record, left = _left_by_instance(EVALUATED[name])
+    assert left is TRUE
+    for variable in record["values"].keys() & {"X", "theta", "eps", "u"}:
+        assert record["values"][variable].strip("[]0, ")
+
+
+@pytest.mark.parametrize("name", LEFT_TO_PROVE)
+def test_what_is_left_holds_at_sample_points(name):
+    assert plausible(_left_by_instance(LEFT_TO_PROVE[name])[1], Budget())
+
+
+def test_zero_is_used_where_nothing_else_will_do():
+    assert _left_by_instance(["norm2(theta) <= 0"])[0]["values"]["theta"] == "[0]"
+
+
+def test_contradictory_hypotheses_have_no_instance():
+    assert find_instance(Statement.read("x > 0", ["x > 1", "x^2 < 1"]), Budget(400_000)) is None
