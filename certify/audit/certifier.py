@@ -16,6 +16,7 @@ from certify.audit.findings import Witness, as_notation
 from certify.audit.results import Result
 from certify.audit.suite import Suites
 from certify.audit.wording import trimmed, with_number
+from certify.kernel import fields
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import FORMAT, Certificate, Checked, Library, statement_of
 from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
@@ -144,7 +145,7 @@ class Certifier:
         if claim.purpose or (claim.fails and claim.fails.witness):
             raise error
         lines = {"claim": claim.text, "given": list(claim.context.hypotheses), "let": list(claim.context.lines)}
-        certificate = {"format": FORMAT, "id": claim.id, **lines, "verdict": "ill-formed"}
+        certificate = {"format": FORMAT, "kind": "claim", **lines, "verdict": "ill-formed"}
         try:
             return self._judged(claim, Settled(certificate, self.library.check(certificate)))
         except Rejected:
@@ -168,7 +169,7 @@ class Certifier:
         if certificate is None or not _speaks_of(certificate, claim):
             return None
         try:
-            for name, other in self._cited(claim, certificate.get("cites", {})).items():
+            for name, other in self._cited(claim, fields.field(certificate, "cites", dict, {})).items():
                 lemma = self.settle(other).checked
                 if not (lemma and lemma.verdict == "proved" and lemma.statement):
                     return None
@@ -219,15 +220,15 @@ class Certifier:
         return (None if claim.fails else self._counterexample(claim)) or Settled(unsettled=unsettled)
 
     def _counterexample(self, claim: Claim) -> Settled | None:
-        """Having found no proof, see whether the claim is false."""
+        """Having found no proof, see whether the claim is false or its hypotheses contradict each other."""
         try:
             certificate = searching.find_refutation(claim.statement, None, lambda name: None)
-            return self._new(claim, certificate) if certificate else None
+            return self._new(claim, certificate or searching.find_contradiction(claim.statement))
         except Exception:  # as above
             return None
 
     def _new(self, claim: Claim, found: Certificate) -> Settled:
-        certificate: Certificate = {"format": FORMAT, "id": claim.id, "source": _source(claim)} | found
+        certificate: Certificate = found | {"source": _source(claim)}
         plain = Statement.read(certificate["claim"], certificate["given"], certificate["let"])
         if not plain.same_as(claim.statement):
             raise Rejected("it is about another statement")

@@ -32,7 +32,9 @@ def names_used(outline: Outline) -> Iterator[str]:
 
 
 def outline_of(claim: Claim) -> Outline:
-    return (claim.fails.witness.proof if claim.fails.witness else ()) if claim.fails else claim.proof
+    """Every step that the module offers towards the claim's certificate."""
+    witness = claim.fails.witness if claim.fails else claim.context.instance
+    return [*(() if claim.fails else claim.proof), *(witness.proof if witness else ())]
 
 
 def constant_of(claim: Claim) -> str | None:
@@ -72,7 +74,7 @@ def _instance(claim: Claim) -> tuple[dict[str, Any] | None, str]:
         read_witness(claim.statement, record).obligation("proved")
     except (Rejected, InputError, Undecided) as error:
         return None, str(error)
-    return record, ""
+    return record | {"proof": list(claim.context.instance.proof)}, ""
 
 
 def find_refutation(statement: Statement, witness: Witness | None, lemmas: Lemmas) -> Certificate | None:
@@ -80,7 +82,7 @@ def find_refutation(statement: Statement, witness: Witness | None, lemmas: Lemma
     from certify.search.certifying import refutation_certificate
 
     if witness is not None:
-        return refutation_certificate(statement, witness.record(), Budget(STEPS_WITH_OUTLINE))
+        return refutation_certificate(statement, witness.record(), Budget(STEPS_WITH_OUTLINE), witness.proof, lemmas)
     from certify.search.refuter import find_witness
 
     short = trimmed(statement)
@@ -88,9 +90,15 @@ def find_refutation(statement: Statement, witness: Witness | None, lemmas: Lemma
     return None if record is None else refutation_certificate(short, record, Budget(STEPS_ALONE))
 
 
+def find_contradiction(statement: Statement) -> Certificate:
+    from certify.search.certifying import vacuity_certificate
+
+    return vacuity_certificate(statement, Budget(STEPS_TO_REFUTE // 3))
+
+
 def plain_refutation(statement: Statement, record: dict[str, Any], verdict: str = "refuted") -> Certificate:
     """For a witness that evaluation alone should settle."""
-    return {"format": FORMAT, **heading(statement), "verdict": verdict, "witness": record}
+    return {"format": FORMAT, "kind": "claim", **heading(statement), "verdict": verdict, "witness": record}
 
 
 def shortened(certificate: Certificate) -> Certificate:

@@ -23,8 +23,8 @@ def read(result: Result) -> dict[str, Certificate]:
     """The certificates by claim id, none of them checked yet. Raises Rejected for a damaged file."""
     path = path_of(result)
     try:
-        listed = field(json.loads(path.read_bytes()), "certificates", list)
-        return {field(certificate, "id", str): certificate for certificate in listed}
+        listed = field(json.loads(path.read_bytes()), "certificates", dict)
+        return {name: field(listed, name, dict) for name in listed}
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, RecursionError, Rejected) as error:
@@ -37,8 +37,8 @@ def update(result: Result, changes: Mapping[str, Certificate | None]) -> None:
         merged = read(result) | dict(changes)
     except Rejected:
         merged = dict(changes)
-    lines = [compact(kept) for claim in result.claims.values() if (kept := merged.get(claim.id))]
-    text = f'{{"format":{FORMAT},"certificates":[\n' + ",\n".join(lines) + "\n]}\n"
+    lines = [f'"{claim.id}":{compact(kept)}' for claim in result.claims.values() if (kept := merged.get(claim.id))]
+    text = f'{{"format":{FORMAT},"kind":"claims","certificates":{{\n' + ",\n".join(lines) + "\n}}\n"
     path = path_of(result)
     try:
         if not lines:
