@@ -61,11 +61,28 @@ def decimal_mark(columns: dict[str, Sequence[str]], place: Place) -> str | None:
                 return marks[0]
             if marks and doubtful is None:
                 doubtful = f"{place(row)}, column {quoted(name)}: the comma in {quoted(text)}"
-    if doubtful:
+    if doubtful := doubtful or _doubtful_point(columns, place):
         raise InputError(
             f"{doubtful} may mark decimals or thousands; say which with --decimal comma or --decimal point"
         )
     return None
+
+
+def _doubtful_point(columns: dict[str, Sequence[str]], place: Place) -> str | None:
+    """No program writes decimals as 950 and 2.500 in one column, but many write thousands so."""
+    doubtful = None
+    for name, cells in columns.items():
+        if "." not in "".join(cells):
+            continue
+        padded, whole = None, False
+        for row, text in enumerate(map(tidy, cells)):
+            if "." in text and not _WITH_MARK["comma"].fullmatch(text):
+                return None
+            whole |= "." not in text
+            if padded is None and "." in text and text.endswith("0"):
+                padded = f"{place(row)}, column {quoted(name)}: the point in {quoted(text)}"
+        doubtful = doubtful or (padded if whole else None)
+    return doubtful
 
 
 def with_decimal_point(name: str, cells: Sequence[str], mark: str, place: Place, grouped: bool) -> list[str]:

@@ -1,5 +1,6 @@
 """Finding the header, the row names and the data among a file's rows."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -27,6 +28,7 @@ def numbered_names(count: int) -> list[str]:
 
 def lay_out(all_rows: list[Row], header: bool | None, mentioned: Collection[str]) -> Layout:
     """`mentioned` holds the column names that the user gave, which can settle what the first row is."""
+    written = {row.number: len(row.cells) for row in all_rows}
     rows = [Row(row.number, cells) for row in all_rows if (cells := _without_empty_end(row.cells))]
     if not rows:
         raise InputError("the table is empty")
@@ -41,7 +43,7 @@ def lay_out(all_rows: list[Row], header: bool | None, mentioned: Collection[str]
     if not body:
         raise InputError(f"the table has a header in row {first.number} and no data below it")
     if header:
-        names = _names(first, body)
+        names = _names(first, body, written[first.number] < written[body[0].number])
     else:
         names = numbered_names(max(len(row.cells) for row in body))
         notes.append("The table has no header, so its columns are named x1, x2, … in order.")
@@ -53,8 +55,9 @@ def lay_out(all_rows: list[Row], header: bool | None, mentioned: Collection[str]
             )
         row.cells.extend([""] * (len(names) - len(row.cells)))
     columns: list[Cells] = list(zip(*(row.cells for row in body), strict=True))
-    while not any(columns[0]) and (not header or not names[0]):  # an empty margin on the left
-        names, columns = names[1:] if header else names[:-1], columns[1:]
+    kept = [j for j, cells in enumerate(columns) if any(cells) or (header and names[j])]
+    if header or kept == list(range(kept[0], len(columns))):  # margins and spacers, which hold nothing
+        names, columns = [names[j] for j in kept] if header else names[: len(kept)], [columns[j] for j in kept]
     if not names[0]:
         if columns[0][-1].strip(" :").lower() in _SUMMARIES:
             raise InputError(f"row {body[-1].number} is named {quoted(columns[0][-1])}; delete summary rows")
@@ -76,21 +79,19 @@ def _without_empty_end(cells: list[str]) -> list[str]:
 
 def _refuse_title(rows: list[Row]) -> None:
     """Text above the header is never skipped by guess: say how many rows to skip."""
-    start = next((index for index, row in enumerate(rows[:200]) if _is_mostly_numbers(row)), 0)
-    if start > 1 and all(map(_is_mostly_numbers, rows[start : start + 3])):
-        width = len(rows[start].cells)
+    width = Counter(len(row.cells) for row in rows[-500:]).most_common(1)[0][0]
+    is_data = [len(row.cells) == width and 2 * sum(map(is_word, row.cells)) <= width for row in rows[:200]]
+    # Three rows in a run, since prose holds numbers too.
+    start = next((index for index in range(len(is_data)) if all(is_data[index : index + 3])), 0)
+    # A full first row over numbers is a header over data, however faulty that data is.
+    if start > 1 and not (len(rows[0].cells) >= width - 1 and not all(map(is_word, rows[1].cells))):
         above = rows[start - 1]
-        if len(rows[0].cells) < width - 1 or not any(map(is_number, above.cells)):
-            skip = above.number - 1 if abs(len(above.cells) - width) <= 1 else above.number
-            raise InputError(
-                f"the numbers start in row {rows[start].number}, below more than one row of text "
-                f"such as {quoted(' '.join(rows[0].cells).strip())}; keep only the header, "
-                f"or skip a title with --skip-rows {skip}"
-            )
-
-
-def _is_mostly_numbers(row: Row) -> bool:
-    return 2 * sum(map(is_number, row.cells)) >= sum(map(bool, row.cells))
+        skip = above.number - 1 if abs(len(above.cells) - width) <= 1 else above.number
+        raise InputError(
+            f"the numbers start in row {rows[start].number}, below more than one row of text "
+            f"such as {quoted(' '.join(rows[0].cells).strip())}; skip a title with --skip-rows {skip}, "
+            "or delete a row of units"
+        )
 
 
 def _is_header(first: Row, rest: list[Row], mentioned: Collection[str]) -> bool:
@@ -115,7 +116,7 @@ def _is_header(first: Row, rest: list[Row], mentioned: Collection[str]) -> bool:
     return False
 
 
-def _names(header: Row, body: list[Row]) -> list[str]:
+def _names(header: Row, body: list[Row], is_short: bool) -> list[str]:
     """The names, with "" for a column of row names."""
     names = [cell.strip() for cell in header.cells]
     widths = {len(row.cells) for row in body}
@@ -125,18 +126,22 @@ def _names(header: Row, body: list[Row]) -> list[str]:
         return names[1:]
     if min(widths) <= len(names):
         return names
-    labels = [row.cells[0] for row in body]
-    numeric = all(map(is_number, labels))
-    # R writes no header cell above row names. They are distinct, and words or whole numbers.
-    if (
-        len(body[0].cells) == len(names) + 1
-        and len(set(labels)) == len(labels)
-        and (not numeric or all(map(str.isdigit, labels)))
-        and (not numeric or len(names) > 1 or labels == [str(row) for row in range(1, len(body) + 1)])
-    ):
+    if is_short and len(body[0].cells) == len(names) + 1 and _has_row_names(body):
         return ["", *names]
     raise InputError(
         f"the header in row {header.number} has {len(names)} cell{'s' * (len(names) > 1)}, but row "
         f"{body[0].number} has {len(body[0].cells)}; name every column, skip a title with "
         f"--skip-rows {header.number}, or save decimal commas with another separator"
     )
+
+
+def _has_row_names(body: list[Row]) -> bool:
+    """R writes no header cell above row names, which are distinct, and are words or whole numbers."""
+    labels = [row.cells[0].strip() for row in body]
+    if len(set(labels)) < len(labels):
+        return False
+    if not any(map(is_number, labels)) or labels == [str(row) for row in range(1, len(body) + 1)]:
+        return True
+    # Digits, a comma and digits could as well be one number with a decimal comma.
+    splits_a_number = all(row.cells[1].isdigit() for row in body)
+    return not splits_a_number and all(label.isdigit() or is_word(label) for label in labels)

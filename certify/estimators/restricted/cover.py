@@ -26,6 +26,7 @@ from certify.kernel.spectrum.screen import CONE
 from certify.kernel.spectrum.supports import doubtful_supports
 from certify.workers import Workers
 
+TASK_ENTRIES = 400_000  # cones times columns: some tens of milliseconds
 # What one cone costs about as much as: sign patterns tried on the screen, and steps of the kernel.
 _LISTED_PER_CONE, _STEPS_PER_CONE = 100, 1_000
 
@@ -136,7 +137,7 @@ def grow_trees(
     A leaf stays valid when the level falls. The waves, and so the result, do not depend on the workers.
     """
     level: float | None = screened.level
-    wave, total, stalled, task_size = 32, 0, 0, max(16, 400_000 // len(floats))
+    wave, total, stalled, task_size = 32, 0, 0, max(16, TASK_ENTRIES // len(floats))
     while level is not None and len(waiting.nodes):
         cones, waiting = waiting.part(slice(wave)), waiting.part(slice(wave, None))
         tasks = [cones.part(slice(at, at + task_size))[:3] for at in range(0, len(cones.nodes), task_size)]
