@@ -150,8 +150,8 @@ class Judge:
         if op not in _INCREASING:
             raise Undecided(f"`{op}` of probabilities or means")
         names = [variable(f"${at}") for at in range(len(args))]
-        ends = (dict(zip(names, end, strict=True)) for end in zip(*bands, strict=True))
-        return Band(*[Batch(end).value(make(op, *names)) for end in ends])
+        places = (Batch(dict(zip(names, end, strict=True))) for end in zip(*bands, strict=True))
+        return Band(*[place.value(make(op, *names)) for place in places])
 
     def _mean(self, sample: Array) -> Band:
         if sample.shape[-1] == 1:

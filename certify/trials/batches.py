@@ -107,7 +107,7 @@ class Batch:
             case "not":
                 return ~self.truth(args[0], -lean)
             case "in":
-                return np.any(self._unit(args[0]) & self.value(args[1]), axis=-1)
+                return np.asarray(np.any(self._unit(args[0]) & self.value(args[1]), axis=-1))
             case "all" | "any":
                 count, body = len(self.value(args[0])), self.truth(args[2], lean)
                 if op == "all":
@@ -224,7 +224,8 @@ class Batch:
     def nodes(self, integral: Term) -> tuple["Batch", Array]:
         """A batch in which the integral's variable takes its nodes, and their weights. They crowd at finite ends."""
         var, condition, _ = integral.args
-        lows, highs = [], []
+        lows: list[Array] = []
+        highs: list[Array] = []
         for part in conjuncts(condition):
             if part.op not in ("le", "lt") or var not in part.args or all(var in side.free for side in part.args):
                 raise Undecided("an integral over something other than an interval")

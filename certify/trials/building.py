@@ -74,6 +74,8 @@ class Builder:
             if term.op in ("bic", "best_subset")
             or (term.op in ("all", "any", "sum", "sup") and term.args[0].sort.kind == "subset")
         }
+        self.vectors = [term for term in terms if term.sort.kind == "vector" and term.op not in ("ones", "zeros")]
+        self.supported = {term.args[0] for term in terms if term.op == "support"}
         self.dimensions = [var for var in plan.variables if var.sort == DIMENSION]
         self.favoured = {
             var: [Evaluator({}).value(parse(str(text), {}, var.sort)) for text in hint.values[var.name]]
@@ -239,7 +241,9 @@ class Builder:
             if var is rows and var is not columns:
                 least = instance.values.get(columns, columns.value or 1)
                 usual = _FRAME_ROWS if var in gram.scale.free else sizes
-                sizes = [n for n in hinted or () if n >= least] or [n for n in usual if n >= least][:3] or [int(least)]
+                sizes = (
+                    [n for n in hinted or () if n >= least] or [n for n in usual if n >= least][:3] or [int(str(least))]
+                )
             elif var is columns and not hinted and instance.recipe.extreme and rng.random() < 0.6:
                 sizes = [max(1, min(30, size))] if (size := self._critical(gram.slack)) else sizes
         if var in self.listed:
@@ -255,7 +259,7 @@ class Builder:
 
     def _vector(self, step: Step, instance: Instance, rng: Random) -> Any:
         var, recipe, evaluator = step.var, instance.recipe, instance.evaluator
-        if step.score is not None and rng.random() < 0.4:
+        if step.score is not None and rng.random() < (0.8 if recipe.extreme else 0.3):
             # The vector whose image is nearest to a corner of the box. It is long where the matrix is weak.
             matrix = exact.rational(evaluator.value(step.score))
             corner = draws.vector(rng, matrix.nrows(), "flat", fmpq(rng.choice((1, -1))))
@@ -263,16 +267,20 @@ class Builder:
         earlier = [other for other in instance.values if other.sort.kind == "vector"]
         kinds = [*self.hint.signals, *[kind for kind in self.hint.signals if kind != "zero"] * 2][:8]
         kind = rng.choice([*kinds, "dense", "dense"]) if earlier else kinds[recipe.signal % len(kinds)]
-        if recipe.extreme and "flat" in kinds and rng.random() < 0.8:
-            kind = "flat"
+        if recipe.extreme and (stark := [kind for kind in ("flat", "spike") if kind in kinds]):
+            # A flat vector has every position in its support, which leaves nothing to say of the others.
+            kind = stark[-1 if var in self.supported or rng.random() < 0.15 else 0]
         units = [v for other, v in instance.values.items() if other.sort == REAL and isinstance(v, fmpq) and v > 0]
         unit = rng.choice(units) if units and rng.random() < 0.7 else UNITY
         unit *= rng.choice((1, 1, 2, 3, fmpq(1, 2), 8) if var.random or earlier else (1, 1, 2, 3, 3, 4, 8, 32))
+        if var in self.supported and not self.scope.moderate and rng.random() < (0.8 if recipe.extreme else 0.15):
+            unit *= 1024
         drawn = draws.vector(rng, evaluator.size(var.sort.dims[0]), kind, unit)
-        alike = [instance.values[other] for other in earlier if other.sort == var.sort]
-        if alike and rng.random() < 0.25:
-            near = scaled(rng.choice((UNITY, UNITY, -UNITY, fmpq(2), fmpq(1, 2))), rng.choice(alike), "vector")
-            jitter = scaled(rng.choice((NOUGHT, fmpq(1, 16))), drawn, "vector")
+        alike = [term for term in self.vectors if term.sort == var.sort and term.free <= instance.values.keys()]
+        if alike and rng.random() < 0.3:
+            anchor = [as_exact(cell) for cell in evaluator.value(rng.choice(alike))]
+            near = scaled(rng.choice((UNITY, UNITY, UNITY, -UNITY, fmpq(2), fmpq(1, 2))), anchor, "vector")
+            jitter = scaled(rng.choice((NOUGHT, fmpq(1, 16), fmpq(1, 64))), drawn, "vector")
             return list(map(exact.total, zip(near, jitter, strict=True)))
         return drawn
 
@@ -288,7 +296,7 @@ class Builder:
         kinds = self.hint.designs
         first = not any(other.sort.kind == "matrix" for other in instance.values)
         kind = kinds[recipe.design % len(kinds)] if first else rng.choice(kinds)
-        if recipe.extreme and "correlated" in kinds and rng.random() < 0.5:
+        if recipe.extreme and "correlated" in kinds and rng.random() < 0.7:
             kind = "correlated"
         return draws.matrix(rng, n, d, kind)
 
@@ -300,8 +308,8 @@ def fits(var: Term, value: Any, evaluator: Evaluator) -> bool:
     """Whether the value is of the variable's sort at these sizes."""
     kind, sizes = var.sort.kind, [evaluator.size(dim) for dim in var.sort.dims]
     if var.whole:
-        in_range = isinstance(value, fmpq) and (kind == "integer" or 1 <= value <= (sizes or [value])[0])
-        return in_range and value.q == 1
+        whole = isinstance(value, fmpq) and value.q == 1
+        return whole and (kind == "integer" or (value >= 1 and all(value <= size for size in sizes)))
     if kind == "subset":
         return all(1 <= member <= sizes[0] for member in value)
     if kind == "matrix" and not isinstance(value, list):

@@ -19,12 +19,12 @@ from certify.kernel.rationals import write_decimal
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, make, variable
 from certify.trials.building import Builder, Instance, Recipe
-from certify.trials.exact import EXAMPLES, Tally, pinned_cases
+from certify.trials.exact import EXAMPLES, STARK, Tally, pinned_cases
 from certify.trials.hints import Instances
 from certify.trials.measures import as_exact, as_float, holds
 from certify.trials.plans import Plan
 from certify.trials.problems import Problem, parts, problem_of, replaced
-from certify.trials.recipes import explore
+from certify.trials.recipes import explore, stark_recipes
 from certify.trials.records import record_of, written
 from certify.trials.results import ENOUGH_EXAMPLES, ConeTrial, Record
 
@@ -78,6 +78,8 @@ def try_cone(statement: Statement, instances: Instances | None = None, seed: int
 
     for case in pinned_cases(hint, [problem], problem.variables):
         attempt(Recipe(seed, edge=1.0, extreme=True), case)
+    for recipe in stark_recipes(round(2 * STARK * effort), seed):
+        attempt(recipe)
     for again in range(4):
         if not again or (not witnesses and len(seen) < ENOUGH_EXAMPLES * min(effort, 1.0)):
             explore(attempt, round(EXAMPLES * effort) or 1, seed + again)

@@ -89,7 +89,7 @@ def vector(rng: Random, size: int, kind: str, unit: fmpq) -> Vector:
             aligned = rng.random() < 0.5
             listed = [1 if aligned else rng.choice((1, -1)) for _ in range(size)]
         case "spike":
-            at = rng.randrange(size)
+            at = rng.randrange(size) * (rng.random() < 0.3)
             listed = [rng.choice((1, -1)) * (j == at) for j in range(size)]
         case _:
             at, share = rng.randrange(size), 0.35 if kind == "sparse" else 0.9
@@ -113,8 +113,11 @@ def matrix(rng: Random, n: int, d: int, kind: str) -> fmpq_mat:
             diagonal = fmpq_mat(n, d, [height * (i == j % n) for i in range(n) for j in range(d)])
             return diagonal if kind == "identity" else rotation(rng, n) * diagonal
         case "correlated":
-            common = integers(n, 1, (1, -1, 2)) * fmpq_mat(1, d, rng.choices(_MULTIPLES, k=d))
-            return common + integers(n, d, (0, 1, -1)) * fmpq(1, rng.choice((2, 4, 8, 32)))
+            # Nearly parallel columns, often with the first one the longest.
+            lengths = [fmpq(rng.randint(9, 32), 8), *[fmpq(1)] * (d - 1)]
+            lengths = lengths if rng.random() < 0.7 else rng.choices(_MULTIPLES, k=d)
+            common = integers(n, 1, (1, -1, 2)) * fmpq_mat(1, d, lengths)
+            return common + integers(n, d, (0, 1, -1)) * fmpq(1, rng.choice((4, 8, 16, 32)))
         case "low_rank":
             rank = rng.randint(1, max(1, min(n, d) - 1))
             return integers(n, rank, (1, -1, 2, 0)) * integers(rank, d, (1, -1, 2, 1, 0))

@@ -19,12 +19,13 @@ from certify.trials.measures import NO_VALUE, entries, holds, tightest
 from certify.trials.nudges import nudged, simpler
 from certify.trials.plans import Plan
 from certify.trials.problems import Problem, problem_of, variables_of
-from certify.trials.recipes import explore
+from certify.trials.recipes import explore, stark_recipes
 from certify.trials.records import read_values, record_of, written
 from certify.trials.results import ENOUGH_EXAMPLES, Record, Trial
 
-EXAMPLES, CLIMBS, SHRINKS = 48, 16, 150  # for each set of hypotheses, at an effort of 1
+EXAMPLES, STARK, CLIMBS, SHRINKS = 44, 10, 12, 150  # for each set of hypotheses, at an effort of 1
 _ROUNDS, _PATIENCE = 6, 12
+Peak = tuple[float, Instance]  # with its strain
 
 
 def try_exactly(
@@ -58,7 +59,7 @@ class Tally:
     obstacle: str | None = None
     tightest: float | None = None
     example: Instance | None = None
-    peaks: list[tuple[float, Instance]] = field(default_factory=list)  # the nearest to failing
+    peaks: list[Peak] = field(default_factory=list)  # the nearest to failing
     failing: Instance | None = None
 
     @cached_property
@@ -102,7 +103,7 @@ class Tally:
 
 def _trivial(variables: Iterable[Term], values: dict[Term, Any]) -> bool:
     """Whether a matrix is zero, or all the vectors are."""
-    zero = {kind: [] for kind in ("matrix", "vector")}  # type: dict[str, list[bool]]
+    zero: dict[str, list[bool]] = {"matrix": [], "vector": []}
     for var in variables:
         if var.sort.kind in zero:
             zero[var.sort.kind].append(all(cell == 0 for cell in entries(values[var])))
@@ -135,6 +136,7 @@ class Session:
     def run(self, effort: float) -> None:
         for at, case in enumerate(self.cases):
             self._judge(self.builder.build(Recipe(self.seed + at, edge=1.0, extreme=True), case), self.tallies)
+        self._explore(self.tallies, round(STARK * effort), ~self.seed, stark=True)
         self._explore(self.tallies, round(EXAMPLES * effort) or 1, self.seed)
         self._climb(round(CLIMBS * effort))
         wanted = ENOUGH_EXAMPLES * min(effort, 1.0)
@@ -146,7 +148,7 @@ class Session:
             if all(len(tally.seen) == before for tally, before in short.items()):
                 break
 
-    def _explore(self, tallies: list[Tally], examples: int, seed: int) -> None:
+    def _explore(self, tallies: list[Tally], examples: int, seed: int, stark: bool = False) -> None:
         def attempt(recipe: Recipe) -> dict[str, float]:
             hopeless = self.missed >= _PATIENCE and not self.built
             if hopeless or not any(tally.active for tally in tallies):
@@ -154,7 +156,12 @@ class Session:
             strains = self._judge(self.builder.build(recipe), tallies)
             return {str(self.tallies.index(tally)): strain for tally, strain in strains.items()}
 
-        explore(attempt, examples if self.builder.plan.variables else 1, seed)
+        if stark:
+            # Hypothesis starts from the simplest choices, and a short run might never reach the worst designs.
+            for recipe in stark_recipes(examples, seed):
+                attempt(recipe)
+        else:
+            explore(attempt, examples if self.builder.plan.variables else 1, seed)
 
     def _judge(self, instance: Instance | None, tallies: list[Tally]) -> dict[Tally, float]:
         if instance is None:
@@ -170,8 +177,8 @@ class Session:
             elif strain is not None:
                 strains[tally] = strain
                 # A claim that is met with equality says nothing about the way to a failure.
-                if strain < 0:
-                    tally.peaks = sorted([*tally.peaks, (strain, instance)], key=lambda peak: -peak[0])[:24]
+                if -1 < strain < 0:
+                    tally.peaks = _varied([*tally.peaks, (strain, instance)])[:32]
         return strains
 
     def _climb(self, steps: int) -> None:
@@ -179,15 +186,30 @@ class Session:
         rng, climbers = Random(self.seed), [tally for tally in self.tallies if tally.peaks]
         for tally in climbers:
             share = steps // len(climbers)
-            starts = _varied(tally.peaks)[: 1 + share // 60]
-            for best, instance in starts:
-                for _ in range(share // len(starts) if tally.active else 0):
-                    moved = self.builder.complete(instance.recipe, nudged(self.builder.plan, instance, rng))
-                    strain = self._judge(moved, self.tallies if share < 30 else [tally]).get(tally, -1.0)
-                    if moved and best <= strain != 0:
-                        best, instance = strain, moved
-                    if not tally.active:
-                        break
+            # Many starts get a few steps each, and then the better half of them twice as many.
+            peaks = tally.peaks[: 1 + share // 24]
+            stage = share // len(peaks).bit_length()
+            while peaks:
+                peaks = [self._ascended(tally, peak, stage // len(peaks), rng) for peak in peaks]
+                peaks = sorted(peaks, key=lambda peak: -peak[0])[: len(peaks) // 2]
+
+    def _ascended(self, tally: Tally, peak: Peak, steps: int, rng: Random) -> Peak:
+        move, left = rng.getrandbits(32), steps
+        for _ in range(4 * steps):
+            if not tally.active or left <= 0:
+                break
+            left -= 1
+            best, instance = peak
+            moved = self.builder.complete(instance.recipe, nudged(self.builder.plan, instance, Random(move)))
+            strain = self._judge(moved, self.tallies if steps < 16 else [tally]).get(tally, -1.0)
+            if moved and best <= strain < 0:
+                peak = strain, moved
+            # A move that helped is made again, and earns more steps.
+            if best * 0.95 < strain < 0 and best < -1e-4:
+                left += 1 + steps // 6
+            else:
+                move = rng.getrandbits(32)
+        return peak
 
     def _confirm(self, tally: Tally, instance: Instance) -> None:
         """Shrink a failure, and keep it unless the kernel rejects it or a hypothesis was only sampled."""
@@ -202,10 +224,10 @@ class Session:
             for values in simpler(self.builder.plan, instance):
                 left -= 1
                 smaller = self.builder.complete(recipe, values) if left > 0 else None
-                if smaller and _length(smaller) < _length(instance) and tally.verdict(smaller) is FALSE:
-                    if holds(refuted, smaller.evaluator) == (verdict == "refuted"):
-                        instance = smaller
-                        break
+                fails = smaller and _length(smaller) < _length(instance) and tally.verdict(smaller) is FALSE
+                if smaller and fails and holds(refuted, smaller.evaluator) == (verdict == "refuted"):
+                    instance = smaller
+                    break
             else:
                 break
         record = record_of(tally.problem, instance.values)
@@ -235,6 +257,7 @@ def _length(instance: Instance) -> tuple[int, int]:
     return len(cells), sum(len(str(cell)) + (cell != 0) for cell in cells)
 
 
-def _varied(peaks: list[tuple[float, Instance]]) -> list[tuple[float, Instance]]:
+def _varied(peaks: list[Peak]) -> list[Peak]:
     """One peak for each height, since equal heights are mostly one plateau."""
-    return list({round(strain, 3): (strain, instance) for strain, instance in reversed(peaks)}.values())[::-1]
+    rising = sorted(peaks, key=lambda peak: peak[0])
+    return list({round(strain, 2): (strain, instance) for strain, instance in rising}.values())[::-1]

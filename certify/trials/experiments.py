@@ -151,6 +151,6 @@ def error_and_bound(reading: Reading, batch: Batch) -> tuple[str, float, float] 
 
 def scenario_of(reading: Reading, batch: Batch, law: str, draws: int, values: Mapping[Term, Any]) -> Scenario:
     measured = error_and_bound(reading, batch)
-    slack = measured[2] / measured[1] if measured and measured[1] > 1e-12 and 0 <= measured[2] < np.inf else None
+    slack = measured[2] / measured[1] if measured and measured[1] > 1e-12 and 0 < measured[2] < np.inf else None
     texts = {var.name: written(value) for var, value in values.items()}
     return Scenario(law, texts, draws, reading.left, reading.right, slack, reading.failed)

@@ -50,5 +50,6 @@ def _at_least(sample: Array) -> Array:
     variance, level = np.maximum(squares - average**2, 0), math.log(2 / RISK)
     bernstein = average - np.sqrt(2 * variance * level / draws) - 7 * (most - least) * level / (3 * (draws - 1))
     light = (variance > 1e-12 * squares) & ((average - least) ** 2 < 0.05 * draws * variance)
-    limit = np.where(least >= 0, free_of_tails, np.where(light, bernstein, -np.inf))
-    return np.where(np.isfinite(squares), limit, np.where(least >= 0, 0.0, -np.inf))
+    positive = (least >= 0) & (most > 0)
+    limit = np.where(positive, free_of_tails, np.where(light, bernstein, -np.inf))
+    return np.where(np.isfinite(squares), limit, np.where(positive, 0.0, -np.inf))

@@ -41,6 +41,8 @@ def enclosure(value: Scalar) -> arb:
 
 
 def as_float(value: Scalar) -> float:
+    if isinstance(value, fmpq) and value.height_bits() < 1000:
+        return int(value.p) / int(value.q)
     return float(enclosure(value))
 
 
@@ -49,7 +51,7 @@ def rounded(value: float, bits: int = 8) -> fmpq:
     if not math.isfinite(value):
         raise Undecided("a number is past the range of floats")
     mantissa, exponent = math.frexp(value)
-    return round(mantissa * 2**bits) * fmpq(2) ** (exponent - bits)
+    return fmpq(round(math.ldexp(mantissa, bits))) * fmpq(2) ** (exponent - bits)
 
 
 def as_exact(value: Scalar) -> fmpq:

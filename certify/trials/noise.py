@@ -50,7 +50,7 @@ class Source:
         scale = min(scales, default=1.0)
         if self.forced and max(scales) > scale * (1 + 1e-9) and self.forced != "rademacher":
             raise Undecided(f"the hypotheses on {self.var.name} ask for different scales")
-        return (sample * (scale if np.isfinite(scale) else 1.0)).reshape(draws, *shape)
+        return np.reshape(sample * (scale if np.isfinite(scale) else 1.0), (draws, *shape))
 
     def _scale(
         self, batch: Batch, predicate: Term, guards: tuple[Term, ...], mixing: Array | None, shape: list[int]
@@ -108,10 +108,10 @@ class Model:
             [(formula.args[0], formula.args[1]), (formula.args[1], formula.args[0])] if formula.op == "eq" else []
         )
         for var, rule in options:
-            if var.op == "var" and var.random and var not in self.rules and var not in self.sources:
-                if rule is formula or (var not in rule.free and rule.random):
-                    self.rules[var] = rule
-                    return True
+            unclaimed = var.op == "var" and var.random and var not in self.rules and var not in self.sources
+            if unclaimed and (rule is formula or (var not in rule.free and rule.random)):
+                self.rules[var] = rule
+                return True
         return False
 
     def _read_law(self, formula: Term, guards: tuple[Term, ...]) -> bool:

@@ -28,7 +28,7 @@ def nudged(plan: Plan, instance: Instance, rng: Random) -> Values:
     movable = [var for var in values if var.sort != DIMENSION or not any(var in v.sort.dims for v in values)]
     if not movable:
         return values
-    weights = [3 if var.sort.kind in ("vector", "matrix") and var not in plan.grams else 1 for var in movable]
+    weights = [1 if var in plan.grams else {"vector": 3, "matrix": 8}.get(var.sort.kind, 1) for var in movable]
     var = rng.choices(movable, weights)[0]
     if var.sort.kind == "subset":
         values[var] ^= {rng.randint(1, instance.evaluator.size(var.sort.dims[0]))}
@@ -37,19 +37,23 @@ def nudged(plan: Plan, instance: Instance, rng: Random) -> Values:
     else:
         cells = list(entries(values[var]))
         width = len(cells) // len(exact.rows(values[var])) if var.sort.kind == "matrix" else len(cells)
-        at, step = rng.randrange(len(cells)), rng.choice((1, -1)) * 2.0 ** -rng.choice((0, 0, 1, 2, 3, 5))
-        line = range(at % width, len(cells), width) if rng.random() < 0.6 else range(len(cells))
+        at, step = rng.randrange(len(cells)), rng.choice((1, -1)) * 2.0 ** -rng.choice((0, 1, 2, 3, 4, 5))
+        line = (
+            range(at % width, len(cells), width)
+            if rng.random() < (0.85 if width < len(cells) else 0.5)
+            else range(len(cells))
+        )
         chance = rng.random()
-        if chance < 0.5:
+        if chance < 0.6:
             for place in line:
-                cells[place] = exact.times(cells[place], rounded(2.0**step if chance < 0.47 else -1.0, 6))
-        elif chance < 0.6:
+                cells[place] = exact.times(cells[place], rounded(2.0**step if chance < 0.57 else -1.0, 6))
+        elif chance < 0.68:
             cells[at] = rng.choice((NOUGHT, rng.choice(cells), exact.minus(NOUGHT, cells[at])))
         else:
             size = max(abs(as_float(cell)) for cell in cells) or 1.0
             cells[at] = rounded(as_float(cells[at]) + size * step / 2, 10)
         values[var] = _with_cells(var, cells, instance)
-    if var.sort.kind == "matrix" and rng.random() < 0.7:
+    if var.sort.kind == "matrix" and rng.random() < 0.85:
         for step_of_plan in plan.orders[instance.recipe.order]:
             if step_of_plan.var.sort.kind == "vector" and step_of_plan.score is not None:
                 values.pop(step_of_plan.var, None)

@@ -119,7 +119,7 @@ def _at_outcome(conclusion: Term, evaluator: Evaluator) -> tuple[bool | None, fl
         # One outcome shows the term inside a mean, and says nothing of the claim.
         evaluator.known[mean] = evaluator.value(mean.args[0])
     sides = tightest(formula, evaluator)
-    return held, *((as_float(sides.left), as_float(sides.right)) if sides else (None, None))
+    return (held, as_float(sides.left), as_float(sides.right)) if sides else (held, None, None)
 
 
 def _simulated(

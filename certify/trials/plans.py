@@ -13,6 +13,7 @@ from certify.kernel.axioms import optimality_condition
 from certify.kernel.definedness import defined, meaning
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.normal import combination, gap, term_of
+from certify.kernel.polynomials import Polynomial
 from certify.kernel.terms import (
     ESTIMATORS,
     REAL,
@@ -222,7 +223,8 @@ class Plan:
 
 def linear_in(comparison: Term, var: Term) -> tuple[Term, Term] | None:
     """Terms a and b, free of var, such that the right side minus the left is a·var + b."""
-    slope, offset = {}, {}
+    slope: Polynomial = {}
+    offset: Polynomial = {}
     for monomial, value in gap(comparison).items():
         own = {item for item in monomial if var in item[0].free}
         if own not in (set(), {(var, 1)}):

@@ -1,6 +1,8 @@
 """Running a function on the recipes that Hypothesis generates and steers."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from random import Random
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings, target
 from hypothesis import seed as seeded
@@ -15,7 +17,7 @@ def _recipe(bits: tuple[bool, ...], seed: int) -> Recipe:
     def number(start: int, stop: int) -> int:
         return sum(bit << at for at, bit in enumerate(bits[start:stop]))
 
-    extreme = number(12, 14) == 3
+    extreme = number(12, 14) == 3 and bits[19]
     return Recipe(
         seed=hash((seed, number(0, _BITS))) % 2**48,
         sizes=(number(0, 3), number(3, 6)),
@@ -25,6 +27,13 @@ def _recipe(bits: tuple[bool, ...], seed: int) -> Recipe:
         extreme=extreme,
         order=int(number(16, 19) == 7),
     )
+
+
+def stark_recipes(count: int, seed: int) -> list[Recipe]:
+    """Recipes for the worst designs, with every hypothesis on its boundary."""
+    rng = Random(seed)
+    recipes = [_recipe(tuple(rng.random() < 0.5 for _ in range(_BITS)), seed) for _ in range(count)]
+    return [replace(recipe, edge=1.0, extreme=True, order=0) for recipe in recipes]
 
 
 def explore(attempt: Callable[[Recipe], Mapping[str, float]], examples: int, seed: int) -> None:

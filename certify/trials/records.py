@@ -57,10 +57,11 @@ def read_values(names: Names, given: Mapping[str, object]) -> dict[Term, Any]:
                     raise InputError(f"{name} is a {term.sort} with {dim} = {size}, but {dim} is not {size} elsewhere")
     evaluator = Evaluator(values)
     for name in given:
-        if isinstance(term := names[name], Term) and all(dim.value or dim in values for dim in term.sort.dims):
-            if not fits(term, values[term], evaluator):
-                counted = "; positions count from 1" * (term.sort.kind in ("index", "subset"))
-                raise InputError(f"{name} must be {term.sort} at these sizes, not {quoted(given[name])}{counted}")
+        term = names[name]
+        sized = isinstance(term, Term) and all(dim.value or dim in values for dim in term.sort.dims)
+        if isinstance(term, Term) and sized and not fits(term, values[term], evaluator):
+            counted = "; positions count from 1" * (term.sort.kind in ("index", "subset"))
+            raise InputError(f"{name} must be {term.sort} at these sizes, not {quoted(given[name])}{counted}")
     return values
 
 

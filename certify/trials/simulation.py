@@ -67,7 +67,7 @@ class Log:
             draws=sum(scenario.draws for scenario in self.scenarios),
             scenarios=tuple(self.scenarios),
             alarm=self.alarm,
-            slack=min(slacks, default=None),
+            slack=min(slacks, default=None) if self.formula is self.problem.conclusion else None,
             false_alarm=min(1.0, self.limits * RISK),
             reason=None if self.scenarios else f"not simulated: {self.obstacle}",
         )

@@ -42,7 +42,7 @@ def curves(statement: Statement, instances: Instances | None = None, seed: int =
     usual |= {var: fmpq(4 if at or len(dims) == 1 else 16) for at, var in enumerate(dims)}
     usual |= {var: fmpq(1) for var in free if var not in usual and var.sort in (REAL, INTEGER)}
     # Where the hypotheses refuse the usual values, the builder chooses more and more of them.
-    choices = (usual, {var: usual[var] for var in (*dims, *levels)}, {var: usual[var] for var in levels}, {})
+    choices = [{var: usual[var] for var in kept} for kept in (list(usual), [*dims, *levels], levels, [])]
     centre = next(filter(None, (_setting(experiment, pinned) for pinned in choices)), None)
     if centre is None:
         return []
