@@ -6,6 +6,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -190,6 +191,10 @@ class Certifier:
             return blocked
         from certify.search.derivation import Unproved
 
+        glance = partial(searching.look_for_refutation, steps=searching.STEPS_AT_A_GLANCE)
+        if not claim.fails and not claim.proof and (refuted := self._attempt(claim, glance)):
+            return refuted
+
         def lemmas(name: str) -> dict[str, Any] | None:
             return self._citation(cited[name]) if name in cited else None
 
@@ -197,10 +202,10 @@ class Certifier:
         try:
             if not claim.fails:
                 certificate = searching.find_proof(claim, lemmas)
-            elif not (found := searching.find_refutation(claim.statement, witness, lemmas)):
-                return Settled(unsettled="the refuter found no counterexample; give a Witness")
+            elif witness:
+                certificate = searching.complete_witness(claim.statement, witness, lemmas)
             else:
-                certificate = found
+                certificate = searching.look_for_refutation(claim.statement, searching.STEPS_ALONE)
             if missing:
                 return Settled(unsettled=f"its outline works, but {blocked.unsettled}", blocked=True)
             return self._new(claim, certificate)
@@ -217,14 +222,16 @@ class Certifier:
         except Exception as error:  # the search is untrusted, and a fault in it must not hide the other claims
             frame = traceback.extract_tb(error.__traceback__)[-1]
             unsettled = f"the search failed at {Path(frame.filename).name}:{frame.lineno} with {error!r}"
-        return (None if claim.fails else self._counterexample(claim)) or Settled(unsettled=unsettled)
+        if claim.fails:
+            return Settled(unsettled=unsettled)
+        refuted = self._attempt(claim, partial(searching.look_for_refutation, steps=searching.STEPS_TO_REFUTE))
+        return refuted or self._attempt(claim, searching.find_contradiction) or Settled(unsettled=unsettled)
 
-    def _counterexample(self, claim: Claim) -> Settled | None:
-        """Having found no proof, see whether the claim is false or its hypotheses contradict each other."""
+    def _attempt(self, claim: Claim, search: Callable[[Statement], Certificate]) -> Settled | None:
+        """A search for what the module does not ask for, so its failure needs no explanation."""
         try:
-            certificate = searching.find_refutation(claim.statement, None, lambda name: None)
-            return self._new(claim, certificate or searching.find_contradiction(claim.statement))
-        except Exception:  # as above
+            return self._new(claim, search(claim.statement))
+        except Exception:
             return None
 
     def _new(self, claim: Claim, found: Certificate) -> Settled:
@@ -238,10 +245,13 @@ class Certifier:
             return self._accepted(claim, certificate)
 
     def _citation(self, other: Claim) -> dict[str, Any]:
+        """In the words of its certificate, by which the kernel looks a lemma up."""
+        certificate = self.settle(other).certificate
+        statement = statement_of(certificate | {"constant": ""}) if certificate else other.statement
         constant = self.settle(other).constant or searching.constant_of(other)
-        if other.statement.hides_constant and not constant:
+        if statement.hides_constant and not constant:
             raise InputError(f"{other.id} is not proved and declares no constant, so it cannot be cited")
-        return searching.heading(trimmed(other.statement), constant)
+        return searching.heading(trimmed(statement), constant)
 
     def _judged(self, claim: Claim, settled: Settled) -> Settled:
         """Note where the kernel's verdict is not what the module says."""

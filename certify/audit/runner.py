@@ -31,7 +31,7 @@ class Run:
     workers: Workers = field(default_factory=partial(Workers, jobs=1))
     journal: Journal | None = None
     progress: Progress = lambda stage, done, total: None
-    only: Sequence[Claim] | None = None  # the claims for the numeric checkers, if not all
+    checkers: bool = True  # without them, only what has a certificate is decided
 
 
 def audit(selection: Selection, run: Run | None = None, certifier: Certifier | None = None) -> Audit:
@@ -41,8 +41,8 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
     for claim in claims:
         run.progress("Checking certificates", len(judged), len(claims))
         judged[claim] = _by_certificate(claim, certifier)
-    checked = [judged[claim] for claim in (claims if run.only is None else run.only)]
-    _run_checkers(list(filter(_should_hold, checked)), run, certifier)
+    if run.checkers:
+        _run_checkers(list(filter(_should_hold, judged.values())), run, certifier)
     results = [Audited(result, {c: judged[c] for c in chosen}) for result, chosen in selection.claims.items()]
     _add_hidden_problems(judged, certifier)
     found = Audit(results, certifier, list(selection.mistakes), run.seed, run.deep)

@@ -20,6 +20,7 @@ from certify.search.steps import Outline, Step
 STEPS_WITH_OUTLINE = 6_000_000
 STEPS_ALONE = 1_000_000
 STEPS_TO_REFUTE = 300_000
+STEPS_AT_A_GLANCE = 5_000
 Lemmas = Callable[[str], dict[str, Any] | None]
 
 
@@ -77,17 +78,21 @@ def _instance(claim: Claim) -> tuple[dict[str, Any] | None, str]:
     return record | {"proof": list(claim.context.instance.proof)}, ""
 
 
-def find_refutation(statement: Statement, witness: Witness | None, lemmas: Lemmas) -> Certificate | None:
-    """Complete the module's witness, or look for one."""
+def complete_witness(statement: Statement, witness: Witness, lemmas: Lemmas) -> Certificate:
     from certify.search.certifying import refutation_certificate
 
-    if witness is not None:
-        return refutation_certificate(statement, witness.record(), Budget(STEPS_WITH_OUTLINE), witness.proof, lemmas)
+    return refutation_certificate(statement, witness.record(), Budget(STEPS_WITH_OUTLINE), witness.proof, lemmas)
+
+
+def look_for_refutation(statement: Statement, steps: int) -> Certificate:
+    from certify.search.certifying import refutation_certificate
+    from certify.search.derivation import Unproved
     from certify.search.refuter import find_witness
 
     short = trimmed(statement)
-    record = find_witness(short, Budget(STEPS_TO_REFUTE))
-    return None if record is None else refutation_certificate(short, record, Budget(STEPS_ALONE))
+    if (record := find_witness(short, Budget(steps))) is None:
+        raise Unproved("the refuter found no counterexample; give a Witness")
+    return refutation_certificate(short, record, Budget(STEPS_ALONE))
 
 
 def find_contradiction(statement: Statement) -> Certificate:

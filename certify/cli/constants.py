@@ -24,7 +24,7 @@ def command(targets: tuple[str, ...], markdown: bool, as_json: bool) -> None:
         raise click.UsageError("Choose one of --markdown and --json.")
     with terminal.progress() as progress:
         selection = select(targets)
-        found = audit(selection if markdown else narrowed(selection), Run(progress=progress, only=()))
+        found = audit(selection if markdown else narrowed(selection), Run(progress=progress, checkers=False))
     if as_json:
         click.echo(json.dumps(json_view.constants(found.constants) | json_view.troubles(found)))
     elif markdown:

@@ -34,7 +34,7 @@ def command(claim_id: str, path: str | None, all_steps: bool, axioms: bool, seed
         parts = ", ".join(claim.id for claims in selection.claims.values() for claim in claims if not claim.parent)
         raise InputError(f"{claim_id} is not one claim. Choose among: {parts}")
     selection.claims = {chosen[0].result: selection.claims[chosen[0].result]}
-    found = audit(selection, Run(seed, only=chosen))
+    found = audit(selection, Run(seed))
     explanation = Explanation(found, chosen[0], all_steps, axioms)
     if as_json:
         click.echo(json.dumps(explanation.as_json()))

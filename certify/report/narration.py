@@ -42,7 +42,8 @@ def _routine(formula: Term) -> bool:
         return _routine(args[2])
     if op in ("le", "lt") and not formula.probabilistic:
         small = all(side.size <= 3 for side in args) and any(side.value is not None for side in args)
-        return small or not formula.free or (args[0] is ZERO and args[1].op != "add")
+        signed = args[1].args[2] if args[1].op == "sum" else args[1]
+        return small or not formula.free or (args[0] is ZERO and signed.op != "add")
     return op in ("finite", "ne", "true", "false")
 
 

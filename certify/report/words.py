@@ -105,7 +105,9 @@ def ratios(judged: Judged) -> list[str]:
 
 
 def times(ratio: float | None) -> str:
-    return "" if ratio is None else f"{ratio:,.0f}×" if 100 <= ratio < 1e6 else f"{ratio:.3g}×"
+    if ratio is None:
+        return ""
+    return format(ratio, ".2f" if 0.1 <= ratio < 10 else ",.0f" if 100 <= ratio < 1e6 else ".3g") + "×"
 
 
 def examples(judged: Judged) -> str:
