@@ -164,13 +164,16 @@ def _sum(term: Term) -> Polynomial:
     return ring.total(parts)
 
 
+def _primitive(array: Term) -> tuple[fmpq, Term]:
+    """An array as a rational multiple of one whose leading coefficient is 1."""
+    parts = combination(array)
+    content = _leading(parts[max(parts, key=_word_key)]) if parts else fmpq(0)
+    return content, array_term({word: ring.scaled(value, 1 / content) for word, value in parts.items()}, array)
+
+
 def _norm(term: Term) -> Polynomial:
-    parts = combination(term.args[0])
-    if not parts:
-        return {}
-    content = _leading(parts[max(parts, key=_word_key)])
-    unit = array_term({word: ring.scaled(value, 1 / content) for word, value in parts.items()}, term.args[0])
-    return ring.scaled(ring.unknown(make(term.op, unit)), 1 if term.op == "norm0" else abs(content))
+    content, array = _primitive(term.args[0])
+    return ring.scaled(ring.unknown(make(term.op, array)), int(content != 0) if term.op == "norm0" else abs(content))
 
 
 @_memoised
@@ -355,10 +358,9 @@ def gap(comparison: Term) -> Polynomial:
 def _comparison(term: Term) -> Term:
     op, (left, right) = term.op, term.args
     if not left.scalar:
-        sides = {canonical(left), canonical(right)}
-        if len(sides) == 1 or (left.sort.kind != "subset" and not combination(left - right)):
-            return TRUE if op == "eq" else FALSE
-        return make(op, *_ordered(sides))
+        sides = [left, right] if left.sort.kind == "subset" else [_primitive(left - right)[1], ZERO * left]
+        first, second = _ordered(map(canonical, sides))
+        return make(op, first, second) if first is not second else TRUE if op == "eq" else FALSE
     difference = gap(term)
     if (value := ring.as_constant(difference)) is not None:
         return TRUE if {"le": value >= 0, "lt": value > 0, "eq": value == 0, "ne": value != 0}[op] else FALSE

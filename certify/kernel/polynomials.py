@@ -32,6 +32,10 @@ def atoms_of(polynomial: Polynomial) -> list[Term]:
     return sorted({atom for monomial in polynomial for atom, _ in monomial}, key=lambda atom: atom.digest)
 
 
+def mentions(polynomial: Polynomial, atom: Term) -> bool:
+    return any(factor is atom for monomial in polynomial for factor, _ in monomial)
+
+
 def collected(summands: Iterable[tuple[Monomial, fmpq]]) -> Polynomial:
     result: Polynomial = {}
     for monomial, coefficient in summands:
@@ -134,5 +138,7 @@ class Rewriter:
             return False
         if invertible:
             self.nonzero.update([atom, *cofactor])
-        self.images = {known: self.reduce(value) for known, value in self.images.items()}
+        self.images = {
+            known: self.reduce(value) if mentions(value, atom) else value for known, value in self.images.items()
+        }
         return True

@@ -30,7 +30,10 @@ class Guard(NamedTuple):
 
 
 class Summand(NamedTuple):
-    """weight · Π (right − left) of the facts, times `factor` if one of them is an equation, or else factor²."""
+    """weight · Π (right − left) of the facts, times `factor` if one of them is an equation, or else factor².
+
+    A fact `left != right` counts as (right − left)² > 0.
+    """
 
     weight: fmpq
     facts: Sequence[Term]
@@ -63,7 +66,7 @@ def instantiate(statement: Statement, values: Mapping[Term, Term]) -> tuple[list
 def _gap_of(fact: Term, allowed: tuple[str, ...]) -> ring.Polynomial:
     if fact.op not in allowed or not fact.args[0].scalar:
         raise Rejected(f"{fact} cannot be used here")
-    return gap(fact)
+    return ring.power(gap(fact), 2) if fact.op == "ne" else gap(fact)
 
 
 def combine(summands: Sequence[Summand], equations: Sequence[tuple[Term, Term]]) -> None:
@@ -77,7 +80,7 @@ def combine(summands: Sequence[Summand], equations: Sequence[tuple[Term, Term]])
             raise Rejected(f"{equation} cannot be solved for {atom}")
     parts, strict = [], False
     for weight, facts, factor in summands:
-        factors = [_gap_of(fact, ("le", "lt", "eq")) for fact in facts]
+        factors = [_gap_of(fact, ("le", "lt", "eq", "ne")) for fact in facts]
         vanishes = any(fact.op == "eq" for fact in facts)
         if weight <= 0 and not vanishes:
             raise Rejected("a weight is not positive")
@@ -85,7 +88,7 @@ def combine(summands: Sequence[Summand], equations: Sequence[tuple[Term, Term]])
             if not factor.scalar:
                 raise Rejected(f"{factor} is not a number")
             factors += [polynomial(factor)] * (1 if vanishes else 2)
-        strict |= factor is None and all(fact.op == "lt" for fact in facts)
+        strict |= factor is None and all(fact.op in ("lt", "ne") for fact in facts)
         parts.append(reduce(ring.product, map(rewriter.reduce, factors), ring.constant(weight)))
     remainder = ring.as_constant(rewriter.reduce(ring.total(parts)))
     if remainder is None or remainder > 0 or (remainder == 0 and not strict):

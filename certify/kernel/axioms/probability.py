@@ -7,12 +7,13 @@ variable that is not declared random. `finite(E(U))` says that U is integrable.
 from certify.kernel.axioms.table import FINITE, Table
 
 axiom = Table(
-    "A, B: random formula", "U, V: random real", "Z: random vector(d)", "R: random matrix(n, d)",
+    "A, B: random formula", "U, V, W: random real", "Z: random vector(d)", "R: random matrix(n, d)",
     "f: random function(SORT)", "p: random property(SORT)", "g: random function(vector(d))",
     "h: function(vector(d))", "u: vector(d)", "M: matrix(d, n)", "j, k: index(d)",
 )  # fmt: skip
 
-axiom("probability_bounds", "0 <= P(A) <= 1 and P(A) + P(not A) == 1")
+axiom("probability_bounds", "0 <= P(A) <= 1")
+axiom("probability_complement", "P(A) + P(not A) == 1")
 axiom("certain", "P(A) == 1", "A")
 axiom("inclusion", "P(A) <= P(B)", "implies(A, B)")
 axiom("union_of_two", "P(A or B) <= P(A) + P(B)")
@@ -24,7 +25,7 @@ axiom("mean_of_constant", "E(c) == c")
 axiom("mean_linear", "E(a*U + b*V) == a*E(U) + b*E(V)", "finite(E(U))", "finite(E(V))")
 axiom("mean_monotone", "E(U) <= E(V)", "U <= V", "finite(E(U))", "finite(E(V))")
 axiom("mean_increasing", "E(U) > 0", "U >= 0", "P(U > 0) > 0", "finite(E(U))")
-axiom("dominated", "finite(E(U))", "-V <= U <= V", "finite(E(V))")
+axiom("dominated", "finite(E(U))", "V <= U <= W", "finite(E(V))", "finite(E(W))")
 axiom(
     "mean_of_sum",
     "E(sum(f(z) for z in SORT)) == sum(E(f(z)) for z in SORT)",
