@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -23,7 +24,7 @@ from certify.trials.recipes import explore, stark_recipes
 from certify.trials.records import read_values, record_of, written
 from certify.trials.results import ENOUGH_EXAMPLES, Record, Trial
 
-EXAMPLES, STARK, CLIMBS, SHRINKS = 44, 10, 12, 150  # for each set of hypotheses, at an effort of 1
+EXAMPLES, STARK, CLIMBS, SHRINKS = 44, 10, 12, 200  # for each set of hypotheses, at an effort of 1
 _ROUNDS, _PATIENCE = 6, 12
 Peak = tuple[float, Instance]  # with its strain
 
@@ -219,17 +220,7 @@ class Session:
             tally.failing, tally.obstacle = None, "it fails where a hypothesis could be checked only on samples"
             tally.undecided += 1
             return
-        recipe, left = replace(instance.recipe, edge=0.0), SHRINKS
-        while left > 0:
-            for values in simpler(self.builder.plan, instance):
-                left -= 1
-                smaller = self.builder.complete(recipe, values) if left > 0 else None
-                fails = smaller and _length(smaller) < _length(instance) and tally.verdict(smaller) is FALSE
-                if smaller and fails and holds(refuted, smaller.evaluator) == (verdict == "refuted"):
-                    instance = smaller
-                    break
-            else:
-                break
+        instance = self._shrunk(tally, instance, refuted)
         record = record_of(tally.problem, instance.values)
         try:
             read_witness(tally.problem.statement, record).obligation(verdict)
@@ -240,6 +231,21 @@ class Session:
             tally.undecided += _PATIENCE
             return
         self.witnesses[tally] = verdict, record
+
+    def _shrunk(self, tally: Tally, instance: Instance, refuted: Term) -> Instance:
+        """The same kind of failure with fewer and shorter numbers. A change may be followed back to the boundary."""
+        kind, left = holds(refuted, instance.evaluator), SHRINKS
+        while True:
+            changes = ((values, edge) for values in simpler(self.builder.plan, instance) for edge in (0.0, 1.0))
+            for values, edge in islice(changes, left):
+                left -= 1
+                smaller = self.builder.complete(replace(instance.recipe, edge=edge), values)
+                fails = smaller and _length(smaller) < _length(instance) and tally.verdict(smaller) is FALSE
+                if smaller and fails and holds(refuted, smaller.evaluator) == kind:
+                    instance = smaller
+                    break
+            else:
+                return instance
 
     def result(self, tally: Tally) -> Trial:
         problem, reason = tally.problem, None

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from flint import fmpq
+
 from certify.kernel import values as exact
 from certify.kernel.terms import DIMENSION, Term
 from certify.kernel.values import NOUGHT
@@ -70,6 +72,8 @@ def simpler(plan: Plan, instance: Instance) -> Iterator[Values]:
         if var.sort.kind == "subset" or (var.whole and var.sort.dims):
             continue
         cells = entries(value)
+        signs = [fmpq((as_float(cell) > 0) - (as_float(cell) < 0)) for cell in cells]
+        yield values | {var: _with_cells(var, signs, instance)}
         for bits in (1, 2, 4):
             yield values | {var: _with_cells(var, [rounded(as_float(cell), bits) for cell in cells], instance)}
         for at, cell in enumerate(cells[:16]):
