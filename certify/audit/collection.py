@@ -70,7 +70,7 @@ class ClaimTest(pytest.Item):
             pytest.skip(f"{self.claim.id} is {judged.verdict}" + (f": {judged.reason}" if judged.reason else ""))
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.claim.place.line - 1, self.claim.id
+        return self.path, self.claim.place.line - 1, f"{self.claim.id} ({self.claim.role})"
 
 
 def _counterexample(judged: Judged) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from certify.audit.findings import Witness as Offered
+from certify.audit.wording import written_with_greater
 from certify.kernel import balls
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError, Rejected
@@ -34,6 +35,10 @@ class Sides(NamedTuple):
     right_term: Term
     remark: str = ""
 
+    def turned(self) -> "Sides":
+        relation = {">": "<", "≥": "≤"}[self.relation]
+        return Sides(self.right, relation, self.left, self.right_term, self.left_term, self.remark)
+
 
 def sides_at(witness: Witness) -> Sides | None:
     if witness.growing:
@@ -53,7 +58,8 @@ def sides_at(witness: Witness) -> Sides | None:
                 if place.value(closed(part)) is FALSE:
                     remarks = [f"at {family.name} = {SHOWN_CONSTANT}"] if family else []
                     remarks += ["on one outcome"] * (len(places) > 1)
-                    return _sides(part, [place.value(closed(side)) for side in part.args], remarks)
+                    sides = _sides(part, [place.value(closed(side)) for side in part.args], remarks)
+                    return sides.turned() if written_with_greater(part, witness.statement.claim) else sides
     except (Undecided, InputError, Rejected):
         pass
     return None

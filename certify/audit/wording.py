@@ -29,6 +29,16 @@ def with_number(claim: str, constant: str) -> str:
     return f"{claim[: tokens[at].start]}<= {factor}*({side}){' ' * rest[:1].isalpha()}{rest}"
 
 
+def written_with_greater(comparison: Term, text: str = "") -> bool:
+    """Whether to show `a <= b` as `b >= a`. Terms forget this; the text tells, unless it has signs of both kinds."""
+    if comparison.op not in ("le", "lt"):
+        return False
+    left, right = comparison.args
+    if len(signs := {token.text[0] for token in tokenize(text) if token.text[:1] in ("<", ">")}) == 1:
+        return signs == {">"}
+    return (left.value is not None and right.value is None) or (right.op == "P" and not left.probabilistic)
+
+
 @lru_cache(maxsize=4096)
 def names_in(line: str) -> frozenset[str]:
     return frozenset(token.text for token in tokenize(line) if token.kind == "name")

@@ -14,7 +14,9 @@ from certify.audit.claims import Claim
 from certify.audit.verdicts import Audit, Audited, Judged
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import Checked
+from certify.kernel.notation import Names
 from certify.kernel.printing import show
+from certify.kernel.terms import Term, conjunction, negate
 from certify.report import as_json, terminal, words
 from certify.report.narration import Narration
 from certify.report.terminal import coloured, indented, plain, section
@@ -83,7 +85,7 @@ class Explanation:
             ("Claim", plain(claim.text if judged.settled.mistake else claim.wording, "bold")),
             ("Constant", judged.settled.constant or ""),
             ("Note", claim.note),
-            ("Met by", ", ".join(map(terminal.shortened, words.assignments(instance)))),
+            ("Met by", terminal.packed(words.assignments(instance))),
             ("Checked on", words.checked_on(judged)),
             ("Open", "" if judged.is_finding else judged.reason),
             ("Declared", str(claim.place)),
@@ -109,7 +111,12 @@ class Explanation:
             return []
         narration = Narration(checked, self.all_steps)
         return [
-            {"number": n, "level": level, "text": f"{opening} {show(formula, narration.names)}".strip(), "reason": why}
+            {
+                "number": n,
+                "level": level,
+                "text": f"{opening} {_read_out(formula, narration.names)}".strip(),
+                "reason": why,
+            }
             for n, level, opening, formula, why in narration.steps
         ]
 
@@ -121,6 +128,12 @@ class Explanation:
                 seen.add(id(lemma))
                 pending += lemma.lemmas.items()
                 yield name, lemma
+
+
+def _read_out(formula: Term, names: Names) -> str:
+    if formula.op != "or":
+        return show(formula, names)
+    return f"if {show(conjunction(map(negate, formula.args[:-1])), names)}, then {show(formula.args[-1], names)}"
 
 
 def _shown_by(probe: Judged | None) -> str:

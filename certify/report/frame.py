@@ -8,10 +8,6 @@ from certify import __version__
 from certify.data.table_view import safe
 
 
-def _printable(value: object) -> object:
-    return "\n".join(map(safe, value.split("\n"))) if type(value) is str else value
-
-
 def render(template: str, **values: Any) -> str:
     """Fill a template that extends frame.html. Every value is escaped unless it is Markup."""
     environment = jinja2.Environment(
@@ -20,6 +16,6 @@ def render(template: str, **values: Any) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=_printable,
     )
-    return environment.get_template(template).render(version=__version__, **values)
+    lines = environment.get_template(template).render(version=__version__, **values).split("\n")
+    return "\n".join(line if line.isprintable() else safe(line) for line in lines)

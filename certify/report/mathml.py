@@ -5,6 +5,7 @@ import unicodedata
 from html import escape
 from itertools import chain, count, pairwise
 
+from certify.audit.wording import written_with_greater
 from certify.kernel.notation import HIDDEN, Names
 from certify.kernel.printing import show
 from certify.kernel.terms import BINDERS, TRUE, Sort, Term, conjunction, negate
@@ -76,19 +77,19 @@ def symbol(name: str) -> str:
     return _tag("msup", base, _op("∗", ' lspace="0" rspace="0"')) if "star" in rest else base
 
 
-def typeset(term: Term, names: Names, implications: bool = False, defining: str = "") -> str:
-    """HTML for a term. A defined subterm is shown by its name; with `implications`, `or` is read as ⟹."""
+def typeset(term: Term, names: Names, source: str = "", defining: str = "") -> str:
+    """HTML for a term. A defined subterm is shown by its name. `source` is the text that it was read from, if any."""
     if term.size > 50 * LARGEST or len(text := show(term, {} if defining else names)) > 3 * LARGEST:
         return "<code>(too long to show)</code>" if term.size > 50 * LARGEST else f"<code>{escape(text)}</code>"
     known = {entry: name for name, entry in names.items() if isinstance(entry, Term) and entry.args and entry.free}
-    setter = _Setter(known, set(names), implications)
+    setter = _Setter(known, set(names), source)
     body = symbol(defining) + _infix("=") + setter.written(term)[0] if defining else setter.at(term)
-    return "".join(f'<math displaystyle="true">{part}</math>&#8203;' for part in body.split(_BREAK) if part)
+    return "".join(f'<math displaystyle="true">{part}</math><wbr>' for part in body.split(_BREAK) if part)
 
 
 class _Setter:
-    def __init__(self, known: dict[Term, str], taken: set[str], implications: bool) -> None:
-        self.known, self.taken, self.implications = known, taken, implications
+    def __init__(self, known: dict[Term, str], taken: set[str], source: str) -> None:
+        self.known, self.taken, self.source = known, taken, source
 
     def at(self, term: Term, at_least: int = _IMPLIES) -> str:
         text, level = (symbol(self.known[term]), _PRIMARY) if term in self.known else self.written(term)
@@ -113,14 +114,13 @@ class _Setter:
             left, right = args
             if op == "le" and right.op == "mul" and right.args[0] is HIDDEN:
                 return self.at(left, _SUM) + _infix("≲") + self.at(right.args[1], _SUM), _RELATION
-            turned = (left.value is not None and right.value is None) or (right.op == "P" and not left.probabilistic)
-            if op in ("le", "lt") and turned:
+            if written_with_greater(term, "" if "implies" in self.source else self.source):
                 return self.at(right, _SUM) + _infix("≥" if op == "le" else ">") + self.at(left, _SUM), _RELATION
             return self.at(left, _SUM) + _infix(_RELATIONS[op]) + self.at(right, _SUM), _RELATION
         if op == "and" and all(arg.op in ("le", "lt", "eq") for arg in args) and _chained(args):
             links = [_infix(_RELATIONS[arg.op]) + self.at(arg.args[1], _SUM) for arg in args]
             return self.at(args[0].args[0], _SUM) + "".join(links), _RELATION
-        if op == "or" and self.implications:
+        if op == "or" and ("implies" in self.source or not self.source):
             premise = conjunction(map(negate, args[:-1]))
             return self.at(premise, _AND) + _infix("⟹") + self.at(args[-1], _AND), _IMPLIES
         if op in ("and", "or"):
@@ -236,7 +236,7 @@ class _Setter:
         letters = _LETTERS[var.sort.kind]
         taken = self.taken | {free.name for free in term.free}
         name = next(name for name in chain(letters, (f"{letters[0]}{k}" for k in count(1))) if name not in taken)
-        inner = _Setter(self.known | {var: name}, self.taken | {name}, self.implications)
+        inner = _Setter(self.known | {var: name}, self.taken | {name}, self.source)
         domain = symbol(name) + self._range(var.sort)
         if condition.op == "in" and condition.args[0] is var:
             domain = inner.at(condition)

@@ -12,7 +12,7 @@ from certify.kernel.certificates import Checked
 from certify.kernel.normal import canonical
 from certify.kernel.notation import Macro, Names
 from certify.kernel.proofs import Line
-from certify.kernel.terms import FALSE, ZERO, Term, conjuncts, variable
+from certify.kernel.terms import FALSE, ZERO, Term, conjunction, conjuncts, disjunction, variable
 
 _STATING = ("have", "axiom", "lemma", "mean_value")
 _METHODS = {"mean_value": "the mean value theorem", "enclose": "interval arithmetic", "cases": "cases"}
@@ -47,6 +47,15 @@ def _routine(formula: Term) -> bool:
     return op in ("finite", "ne", "true", "false")
 
 
+def _essence(formula: Term) -> Term:
+    """The formula without its routine conjuncts. It still follows from the formula."""
+    if formula.op == "or":
+        return disjunction([*formula.args[:-1], _essence(formula.args[-1])])
+    if formula.op == "and" and not _routine(formula):
+        return conjunction(_essence(part) for part in formula.args if not _routine(part))
+    return formula
+
+
 class Narration:
     def __init__(self, checked: Checked, all_steps: bool = False) -> None:
         self.trace, self.all_steps = checked.trace, all_steps
@@ -57,6 +66,8 @@ class Narration:
         self.steps: list[Told] = []
         self._numbers: dict[int, int] = {}  # by the identity of a line, since comparing lines would walk the proof
         self._aims = _aims(checked)
+        stated = conjuncts(checked.statement.conclusion) if checked.statement else ()
+        self._as_stated = {canonical(part): part for part in stated}
         if self._aims:
             self._tell(self._chosen())
 
@@ -116,7 +127,8 @@ class Narration:
                 told = Told(number, level, f"Take {name} with" if name else "Suppose", line.formula, "")
                 supposed += [line.depth] * (line.depth not in supposed)
             else:
-                told = Told(number, len(supposed), "", line.formula, self._reason(line))
+                shown = self._as_stated.get(formula, line.formula if self.all_steps else _essence(line.formula))
+                told = Told(number, len(supposed), "", shown, self._reason(line))
             self.steps.append(told)
             self._numbers[id(line)], in_scope[formula] = number, (number, line.depth)
 

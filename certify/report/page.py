@@ -48,8 +48,8 @@ class _Formulas:
     """Text that does not parse is shown as it was typed."""
 
     @staticmethod
-    def term(term: Term, names: Names, implications: bool = True) -> Markup:
-        return Markup(mathml.typeset(term, names, implications))
+    def term(term: Term, names: Names, source: str = "") -> Markup:
+        return Markup(mathml.typeset(term, names, source))
 
     @staticmethod
     def formula(text: str, context: Context) -> Markup:
@@ -57,7 +57,7 @@ class _Formulas:
             statement = Statement.read(text, (), context.lines)
         except InputError:
             return Markup("<code>{}</code>").format(text)
-        return _Formulas.term(statement.conclusion, statement.names, "implies" in text)
+        return _Formulas.term(statement.conclusion, statement.names, text)
 
     @staticmethod
     def claim(claim: Claim) -> Markup:
@@ -74,7 +74,7 @@ class _Formulas:
             except (InputError, ValueError):
                 name, names = "", {}
             if isinstance(term := names.get(name), Term):
-                shown.append(Markup(mathml.typeset(term, names, "implies" in line, defining=name)))
+                shown.append(Markup(mathml.typeset(term, names, line, defining=name)))
             else:
                 shown.append(Markup("<code>{}</code>").format(line))
         return shown

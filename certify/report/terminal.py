@@ -22,7 +22,7 @@ STYLES = {
     "tested": "cyan", "proved": "green", "cited": "dim", "broken": "red", "sound": "green", "absent": "dim",
 }  # fmt: skip
 MOST_RESULTS_IN_FULL = 4
-_LONGEST_VALUE = 120
+_LONGEST_VALUE, _PACKED_WIDTH = 120, 64
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -126,8 +126,15 @@ def _heading(judged: Judged) -> Text:
     return Text.assemble((judged.claim.id, "bold"), "  ", coloured(judged.verdict), mark)
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
+def packed(values: Iterable[str]) -> str:
+    """Several to a line, so that a short one is never broken. A very long one is cut."""
+    lines: list[str] = []
+    for value in values:
+        if lines and len(lines[-1]) + len(value) < _PACKED_WIDTH:
+            lines[-1] += f", {value}"
+        else:
+            lines.append(value if len(value) <= _LONGEST_VALUE else value[:_LONGEST_VALUE] + "…")
+    return ",\n".join(lines)
 
 
 def finding(audited: Audited, judged: Judged, in_full: bool = False) -> list[tuple[str, str | Text]]:
@@ -137,7 +144,7 @@ def finding(audited: Audited, judged: Judged, in_full: bool = False) -> list[tup
         ("Place", "" if in_full else words.place(claim)),
         ("Printed", "" if in_full else claim.text),
         ("Why", claim.fails.why if claim.fails else ""),
-        ("Witness", "\n".join(values) if in_full else ", ".join(map(shortened, values))),
+        ("Witness", "\n".join(values) if in_full else packed(values)),
         ("Gives", words.outcome(judged)),
         ("Evidence", "\n".join(words.ratios(judged))),
         ("Open", judged.reason),
