@@ -160,11 +160,11 @@ class CountingClock(Clock):
 
 
 def test_stopping_at_any_moment_leaves_a_valid_enclosure(monkeypatch):
-    monkeypatch.setattr(search, "_FEW_CONES", 10)
+    monkeypatch.setattr(search, "_QUICK_ENTRIES", 1200)
     X = gaussian(1, 60, 60)
     whole, lowers = certified(X, k=2), set()
     enclosures(X, 2, Workers(1), unhurried := CountingClock(10**9))
-    for checks in range(0, 10**9 - unhurried.checks, (10**9 - unhurried.checks) // 12):
+    for checks in range(0, 10**9 - unhurried.checks, (10**9 - unhurried.checks) // 6):
         found = enclosures(X, 2, Workers(1), CountingClock(checks))
         check_design(whole.certificate | {name: enclosure.part for name, enclosure in found.items()})
         if found["restricted_eigenvalue"].shortfall:

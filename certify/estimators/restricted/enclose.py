@@ -23,7 +23,8 @@ from certify.kernel.spectrum.screen import CONE
 from certify.workers import Workers
 
 MAX_K = 16  # beyond it the signs are too many to list, and λ_min is the lower bound
-_FEW_CONES, _MAX_CONES = 20_000, 600_000
+_MAX_CONES = 600_000
+_QUICK_ENTRIES = 2_400_000  # cones times columns: a few seconds
 _WIDER_GAPS = (fmpq(3, 10), fmpq(1), fmpq(3), fmpq(15))
 
 
@@ -117,7 +118,7 @@ class Search:
         # A quick proof of the narrowest gap that has one comes first, in case the clock stops a long one.
         for gap in (self.gap, *wider):
             with suppress(Stopped):
-                self._prove(bounds, gap, _FEW_CONES)
+                self._prove(bounds, gap, _QUICK_ENTRIES // max(self.gram.d, 120))
         try:
             self._prove(bounds, self.gap, _MAX_CONES)
         except Stopped:
