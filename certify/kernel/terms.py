@@ -182,8 +182,10 @@ def exact_power(base: fmpq, exponent: fmpq) -> fmpq | None:
 
 def _arithmetic(op: str, args: tuple[Term, ...]) -> fmpq | None:
     values = [arg.value for arg in args if arg.value is not None]
-    if len(values) < len(args) or sum(value.height_bits() for value in values) > 2 * MAX_BITS:
+    if len(values) < len(args):
         return None
+    if sum(value.height_bits() for value in values) > 2 * MAX_BITS:
+        raise TooLarge(f"arithmetic on numbers needs more than {2 * MAX_BITS:,} bits")
     match op:
         case "add":
             return sum(values[1:], values[0])
@@ -339,7 +341,9 @@ def _sort_of(op: str, args: tuple[Term, ...]) -> Sort:
     sort = _infer(op, args)
     if sort is None:
         operands = " and ".join(str(arg.sort) for arg in (args[::2] if op in BINDERS else args))
-        raise ShapeError(f"`{_SYMBOLS.get(op, op)}` does not apply to {operands}")
+        error = ShapeError(f"`{_SYMBOLS.get(op, op)}` does not apply to {operands}")
+        error.operation = op, args
+        raise error
     return sort
 
 
@@ -404,6 +408,8 @@ def _renamed(term: Term, old: Term, new: Term, done: dict[Term, Term]) -> Term:
 def bind(op: str, var: Term, condition: Term, body: Term) -> Term:
     """The binder `op(body for var if condition)`."""
     bound = variable(f"#{max(condition.height, body.height) + 1}", var.sort)
+    if bound is not var and (bound in condition.free or bound in body.free):
+        raise Rejected("a bound variable would be captured")
     done: dict[Term, Term] = {}
     return make(op, bound, _renamed(condition, var, bound, done), _renamed(body, var, bound, done))
 
@@ -456,6 +462,9 @@ def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term])
         new = variable(old.name, old.sort.resized(values))
         inner = {**values, old: new}
         result = bind(term.op, new, _substitute(condition, inner, {}), _substitute(body, inner, {}))
+    elif term.op in ("and", "or", "not"):
+        parts = [_substitute(arg, values, done) for arg in term.args]
+        result = negate(*parts) if term.op == "not" else (conjunction if term.op == "and" else disjunction)(parts)
     else:
         result = make(term.op, *[_substitute(arg, values, done) for arg in term.args])
         if term.op == "apply" and result.args[0].op == "lambda":

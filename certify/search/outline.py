@@ -35,7 +35,7 @@ from certify.kernel.terms import (
     opened,
     substitute,
 )
-from certify.search import library, matching
+from certify.search import laws, library, matching
 from certify.search.context import Context, is_comparison, le, with_dimensions
 from certify.search.derivation import Known, Scope, Unproved
 from certify.search.laws.binders import functions_of, kind_of, mean_laws
@@ -83,6 +83,7 @@ def follow(context: Context, goal: Term, steps: Steps) -> Known:
     """Prove the goal along the steps. The context is used up."""
     for at, written in enumerate(steps):
         step = Step("have", written) if isinstance(written, str) else written
+        laws.settle(context)
         if step.kind in _NEW_GOAL:
             with _blamed(step):
                 return _NEW_GOAL[step.kind](context, goal, step, steps[at + 1 :])
@@ -251,6 +252,7 @@ def _averaged(context: Context, step: Step) -> None:
         raise Unproved("write a <= b or a == b")
     inner = context.child()
     inner.add(follow(context.child(), claim, step.inner))
+    laws.settle(inner)
     low, high = claim.args
     side = partial(briefly, inner, level=FAIR)
     if claim.op == "eq" and not mean_laws(inner, high, side):

@@ -17,8 +17,10 @@ from certify.search.budget import Budget
 from certify.search.derivation import Known
 from certify.search.monomials import Packed, Signs, packed
 
-# What a step outward costs, beyond 1.
-_FROM_SURPLUS, _FOREIGN_ATOM, _NEW_MONOMIAL, _MULTIPLIER, _BY_BOUND, _PAIR = 0.6, 0.9, 0.25, 0.3, 1.0, 1.0
+# What a step outward costs: a fact as it stands or under the same multiplier, or under a new multiplier.
+_PLAIN, _MULTIPLIED = 0.3, 1.3
+# Surcharges.
+_FROM_SURPLUS, _FOREIGN_ATOM, _NEW_MONOMIAL, _BY_BOUND, _PAIR = 0.6, 0.9, 0.15, 1.0, 1.0
 
 
 @dataclass(eq=False, slots=True)
@@ -70,10 +72,11 @@ class Growth:
         self.columns: list[Column] = []
         # By a term's slot (−1 for a constant) and whether its coefficient is positive.
         self.index: dict[tuple[int, bool], list[tuple[Row, int]]] = {}
+        self.holders: dict[tuple[int, bool], list[Row]] = {}  # by a whole monomial
         self.reached: dict[tuple[int, bool], float] = {}
         self.queued: dict[tuple[Row, int], float] = {}
         self.admitted: set[tuple[Row, int]] = set()
-        self.heap: list[tuple[float, int, Row, int]] = []
+        self.heap: list[tuple[float, int, Row | bool, int]] = []  # a column, or a term yet to be expanded
         self.order = count()
         self.paired = False
         self.include(rows)
@@ -82,6 +85,7 @@ class Growth:
         for row in rows:
             self.rows.append(row)
             for monomial, value in row.terms.items():
+                self.holders.setdefault((monomial, value > 0), []).append(row)
                 for slot, _ in self.slots.exponents(monomial) or ((-1, 0),):
                     self.index.setdefault((slot, value > 0), []).append((row, monomial))
             if row.seed:
@@ -103,31 +107,40 @@ class Growth:
                 pairs.append(Row(terms, relation, first.facts + second.facts, cost=_PAIR + (seeds < 2), seed=seeds > 0))
         self.include(pairs)
         for (monomial, positive), cost in list(islice(self.reached.items(), 60)):
-            self._expand(monomial, positive, cost)
+            self._request(monomial, positive, cost, 0)
 
     def _queue(self, cost: float, row: Row, multiplier: int) -> None:
         if cost < self.queued.get((row, multiplier), float("inf")):
             self.queued[row, multiplier] = cost
             heappush(self.heap, (cost, next(self.order), row, multiplier))
 
+    def _usable(self, row: Row, multiplier: int) -> bool:
+        return self.signs.allowed(multiplier) if row.relation == "eq" else self.signs.nonnegative(multiplier)
+
+    def _request(self, monomial: int, positive: bool, cost: float, multiplier: int) -> None:
+        self.budget.spend(1)
+        for shift in dict.fromkeys((0, multiplier)):
+            for row in self.holders.get((monomial - shift, not positive), ()):
+                if self._usable(row, shift):
+                    self._queue(cost + _PLAIN * (1 + bool(shift)) + row.cost, row, shift)
+        heappush(self.heap, (cost + _MULTIPLIED, next(self.order), positive, monomial))
+
     def _expand(self, monomial: int, positive: bool, cost: float) -> None:
         signs, degree, reached = self.signs, self.slots.degree, self.reached
-        entries = dict.fromkeys(
-            entry
-            for slot, _ in (*self.slots.exponents(monomial), (-1, 0))
-            for entry in self.index.get((slot, not positive), ())
-        )
+        slots = [slot for slot, _ in self.slots.exponents(monomial)]
+        entries = dict.fromkeys(entry for slot in (*slots, -1) for entry in self.index.get((slot, not positive), ()))
         self.budget.spend(1 + len(entries) / 3)
         for row, term in entries:
             multiplier = monomial - term
-            if not (signs.allowed(multiplier) if row.relation == "eq" else signs.nonnegative(multiplier)):
+            if not self._usable(row, multiplier):
                 continue
-            price = cost + 1 + row.cost
-            if multiplier:
-                foreign = (degree(multiplier) - degree(monomial) + degree(term)) / 2
-                price += _MULTIPLIER + (_FOREIGN_ATOM * foreign if term else _BY_BOUND)
-                if signs.roots:
-                    multiplier = signs.lowered(multiplier)[0]
+            price = cost + row.cost
+            if term:
+                price += _FOREIGN_ATOM * (degree(multiplier) - degree(monomial) + degree(term)) / 2
+            else:
+                price += _BY_BOUND
+            if signs.roots:
+                multiplier = signs.lowered(multiplier)[0]
             for other in row.terms:
                 other += multiplier
                 if (other, True) not in reached and (other, False) not in reached:
@@ -144,7 +157,9 @@ class Growth:
     def grow(self, size: int) -> None:
         while self.heap and len(self.columns) < size:
             cost, _, row, multiplier = heappop(self.heap)
-            if column := self._admit(row, multiplier):
+            if isinstance(row, bool):
+                self._expand(multiplier, row, cost)
+            elif column := self._admit(row, multiplier):
                 new = {
                     key: cost + _FROM_SURPLUS * (not key[1] and self.signs.nonnegative(key[0]))
                     for monomial, value in column.terms.items()
@@ -152,7 +167,7 @@ class Growth:
                 }
                 self.reached |= new
                 for (monomial, positive), price in new.items():
-                    self._expand(monomial, positive, price)
+                    self._request(monomial, positive, price, multiplier)
 
     def _debts(self, most: int) -> list[tuple[int, bool]]:
         return list(islice((key for key in self.reached if key[1] or not self.signs.nonnegative(key[0])), most))
@@ -169,7 +184,7 @@ class Growth:
             self.budget.spend(1 + len(options[positive]) / 12)
             for row, term in options[positive]:
                 multiplier = monomial - term
-                if not (signs.allowed(multiplier) if row.relation == "eq" else signs.nonnegative(multiplier)):
+                if not self._usable(row, multiplier):
                     continue
                 for other, value in row.terms.items():
                     other = signs.lowered(other + multiplier)[0] if signs.roots else other + multiplier

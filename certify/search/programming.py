@@ -50,6 +50,7 @@ class _Programme:
         highs.setOptionValue("output_flag", False)
         highs.setOptionValue("presolve", "off")
         highs.setOptionValue("threads", 1)
+        highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
         highs.setOptionValue("simplex_iteration_limit", 20_000)
         upper = np.zeros(len(self.place) + 1)
         upper[0] = 1

@@ -25,7 +25,7 @@ from certify.kernel.terms import (
 from certify.kernel.vocabulary import entry
 from certify.search import laws
 from certify.search.arithmetic import GLANCE, HEAVY, LIGHT, MODERATE, UTMOST, Effort
-from certify.search.context import Context, is_comparison, le
+from certify.search.context import Context, is_comparison, le, lt
 from certify.search.derivation import Block, Known
 from certify.search.laws.arrays import halves
 from certify.search.laws.binders import functions_of, inclusions, kind_of, mean_laws
@@ -79,6 +79,8 @@ def prove(context: Context, claim: Term, level: int = THOROUGH) -> Known | None:
             return known
         halves_proved = prove_each(inner, [le(*claim.args), le(*claim.args[::-1])], level)
         return None if isinstance(halves_proved, Term) else context.by_cases(claim, halves_proved)
+    # Done before the goal is denied, so that the supremum is known to be finite afterwards too.
+    _least_upper_bound(inner, negate(claim), level)
     inner = inner.assuming(negate(claim), goal=True)
     contradiction = refute(inner, level)
     return contradiction and context.remember(context.derivation.have(inner.scope, contradiction))
@@ -198,11 +200,13 @@ def _from_disequality(context: Context, known: Known, level: int) -> Known | Non
     if left.scalar:
         if result := context.arithmetic.contradiction([known], GLANCE):
             return result
-        either = context.cite("trichotomy", {"a": left, "b": right}, context.lookup)
-        if either and len(context.goals) > 1:
-            context.add(either, law=True)
-            return None
-        return either and split(context, either, partial(refute, level=level))
+        either = context.facts.get(canonical(make("or", lt(left, right), lt(right, left))))
+        if either and len(context.goals) == 1 and not laws.settled(context, either):
+            return split(context, either, partial(refute, level=level))
+        context.goals += [
+            fact for side in (lt(left, right), lt(right, left)) if (fact := context.facts.get(canonical(side)))
+        ]
+        return None
     kind = left.sort.kind
     names = {"vector": ("zero_length", "same_entries"), "matrix": ("same_columns",), "subset": ("same_members",)}[kind]
     values = dict(zip({"vector": "uv", "matrix": "AB", "subset": "ST"}[kind], (left, right), strict=True))
@@ -240,9 +244,6 @@ def _by_splitting(context: Context, effort: Effort, depth: int) -> Known | None:
         return None
 
     def then(inner: Context) -> Known | None:
-        for known in inner.others:
-            if known.formula.op == "ne" and is_comparison(known.formula) and known in inner.goals:
-                inner.law("trichotomy", a=known.formula.args[0], b=known.formula.args[1])
         laws.settle(inner)
         return _by_arithmetic(inner, effort) or _by_splitting(inner, effort, depth - 1)
 
@@ -304,38 +305,44 @@ def _by_existence(context: Context, level: int) -> Known | None:
     return None
 
 
+def _bounded_above(denial: Term) -> list[tuple[Term, ring.Monomial]]:
+    """The suprema and largest entries that a goal bounds from above, given its negation."""
+    value = gap(denial) if denial.op in ("le", "lt") else {}
+    found = [(atom, m) for m, c in value.items() if c > 0 for atom, _ in m if atom.op in ("sup", "norminf")]
+    return sorted(found, key=lambda pair: pair[0].digest)
+
+
+def _least_upper_bound(context: Context, denial: Term, level: int) -> bool:
+    """Solve the goal for a supremum over infinitely many points, and bound each of them."""
+    for atom, monomial in _bounded_above(denial):
+        if atom.op == "sup" and kind_of(atom) not in FINITE_KINDS and (atom, 1) in monomial:
+            value = gap(denial)
+            rest = term_of({m: -c for m, c in value.items() if m != monomial})
+            bound = canonical(rest / monomial_term(monomial - {(atom, 1)}, value[monomial]))
+            guard = partial(briefly, context, level=min(level, FAIR))
+            if context.law(f"sup_least[{kind_of(atom)}]", prove=guard, b=bound, **functions_of(atom)):
+                return True
+    return False
+
+
 def _by_bounding(context: Context, level: int) -> Known | None:
     """The goal bounds a supremum or a largest entry from above: look at an arbitrary, or at the best, point."""
-    side = partial(briefly, context, level=min(level, FAIR))
     for goal in context.goals:
-        if goal.formula.op not in ("le", "lt"):
-            continue
-        value = gap(goal.formula)
-        for monomial, coefficient in value.items():
-            for atom in sorted([atom for atom, _ in monomial if atom.op in ("sup", "norminf")], key=lambda a: a.digest):
-                if coefficient < 0 or ("attained", atom) in context.done:
-                    continue
-                context.done.add(("attained", atom))
-                array = atom.args[0]
-                if atom.op == "norminf":
-                    name = "norminf_attained" if array.sort.kind == "vector" else "largest_entry_attained"
-                    best = context.cite(name, {"u": array, "A": array}, side)
-                elif kind_of(atom) in FINITE_KINDS:
-                    best = context.cite(f"sup_attained[{kind_of(atom)}]", functions_of(atom), side)
-                elif (atom, 1) in monomial:
-                    rest = term_of({m: -c for m, c in value.items() if m != monomial})
-                    bound = canonical(rest / monomial_term(monomial - {(atom, 1)}, coefficient))
-                    guard = partial(prove, context, level=level)
-                    if context.law(f"sup_least[{kind_of(atom)}]", prove=guard, b=bound, **functions_of(atom)):
-                        return _by_arithmetic(context, LIGHT)
-                    continue
-                else:
-                    continue
-                if best:
-                    context.add(best, goal=True)
-                    for part in context.derivation.parts(best):
-                        context.remember(part)
-                    return refute(context, level)
+        if _least_upper_bound(context, goal.formula, level):
+            return _by_arithmetic(context, LIGHT)
+        for atom, _ in _bounded_above(goal.formula):
+            array, name = atom.args[0], "norminf_attained"
+            if ("attained", atom) in context.done or (atom.op == "sup" and kind_of(atom) not in FINITE_KINDS):
+                continue
+            context.done.add(("attained", atom))
+            if atom.op == "sup":
+                name = f"sup_attained[{kind_of(atom)}]"
+            elif array.sort.kind == "matrix":
+                name = "largest_entry_attained"
+            values = functions_of(atom) if atom.op == "sup" else {"u": array, "A": array}
+            if best := context.cite(name, values, partial(briefly, context, level=min(level, FAIR))):
+                context.add(*map(context.remember, context.derivation.parts(best)), goal=True)
+                return refute(context, level)
     return None
 
 

@@ -75,6 +75,9 @@ def settle(context: Context) -> None:
         context.learn_signs()
         scalars.round_integers(context)
         _specialise(context)
+        for known in context.others:
+            if known.formula.op == "ne" and is_comparison(known.formula):
+                context.law("trichotomy", a=known.formula.args[0], b=known.formula.args[1])
         _propagate(context)
         arrays.rewrite(context)
         if ("revisited", len(context.stated)) not in context.done:

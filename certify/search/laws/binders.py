@@ -47,6 +47,15 @@ def mean_laws(context: Context, value: Term, prove: Prove) -> Known | None:
     elif parts != [(ONE, value)]:
         coefficient, first = parts[0]
         rest = canonical(value - coefficient * first)
+        if (
+            len(parts) == 1
+            and context.lookup(make("finite", mean))
+            and not context.lookup(make("finite", make("E", first)))
+        ):
+            scaled_back = value / coefficient
+            if context.probe(make("ne", coefficient, ZERO)):
+                context.law("mean_linear", prove=finite, a=ONE / coefficient, U=value, b=0, V=0)
+                context.law("dominated", prove=context.quick, U=first, V=scaled_back, W=scaled_back)
         context.law("mean_linear", eliminate=mean, prove=finite, a=coefficient, U=first, b=1, V=rest)
     elif value.op == "sum":
         context.law(f"mean_of_sum[{kind_of(value)}]", prove=prove, f=functions_of(value)["f"])

@@ -25,7 +25,8 @@ def enclose_constant(context: Context, atom: Term, digits: int = 7) -> None:
     context.done.add(("enclosed", atom, digits))
     low = round_to_digits(value.lower().fmpq(), digits, "down")
     high = round_to_digits(value.upper().fmpq(), digits, "up")
-    for claim in (lt(0, atom) if value > 0 else lt(atom, 0), lt(low, atom), lt(atom, high)):
+    # Two strict bounds so close together would look like a contradiction to a solver in floats.
+    for claim in (lt(0, atom) if value > 0 else lt(atom, 0), le(low, atom), le(atom, high)):
         if known := context.enclosed(claim):
             context.add(known, law=True)
 

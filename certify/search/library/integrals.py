@@ -1,0 +1,6 @@
+"""Integrals of tails."""
+
+from certify.search.library.lemma import Shelf
+
+lemma = Shelf()
+LEMMAS = lemma.lemmas
