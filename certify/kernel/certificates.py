@@ -57,15 +57,19 @@ class Library:
         self._more = more  # read only when a citation is not found
         self._results: dict[int, tuple[Certificate, Checked]] = {}
         self._open: list[Certificate] = []
+        self._failures: dict[int, Rejected] = {}  # within one check, so that no failing lemma is tried twice
         for certificate in certificates:
             self.add(certificate)
 
     def add(self, certificate: Certificate) -> None:
         if isinstance(certificate, dict) and certificate.get("verdict") == "proved":
-            self._by_claim.setdefault(str(certificate.get("claim")), []).insert(0, certificate)
+            claim = certificate.get("claim")
+            self._by_claim.setdefault(claim if isinstance(claim, str) else "", []).insert(0, certificate)
 
     def check(self, certificate: Certificate) -> Checked:
         """Accept the certificate or raise Rejected."""
+        if not self._open:
+            self._failures.clear()
         if id(certificate) not in self._results:
             if any(certificate is other for other in self._open) or len(self._open) > MAX_CITATION_DEPTH:
                 raise Rejected(f"the citations are circular, or more than {MAX_CITATION_DEPTH} deep")
@@ -88,10 +92,12 @@ class Library:
         for attempt in range(2):
             for certificate in list(self._by_claim.get(wanted.claim, ())):
                 try:
-                    if statement_of(certificate).same_as(wanted):
+                    if self._open and id(certificate) in self._failures:
+                        failure = self._failures[id(certificate)]
+                    elif statement_of(certificate).same_as(wanted):
                         return certificate, self.check(certificate)
                 except (Rejected, InputError) as error:
-                    failure = Rejected(str(error))
+                    failure = self._failures[id(certificate)] = Rejected(str(error))
             if not attempt:
                 more, self._more = self._more, tuple
                 for certificate in more():
@@ -101,6 +107,8 @@ class Library:
     def _checked(self, certificate: Certificate) -> Checked:
         if field(certificate, "format", int) != FORMAT:
             raise Rejected(f"this release reads format {FORMAT}, not {certificate['format']}")
+        if field(certificate, "kind", str, "claim") != "claim":
+            raise Rejected("this is not the certificate of a claim")
         verdict = field(certificate, "verdict", str)
         try:
             Statement.read(field(certificate, "claim", str), texts(certificate, "given"), texts(certificate, "let"))
@@ -112,6 +120,8 @@ class Library:
             self.add(lemma)
         statement = statement_of(certificate)
         result = Checked(verdict, statement)
+        if verdict == "vacuous" and statement.constant is not None:
+            raise Rejected("hypotheses are vacuous only if they contradict each other for every constant")
         if verdict in ("proved", "vacuous"):
             if statement.hides_constant and (verdict == "proved" or any(HIDDEN in p.free for p in statement.premises)):
                 raise Rejected("a proof of <~ must give its constant")

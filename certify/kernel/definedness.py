@@ -4,9 +4,11 @@ Inside proofs every function is total: 1/0 is 0, and the other undefined terms h
 speaks. A claim is proved together with the conditions here, so it never rests on such a value.
 """
 
+from certify.kernel.errors import TooLarge
 from certify.kernel.terms import (
     BINDERS,
     FALSE,
+    MAX_SIZE,
     MAY_DIVERGE,
     TRUE,
     ZERO,
@@ -90,7 +92,10 @@ def defined(term: Term) -> Term:
         ]
     elif op in ("and", "or"):
         settled = [negate(arg) if op == "and" else arg for arg in args]
-        parts = [disjunction([*settled[:at], defined(arg)]) for at, arg in enumerate(args)]
+        needs = [(at, defined(arg)) for at, arg in enumerate(args) if defined(arg) is not TRUE]
+        if sum(at for at, _ in needs) > MAX_SIZE:
+            raise TooLarge(f"the conditions of definedness have more than {MAX_SIZE:,} parts")
+        parts = [disjunction([*settled[:at], need]) for at, need in needs]
     elif op == "finite":
         parts = [part for part in conjuncts(defined(args[0])) if part is not term]
     else:

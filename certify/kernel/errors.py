@@ -1,5 +1,7 @@
 """The ways in which certify says no."""
 
+from typing import Any
+
 
 class InputError(ValueError):
     """The user's input cannot be used. The message names the cause; the command exits with 2."""
@@ -11,6 +13,8 @@ class Rejected(Exception):
 
 class ShapeError(InputError):
     """The notation is right, but the shapes of the operands do not fit: the claim is ill-formed."""
+
+    operation: tuple[str, tuple[Any, ...]] | None = None  # the operator and the operands that it refused
 
 
 class TooLarge(InputError):

@@ -23,6 +23,7 @@ from certify.kernel.terms import (
     ESTIMATORS,
     FALSE,
     FINITE_KINDS,
+    MAX_BITS,
     OVER_OUTCOMES,
     REAL,
     TRUE,
@@ -35,11 +36,13 @@ from certify.kernel.terms import (
     lift,
     make,
     negate,
+    opened,
     variable,
 )
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
 
 MAX_WORK = 20_000_000
+MAX_ENTRIES = 4_000_000
 MAX_OPEN_COORDINATES = 9
 
 
@@ -71,7 +74,10 @@ class Evaluator:
             return self.known[term]
         if self.outer and self.own.isdisjoint(term.free):
             return self.outer.value(term)
-        self.spend(1 + reduce(lambda cells, dim: cells * self.size(dim), term.sort.dims, 1) // 4)
+        cells = reduce(lambda cells, dim: cells * self.size(dim), term.sort.dims, 1)
+        if cells > MAX_ENTRIES:
+            raise TooLarge(f"an array has more than {MAX_ENTRIES:,} entries")
+        self.spend(1 + cells // 4)
         self.known[term] = result = self._computed(term)
         return result
 
@@ -115,6 +121,8 @@ class Evaluator:
         op, first, last = term.op, operands[0], operands[-1]
         kind = term.args[0].sort.kind
         positions = range(1, self.size(term.sort.dims[0]) + 1) if term.sort.dims else range(0)
+        if op in ("matmul", "rank", "pinv", "proj", "lambda_min"):
+            self.spend(_matrix_work(op, operands))
         match op:
             case "add":
                 return _added(term.sort.kind, operands)
@@ -200,7 +208,7 @@ class Evaluator:
         return inner
 
     def _binder(self, term: Term) -> Any:
-        op, (var, condition, body) = term.op, term.args
+        op, (var, condition, body) = term.op, _opened(term)
         if op == "lambda":
             return lambda value: self.where({var: value}).value(body)
         if op == "sup" and (form := closed_form(term)):
@@ -227,7 +235,7 @@ class Evaluator:
 
     def _left_open(self, term: Term) -> Term:
         """A binder over infinitely many values stays, with one real variable for each coordinate."""
-        op, (var, condition, body) = term.op, term.args
+        op, (var, condition, body) = term.op, _opened(term)
         sizes = [self.size(dim) for dim in var.sort.dims]
         count = reduce(int.__mul__, sizes, 1)
         if op == "gaussian_mean" or count > (MAX_OPEN_COORDINATES if op in ("all", "any") else 1):
@@ -274,6 +282,35 @@ class Evaluator:
         return exact.truth(
             laws.has_law(op, entries, UNITY if op == "rademacher" else self.value(term.args[1]), sources)
         )
+
+
+def _opened(binder: Term) -> tuple[Term, Term, Term]:
+    """Evaluation builds new binders round the parts of this one, which must not capture its variable."""
+    if "opened" not in binder.memo:
+        binder.memo["opened"] = opened(binder)
+    parts: tuple[Term, Term, Term] = binder.memo["opened"]
+    return parts
+
+
+def _matrix_work(op: str, operands: list[Any]) -> int:
+    """The steps that a product or an elimination takes, from the sizes of the matrices and of their entries."""
+    matrices = [operand for operand in operands if isinstance(operand, fmpq_mat)]
+    first, last = operands[0], operands[-1]
+    rows, inner = (first.nrows(), first.ncols()) if isinstance(first, fmpq_mat) else (len(first), len(first[0]))
+    if op != "matmul":
+        columns = min(rows, inner) ** (2 if op == "lambda_min" else 1)
+    elif isinstance(last, fmpq_mat):
+        columns = last.ncols()
+    elif isinstance(last[0], list):
+        columns = len(last[0])
+    else:
+        return rows * inner // (64 if matrices and not any(isinstance(entry, Term) for entry in last) else 1)
+    if len(matrices) < len(operands):
+        return rows * inner * columns
+    bits = max(entry.height_bits() for matrix in matrices for entry in matrix.entries())
+    if bits > MAX_BITS:
+        raise TooLarge(f"an entry of a matrix has more than {MAX_BITS:,} bits")
+    return rows * inner * columns * (1 + bits // 64) // 200
 
 
 def _only_through(formula: Term, card: Term) -> bool:

@@ -1,5 +1,7 @@
 """Reading the fields of a certificate, which may hold anything."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from certify.kernel.errors import Rejected
@@ -17,6 +19,15 @@ def typed(value: object, kind: type[_Kind], what: str) -> _Kind:
 def field(record: object, key: str, kind: type[_Kind], default: _Kind | None = None) -> _Kind:
     value: Any = typed(record, dict, f"what holds '{key}'").get(key, default)
     return typed(value, kind, f"'{key}'")
+
+
+@contextmanager
+def step(name: str) -> Iterator[None]:
+    """Name the part of a certificate in which a rejection arises."""
+    try:
+        yield
+    except Rejected as error:
+        raise Rejected(f"{name}: {error}") from None
 
 
 def texts(record: object, key: str) -> list[str]:

@@ -8,7 +8,8 @@ from difflib import get_close_matches
 from typing import NoReturn
 
 from certify.kernel import vocabulary
-from certify.kernel.errors import InputError, TooLarge
+from certify.kernel.errors import InputError, Rejected, ShapeError, TooLarge
+from certify.kernel.misfits import advice
 from certify.kernel.rationals import read_rational
 from certify.kernel.terms import (
     DIMENSION,
@@ -22,6 +23,7 @@ from certify.kernel.terms import (
     conjunction,
     disjunction,
     fits,
+    instance,
     make,
     negate,
     number,
@@ -60,6 +62,12 @@ class Macro:
 
 
 Names = Mapping[str, Term | Macro]
+
+
+def _has_a_partner(condition: Term) -> bool:
+    """Whether a generator's condition holds of some inner value either for every outer value or for none."""
+    distinct = condition.op == "ne" and all(arg.op == "var" for arg in condition.args)
+    return condition is TRUE or (distinct and condition.args[0].sort == condition.args[1].sort)
 
 
 def parse(text: str, names: Names, expected: Sort | None = None) -> Term:
@@ -112,14 +120,17 @@ class Parser:
     def built(self, token: Token, build: Callable[..., Term], *operands: object) -> Term:
         try:
             return build(*operands)
-        except InputError as error:
-            self.fail(str(error), token, type(error))
+        except (InputError, Rejected) as error:
+            if isinstance(error, ShapeError) and error.operation and (instead := advice(*error.operation)):
+                self.fail(f"{error}: {instead}", token)
+            self.fail(str(error), token, type(error) if isinstance(error, InputError) else InputError)
 
     def whole(self, expected: Sort | None = None) -> Term:
         self.expected, first = expected, self.ahead
-        term = self.expression()
+        parts = [self.expression()]
         while expected == FORMULA and self.take(","):
-            term = conjunction([self.checked(first, term), self.formula()])
+            parts.append(self.formula())
+        term = conjunction([self.checked(first, part) for part in parts]) if parts[1:] else parts[0]
         self.need("")
         if expected and expected.kind == "index":
             term = self.built(first, vocabulary.as_index, term, expected.dims)
@@ -181,31 +192,40 @@ class Parser:
         return conjunction(links) if links else left
 
     def sum(self) -> Term:
-        parts, token = [self.product()], self.ahead
-        while sign := self.take("+", "-", "|", "&"):
-            part = self.product()
-            if sign in "+-":
-                parts.append(part if sign == "+" else self.built(token, make, "neg", part))
-            elif part.sort.kind != "subset":
-                self.fail(f"'{sign}' joins subsets; write abs(x), `and` or `or` for the other meanings", token)
+        parts, token = [self.intersected(self.product())], self.ahead
+        while sign := self.take("+", "-", "|"):
+            part = self.intersected(self.product())
+            if sign == "|":
+                parts[-1] = self.joined(token, "union", parts[-1], part)
             else:
-                parts[-1] = self.built(token, make, "union" if sign == "|" else "intersection", parts[-1], part)
+                parts.append(part if sign == "+" else self.built(token, make, "neg", part))
         return self.built(token, make, "add", *parts) if len(parts) > 1 else parts[0]
 
-    def product(self) -> Term:
-        term, flat = self.signed(), False
-        while (token := self.ahead).text in ("*", "/", "@"):
+    def intersected(self, term: Term) -> Term:
+        while (token := self.ahead).text == "&":
             self.at += 1
-            right = self.signed()
-            if token.text == "@":
-                term = self.built(token, vocabulary.matrix_product, term, right)
-            elif token.text == "/":
-                term = self.built(token, make, "div", term, right)
-            elif not term.scalar and not right.scalar:
-                self.fail("write X @ v or dot(u, v) for a product of arrays", token)
+            term = self.joined(token, "intersection", term, self.product())
+        return term
+
+    def joined(self, token: Token, op: str, left: Term, right: Term) -> Term:
+        if left.sort.kind != "subset" or right.sort.kind != "subset":
+            self.fail("'|' and '&' join subsets; write abs(x), `and` or `or` for the other meanings", token)
+        return self.built(token, make, op, left, right)
+
+    def product(self) -> Term:
+        term = self.signed()
+        while (token := self.ahead).text in ("*", "/", "@"):
+            if self.take("@"):
+                term = self.built(token, vocabulary.matrix_product, term, self.signed())
+            elif self.take("/"):
+                term = self.built(token, make, "div", term, self.signed())
             else:
-                term = self.built(token, make, "mul", *(term.args if flat else [term]), right)
-            flat = token.text == "*"
+                factors = [term]
+                while self.take("*"):
+                    factors.append(self.signed())
+                if sum(not factor.scalar for factor in factors) > 1:
+                    self.fail("write X @ v or dot(u, v) for a product of arrays", token)
+                term = self.built(token, make, "mul", *factors)
         return term
 
     def signed(self) -> Term:
@@ -275,6 +295,8 @@ class Parser:
             return _CONSTANTS[token.text]
         if meaning or (token.text in vocabulary.FUNCTIONS and len(token.text) > 1):
             self.fail(f"{token.text} is a function: write {token.text}(...), or declare the name", token)
+        if token.text.lower() in ("oo", "infinity", "infty"):
+            self.fail("the notation has no infinity; write finite(E(U)) to say that a mean exists", token)
         if not self.implicit:
             self.fail(f"{token.text} is not declared", token)
         self.names[token.text] = term = variable(token.text)
@@ -316,7 +338,7 @@ class Parser:
             if binder := self.generator(vocabulary.BINDER_NAMES[name], negated=lowest):
                 self.need(")")
                 return -binder if lowest else binder
-        operands = self.operands("sup" if name == "minimises" else "lambda")
+        operands = self.operands("minimises" if name == "minimises" else "lambda")
         self.need(")")
         if meaning is None:
             return self.built(token, vocabulary.call, name, operands)
@@ -324,10 +346,12 @@ class Parser:
         if len(operands) != arity:
             self.fail(f"{name} takes {arity} argument{'s' * (arity > 1)}, not {len(operands)}", token)
         if isinstance(meaning, Term):
-            return self.built(token, make, "apply", meaning, operands[0])
+            applied = self.built(token, make, "apply", meaning, operands[0])
+            return self.built(token, lambda: instance(*applied.args)[1]) if meaning.op == "lambda" else applied
         body = Parser(meaning.text, dict(meaning.names))
         body.local, body.at = dict(zip(meaning.parameters, operands, strict=True)), meaning.start
-        body.nesting, body.tokens_read, body.binders = self.nesting, self.tokens_read, self.binders
+        body.nesting, body.binders = self.nesting, self.binders
+        body.tokens_read = self.tokens_read + len(body.tokens) + len(body.names) // 16
         term = body.whole()
         self.tokens_read = body.tokens_read
         self.hidden_constants += body.hidden_constants
@@ -361,10 +385,19 @@ class Parser:
             if len(clauses) > 1 or term is not clauses[0][0]:
                 self.fail("write a set as {j for j in index(d) if condition}", token)
             return self.built(token, bind, "members", term, TRUE, clauses[0][1])
+        if op == "minimises":
+            op = "sup"
+            if len(clauses) > 1:
+                self.fail("minimises takes one `for`", token)
         if negated:
             term = self.built(token, make, "neg", term)
+        inhabited = TRUE
         for var, condition in reversed(clauses):
+            # A supremum is over the pairs, so it skips an outer value that has no partner.
+            condition = conjunction([condition, inhabited]) if var in inhabited.free else condition
             term = self.built(token, bind, op, var, condition, term)
+            if op == "sup" and not _has_a_partner(condition):
+                inhabited = self.built(token, bind, "any", var, TRUE, conjunction([condition, inhabited]))
         return term
 
     def domain(self, name: str) -> tuple[Term, Term]:

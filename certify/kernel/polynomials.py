@@ -10,6 +10,7 @@ from certify.kernel.errors import Rejected, TooLarge
 from certify.kernel.terms import MAX_BITS, Term
 
 MAX_PRODUCTS = 200_000
+MAX_PRODUCT_BITS = 1 << 28  # of all its coefficients together
 
 Monomial = frozenset[tuple[Term, int]]
 Polynomial = dict[Monomial, fmpq]  # no coefficient is zero, and nothing changes one once it is built
@@ -64,16 +65,22 @@ def monomial_product(left: Monomial, right: Monomial) -> Monomial:
     return frozenset([item for item in exponents.items() if item[1]])
 
 
+def _bits(polynomial: Polynomial) -> int:
+    return max(map(fmpq.height_bits, polynomial.values()), default=0)
+
+
 def product(left: Polynomial, right: Polynomial) -> Polynomial:
     if len(left) * len(right) > MAX_PRODUCTS:
         raise TooLarge(f"a product expands to more than {MAX_PRODUCTS:,} terms")
+    if (bits := _bits(left) + _bits(right)) > 2 * MAX_BITS or bits * len(left) * len(right) > MAX_PRODUCT_BITS:
+        raise TooLarge("the coefficients of a product are too long")
     return collected((monomial_product(m, n), a * b) for m, a in left.items() for n, b in right.items())
 
 
 def power(base: Polynomial, exponent: int) -> Polynomial:
     """A negative exponent is for a monomial that is known not to be zero."""
-    if abs(exponent) * max([value.height_bits() - 1 for value in base.values()], default=0) > MAX_BITS:
-        raise TooLarge(f"a coefficient has more than {MAX_BITS:,} bits")
+    if abs(exponent) * max(_bits(base) - 1, 1) > MAX_BITS:
+        raise TooLarge(f"a power's degree, or the bits of its coefficient, exceed {MAX_BITS:,}")
     if len(base) == 1 and exponent:
         ((monomial, coefficient),) = base.items()
         return {frozenset([(atom, k * exponent) for atom, k in monomial]): coefficient**exponent}

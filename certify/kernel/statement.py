@@ -13,6 +13,7 @@ from certify.kernel.terms import (
     DIMENSION,
     FORMULA,
     INTEGER,
+    OVER_OUTCOMES,
     Term,
     conjunction,
     conjuncts,
@@ -154,9 +155,33 @@ def _dimensions(lines: Iterable[str]) -> tuple[str, ...]:
 def _read(claim: str, given: tuple[str, ...], let: tuple[str, ...], sizes: tuple[tuple[str, int], ...]) -> Statement:
     if len(given) + len(let) > MAX_LINES:
         raise InputError(f"a statement has more than {MAX_LINES} hypotheses and declarations")
-    names = dict(_declared(let, _dimensions((*let, *given, claim)), sizes))
+    declared = _declared(let, _dimensions((*let, *given, claim)), sizes)
+    names = dict(declared)
     parsers = [Parser(line, names, implicit=True) for line in (*given, claim)]
     *hypotheses, conclusion = [parser.whole(FORMULA) for parser in parsers]
     if sum(parser.hidden_constants for parser in parsers) > 1:
         raise InputError("a statement may use <~ once, since each use hides a constant of its own")
-    return Statement(claim, given, let, names, tuple(hypotheses), conclusion)
+    statement = Statement(claim, given, let, names, tuple(hypotheses), conclusion)
+    _refuse_misreadings(statement, declared)
+    return statement
+
+
+def _refuse_misreadings(statement: Statement, declared: Names) -> None:
+    """Refuse what has a reading here, but not the one that a writer would intend."""
+    has_noise = any(isinstance(entry, Term) and entry.random for entry in declared.values())
+    pending, seen = [*statement.hypotheses, statement.conclusion], set()
+    while pending:
+        term = pending.pop()
+        if term in seen or not (term.probabilistic or HIDDEN in term.free):
+            continue
+        seen.add(term)
+        pending += term.args
+        if term.op == "lt" and term.args[0].op == "mul" and term.args[0].args[0] is HIDDEN:
+            raise InputError("<~ cannot be negated: check the relation itself")
+        if term.op in OVER_OUTCOMES and not term.args[0].random:
+            for name, var in statement.names.items():
+                fixed = isinstance(var, Term) and var in term.args[0].free and var.sort != DIMENSION
+                if fixed and not (has_noise and name in declared):
+                    raise InputError(
+                        f"nothing inside {term.op}(...) is random: declare it, as in `{name}: random real`"
+                    )

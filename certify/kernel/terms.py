@@ -182,7 +182,7 @@ def exact_power(base: fmpq, exponent: fmpq) -> fmpq | None:
 
 def _arithmetic(op: str, args: tuple[Term, ...]) -> fmpq | None:
     values = [arg.value for arg in args if arg.value is not None]
-    if len(values) < len(args):
+    if len(values) < len(args) or op not in ("add", "neg", "mul", "div", "pow"):
         return None
     if sum(value.height_bits() for value in values) > 2 * MAX_BITS:
         raise TooLarge(f"arithmetic on numbers needs more than {2 * MAX_BITS:,} bits")

@@ -18,12 +18,13 @@ class Token(NamedTuple):
 _TOKEN = re.compile(
     r"""\s*+(?:
       (?P<number>(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?)
-    | (?P<name>(?:[A-Za-z_Α-Ωα-ωϵϑϕµ])[A-Za-z0-9_₀-₉]*+)
+    | (?P<name>(?:[A-Za-z_Α-ΡΣ-Ωα-ωϵϑϕµ])[A-Za-z0-9_₀-₉]*+)
     | (?P<power>⁻?[⁰¹²³⁴-⁹]++)
     | (?P<sign><=|>=|==|!=|<~|>~|\*\*|[-+*/^@<>=()\[\]{},.:~|&≤≥⩽⩾≠≲≳−–·⋅×∈√])
     | (?P<end>\Z) | (?P<other>.))""",
     re.VERBOSE | re.DOTALL,
 )
+_ANOTHER_POWER = re.compile(r"\s*+(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])")
 _SAME_AS = {
     "**": "^", "=": "==", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "≲": "<~", "≳": ">~",
     "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∈": "in", "√": "sqrt", "ln": "log",
@@ -62,6 +63,8 @@ def tokenize(text: str) -> list[Token]:
             advice = f": {_ADVICE[word]}" if word in _ADVICE else ""
             raise InputError(pointing_at(text, start, f"{word!r} is not part of the notation{advice}"))
         if kind == "power":
+            if _ANOTHER_POWER.match(text, match.end()):
+                raise InputError(pointing_at(text, start, "a power of a power needs brackets"))
             tokens.append(Token("sign", "^", start))
             if word[0] == "⁻":
                 tokens.append(Token("sign", "-", start))

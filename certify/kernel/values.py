@@ -6,8 +6,9 @@ from typing import Any
 from flint import fmpq, fmpq_mat
 
 from certify.kernel import balls
+from certify.kernel.errors import TooLarge
 from certify.kernel.normal import folded
-from certify.kernel.terms import FALSE, TRUE, Term, lift, make, number
+from certify.kernel.terms import FALSE, MAX_BITS, TRUE, Term, lift, make, number
 
 Scalar = fmpq | Term
 Vector = list[Scalar]
@@ -38,6 +39,8 @@ def times(left: Scalar, right: Scalar) -> Scalar:
         left, right = right, left
     if isinstance(right, Term):
         return NOUGHT if left == 0 else right if left == 1 else lift(left) * right
+    if left.height_bits() + right.height_bits() > 2 * MAX_BITS:
+        raise TooLarge(f"a product has more than {2 * MAX_BITS:,} bits")
     return left * right
 
 
@@ -58,8 +61,9 @@ def function(op: str, *operands: Scalar) -> Scalar:
     if op in ("min", "max") and (sign := balls.sign(minus(last, first))) is not None:
         return first if (sign >= 0) == (op == "min") else last
     term = make(op, *map(lift, operands))
-    if op in ("floor", "ceil") and (whole := balls.ball(term, 1024).unique_fmpz()) is not None:
-        return fmpq(whole)
+    if op in ("floor", "ceil") and abs(ball := balls.ball(term, 1024)) < 2**1024:
+        whole = ball.unique_fmpz()
+        return term if whole is None else fmpq(whole)
     return term
 
 

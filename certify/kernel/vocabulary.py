@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from certify.kernel.errors import InputError, ShapeError
+from certify.kernel.misfits import is_plain_number
 from certify.kernel.terms import (
     ESTIMATORS,
+    FORMULA,
     ONE,
     SIGNATURES,
     TRUE,
@@ -99,6 +101,8 @@ def call(name: str, operands: list[Term]) -> Term:
         raise InputError(f"{name} takes {arity} argument{'s' * (arity > 1)}, not {len(operands)}")
     if name in ("log", "exp", "sqrt") and operands[0].sort.kind == "vector":
         raise InputError(f"write [{name}(v[j]) for j in index(d)] for a function of each entry")
+    if name in ("implies", "iff") and any(operand.sort != FORMULA for operand in operands):
+        raise InputError(f"{name} takes two relations")
     return build(*operands)
 
 
@@ -109,6 +113,8 @@ def compare(sign: str, left: Term, right: Term) -> Term:
         return make("in", as_index(left, right.sort.dims[:1]), right)
     if sign in ("==", "!="):
         # `v == 0` means the zero vector.
+        if left is ZERO and not right.scalar:
+            left, right = right, left
         if right is ZERO and left.sort.kind in ("vector", "matrix"):
             right = make("zeros", *left.sort.dims) if left.sort.kind == "vector" else ZERO * left
         return make("eq" if sign == "==" else "ne", left, right)
@@ -125,6 +131,10 @@ def as_index(term: Term, dims: tuple[Term, ...]) -> Term:
 def subscript(array: Term, keys: list[Term | None]) -> Term:
     """v[j], v[S], X[i, j], X[:, j] and X[:, S]. A subset keeps the shape, with zeros outside it."""
     kind, dims = array.sort.kind, array.sort.dims
+    if is_plain_number(array):
+        raise InputError("a name is a real number unless it is declared, as in `u: vector(d)`")
+    if kind == "matrix" and len(keys) == 1:
+        raise InputError("write X[i, :] for a row, and X[:, j] for a column")
     if kind not in ("vector", "matrix") or len(keys) != len(dims):
         raise ShapeError(f"{len(keys)} subscript{'s' * (len(keys) > 1)} on {array.sort}")
     if kind == "matrix" and (column := keys[1]):

@@ -56,7 +56,8 @@ class Witness:
                 raise Rejected(f"the witness does not meet {premise}")
         opposite = meaning(negate(statement.conclusion))
         if verdict == "refuted":
-            needed.append(self._evaluated(opposite, every_outcome=False))
+            # A mean or a probability is defined only if its operand is, for every outcome.
+            needed.append(self._evaluated(opposite, every_outcome=not statement.conclusion.random))
         elif verdict == "ill-formed":
             neither = conjunction([negate(statement.goal), negate(opposite)])
             needed.append(self._evaluated(neither, every_outcome=False))

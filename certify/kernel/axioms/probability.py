@@ -9,7 +9,7 @@ from certify.kernel.axioms.table import FINITE, Table
 axiom = Table(
     "A, B: random formula", "U, V, W: random real", "Z: random vector(d)", "R: random matrix(n, d)",
     "f: random function(SORT)", "p: random property(SORT)", "g: random function(vector(d))",
-    "h: function(vector(d))", "u: vector(d)", "M: matrix(d, n)", "j, k: index(d)",
+    "h: function(vector(d))", "u: vector(d)", "M: matrix(d, n)", "j, k: index(d)", "c: real",
 )  # fmt: skip
 
 axiom("probability_bounds", "0 <= P(A) <= 1")

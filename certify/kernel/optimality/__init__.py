@@ -1,12 +1,11 @@
 """Checking the certificates of `fit`. docs/fit.md describes their fields."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from flint import fmpq
 
 from certify.kernel.errors import Rejected
+from certify.kernel.fields import step
 from certify.kernel.optimality.branches import Selection
 from certify.kernel.optimality.budget import Budget
 from certify.kernel.optimality.convex import check_unique, lower_bound
@@ -29,10 +28,10 @@ def check_fit(certificate: dict[str, Any]) -> str:
     if fields.field(certificate, "format", int) != 1 or certificate.get("kind") != "fit":
         raise Rejected('expected "format": 1 and "kind": "fit"')
     budget = Budget()
-    with _step("data"):
+    with step("data"):
         loss = read_loss(certificate.get("data"), budget)
         check_is_gram(loss, budget)
-    with _step("estimator"):
+    with step("estimator"):
         estimator, parameter = fields.field(certificate, "estimator", str), _number(certificate, "parameter")
         if estimator not in ESTIMATORS:
             raise Rejected(f"it is not one of {', '.join(ESTIMATORS)}")
@@ -43,10 +42,10 @@ def check_fit(certificate: dict[str, Any]) -> str:
         ):
             raise Rejected("its parameter is out of range")
     problem = Problem(loss, estimator, parameter)
-    with _step("coefficients"):
+    with step("coefficients"):
         value, lower = _number(certificate, "objective"), _number(certificate, "lower_bound")
         theta = _point(certificate.get("coefficients"), problem, value, budget)
-    with _step("intercept"):
+    with step("intercept"):
         if _number(certificate, "intercept") != best_intercept(_means(certificate, loss.d), theta):
             raise Rejected("it is not the mean of the residuals")
     optimal, unique = certificate.get("optimal"), certificate.get("unique", "missing")
@@ -55,12 +54,12 @@ def check_fit(certificate: dict[str, Any]) -> str:
     if unique is not None and not (optimal and isinstance(unique, bool)):
         raise Rejected("unique: it must be null, or true or false for an optimal fit")
     if problem.is_selection:
-        with _step("tree"):
+        with step("tree"):
             selection = Selection(loss, problem.most_columns, problem.l0_penalty, Budget())
             check_tree(selection, fields.field(certificate, "tree", list), lower, theta if unique else None)
     elif lower > lower_bound(problem, theta):
         raise Rejected("lower_bound: it is above the dual bound" + optimal * ", so the KKT conditions fail")
-    with _step("unique"):
+    with step("unique"):
         if unique is False and _point(certificate.get("another"), problem, value, budget) == theta:
             raise Rejected("the second minimiser is the same as the first")
         if unique and not problem.is_selection:
@@ -68,7 +67,7 @@ def check_fit(certificate: dict[str, Any]) -> str:
             check_unique(problem, theta, separator, budget)
     shortest = "weights" in certificate
     if shortest:
-        with _step("weights"):
+        with step("weights"):
             # All minimisers differ from θ by null vectors, to which the range of G is orthogonal.
             image, denominator = loss.times(read_vector(certificate["weights"], loss, budget))
             if not optimal or any(entry != theta.get(j, 0) * denominator for j, entry in enumerate(image)):
@@ -79,14 +78,6 @@ def check_fit(certificate: dict[str, Any]) -> str:
 def best_intercept(means: list[fmpq], theta: Sparse) -> fmpq:
     """For the means of the predictors, and then that of the response."""
     return means[-1] - sum((means[j] * t for j, t in theta.items()), fmpq(0))
-
-
-@contextmanager
-def _step(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Rejected as error:
-        raise Rejected(f"{name}: {error}") from None
 
 
 def _number(record: object, key: str) -> fmpq:

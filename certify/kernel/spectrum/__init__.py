@@ -8,12 +8,10 @@ With G = XᵀX/n, and t ranging over the cone |t_{S^c}|₁ ≤ 3|t_S|₁,
 so λ_min ≤ restricted eigenvalue ≤ compatibility constant.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from flint import fmpq
 
 from certify.kernel.errors import Rejected
+from certify.kernel.fields import step
 from certify.kernel.rationals import write_decimal
 from certify.kernel.spectrum import fields
 from certify.kernel.spectrum.cones import check_enclosure
@@ -27,15 +25,15 @@ def check_design(certificate: dict[str, object]) -> str:
     work = Work()
     if fields.field(certificate, "format", int) != 1 or certificate.get("kind") != "design":
         raise Rejected('expected "format": 1 and "kind": "design"')
-    with _step("matrix"):
+    with step("matrix"):
         gram = Gram(certificate.get("matrix"), work)
     check_facts(certificate, gram)
     k = fields.bounded(certificate, "k", 1, gram.d)
-    with _step("lambda_min"):
+    with step("lambda_min"):
         smallest = check_lambda_min(gram, certificate.get("lambda_min"), work)
-    with _step("restricted_eigenvalue"):
+    with step("restricted_eigenvalue"):
         restricted = check_enclosure(gram, k, False, certificate.get("restricted_eigenvalue"), smallest[0], work)
-    with _step("compatibility"):
+    with step("compatibility"):
         known = max(smallest[0], restricted[0])
         compatibility = check_enclosure(gram, k, True, certificate.get("compatibility"), known, work)
     return (
@@ -53,7 +51,7 @@ def check_facts(certificate: dict[str, object], gram: Gram) -> None:
     _require_equal(certificate, "incoherence", gram.incoherence[0])
     _require_equal(certificate, "largest_squared_norm", gram.entry(gram.longest_column, gram.longest_column))
     if "response" in certificate:
-        with _step("response"):
+        with step("response"):
             response = certificate["response"]
             texts = fields.sized(fields.field(response, "products", list), gram.d, "Xᵀy/n")
             products = [fields.rational(text, "Xᵀy/n") for text in texts]
@@ -61,14 +59,6 @@ def check_facts(certificate: dict[str, object], gram: Gram) -> None:
             square = fields.rational(fields.field(response, "zero_error", str), "zero_error")
             if square < 0 or any(x * x > gram.entry(j, j) * square for j, x in enumerate(products)):
                 raise Rejected("no vector y has these inner products")
-
-
-@contextmanager
-def _step(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Rejected as error:
-        raise Rejected(f"{name}: {error}") from None
 
 
 def _require_equal(certificate: object, key: str, value: fmpq) -> None:

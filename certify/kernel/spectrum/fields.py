@@ -1,18 +1,17 @@
-"""Reading a certificate's JSON with every type and size checked, and counting the work that it causes."""
+"""Reading the numbers and matrices of a data certificate, and counting the work that they cause."""
 
 import re
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import fmpq, fmpz, fmpz_mat
 
 from certify.kernel.errors import InputError, Rejected
+from certify.kernel.fields import field as field
 from certify.kernel.rationals import MAX_CHARACTERS, read_rational
 
 MAX_COLUMNS = 2_000
 MAX_BITS = 40_000  # of a matrix entry, and of an integer in a proof
 MAX_STEPS = 3 * 10**9  # a step is about one operation on small integers
-
-Kind = TypeVar("Kind")
 
 _INTEGERS = re.compile(r"-?[0-9]++(?: -?[0-9]++)*+")
 
@@ -39,13 +38,6 @@ def words(bits: int) -> int:
 
 def height(values: list[int]) -> int:
     return max(max(values), -min(values)).bit_length()
-
-
-def field(record: object, key: str, kind: type[Kind]) -> Kind:
-    value = record.get(key) if isinstance(record, dict) else None
-    if not isinstance(value, kind) or isinstance(value, bool):
-        raise Rejected(f'"{key}" is missing or is not of type {kind.__name__}')
-    return value
 
 
 def bounded(record: object, key: str, least: int, most: int) -> int:
