@@ -156,7 +156,7 @@ def _search(p: Program, bound: Floats, claim: Floats, room: Floats) -> int:
         # If the optimum at this penalty looks good enough, go there: a lower one would need more columns.
         hoped_peak = 1.02 * p.scalars[MULTIPLIER]
         stay = 0 < hoped_peak < p.scalars[PEAK] and _mix_of_iterate(p, hoped_peak, bound, claim, room) >= 0
-        decay = 0.6 if count == 0 else 0.8 if count < 12 else 0.1 if count < 24 else 0.0
+        decay = 0.6 if count == 0 else (0.8 if size < 24 else 0.88) if count < 12 else 0.1 if count < 24 else 0.0
         size = step(p, size, 1.0 if stay else decay)
         if size == 0:
             break

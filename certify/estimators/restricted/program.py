@@ -78,7 +78,7 @@ def _add(p: Program, size: int, variable: int, sign: float) -> int:
     for i in range(size + 1):
         other, entry = active[i], 0.0
         if other >= 0 and variable >= 0:
-            entry = sign * signs[i] * gram[variable, other]
+            entry = sign * signs[i] * gram[other, variable]  # a row that is in the cache
         elif other >= 0 or variable >= 0:
             for a in range(len(support)):
                 entry += rays[-1 - min(other, variable), a] * gram[support[a], max(other, variable)]
@@ -87,8 +87,9 @@ def _add(p: Program, size: int, variable: int, sign: float) -> int:
             for a in range(len(support)):
                 for b in range(len(support)):
                     entry += rays[-1 - other, a] * rays[-1 - variable, b] * gram[support[a], support[b]]
-        entry += omega * (c if other >= 0 else e * weights[-1 - other] - c * radii[-1 - other])
-        explained = 0.0
+        factor[size, i] = entry + omega * (c if other >= 0 else e * weights[-1 - other] - c * radii[-1 - other])
+    for i in range(size + 1):
+        entry, explained = factor[size, i], 0.0
         for j in range(i):
             explained += factor[i, j] * factor[size, j]
         if i < size:
