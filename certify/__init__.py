@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from certify.audit.findings import slip as slip
     from certify.audit.results import Context as Context
     from certify.audit.results import Result as Result
+    from certify.search.decide import check as check
     from certify.search.steps import Step as Step
     from certify.search.steps import at as at
     from certify.search.steps import averaged as averaged
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from certify.search.steps import fix as fix
     from certify.search.steps import have as have
     from certify.search.steps import induction as induction
+    from certify.search.steps import mean_value as mean_value
     from certify.search.steps import obtain as obtain
     from certify.search.steps import summed as summed
     from certify.search.steps import suppose as suppose
@@ -48,12 +50,14 @@ _HOMES = {
     "fix": "certify.search.steps",
     "have": "certify.search.steps",
     "induction": "certify.search.steps",
+    "mean_value": "certify.search.steps",
     "obtain": "certify.search.steps",
     "summed": "certify.search.steps",
     "suppose": "certify.search.steps",
     "use": "certify.search.steps",
     "Instances": "certify.trials",
     "InputError": "certify.kernel.errors",
+    "check": "certify.search.decide",
     "design": "certify.data.design",
     "fit": "certify.data.fit",
 }

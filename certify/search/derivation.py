@@ -29,7 +29,7 @@ class Scope:
     sure: bool = True
     depth: int = 0
     var: Term | None = None
-    assumption: Known = field(init=False)
+    assumption: Known = field(init=False, repr=False)
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from functools import partial
 
 from certify.kernel.axioms import AXIOMS
+from certify.kernel.calculus import mean_value
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.normal import canonical
@@ -265,6 +266,14 @@ def _averaged(context: Context, step: Step) -> None:
         _keep(context, _cited(inner, "mean_monotone", {"U": smaller, "V": larger}))
 
 
+def _mean_value(context: Context, step: Step) -> None:
+    function, start, end = (_read(context, f"({text})") for text in (step.text, *step.inner))
+    guards, conclusion = mean_value(function, start, end)
+    reasons = [require(context, guard, "its hypothesis ") for guard in guards if canonical(guard) is not TRUE]
+    fields = {"function": function, "start": start, "end": end, "from": reasons}
+    context.add(context.derivation.step(conclusion, "mean_value", fields))
+
+
 def _entered(context: Context, scope: Scope) -> Context:
     """A context inside the block that is not yet told of its assumption."""
     inner = context.child()
@@ -402,7 +411,15 @@ def _induction(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
     return follow(context, goal, rest)
 
 
-_NEW_FACT = {"have": _have, "use": _use, "at": _at, "define": _define, "summed": _summed, "averaged": _averaged}
+_NEW_FACT = {
+    "have": _have,
+    "use": _use,
+    "at": _at,
+    "define": _define,
+    "summed": _summed,
+    "averaged": _averaged,
+    "mean_value": _mean_value,
+}
 _NEW_GOAL = {
     "fix": _fix, "suppose": _suppose, "choose": _choose, "obtain": _obtain, "case": _case,
     "by_contradiction": _by_contradiction, "induction": _induction,

@@ -88,6 +88,14 @@ def averaged(formula: str, *steps: Step | str) -> Step:
     return Step("averaged", formula, steps)
 
 
+def mean_value(function: str, start: str, end: str) -> Step:
+    """For start < end, add `any(f(end) - f(start) == (end - start)*f'(x) for x in real if start < x < end)`.
+
+    The function is written as in `log(1 + x) - x for x in real`.
+    """
+    return Step("mean_value", function, (start, end))
+
+
 def induction(name: str, start: str, *steps: Step | str) -> Step:
     """Prove the goal by induction on an integer variable from `start`. The steps prove it of `name + 1`."""
     return Step("induction", name, steps, {"start": start})

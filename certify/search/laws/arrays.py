@@ -236,7 +236,7 @@ def related(context: Context) -> None:
         _triangles(context, op, norms[op])
     for vector in dict.fromkeys(vector for op in NORMS for vector in norms[op]):
         kinds = {op for op in NORMS if vector in norms[op]}
-        if len(kinds) > 1:
+        if len(kinds) > 1 and kinds not in ({"norm0", "norm1"}, {"norm0", "norm2"}):
             context.law("norms_ordered", u=vector)
         if {"norm1", "norm2"} <= kinds:
             context.law("sparse_cauchy_schwarz", u=vector)

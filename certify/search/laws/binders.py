@@ -29,6 +29,19 @@ def _by_random_part(value: Term) -> list[tuple[Term, Term]]:
     return [(term_of(groups[part]), part) for part in sorted(groups, key=lambda part: part.digest)]
 
 
+def _unscale(context: Context, coefficient: Term, value: Term, prove: Prove) -> None:
+    """If c·U has a finite mean and c is not zero, so has U."""
+    key = ("unscaling", value)
+    if key in context.done or context.lookup(make("finite", make("E", value))):
+        return
+    context.done.add(key)
+    if context.probe(make("ne", coefficient, ZERO)):
+        context.law("mean_linear", prove=prove, a=ONE / coefficient, U=coefficient * value, b=0, V=0)
+        same = coefficient * value / coefficient
+        context.law("dominated", prove=context.quick, U=value, V=same, W=same)
+    context.done.discard(key)
+
+
 def mean_laws(context: Context, value: Term, prove: Prove) -> Known | None:
     """Expand E(value) by linearity, and return its finiteness if that is known or follows."""
     value = canonical(value)
@@ -47,15 +60,8 @@ def mean_laws(context: Context, value: Term, prove: Prove) -> Known | None:
     elif parts != [(ONE, value)]:
         coefficient, first = parts[0]
         rest = canonical(value - coefficient * first)
-        if (
-            len(parts) == 1
-            and context.lookup(make("finite", mean))
-            and not context.lookup(make("finite", make("E", first)))
-        ):
-            scaled_back = value / coefficient
-            if context.probe(make("ne", coefficient, ZERO)):
-                context.law("mean_linear", prove=finite, a=ONE / coefficient, U=value, b=0, V=0)
-                context.law("dominated", prove=context.quick, U=first, V=scaled_back, W=scaled_back)
+        if len(parts) == 1 and context.lookup(make("finite", mean)):
+            _unscale(context, coefficient, first, finite)
         context.law("mean_linear", eliminate=mean, prove=finite, a=coefficient, U=first, b=1, V=rest)
     elif value.op == "sum":
         context.law(f"mean_of_sum[{kind_of(value)}]", prove=prove, f=functions_of(value)["f"])
