@@ -67,7 +67,8 @@ class Builder:
         self.plan, self.hint, self.scope = plan, hint, scope
         terms = list(parts(*uses, *[condition.formula for condition in plan.conditions]))
         self.arrays = list({term.sort.dims: None for term in (*plan.variables, *sized) if term.sort.dims})
-        self.sizing = {dim for term in terms for dim in term.sort.dims}
+        self.scalar = all((term.scalar or not term.sort.dims) and term.height < 2 for term in terms)
+        self.counted = {dim for term in terms for dim in term.sort.dims}
         self.listed = {
             term.args[0].sort.dims[0]
             for term in terms
@@ -216,16 +217,17 @@ class Builder:
                 (within.above if way > 0 else within.below)(bound, strictly)
         edge = rng.random() < recipe.edge * (0.8 if recipe.extreme or var.sort == REAL else 0.4)
         # Where there are no arrays, a few numbers must give all the variety.
-        wide = not self.arrays and not self.scope.moderate and rng.random() < 0.7
+        wide = self.scalar and not self.scope.moderate and rng.random() < 0.7
         if var.sort == REAL:
             others = [value for other, value in instance.values.items() if other.sort == REAL]
             if others and rng.random() < 0.1 and isinstance(tie := rng.choice(others), fmpq) and tie in within:
                 return tie
             return draws.real(rng, within, edge and not wide, self.scope.moderate, wide)
-        if var.sort != DIMENSION or (wide and var not in self.sizing):
+        if var.sort != DIMENSION or wide:
             if var.sort == DIMENSION:
                 within.above(UNITY, False)
-            pool = range(rng.choice((12, 60, 200, 400))) if wide else _SMALL_INTEGERS
+            lengths = (12, 60, 80) if var in self.counted else (12, 60, 200, 400)
+            pool = range(rng.choice(lengths)) if wide else _SMALL_INTEGERS
             return draws.whole(rng, within, pool, rng.choice(pool), edge and not wide)
         within.above(UNITY, False)
         sizes = self._sizes(var, instance, rng)

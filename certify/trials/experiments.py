@@ -64,7 +64,7 @@ def testable(formula: Term) -> Term:
         return conjunction([each, *map(testable, sums)])
     if op == "rademacher":
         fair = make("eq", make("P", make("lt", ZERO, operand)), number(fmpq(1, 2)))
-        return conjunction([make("eq", operand**2, ONE), fair])
+        return conjunction([make("le", make("P", make("ne", operand**2, ONE)), ZERO), fair])
     # The tilt is scaled by the proxy, and a proxy of 0 by a small number.
     scale = make("sqrt", make("max", proxy, number(fmpq(1, 10**12))))
     moments = [(make("E", make("exp", operand * s / scale)), make("exp", number(s * s / 2))) for s in _TILTS]
@@ -125,10 +125,15 @@ class Experiment:
             if check.random and not check.probabilistic:
                 met = bool(judge.batch.truth(check, 1).all())
             else:
-                met = check.op == "finite" or (testable(check) is check and judge.reading(check).certain)
+                met = _only_finiteness(check) or (testable(check) is check and judge.reading(check).certain)
             if not met:
                 raise Undecided(f"the draws are not known to meet {check}")
         return judge
+
+
+def _only_finiteness(formula: Term) -> bool:
+    """Integrability is taken on trust, since the laws have light tails."""
+    return formula.op == "finite" or (formula.op == "all" and _only_finiteness(formula.args[2]))
 
 
 def error_and_bound(reading: Reading, batch: Batch) -> tuple[str, float, float] | None:
