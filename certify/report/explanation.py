@@ -59,7 +59,7 @@ class Explanation:
             section(console, f"Finding: {words.kind(judged)} ({self.audited.labelled_by})", indented(rows))
         if steps := self._steps(judged.settled.checked):
             title = "Proof" if judged.verdict == "proved" else "Why it fails at the witness"
-            section(console, title, _numbered(steps))
+            section(console, title, numbered(steps))
         if self.audited.weighs_hypotheses(judged) and (hypotheses := self.audited.hypotheses(judged)):
             rows = [(one.need, one.text + _shown_by(one.shown_by)) for one in hypotheses]
             section(console, "Which hypotheses are needed", indented(rows))
@@ -99,7 +99,7 @@ class Explanation:
     def _show_foundations(self, console: Console) -> None:
         if self.to_axioms:
             for name, checked in self._lemmas():
-                section(console, f"Lemma {name}", plain(_stated(checked), "bold"), _numbered(self._steps(checked)))
+                section(console, f"Lemma {name}", plain(_stated(checked), "bold"), numbered(self._steps(checked)))
             if self.judged.axioms:
                 section(console, "Axioms", indented((name, _axiom(name)) for name in self.judged.axioms))
         elif self.judged.axioms:
@@ -107,18 +107,7 @@ class Explanation:
             section(console, "Axioms", plain(", ".join(self.judged.axioms)), Text(advice, "dim"))
 
     def _steps(self, checked: Checked | None) -> list[dict[str, Any]]:
-        if checked is None:
-            return []
-        narration = Narration(checked, self.all_steps)
-        return [
-            {
-                "number": n,
-                "level": level,
-                "text": f"{opening} {_read_out(formula, narration.names)}".strip(),
-                "reason": why,
-            }
-            for n, level, opening, formula, why in narration.steps
-        ]
+        return told(checked, self.all_steps) if checked else []
 
     def _lemmas(self) -> Iterator[tuple[str, Checked]]:
         checked = self.judged.settled.checked
@@ -153,7 +142,20 @@ def _stated(checked: Checked) -> str:
     return _with_hypotheses(show(statement.conclusion, statement.names), statement.given) if statement else ""
 
 
-def _numbered(steps: list[dict[str, Any]]) -> RenderableType:
+def told(checked: Checked, all_steps: bool) -> list[dict[str, Any]]:
+    narration = Narration(checked, all_steps)
+    return [
+        {
+            "number": n,
+            "level": level,
+            "text": f"{opening} {_read_out(formula, narration.names)}".strip(),
+            "reason": why,
+        }
+        for n, level, opening, formula, why in narration.steps
+    ]
+
+
+def numbered(steps: list[dict[str, Any]]) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(justify="right", style="dim", no_wrap=True)
     grid.add_column(overflow="fold")

@@ -19,8 +19,14 @@ from certify.search.budget import Budget
 UNKNOWN, TIE, SURE = -4.0, 1e-300, 4.0
 NOTHING, NOUGHT, UNITY = arb.nan(), arb(0), arb(1)
 _BLUR = arb(2) ** -64
-_TRIED = [fmpq(text) for text in "0 1 -1 1/2 3 2 -1/2 -3 100 -100 3/2 -2 1/4 3/4 -1/4 -3/4 -3/2 5/4 7/4 5/2 4".split()]
-_TRIED += [fmpq(text) for text in "-5/2 1/10 -1/10 9/10 11/10 19/10 21/10 10 -10".split()]
+
+
+def fractions(text: str) -> list[fmpq]:
+    return [fmpq(word) for word in text.split()]
+
+
+_TRIED = fractions("0 1 -1 1/2 3 2 -1/2 -3 100 -100 3/2 -2 1/4 3/4 -1/4 -3/4 -3/2 5/4 7/4 5/2 4 -5/2")
+_TRIED += fractions("1/10 -1/10 9/10 11/10 19/10 21/10 10 -10")
 
 
 def _margin(tie: float, signed: bool, sense: int) -> Callable[[arb, arb], float]:

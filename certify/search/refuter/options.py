@@ -6,14 +6,15 @@ from itertools import combinations, product
 
 from certify.kernel.notation import parse
 from certify.kernel.terms import ONE, Sort, Term, make, number
+from certify.search.refuter.numeric import fractions
 
-SCALARS = "1 2 1/2 3 -1 1/4 4 10 1/10 3/2 3/4 -1/2 -2 9/10 5 100 1/100 -10 999/1000 10000 1/10000 0".split()
-INTEGERS = "1 2 3 4 -1 5 6 10 -2 100 10000 0".split()
+_NUMBERS = {
+    "real": fractions("1 2 1/2 3 -1 1/4 4 10 1/10 3/2 3/4 -1/2 -2 9/10 5 100 1/100 -10 999/1000 10000 1/10000 0"),
+    "integer": fractions("1 2 3 4 -1 5 6 10 -2 100 10000 0"),
+}
 MAX_ENUMERATED = 3
 
 _PLAIN = {
-    "real": SCALARS,
-    "integer": INTEGERS,
     "formula": ["True", "False"],
     "index": ["position(1, d)", "position(d, d)"],
     "subset": [
@@ -55,6 +56,8 @@ def _listed(rows: Iterable[list[int]]) -> Term:
 @lru_cache(maxsize=256)
 def plain(sort: Sort) -> tuple[Term, ...]:
     """Closed values of a sort whose dimensions are numbers. A zero comes last."""
+    if sort.kind in _NUMBERS:
+        return tuple(map(number, _NUMBERS[sort.kind]))
     names = _dimensions(sort)
     if sort.domain:
         return tuple(lambdas(sort, _BODIES[sort.kind, _family(sort.domain)], {}))

@@ -8,11 +8,11 @@ from flint import arb, ctx, fmpq
 from certify.kernel import balls
 from certify.kernel.rationals import decimal_exponent, round_to_digits
 from certify.kernel.terms import ZERO, Term, make, number
-from certify.search.refuter.numeric import NOUGHT
+from certify.search.refuter.numeric import NOUGHT, fractions
 from certify.search.refuter.space import MAX_BITS, Place, Point, Space, precision
 
 _SIMPLEST = [
-    number(fmpq(text)) for text in "1 0 2 1/2 -1 3 4 1/4 3/4 -2 -1/2 5 6 7 8 9 10 1/10 3/2 1/3 100 1/100".split()
+    number(value) for value in fractions("1 0 2 1/2 -1 3 4 1/4 3/4 -2 -1/2 5 6 7 8 9 10 1/10 3/2 1/3 100 1/100")
 ]
 _TEN, _E = number(10), make("e")
 _HUGE = arb(10) ** 3000
@@ -47,9 +47,9 @@ def _near(value: arb, whole: bool) -> Iterator[Term]:
                 yield size if value > 0 else -size
     else:
         exact = _exact(value)
-        for digits in (1, 2, 3, 4, 6, 8, 10, 13, 17, 25, 40, 80):
+        for digits in (1, 2, 3, 4, 6, 8, 10, 13, 17, 25, 34):
             rounded = [round_to_digits(exact, digits, way) for way in ("nearest", "up", "down")]
-            if digits == 1:
+            if digits == 1 and not 0.01 < abs(value) < 10**4:
                 rounded[:0] = [(1 if exact > 0 else -1) * fmpq(10) ** (decimal_exponent(exact) + k) for k in (0, 1)]
             yield from (_compact(x) for x in dict.fromkeys(rounded) if x.q == 1 or not whole)
 
@@ -79,6 +79,7 @@ def _options(space: Space, point: Point, at: int) -> Iterator[tuple[int, Term]]:
     plain = [(0, term) for term in _near(point.values[at], whole)]
     yield from plain[:9]
     if anchor and not whole:
+        yield from [(0, term)] if offset.is_zero() and (term := recognised(point.values[at])) else []
         yield from ((anchor, term) for term in _near(offset, False))
     yield from plain[9:]
     if anchor and whole:
@@ -86,7 +87,7 @@ def _options(space: Space, point: Point, at: int) -> Iterator[tuple[int, Term]]:
         yield from ((anchor, term) for term in _near(offset, True))
 
 
-def _term(space: Space, at: int, anchor: int, offset: Term) -> Term:
+def term_at(space: Space, at: int, anchor: int, offset: Term) -> Term:
     if not anchor:
         return offset
     base = space.anchors[at][anchor]
@@ -104,7 +105,7 @@ def exact_values(space: Space, point: Point) -> dict[Term, Term] | None:
             for anchor, offset in _options(space, point, at):
                 other = space.evaluated([*point.places[:at], _place(anchor, offset, point), *point.places[at + 1 :]])
                 if space.holds(other):
-                    point, chosen[var] = other, _term(space, at, anchor, offset)
+                    point, chosen[var] = other, term_at(space, at, anchor, offset)
                     break
             else:
                 return None

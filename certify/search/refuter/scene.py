@@ -86,6 +86,7 @@ class Scene:
         statement = Statement.read(general.claim, general.given, general.let, sizes)
         self.statement = statement if general.constant is None else statement.with_constant(general.constant)
         self.sizes, self.budget = sizes, budget
+        self._listed: dict[tuple[bool, bool], dict[Term, list[Term]]] = {}
         self.arrange(scalars_first=True)
         self.laws: dict[str, str] = {}
         self.noise: dict[Term, Source] = {}
@@ -102,7 +103,7 @@ class Scene:
         variables = sorted(self.statement.variables, key=lambda var: (var.scalar != scalars_first, var.random))
         self.order, self.definitions = ordered(variables, self.statement.premises)
         self.checks = by_last_variable(self.statement.premises, self.order)
-        self._options: dict[Term, list[Term]] = {}
+        self._options = self._listed.setdefault((scalars_first, bool(preferred)), {})
 
     def _law_of(self, var: Term) -> Term | None:
         return next((law for premise in self.statement.premises for law in _mentions(premise, LAWS, var)), None)
