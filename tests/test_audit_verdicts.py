@@ -26,6 +26,7 @@ def statuses(ran):
     [
         ('"x^2 >= 0"', "proved", 0),
         ('"x^2 >= x"', "refuted", 1),
+        ('"3*x^2 <~ x^2"', "proved", 0),
         ('"x^2 >= x", unproved="too hard"', "refuted", 1),
         ('"x^2 + 1 >= x", unproved="too hard"', "tested", 0),
         ('"x^2 >= x", fails=slip("why")', "refuted", 0),

@@ -261,9 +261,7 @@ class Certifier:
             settled.problem = "its witness makes the claim undefined, not false"
         elif claim.purpose == "printed" and settled.checked:
             below = [*settled.cites, *(further for cited in settled.cites for further in self.rests_on(cited))]
-            if shortcuts := [
-                c.id for c in settled.cites if c.root is claim.root and c.role in ("sharper", "statement")
-            ]:
+            if shortcuts := [cited.id for cited in below if cited.root is claim.root and cited.role == "sharper"]:
                 settled.problem = f"a printed constant must follow from the printed proof, not from {shortcuts[0]}"
             elif not any(cited.root.role == "step" for cited in below):
                 settled.problem = "a printed constant must rest on a step of the printed proof, and this cites none"

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from certify.audit.claims import Claim
@@ -21,6 +23,7 @@ STEPS_WITH_OUTLINE = 6_000_000
 STEPS_ALONE = 1_000_000
 STEPS_TO_REFUTE = 300_000
 STEPS_AT_A_GLANCE = 5_000
+ROUND_CONSTANTS = ("1", "2", "4", "10", "100", "10000")
 Lemmas = Callable[[str], dict[str, Any] | None]
 
 
@@ -56,10 +59,14 @@ def find_proof(claim: Claim, lemmas: Lemmas) -> Certificate:
 
     instance, unfit = _instance(claim)
     budget = Budget(STEPS_WITH_OUTLINE if claim.proof else STEPS_ALONE)
+    prove = partial(proof_certificate, claim.statement, claim.proof, instance=instance, lemmas=lemmas, budget=budget)
+    if claim.statement.hides_constant and constant_of(claim) is None:
+        for constant in ROUND_CONSTANTS:
+            with budget.share(budget.limit / len(ROUND_CONSTANTS)), suppress(Unproved):
+                return prove(constant=constant)
+        raise Unproved(f"no proof was found with {', '.join(ROUND_CONSTANTS)} behind <~; give its `constant=`")
     try:
-        return proof_certificate(
-            claim.statement, claim.proof, constant=constant_of(claim), instance=instance, lemmas=lemmas, budget=budget
-        )
+        return prove(constant=constant_of(claim))
     except Unproved as error:
         if unfit and "instance" in str(error):
             raise Unproved(f"{error}; the module's instance does not serve: {unfit}") from None

@@ -107,7 +107,8 @@ class Explanation:
             section(console, "Axioms", plain(", ".join(self.judged.axioms)), Text(advice, "dim"))
 
     def _steps(self, checked: Checked | None) -> list[dict[str, Any]]:
-        return told(checked, self.all_steps) if checked else []
+        own = checked is self.judged.settled.checked
+        return told(checked, self.all_steps, self.claim if own else None) if checked else []
 
     def _lemmas(self) -> Iterator[tuple[str, Checked]]:
         checked = self.judged.settled.checked
@@ -142,8 +143,8 @@ def _stated(checked: Checked) -> str:
     return _with_hypotheses(show(statement.conclusion, statement.names), statement.given) if statement else ""
 
 
-def told(checked: Checked, all_steps: bool) -> list[dict[str, Any]]:
-    narration = Narration(checked, all_steps)
+def told(checked: Checked, all_steps: bool, claim: Claim | None = None) -> list[dict[str, Any]]:
+    narration = Narration(checked, all_steps, claim)
     return [
         {
             "number": n,

@@ -8,20 +8,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from certify.audit.claims import Claim
 from certify.kernel.certificates import Checked
 from certify.kernel.normal import canonical
-from certify.kernel.notation import Macro, Names
+from certify.kernel.notation import Names
 from certify.kernel.proofs import Line
-from certify.kernel.terms import FALSE, ZERO, Term, conjunction, conjuncts, disjunction, variable
+from certify.kernel.terms import BINDERS, FALSE, ZERO, Term, conjunction, conjuncts, disjunction, make, variable
 
-_STATING = ("have", "axiom", "lemma", "mean_value")
+_STATING = ("have", "axiom", "lemma", "mean_value", "enclose")
+_BOOKKEEPING = ("_bounds", "_cases", "trichotomy")  # the ends of axioms' names
 _METHODS = {"mean_value": "the mean value theorem", "enclose": "interval arithmetic", "cases": "cases"}
 
 
 class Told(NamedTuple):
     number: int
     level: int  # how many suppositions are open
-    opening: str  # "Suppose", "Take j with", or nothing
+    opening: str  # "Suppose", "Take j with", "Take", or nothing
     formula: Term
     reason: str
 
@@ -38,13 +40,26 @@ def _routine(formula: Term) -> bool:
     op, args = formula.op, formula.args
     if op in ("and", "or"):
         return all(map(_routine, args)) if op == "and" else _routine(args[-1])
+    if op == "eq":
+        return args[0].op in ("floor", "ind")
     if op == "all":
         return _routine(args[2])
     if op in ("le", "lt") and not formula.probabilistic:
         small = all(side.size <= 3 for side in args) and any(side.value is not None for side in args)
-        signed = args[1].args[2] if args[1].op == "sum" else args[1]
-        return small or not formula.free or (args[0] is ZERO and signed.op != "add")
+        return small or not formula.free or (ZERO in args and all(map(_has_no_difference, args)))
     return op in ("finite", "ne", "true", "false")
+
+
+def _has_no_difference(term: Term) -> bool:
+    if term.op in ("add", "mul", "div", "sum", "sup", "integral"):
+        return all(map(_has_no_difference, term.args[2:] if term.op in BINDERS else term.args))
+    return term.op != "neg" and (term.value or 0) >= 0
+
+
+def _bounds_something(formula: Term) -> bool:
+    if formula.op in ("and", "or", "all", "any"):
+        return any(map(_bounds_something, formula.args if formula.op == "and" else formula.args[-1:]))
+    return formula.op != "eq" or formula.probabilistic
 
 
 def _essence(formula: Term) -> Term:
@@ -57,27 +72,40 @@ def _essence(formula: Term) -> Term:
 
 
 class Narration:
-    def __init__(self, checked: Checked, all_steps: bool = False) -> None:
-        self.trace, self.all_steps = checked.trace, all_steps
-        self.names: dict[str, Term | Macro] = dict(_names(checked))
+    """With the claim that is proved, its module's definitions and ids are used too."""
+
+    def __init__(self, checked: Checked, all_steps: bool = False, claim: Claim | None = None) -> None:
+        self.trace, self.all_steps, self.result = checked.trace, all_steps, claim.result if claim else None
+        self.names = dict(claim.statement.names if claim and checked.verdict == "proved" else _names(checked))
+        defined = [term for term in self.names.values() if isinstance(term, Term) and term.args and term.free]
+        self._defined = {canonical(term): term for term in reversed(defined) if canonical(term).args}
         self.names |= {
             line.detail: variable(line.detail) for line in self.trace if line.rule == "assume" and line.detail
         }
         self.steps: list[Told] = []
         self._numbers: dict[int, int] = {}  # by the identity of a line, since comparing lines would walk the proof
+        self._open: list[int] = []  # the depth of each supposition that was told and still stands
+        self._in_scope: dict[Term, tuple[int, int]] = {}  # each formula's step, and the depth to which it belongs
+        self._untaken: dict[int, str] = {}  # the variables of open blocks that no step has introduced yet
+        self._side_calculations = _side_calculations(checked)
         self._aims = _aims(checked)
         stated = conjuncts(checked.statement.conclusion) if checked.statement else ()
         self._as_stated = {canonical(part): part for part in stated}
         if self._aims:
             self._tell(self._chosen())
 
-    def _chosen(self) -> list[Line]:
-        needed = {id(line) for line in self._aims}
+    def _chosen(self) -> set[int]:
+        chosen = {id(line) for line in self._aims}
+        needed, for_routine = set(chosen), set[int]()
         for line in reversed(self.trace):
-            if id(line) in needed:
-                needed.update(map(id, self._main_grounds(line)))
-        chosen = {id(line) for line in self.trace if id(line) in needed and self._worth_telling(line)}
-        chosen.update(map(id, self._aims))
+            # Of what serves only a routine fact, the claims are told and the axioms are not.
+            wanted = id(line) in needed or (id(line) in for_routine and line.rule in ("have", "lemma"))
+            if wanted and self._worth_telling(line):
+                chosen.add(id(line))
+            if id(line) in chosen or (id(line) in needed and not self._passed_over(line)):
+                needed.update(map(id, line.used))
+            elif (id(line) in needed or id(line) in for_routine) and line.formula.op != "finite":
+                for_routine.update(map(id, line.used))
         # A supposition is told if a step that is told leans on it while it is open.
         leans_on: dict[int, dict[int, Line]] = {}
         for line in self.trace:
@@ -87,70 +115,92 @@ class Narration:
                 below = (pair for used in line.used for pair in leans_on[id(used)].items())
                 leans_on[id(line)] = {key: other for key, other in below if other.depth <= line.depth}
         chosen.update([key for told in chosen for key in leans_on[told]])
-        return [line for line in self.trace if id(line) in chosen]
+        return chosen
 
-    def _main_grounds(self, line: Line) -> tuple[Line, ...]:
-        """A routine fact is taken as read, with all that went into it."""
-        hidden = line.rule in _STATING and _routine(line.formula) and not self._is_aim(line)
-        return () if hidden and not self.all_steps else line.used
-
-    def _is_aim(self, line: Line) -> bool:
-        return any(line is aim for aim in self._aims)
+    def _passed_over(self, line: Line) -> bool:
+        states_something = line.rule in (*_STATING, "part") and line.formula is not FALSE
+        return states_something and not self.all_steps and _routine(line.formula)
 
     def _worth_telling(self, line: Line) -> bool:
-        if line.formula is FALSE or line.rule not in (*_STATING, "enclose"):
+        """An axiom that only rewrites a term is named among the reasons, without a step of its own."""
+        if line.formula is FALSE or line.rule not in _STATING or self._passed_over(line):
             return False
-        return self.all_steps or not _routine(line.formula)
+        if self.all_steps or id(line) in self._side_calculations:
+            return self.all_steps
+        if line.rule != "axiom":
+            return True
+        return not line.detail.endswith(_BOOKKEEPING) and _bounds_something(_essence(line.formula))
 
-    def _tell(self, lines: list[Line]) -> None:
-        chosen = {id(line) for line in lines}
-        in_scope: dict[Term, tuple[int, int]] = {}  # the number and depth of each formula that was told
-        supposed: list[int] = []  # the depth of each open supposition that was told
-        introduced: dict[int, str] = {}
+    def _tell(self, chosen: set[int]) -> None:
         for line in self.trace:
-            floor = line.depth - (line.rule == "assume")
-            supposed = [depth for depth in supposed if depth <= floor]
-            if any(depth > floor for _, depth in in_scope.values()):
-                in_scope = {formula: pair for formula, pair in in_scope.items() if pair[1] <= floor}
-            if line.rule == "assume":
-                introduced = {depth: name for depth, name in introduced.items() if depth <= floor and name}
-                introduced[line.depth] = line.detail
-            if id(line) not in chosen:
-                continue
-            if (formula := canonical(line.formula)) in in_scope:
-                self._numbers[id(line)] = in_scope[formula][0]
-                continue
-            number = len(self.steps) + 1
+            self._leave_blocks(line.depth - (line.rule == "assume"))
+            if line.rule == "assume" and line.detail:
+                self._untaken[line.depth] = line.detail
+            if id(line) in chosen:
+                self._numbers[id(line)] = self._number_of(line)
+
+    def _leave_blocks(self, depth: int) -> None:
+        if self._open and self._open[-1] > depth:
+            self._open = [level for level in self._open if level <= depth]
+            self._in_scope = {formula: pair for formula, pair in self._in_scope.items() if pair[1] <= depth}
+        self._untaken = {level: name for level, name in self._untaken.items() if level <= depth}
+
+    def _number_of(self, line: Line) -> int:
+        """Tell the line, after introducing its variables, unless an earlier step says the same."""
+        shown = line.formula if self.all_steps or _supposed(line) else _essence(line.formula)
+        if (formula := canonical(shown)) not in self._in_scope:
+            own = self._untaken.pop(line.depth, "") if _supposed(line) else ""
+            mentioned = {var.name: var for var in shown.free}
+            for depth in [depth for depth, name in self._untaken.items() if name in mentioned]:
+                self._add("Take", mentioned[self._untaken.pop(depth)], opens=depth)
             if _supposed(line):
-                name = introduced.pop(line.depth, "")
-                level = len(supposed) - (line.depth in supposed)
-                told = Told(number, level, f"Take {name} with" if name else "Suppose", line.formula, "")
-                supposed += [line.depth] * (line.depth not in supposed)
+                self._add(f"Take {own} with" if own else "Suppose", shown, opens=line.depth)
             else:
-                shown = self._as_stated.get(formula, line.formula if self.all_steps else _essence(line.formula))
-                told = Told(number, len(supposed), "", shown, self._reason(line))
-            self.steps.append(told)
-            self._numbers[id(line)], in_scope[formula] = number, (number, line.depth)
+                self._add("", self._as_stated.get(formula, shown), self._reason(line))
+            self._in_scope[formula] = len(self.steps), max(self._open, default=0)
+        return self._in_scope[formula][0]
+
+    def _add(self, opening: str, formula: Term, reason: str = "", opens: int = 0) -> None:
+        self.steps.append(Told(len(self.steps) + 1, len(self._open), opening, self._folded(formula), reason))
+        self._open = sorted({*self._open, opens} - {0})
+
+    def _folded(self, term: Term) -> Term:
+        """The search multiplies definitions out. This puts them back, so that they are shown by name."""
+        if not term.args or term.op in BINDERS or not term.free or not self._defined:
+            return term
+        if (defined := self._defined.get(canonical(term))) and defined.sort == term.sort:
+            return defined
+        return make(term.op, *map(self._folded, term.args))
+
+    def _fact(self, line: Line) -> str:
+        if line.rule == "lemma" and self.result and line.detail in self.result.claims:
+            return self.result[line.detail].id
+        return line.detail if "." in line.detail else f"the {line.rule} {line.detail}"
 
     def _reason(self, line: Line) -> str:
-        grounds, pending, seen = _Grounds(), [line], set()
+        grounds, pending, seen = _Grounds(), [(line, True)], set()
         while pending:
-            current = pending.pop()
-            if id(current) in seen:
+            current, named = pending.pop()
+            if (id(current), named) in seen:
                 continue
-            seen.add(id(current))
+            seen.add((id(current), named))
             if id(current) in self._numbers:
                 grounds.steps.add(self._numbers[id(current)])
                 continue
-            if current is not line and current.rule in _STATING and not self._worth_telling(current):
-                continue
+            if current is not line and self._passed_over(current):
+                named = False
+                if current.formula.op == "finite" or (current.rule == "part" and id(current.used[0]) in self._numbers):
+                    continue
             grounds.hypotheses |= current.rule == "hypothesis" and (self.all_steps or not _routine(current.formula))
-            if current.rule in ("axiom", "lemma"):
-                grounds.facts[current.detail if current.rule == "lemma" else f"the axiom {current.detail}"] = None
-            elif current.rule in _METHODS:
+            if named and current.rule in ("axiom", "lemma"):
+                grounds.facts[self._fact(current)] = None
+            elif named and current.rule in _METHODS:
                 grounds.facts[_METHODS[current.rule]] = None
-            pending += current.used
-        parts = [*grounds.facts, *["the hypotheses"] * grounds.hypotheses, *_cited(sorted(grounds.steps))]
+            pending += [(used, named) for used in current.used]
+        axioms = [fact.removeprefix("the axiom ") for fact in grounds.facts if fact.startswith("the axiom ")]
+        parts = [fact for fact in grounds.facts if not fact.startswith("the axiom ")]
+        parts += [f"the axiom{'s' * (len(axioms) > 1)} {', '.join(axioms)}"] * bool(axioms)
+        parts += [*["the hypotheses"] * grounds.hypotheses, *_cited(sorted(grounds.steps))]
         parts += ["algebra"] * (line.rule == "have" and not parts)
         return "by " + " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:]))) if parts else "by hypothesis"
 
@@ -169,6 +219,22 @@ def _cited(numbers: list[int]) -> Iterator[str]:
 def _supposed(line: Line) -> bool:
     """An assumption, or one conjunct of it."""
     return line.rule == "assume" or (line.rule == "part" and line.used[0].rule == "assume")
+
+
+def _side_calculations(checked: Checked) -> set[int]:
+    """In a proof about arrays or noise, the lines about plain numbers that follow from axioms and signs alone."""
+
+    def plain(formula: Term) -> bool:
+        return all(var.scalar and not var.random for var in formula.free)
+
+    if checked.statement is None or plain(checked.statement.conclusion):
+        return set()
+    found: set[int] = set()
+    for line in checked.trace:
+        grounded = line.rule == "lemma" or (line.rule == "hypothesis" and not _routine(line.formula))
+        if plain(line.formula) and not grounded and all(id(used) in found for used in line.used):
+            found.add(id(line))
+    return found
 
 
 def _names(checked: Checked) -> Names:
