@@ -1,11 +1,10 @@
 """Every axiom of the kernel. They are general textbook facts; none is a result of an audited document."""
 
-from certify.kernel.axioms import arrays, binders, estimators, probability, scalars
+from certify.kernel.axioms import arrays, binders, estimators, integrals, probability, scalars
 from certify.kernel.terms import Term, substitute
 
-AXIOMS = {
-    axiom.name: axiom for topic in (scalars, arrays, binders, estimators, probability) for axiom in topic.axiom.axioms
-}
+_TOPICS = (scalars, arrays, binders, estimators, probability, integrals)
+AXIOMS = {axiom.name: axiom for topic in _TOPICS for axiom in topic.axiom.axioms}
 
 
 def optimality_condition(predicate: Term) -> Term:
