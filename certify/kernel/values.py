@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from flint import fmpq, fmpq_mat
+from flint import ctx, fmpq, fmpq_mat
 
 from certify.kernel import balls
 from certify.kernel.errors import TooLarge
+from certify.kernel.meter import spend
 from certify.kernel.normal import folded
 from certify.kernel.terms import FALSE, MAX_BITS, TRUE, Term, lift, make, number
 
@@ -27,6 +28,8 @@ def total(parts: Iterable[Scalar]) -> Scalar:
             rest.append(part)
         else:
             exact += part
+            if (bits := exact.height_bits()) > 1024:
+                spend(bits // 1024)
     if exact and rest:
         rest.append(number(exact))
     return make("add", *rest) if len(rest) > 1 else rest[0] if rest else exact
@@ -42,6 +45,13 @@ def times(left: Scalar, right: Scalar) -> Scalar:
     if left.height_bits() + right.height_bits() > 2 * MAX_BITS:
         raise TooLarge(f"a product has more than {2 * MAX_BITS:,} bits")
     return left * right
+
+
+def product(factors: Iterable[Scalar]) -> Scalar:
+    result: Scalar = UNITY
+    for factor in factors:
+        result = times(result, factor)
+    return result
 
 
 def minus(left: Scalar, right: Scalar) -> Scalar:
@@ -159,8 +169,25 @@ def smallest_eigenvalue(matrix: fmpq_mat) -> Scalar:
     return make("lambda_min", make("list", *[make("list", *map(lift, row)) for row in rows(matrix)]))
 
 
+def _definite_by_balls(symmetric: list[Vector]) -> bool | None:
+    """True if every pivot is positive, False if the first that is not is negative, and else None."""
+    matrix = [[balls.ball(lift(entry), 256) for entry in row] for row in symmetric]
+    with ctx.workprec(256):
+        while matrix:
+            (pivot, *first), *others = matrix
+            if not pivot > 0:
+                return False if pivot < 0 else None
+            matrix = [
+                [entry - row[0] * top / pivot for entry, top in zip(row[1:], first, strict=True)] for row in others
+            ]
+    return True
+
+
 def semidefinite(symmetric: list[Vector]) -> bool:
     """Whether a symmetric matrix is positive semidefinite, by elimination."""
+    # Irrational entries would grow without bound in an exact elimination.
+    if (plainly := _definite_by_balls(symmetric)) is not None:
+        return plainly
 
     def sign(value: Scalar) -> int:
         if (decided := balls.sign(value)) is None:
@@ -168,6 +195,7 @@ def semidefinite(symmetric: list[Vector]) -> bool:
         return decided
 
     while symmetric:
+        spend(2 * len(symmetric) ** 2)
         (pivot, *first), *others = symmetric
         if sign(pivot) < 0 or (sign(pivot) == 0 and any(map(sign, first))):
             return False

@@ -10,7 +10,7 @@ from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.rationals import round_to_digits
-from certify.kernel.terms import DIMENSION, ONE, ZERO, Term, make, number
+from certify.kernel.terms import DIMENSION, ONE, REAL, TRUE, ZERO, Term, bind, fresh, make, number
 from certify.search.context import Context, is_comparison, le, lt
 
 MAX_GENERATION = 7
@@ -247,8 +247,21 @@ def _recurrences(context: Context) -> None:
             context.law("binomial_absorption" if steps[0] else "binomial_step", m=low.args[0], k=low.args[1])
 
 
+def _simplified_exponents(context: Context) -> None:
+    """Let the known equations act inside exp, as in exp(−t) with t = log(1/δ)."""
+    for atom in context.present("exp"):
+        written = polynomial(atom.args[0])
+        reduced = context.arithmetic.rewriter.reduce(written)
+        simpler = canonical(term_of(reduced))
+        if simpler is not atom.args[0] and len(reduced) <= 6:
+            var = fresh(REAL)
+            function = bind("lambda", var, TRUE, make("exp", var))
+            context.law("congruence[real]", prove=context.quick, f=function, x=atom.args[0], y=simpler)
+
+
 def related(context: Context) -> None:
     """Laws that tie atoms to one another."""
+    _simplified_exponents(context)
     _common_exponentials(context)
     _recurrences(context)
     near = context.goal_atoms()

@@ -10,7 +10,7 @@ from certify.kernel.errors import Rejected
 from certify.kernel.statement import Statement
 from certify.search.budget import Budget
 
-TOPICS = ("elementary", "geometry", "concentration", "maxima", "counting", "independence", "integrals")
+TOPICS = ("elementary", "geometry", "concentration", "maxima", "correlations", "counting", "independence", "integrals")
 FOLDER = Path(__file__).with_name("certificates")
 SHELVES = {topic: import_module(f"{__name__}.{topic}").LEMMAS for topic in TOPICS}
 LEMMAS = {lemma.name: lemma for shelf in SHELVES.values() for lemma in shelf}
