@@ -13,10 +13,22 @@ from certify.kernel.certificates import Checked
 from certify.kernel.normal import canonical
 from certify.kernel.notation import Names
 from certify.kernel.proofs import Line
-from certify.kernel.terms import BINDERS, FALSE, ZERO, Term, conjunction, conjuncts, disjunction, make, variable
+from certify.kernel.terms import (
+    BINDERS,
+    FALSE,
+    ZERO,
+    Term,
+    conjunction,
+    conjuncts,
+    disjunction,
+    make,
+    subterms,
+    variable,
+)
 
 _STATING = ("have", "axiom", "lemma", "mean_value", "enclose")
 _BOOKKEEPING = ("_bounds", "_cases", "trichotomy")  # the ends of axioms' names
+_ARITHMETIC = ("add", "neg", "mul", "div", "pow", "matmul", "dot")
 _METHODS = {"mean_value": "the mean value theorem", "enclose": "interval arithmetic", "cases": "cases"}
 
 
@@ -90,6 +102,8 @@ class Narration:
         self._side_calculations = _side_calculations(checked)
         self._aims = _aims(checked)
         stated = conjuncts(checked.statement.conclusion) if checked.statement else ()
+        for part in (*stated, *(checked.statement.hypotheses if checked.statement else ())):
+            self._learn(part)
         self._as_stated = {canonical(part): part for part in stated}
         if self._aims:
             self._tell(self._chosen())
@@ -162,11 +176,18 @@ class Narration:
 
     def _add(self, opening: str, formula: Term, reason: str = "", opens: int = 0) -> None:
         self.steps.append(Told(len(self.steps) + 1, len(self._open), opening, self._folded(formula), reason))
+        self._learn(self.steps[-1].formula)
         self._open = sorted({*self._open, opens} - {0})
+
+    def _learn(self, formula: Term) -> None:
+        """Later steps spell an event or a norm as it was first written."""
+        for term in subterms(formula):
+            if term.args and term.free and term.op not in _ARITHMETIC and canonical(term).args:
+                self._defined.setdefault(canonical(term), term)
 
     def _folded(self, term: Term) -> Term:
         """The search multiplies definitions out. This puts them back, so that they are shown by name."""
-        if not term.args or term.op in BINDERS or not term.free or not self._defined:
+        if not term.args or term.op in BINDERS or not term.free:
             return term
         if (defined := self._defined.get(canonical(term))) and defined.sort == term.sort:
             return defined
@@ -232,7 +253,8 @@ def _side_calculations(checked: Checked) -> set[int]:
     found: set[int] = set()
     for line in checked.trace:
         grounded = line.rule == "lemma" or (line.rule == "hypothesis" and not _routine(line.formula))
-        if plain(line.formula) and not grounded and all(id(used) in found for used in line.used):
+        free_standing = not grounded and all(id(used) in found for used in line.used)
+        if plain(line.formula) and (free_standing or (line.formula is not FALSE and _routine(line.formula))):
             found.add(id(line))
     return found
 
