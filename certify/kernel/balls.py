@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from functools import reduce
 from operator import mul
+from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import TooLarge
+from certify.kernel.meter import spend
 from certify.kernel.normal import polynomial, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.terms import Term
@@ -25,6 +27,7 @@ def ball(term: Term, bits: int = 64, known: Mapping[Term, arb] | None = None) ->
 
 def _ball(term: Term, known: dict[Term, arb]) -> arb:
     if term not in known:
+        spend(2 + ctx.prec // 256)
         known[term] = arb(term.value) if term.value is not None else _computed(term, known)
     return known[term]
 
@@ -76,7 +79,9 @@ def _smallest_eigenvalue(matrix: Term) -> arb:
     exact = fmpq_mat(rows)  # type: ignore[arg-type]
     if exact != exact.transpose():
         return _UNKNOWN
-    return reduce(arb.min, [root.real for root, _ in exact.charpoly().numer().complex_roots()])
+    roots: Any = exact.charpoly().numer().complex_roots()
+    smallest: arb = reduce(arb.min, [root.real for root, _ in roots])
+    return smallest
 
 
 def sign_of_ball(value: arb) -> int | None:

@@ -10,6 +10,7 @@ from typing import Any
 from certify.kernel import balls
 from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
 from certify.kernel.fields import field, texts, typed
+from certify.kernel.meter import metered
 from certify.kernel.notation import HIDDEN, Names, parse
 from certify.kernel.proofs import Line, ProofChecker
 from certify.kernel.statement import Statement
@@ -75,7 +76,8 @@ class Library:
                 raise Rejected(f"the citations are circular, or more than {MAX_CITATION_DEPTH} deep")
             self._open.append(certificate)
             try:
-                self._results[id(certificate)] = certificate, self._checked(certificate)
+                with metered():
+                    self._results[id(certificate)] = certificate, self._checked(certificate)
             except InputError as error:
                 raise Rejected(str(error)) from None
             except Undecided as error:

@@ -132,7 +132,7 @@ class Evaluator:
                 return _scaled(exact.function("div", UNITY, last), first, kind)
             case "mul":
                 ordered = sorted(zip(term.args, operands, strict=True), key=lambda pair: not pair[0].scalar)
-                factor = reduce(exact.times, [value for _, value in ordered[:-1]], UNITY)
+                factor = exact.product(value for _, value in ordered[:-1])
                 return _scaled(factor, ordered[-1][1], term.sort.kind)
             case "le" | "lt" | "eq" | "ne" if term.args[0].scalar:
                 return exact.compare(op, first, last)
@@ -263,10 +263,10 @@ class Evaluator:
     def outcomes(self, term: Term) -> Iterator[tuple[Scalar, Evaluator]]:
         """Each outcome of the finite sources in the term, with its probability. Gaussians stay symbols."""
         finite = [source for source in self.sources if source.var in term.free and source.count]
-        self.spend(4 * reduce(int.__mul__, [source.count for source in finite], 1))
+        self.spend(10 * reduce(int.__mul__, [source.count for source in finite], 1))
         for drawn in product(*[source.outcomes() for source in finite]):
             values = {source.var: source.shaped(entries) for source, (_, entries) in zip(finite, drawn, strict=True)}
-            yield reduce(exact.times, [chance for chance, _ in drawn], UNITY), self.where(values)
+            yield exact.product(chance for chance, _ in drawn), self.where(values)
 
     def _over_outcomes(self, term: Term) -> Any:
         op, operand = term.op, term.args[0]

@@ -6,11 +6,13 @@ logarithm or a root: those need a guarded axiom.
 
 from collections.abc import Callable, Iterable
 from functools import reduce, wraps
+from math import factorial
 from typing import TypeVar
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from certify.kernel import polynomials as ring
+from certify.kernel.errors import TooLarge
 from certify.kernel.polynomials import Monomial, Polynomial
 from certify.kernel.terms import (
     BINDERS,
@@ -36,6 +38,7 @@ from certify.kernel.terms import (
 
 MAX_EXPANDED_POWER = 64
 MAX_FACTORIAL = 5000
+MAX_WORDS = 20_000
 
 Word = tuple[Term, ...]  # a product of matrices, ending in a vector if it is one
 Combination = dict[Word, Polynomial]
@@ -123,11 +126,11 @@ def folded(op: str, values: list[fmpq]) -> fmpq | None:
             root = fmpq(x.p.root(int(y.q)), x.q.root(int(y.q)))
             return exact_power(root, fmpq(y.p)) if root ** int(y.q) == x else None
         case "factorial" if natural and x <= MAX_FACTORIAL:
-            return fmpq(fmpz.fac_ui(int(x.p)))
+            return fmpq(factorial(int(x.p)))
         case "binomial" if natural and y.q == 1 and not 0 <= y <= x:
             return fmpq(0)
         case "binomial" if natural and y.q == 1 and (k := int(min(y, x - y).p)) * x.height_bits() <= 100_000:
-            return fmpq((x.p - k + 1).rising(k), fmpz.fac_ui(k))
+            return fmpq((x.p - k + 1).rising(k), factorial(k))
     return None
 
 
@@ -210,7 +213,7 @@ def polynomial(term: Term) -> Polynomial:
         case "sum":
             return _sum(term)
         case "dot":
-            pairs = [(u, v) for u in combination(args[0]).items() for v in combination(args[1]).items()]
+            pairs = _pairs(*args)
             return ring.total(ring.product(ring.product(u[1], v[1]), _inner(u[0], v[0])) for u, v in pairs)
         case "norm0" | "norm1" | "norm2" | "norminf":
             return _norm(term)
@@ -262,6 +265,13 @@ def transposed(word: Word) -> Word:
         else make("transpose", factor)
         for factor in reversed(word)
     )
+
+
+def _pairs(left: Term, right: Term) -> list[tuple[tuple[Word, Polynomial], tuple[Word, Polynomial]]]:
+    first, second = combination(left), combination(right)
+    if len(first) * len(second) > MAX_WORDS:
+        raise TooLarge(f"a product of arrays expands to more than {MAX_WORDS:,} terms")
+    return [(u, v) for u in first.items() for v in second.items()]
 
 
 def _concatenated(left: Word, right: Word) -> Word:
@@ -329,7 +339,7 @@ def combination(term: Term) -> Combination:
         case "transpose":
             return _collected((transposed(word), value) for word, value in combination(args[0]).items())
         case "matmul":
-            pairs = [(u, v) for u in combination(args[0]).items() for v in combination(args[1]).items()]
+            pairs = _pairs(*args)
             return _collected((_concatenated(u[0], v[0]), ring.product(u[1], v[1])) for u, v in pairs)
         case "diag" if args[0].op == "complement":
             return combination(make("eye", *args[0].sort.dims) - make("diag", args[0].args[0]))

@@ -33,6 +33,7 @@ from certify.kernel.tokens import Token, pointing_at, tokenize
 
 MAX_NESTING = 50
 MAX_TOKENS_READ = 300_000
+MAX_FACTORS = 1000
 
 HIDDEN = variable("~C")  # the constant that `<~` hides
 KEYWORDS = frozenset({"for", "in", "if", "else", "and", "or", "not", "True", "False"})
@@ -223,6 +224,8 @@ class Parser:
                 factors = [term]
                 while self.take("*"):
                     factors.append(self.signed())
+                if len(factors) > MAX_FACTORS:
+                    self.fail(f"a product has more than {MAX_FACTORS:,} factors", token, TooLarge)
                 if sum(not factor.scalar for factor in factors) > 1:
                     self.fail("write X @ v or dot(u, v) for a product of arrays", token)
                 term = self.built(token, make, "mul", *factors)
@@ -240,6 +243,7 @@ class Parser:
             self.fail("only numbers have powers; write X.T for a transpose, or norm2(v)^2", token)
         exponent = self.deeper(self.signed)
         power = self.built(token, make, "pow", base, exponent)
+        self.tokens_read += power.value.height_bits() // 128 if power.value else 0
         if base.value and exponent.value is not None and exponent.value.q == 1 and power.value is None:
             self.fail(f"this number has more than {MAX_BITS:,} bits", token, TooLarge)
         return power
@@ -274,7 +278,10 @@ class Parser:
         token = self.ahead
         self.tokens_read += 1
         if self.tokens_read > MAX_TOKENS_READ:
-            self.fail(f"the definitions expand to more than {MAX_TOKENS_READ:,} parts", kind=TooLarge)
+            self.fail(
+                f"the line, with its definitions and powers, expands to more than {MAX_TOKENS_READ:,} parts",
+                kind=TooLarge,
+            )
         if token.kind == "number":
             self.at += 1
             return self.built(token, lambda: number(read_rational(token.text)))

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from flint import fmpq
 
 from certify.kernel.errors import Rejected, TooLarge
+from certify.kernel.meter import spend
 from certify.kernel.terms import MAX_BITS, Term
 
 MAX_PRODUCTS = 200_000
@@ -41,6 +42,7 @@ def collected(summands: Iterable[tuple[Monomial, fmpq]]) -> Polynomial:
     result: Polynomial = {}
     for monomial, coefficient in summands:
         result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
+    spend(len(result))
     return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
 
 
@@ -74,6 +76,7 @@ def product(left: Polynomial, right: Polynomial) -> Polynomial:
         raise TooLarge(f"a product expands to more than {MAX_PRODUCTS:,} terms")
     if (bits := _bits(left) + _bits(right)) > 2 * MAX_BITS or bits * len(left) * len(right) > MAX_PRODUCT_BITS:
         raise TooLarge("the coefficients of a product are too long")
+    spend(len(left) * len(right) * (2 + bits // 256 + max(map(len, left), default=0) // 4))
     return collected((monomial_product(m, n), a * b) for m, a in left.items() for n, b in right.items())
 
 

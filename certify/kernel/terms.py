@@ -14,6 +14,7 @@ from zlib import crc32
 from flint import fmpq, fmpz
 
 from certify.kernel.errors import Rejected, ShapeError, TooLarge
+from certify.kernel.meter import spend
 
 MAX_DEPTH = 120
 MAX_SIZE = 1_000_000
@@ -129,6 +130,7 @@ def _build(op: str, args: tuple[Term, ...], sort: Sort, label: str, value: fmpq 
     term.depth = 1 + max([arg.depth for arg in args], default=0)
     term.size = 1 + sum([arg.size for arg in args])
     term.digest = hash((crc32(f"{op} {label}".encode()), *[arg.digest for arg in args]))
+    spend(12 + len(args) + len(term.free) // 16)
     if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
         raise TooLarge(f"a term is nested more than {MAX_DEPTH} deep or has more than {MAX_SIZE:,} parts")
     if op in BINDERS:

@@ -27,6 +27,7 @@ from certify.kernel.terms import (
 from certify.kernel.values import Undecided
 
 MAX_DIMENSION = 1_000_000
+MAX_WITNESS_WORK = 3_000_000
 
 
 @dataclass
@@ -110,7 +111,7 @@ def read_witness(general: Statement, record: object) -> Witness:
         sources.append(read_source(_new_name(name, names), typed(text, str, "a law"), {}, witness.evaluator.value))
         names[name] = sources[-1].var
         open_variables.add(sources[-1].var)
-    witness.evaluator = Evaluator({}, sources)
+    witness.evaluator = Evaluator({}, sources, MAX_WITNESS_WORK)
     for name, text in texts.items():
         if name not in sizes:
             _assign(witness, name, typed(text, str, f"the value of {name}"), open_variables)

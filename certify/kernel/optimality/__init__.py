@@ -68,7 +68,9 @@ def check_fit(certificate: dict[str, Any]) -> str:
     shortest = "weights" in certificate
     if shortest:
         with step("weights"):
-            # All minimisers differ from θ by null vectors, to which the range of G is orthogonal.
+            # All minimisers of a convex problem differ by null vectors, to which the range of G is orthogonal.
+            if problem.is_selection:
+                raise Rejected("they cannot compare minimisers that have different supports")
             image, denominator = loss.times(read_vector(certificate["weights"], loss, budget))
             if not optimal or any(entry != theta.get(j, 0) * denominator for j, entry in enumerate(image)):
                 raise Rejected("they do not show that the fit is the shortest minimiser")

@@ -48,6 +48,8 @@ def check_facts(certificate: dict[str, object], gram: Gram) -> None:
     """The figures that follow from the data by plain arithmetic. Xᵀy/n and |y|²/n are data, like G."""
     if fields.field(certificate, "rank", int) != gram.rank:
         raise Rejected(f"rank: it is {gram.rank}")
+    if gram.rank > gram.n:
+        raise Rejected("rank: it exceeds the number of rows, so no design has this Gram matrix")
     _require_equal(certificate, "incoherence", gram.incoherence[0])
     _require_equal(certificate, "largest_squared_norm", gram.entry(gram.longest_column, gram.longest_column))
     if "response" in certificate:
