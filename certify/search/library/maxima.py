@@ -234,6 +234,7 @@ for name, size, count, tail in [
     ("absolute_maximum", "abs(f({}))", "2*d", "subgaussian_tail_abs"),
 ]:
     member, reached = size.format("j"), f"any(U <= {size.format('j')} for j in index(d))"
+    mgf = f"E(exp(s*{member}))"
     family(
         f"mean_of_{name}",
         f"E(U) <= sqrt(2*v*log({count}))",
@@ -246,7 +247,7 @@ for name, size, count, tail in [
                 f"all(finite(E(exp(s*U))) and E(exp(s*U)) <= {count}*exp(v*s^2/2) for s in real if s > 0)",
                 fix("s"),
                 have(
-                    f"all(finite(E(exp(s*{member}))) and E(exp(s*{member})) <= {count}/d*exp(v*s^2/2) for j in index(d))",
+                    f"all(finite({mgf}) and {mgf} <= {count}/d*exp(v*s^2/2) for j in index(d))",
                     fix("j"),
                     use("subgaussian_mgf", U="f(j)"),
                     use("subgaussian_mgf", U="f(j)", s="-s"),
@@ -288,7 +289,16 @@ for name, size, count, tail in [
         instance=_SIGN,
     )
 
-linear = Shelf("u, w: vector(d)", "X: matrix(n, d)")
+linear = Shelf("u, w: vector(d)", "X: matrix(n, d)", "j: index(d)")
+linear(
+    "norm1_of_unit",
+    "norm1(unit(j)) == 1",
+    proof=[
+        use("norm1_definition", u="unit(j)"),
+        summed("all(abs(unit(j)[i]) == ind(i == j) for i in index(d))"),
+        use("sum_single", f="(1 for i in index(d))", x="j"),
+    ],
+)
 linear(
     "convex_combination_below",
     "dot(w, u) <= b",
