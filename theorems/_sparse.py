@@ -1,0 +1,62 @@
+"""What the results on least squares over k-sparse vectors share. The slides have d columns and the scribe p."""
+
+import re
+
+from certify import Claim, Witness
+
+from ._model import LINEAR_MODEL, NOISE
+
+# For an orthonormal basis Φ_S of the columns in S, `noise_on(S)` is the largest εᵀΦ_S·u over the unit ball.
+SPARSE_MODEL = [
+    *LINEAR_MODEL,
+    "D = norm2(X @ Delta)",
+    "S_hat = support(Delta)",
+    "noise_on(S) = norm2(proj(X[:, S]) @ eps)",
+    "worst = max(noise_on(S) for S in subset(d) if card(S) == 2*k)",
+    "worst_squared = max(noise_on(S)^2 for S in subset(d) if card(S) == 2*k)",
+]
+SCRIBE_MODEL = [re.sub(r"\bd\b", "p", line) for line in SPARSE_MODEL]
+
+POSITIVE_K = "1 <= k"
+SPARSE = "norm0(theta) <= k"
+BEST_SUBSET = "best_subset(theta_hat, X, Y, k)"
+SPARSE_SETTING = [POSITIVE_K, "k <= d/2", SPARSE, NOISE, BEST_SUBSET]
+
+BASIS = ["Phi: matrix(n, m)"]
+ORTHONORMAL = "Phi.T @ Phi == eye(m)"
+BASIS_NOTE = "The largest εᵀΦ_S·u over the unit ball is written as the length of the projection of ε on those columns."
+
+
+def one_row(columns: str = "d", **changes: object) -> Witness:
+    """One observation and two equal columns, so that the fit takes up all the noise."""
+    values = {
+        "n": 1, columns: 2, "k": 1, "sigma": 1, "delta": "1/2",
+        "X": [[1, 1]], "theta": [1, 0], "eps": "[z]", "theta_hat": "[1 + eps[1], 0]",
+    }  # fmt: skip
+    return Witness(law={"z": "rademacher"}, **(values | changes))
+
+
+def rare_switch(columns: str = "d") -> Witness:
+    """Once in e^5000 draws the noise reaches halfway to a second column, and the fit jumps all the way there."""
+    return Witness(
+        law={"z": "two_point(exp(-5000))"},
+        n=2,
+        **{columns: 2},
+        k=1,
+        sigma="1/100",
+        delta="0.999*exp(-5000)",
+        X=[[1000, 1000], [0, 2]],
+        theta=[1, 0],
+        eps="[0, z]",
+        theta_hat="[0, (1000^2 + 2*z)/(1000^2 + 4)] if z > 0 else theta",
+    )
+
+
+def needs_the_model(claim: Claim, columns: str = "d") -> None:
+    """A bound on the error fails for every constant without sparsity, the noise's tails or the estimator."""
+    claim.needs(
+        SPARSE,
+        one_row(columns, n=2, X="eye(2)", theta="[C + 4, C + 4]", eps="[0, 0]", theta_hat="[C + 4, 0]"),
+    )
+    claim.needs(NOISE, one_row(columns, eps="[C + 4]"))
+    claim.needs(BEST_SUBSET, one_row(columns, theta_hat="[C + 5, 0]"))

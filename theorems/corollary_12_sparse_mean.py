@@ -1,0 +1,247 @@
+"""Corollary 12: the k-sparse estimator's expected error is of the order σ²·k·log(ed/k)/n.
+
+The printed proof integrates the tail of Theorem 9. A moment generating function gives a sixth of its constant.
+"""
+
+import sympy
+
+from certify import Result, Witness, choose, fix, have, obtain, slip, use
+
+from ._model import POSITIVE_SIGMA, d, k, n, sigma
+from ._sparse import POSITIVE_K, SPARSE_MODEL, SPARSE_SETTING, needs_the_model, one_row
+
+rate = sigma**2 * k / n * sympy.log(sympy.E * d / k)
+printed_constant = 32 * (3 + 2 * sympy.log(6)) / (1 + sympy.log(2))
+
+result = Result(
+    "corollary_12",
+    "The expected error of k-sparse least squares",
+    document="slides",
+    let=[*SPARSE_MODEL, {"rate": rate}, "count = binomial(d, 2*k)*6^(2*k)", "scale = 32*sigma^2/n"],
+    given=SPARSE_SETTING,
+    added=[POSITIVE_SIGMA],
+    instance=one_row(),
+)
+
+BY_LEMMA_10 = [
+    use("explicit"),
+    use("lemma_10.log_form", n="d", k="2*k"),
+    use("sparsity_factor"),
+    have(
+        "log(count) + 1 <= (3 + 2*log(6))/(1 + log(2))*k*log(e*d/k)",
+        "log(count) + 1 <= 2*k*log(e*d/k) + (1 + 2*log(3))*k",
+        "(1 + log(2))*(log(count) + 1) <= (3 + 2*log(6))*k*log(e*d/k)",
+    ),
+]
+corollary = result.statement(
+    "expectation",
+    "E(mse) <~ rate",
+    line=627,
+    where="Corollary 12",
+    bound=rate,
+    constant=printed_constant,
+    proof=BY_LEMMA_10,
+)
+
+sizes = result.apart(POSITIVE_K, "k <= d/2")
+sizes.check("sparsity_factor", "k*(1 + log(2)) <= k*log(e*d/k)", proof=[use("log_monotone", a="2*k", b="d")])
+result.check(
+    "mean_by_mgf",
+    "s*E(mse) <= 8*sigma^2/n*(log(binomial(d, k)) - k*log(1 - s))",
+    given=["0 < s < 1"],
+    instance=one_row(s="1/2"),
+    proof=[
+        use("theorem_09.mgf_by_estimate"),
+        use("jensen_exp", U="s*D^2/(8*sigma^2)", m="binomial(d, k)*exp(-k*log(1 - s))"),
+    ],
+)
+result.check(
+    "tail",
+    "P(D^2 >= n*t) <= count*exp(-t/scale)",
+    instance=one_row(t=1),
+    proof=[
+        use("theorem_09.mgf_by_difference", s="1/4"),
+        have("exp(-k*log(3/4)) <= 6^(2*k)", use("exp_monotone", a="-k*log(3/4)", b="2*k*log(6)")),
+        use("chernoff", U="D^2/(32*sigma^2)", t="t/scale", m="count"),
+        use("inclusion", A="D^2 >= n*t", B="D^2/(32*sigma^2) >= t/scale"),
+    ],
+)
+
+# The printed proof. Its lost square is one finding, and the later lines have it restored.
+PROOF = "Proof of Corollary 12"
+OVER = "integral({} for t in real if {})".format
+OF_T = "({} for t in real)".format
+BEYOND, SHIFTED = "P(D^2 >= n*t)", "P(D^2 >= n*(t + H))"
+DECAY = "exp(-n*(t + H)/(32*sigma^2))"
+WHOLE, HEAD, REST = (OVER(BEYOND, where) for where in ("t >= 0", "0 <= t <= H", "t >= H"))
+
+# At this witness the error is 2 for every outcome, so the printed integral is 2 and the mean is 4.
+UP_TO_TWO = {"f": OF_T("ind(t <= 2)"), "p": OF_T("t >= 0"), "g": OF_T("1"), "q": OF_T("0 <= t <= 2")}
+result.step(
+    "layers",
+    f"E(mse) == {OVER('P(D >= n*t)', 't >= 0')}",
+    line=645,
+    where=PROOF,
+    fails=slip(
+        "The norm has lost its square, here and in the next two lines.",
+        one_row(
+            sigma=2,
+            eps="[2*z]",
+            proof=[
+                use("interval_length", a="0", b="2"),
+                use("integral_dominated", **UP_TO_TWO),
+                use("integral_monotone", **UP_TO_TWO),
+            ],
+        ),
+    ),
+).repair(
+    f"E(mse) == {WHOLE}",
+    proof=[use("mean_by_mgf", s="1/2"), use("layer_cake", U="mse"), use("same_layers")],
+)
+result.check(
+    "same_layers",
+    f"{OVER('P(mse >= t)', 't >= 0')} == {WHOLE}",
+    proof=[
+        use("mean_by_mgf", s="1/2"),
+        use("layer_cake", U="mse"),
+        have(
+            f"all({BEYOND} == P(mse >= t) for t in real)",
+            fix("t"),
+            use("inclusion", A="mse >= t", B="D^2 >= n*t"),
+            use("inclusion", A="D^2 >= n*t", B="mse >= t"),
+        ),
+        use("integral_below", f=OF_T(BEYOND), g=OF_T("P(mse >= t)"), p=OF_T("t >= 0")),
+        use("integral_below", f=OF_T("P(mse >= t)"), g=OF_T(BEYOND), p=OF_T("t >= 0")),
+    ],
+)
+
+cut = result.assuming("H >= 0", instance=one_row(H=1))
+cut.step(
+    "split",
+    f"{WHOLE} == {HEAD} + {REST}",
+    line=645,
+    where=PROOF,
+    proof=[use("layers_repaired"), use("integral_split", f=OF_T(BEYOND), a="0", b="H")],
+)
+cut.step(
+    "shift",
+    f"{HEAD} + {REST} <= H + {OVER(SHIFTED, 't >= 0')}",
+    line=645,
+    where=PROOF,
+    proof=[
+        use("split"),
+        use("interval_length", a="0", b="H"),
+        use("integral_below", f=OF_T(BEYOND), g=OF_T("1"), p=OF_T("0 <= t <= H")),
+        use("integral_affine", f=OF_T(BEYOND), c="1", b="H"),
+    ],
+)
+cut.step(
+    "by_the_tail",
+    f"H + {OVER(SHIFTED, 't >= 0')} <= H + count*{OVER(DECAY, 't >= 0')}",
+    line=645,
+    where=PROOF,
+    proof=[
+        use("integrated"),
+        use("integral_linear", f=OF_T(DECAY), g=OF_T(DECAY), p=OF_T("t >= 0"), a="count", b="0"),
+        have(f"all({SHIFTED} <= count*{DECAY} for t in real if t >= 0)", fix("t"), use("tail", t="t + H")),
+        use("integral_below", f=OF_T(SHIFTED), g=OF_T(f"count*{DECAY}"), p=OF_T("t >= 0")),
+    ],
+)
+scalars = sizes.assuming(added=[POSITIVE_SIGMA], instance=one_row(H=1))
+scalars.step(
+    "integrated",
+    f"H + count*{OVER(DECAY, 't >= 0')} == H + count*exp(-n*H/(32*sigma^2))*scale",
+    given=["H >= 0"],
+    line=645,
+    where=PROOF,
+    proof=[
+        use("exponential_integral", m="exp(-H/scale)", c="scale"),
+        use("integral_below", f=OF_T(DECAY), g=OF_T("exp(-H/scale)*exp(-t/scale)"), p=OF_T("t >= 0")),
+        use("integral_below", f=OF_T("exp(-H/scale)*exp(-t/scale)"), g=OF_T(DECAY), p=OF_T("t >= 0")),
+    ],
+)
+result.editorial(647, "The reference has lost its number. It means Theorem 9.")
+
+BALANCED = "count*exp(-n*H/(32*sigma^2)) == 1"
+scalars.step(
+    "level_exists",
+    f"any({BALANCED} for H in real if H >= 0)",
+    line=653,
+    where=PROOF,
+    proof=[
+        have("log(count) >= 0"),
+        have("count*exp(-log(count)) == 1", use("exp_log", a="count"), use("exp_sum", a="log(count)", b="-log(count)")),
+        choose("scale*log(count)"),
+        use("exp_monotone", a="-n*scale*log(count)/(32*sigma^2)", b="-log(count)"),
+        use("exp_monotone", b="-n*scale*log(count)/(32*sigma^2)", a="-log(count)"),
+    ],
+)
+result.step(
+    "level",
+    "H <~ sigma^2*k/n*log(e*d/n)",
+    given=[BALANCED],
+    line=657,
+    where=PROOF,
+    fails=slip(
+        "The logarithm has n where k belongs, so the right side is negative once n > ed.",
+        one_row(n=6, X="[[1, 1] for i in index(n)]", eps="z*ones(n)/3", H="32/6*log(36)"),
+    ),
+).repair(
+    "H <~ rate",
+    context=scalars.assuming(BALANCED, instance=one_row(H="32*log(36)")),
+    constant=64 * (1 + sympy.log(6)) / (1 + sympy.log(2)),
+    proof=[
+        have("H == scale*log(count)", "log(count) == H/scale"),
+        use("lemma_10.log_form", n="d", k="2*k"),
+        use("sparsity_factor"),
+        "log(count) <= 2*k*log(e*d/k) + 2*log(3)*k",
+        "(1 + log(2))*log(count) <= 2*(1 + log(6))*k*log(e*d/k)",
+        "log(count) <= 2*(1 + log(6))/(1 + log(2))*k*log(e*d/k)",
+    ],
+)
+
+result.check(
+    "explicit",
+    "E(mse) <= scale*(log(count) + 1)",
+    proof=[
+        use("level_exists"),
+        obtain("H"),
+        have("H == scale*log(count)", "log(count) == H/scale"),
+        *map(use, ["layers_repaired", "split", "shift", "by_the_tail", "integrated"]),
+    ],
+)
+corollary.yields(printed_constant, BY_LEMMA_10)
+
+corollary.sharper(
+    "expectation_sharp",
+    constant="19.41",
+    proof=[
+        use("mean_by_mgf", s="3/4"),
+        have(
+            "log(binomial(d, k)) + k*log(4) <= 1.819*k*log(e*d/k)",
+            use("lemma_10.log_form", n="d"),
+            use("sparsity_factor"),
+        ),
+    ],
+)
+
+# Each of the 40 outcomes of the noise points halfway to a column of its own, and the fit moves there.
+corollary.false_below(
+    "5.68",
+    Witness(
+        law={"z": "spike(20)"},
+        n=21,
+        d=41,
+        k=1,
+        sigma="0.3865",
+        X="[[2*ind(j == i) - 2*ind(j == i + 20) if i < 21 else 1000 for j in index(d)] for i in index(n)]",
+        theta="[ind(j == 41) for j in index(d)]",
+        eps="[[ind(i == l) for l in index(20)] for i in index(n)] @ z",
+        pull="X.T @ eps",
+        theta_hat="[(1000^2 + 2)/(1000^2 + 4)*ind(pull[j] > 0) for j in index(d)]",
+    ),
+)
+
+needs_the_model(corollary)
+corollary.needs("k <= d/2", one_row(k=6))
+corollary.needs(POSITIVE_K, one_row(k=0, theta=[0, 0], theta_hat=[0, 0]))
