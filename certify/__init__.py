@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from certify.audit.results import Context as Context
     from certify.audit.results import Result as Result
     from certify.search.decide import check as check
+    from certify.search.steps import Outline as Outline
     from certify.search.steps import Step as Step
     from certify.search.steps import at as at
     from certify.search.steps import averaged as averaged
@@ -40,6 +41,7 @@ _HOMES = {
     "slip": "certify.audit.findings",
     "Context": "certify.audit.results",
     "Result": "certify.audit.results",
+    "Outline": "certify.search.steps",
     "Step": "certify.search.steps",
     "at": "certify.search.steps",
     "averaged": "certify.search.steps",

@@ -174,7 +174,8 @@ class Certifier:
                 lemma = self.settle(other).checked
                 if not (lemma and lemma.verdict == "proved" and lemma.statement):
                     return None
-                if not statement_of(certificate["cites"][name]).same_as(lemma.statement):
+                cited = statement_of(certificate["cites"][name])
+                if cited.claim != lemma.statement.claim or not cited.same_as(lemma.statement):
                     return None
         except InputError:
             return None

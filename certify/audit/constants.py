@@ -150,7 +150,7 @@ def _row(family: Family, settle: Callable[[Claim], Settled]) -> Row:
     lower = max(certified(family.lower, "refuted"), key=lambda figure: figure.value, default=None)
     readings, forms = certified(family.printed, "proved"), certified(family.forms, "proved")
     about = lower.claim.parent if lower else (forms or readings)[0].claim if forms or readings else None
-    about = about or family.root
+    about = (about.parent if about and about.purpose else about) or family.root
     # A constant that is proved under further hypotheses says nothing of this claim.
     upper = [f for f in forms + readings if set(f.claim.statement.hypotheses) <= set(about.statement.hypotheses)]
     explicit = family.root.scaled and family.root in family.forms

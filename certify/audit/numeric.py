@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cache
@@ -16,6 +16,7 @@ import click
 import certify
 from certify import trials
 from certify.audit.claims import Claim
+from certify.audit.findings import Outcome
 from certify.audit.searching import constant_of, heading
 from certify.files import write_atomically
 from certify.kernel.certificates import statement_of
@@ -38,6 +39,7 @@ class Evidence:
     failure: str = "refuted"  # what the witness would show
     false_alarm: float = 0.0
     reason: str = ""  # why there are too few examples
+    mistake: str = ""  # in the module's own checker
     figures: dict[str, str] = field(default_factory=dict)
 
 
@@ -88,21 +90,26 @@ def _of_simulation(simulation: trials.Simulation) -> Evidence:
     )
 
 
-def run_own_checker(claim: Claim, seed: int, effort: int) -> Evidence:
-    if claim.checker is None:
-        raise InputError(f"{claim.id} has no checker of its own")
+def run_own_checker(claim: Claim, seed: int, effort: int, journal: Journal | None = None) -> Evidence:
+    """It runs in this process, since other workers may not have the module."""
+    key = claim.id, seed, effort, Path(claim.place.file).read_bytes()
+    if journal and (kept := journal.read(key)):
+        return kept[0]
     try:
-        outcome = claim.checker(seed, effort)
-        return Evidence(
+        outcome = claim.checker(seed, effort) if claim.checker else Outcome(True, 0)
+        evidence = Evidence(
             "own checker",
-            outcome.examples,
-            outcome.held and outcome.examples >= trials.ENOUGH_EXAMPLES,
-            against="" if outcome.held or not (outcome.witness or outcome.examples) else "its own checker fails",
+            int(outcome.examples),
+            bool(outcome.held) and outcome.examples >= trials.ENOUGH_EXAMPLES,
+            against="" if outcome.held else "its own checker fails",
             witness=outcome.witness.record() if outcome.witness else None,
             figures={name: str(figure) for name, figure in outcome.figures.items()},
         )
     except Exception as error:  # a module's own code
-        raise InputError(f"its checker raised {error!r}") from None
+        return Evidence("own checker", mistake=f"its checker raised {error!r}")
+    if journal:
+        journal.write(key, [evidence])
+    return evidence
 
 
 def run_all(
@@ -145,11 +152,6 @@ class Journal:
         with suppress(OSError):  # then the write below names the cause
             self.folder.mkdir(parents=True, exist_ok=True)
         write_atomically(self._path(task), json.dumps(list(map(asdict, evidence))))
-
-    def remembered(self, task: object, compute: Callable[[], Evidence]) -> Evidence:
-        if (kept := self.read(task)) is None:
-            self.write(task, kept := [compute()])
-        return kept[0]
 
     def clear(self) -> None:
         for path in self._used:

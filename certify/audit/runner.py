@@ -1,24 +1,28 @@
-"""The audit: certificates first, then the numeric checkers on every claim that should hold."""
+"""The audit: the kernel on every certificate, and the numeric checkers on every claim that should hold."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
+from itertools import chain, islice
 
 from certify.audit import numeric
 from certify.audit.certifier import FAILING, Certifier
 from certify.audit.claims import Claim
 from certify.audit.numeric import Evidence, Journal, Task
+from certify.audit.results import Result
 from certify.audit.searching import constant_of, heading
 from certify.audit.sides import ratio_at
 from certify.audit.suite import Selection
 from certify.audit.verdicts import Audit, Audited, Judged
+from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError, Rejected
 from certify.workers import Workers
 
+_WORTH_PROCESSES = 150  # claims; fewer are done before other processes would have started
 Progress = Callable[[str, int, int], None]  # the stage, how much of it is done, and its total
 
 
@@ -30,19 +34,30 @@ class Run:
     deep: bool = False
     workers: Workers = field(default_factory=partial(Workers, jobs=1))
     journal: Journal | None = None
-    progress: Progress = lambda stage, done, total: None
+    progress: _WORTH_PROCESSES = 150  # claims; fewer are done before other processes would have started
+Progress = lambda stage, done, total: None
     checkers: bool = True  # without them, only what has a certificate is decided
 
 
 def audit(selection: Selection, run: Run | None = None, certifier: Certifier | None = None) -> Audit:
     run, certifier, started = run or Run(), certifier or Certifier(selection.suites), time.monotonic()
     claims = [claim for chosen in selection.claims.values() for claim in chosen]
-    judged: dict[Claim, Judged] = {}
-    for claim in claims:
-        run.progress("Checking certificates", len(judged), len(claims))
-        judged[claim] = _by_certificate(claim, certifier)
-    if run.checkers:
-        _run_checkers(list(filter(_should_hold, judged.values())), run, certifier)
+    # Most trials need nothing from a certificate, so the workers get on with them while the kernel runs here.
+    early = {claim: constant_of(claim) for claim in claims if run.checkers and _ready_for_trial(claim)}
+    run.progress("Starting", 0, len(claims))
+    with closing(_trials(early, run)) as under_way:
+        first = list(islice(under_way, 1))
+        judged: dict[Claim, Judged] = {}
+        for claim in claims:
+            run.progress("Checking certificates", len(judged), len(claims))
+            judged[claim] = _by_certificate(claim, certifier)
+        checked = {claim: one for claim, one in judged.items() if run.checkers and _should_hold(one)}
+        late = {claim: one.tested_constant for claim, one in checked.items() if claim not in early}
+        done = 0
+        for claim, evidence in chain(first, under_way, _trials(late, run)):
+            if claim in checked:
+                _weigh(judged[claim], evidence, certifier)
+                run.progress("Testing and simulating", done := done + 1, len(checked))
     results = [Audited(result, {c: judged[c] for c in chosen}) for result, chosen in selection.claims.items()]
     _add_hidden_problems(judged, certifier)
     found = Audit(results, certifier, list(selection.mistakes), run.seed, run.deep)
@@ -80,48 +95,43 @@ def _should_hold(judged: Judged) -> bool:
     return not claim.fails or not (claim.fails.witness or claim.fails.evidence or claim.purpose)
 
 
-def _run_checkers(claims: Sequence[Judged], run: Run, certifier: Certifier) -> None:
+def _ready_for_trial(claim: Claim) -> bool:
+    if claim.quoted or claim.fails or claim.checker:
+        return False
+    try:
+        return not statement_of(heading(claim.statement, constant_of(claim))).hides_constant
+    except (InputError, Rejected):
+        return False
+
+
+def _trials(constants: Mapping[Claim, str | None], run: Run) -> Generator[tuple[Claim, Evidence], None, None]:
+    """Evidence on these claims, each with this number behind its `<~`. Claims of one result share a task."""
     effort = numeric.DEEP_EFFORT if run.deep else 1
-    batches = _batches([judged for judged in claims if not judged.claim.checker])
+    grouped: dict[tuple[str, Result, int], list[Claim]] = {}
+    for claim, constant in constants.items():
+        method = "simulation" if claim.statement.conclusion.probabilistic else "exact"
+        if claim.checker:
+            yield claim, numeric.run_own_checker(claim, run.seed, effort, run.journal)
+        elif claim.statement.hides_constant and not constant:
+            yield claim, Evidence(method, reason="<~ can be tested only with a number; give one as `constant=`")
+        else:
+            grouped.setdefault((method, claim.result, id(claim.context.instances)), []).append(claim)
+    # The slowest go first, so that the workers finish together.
+    batches = sorted(((key[0], batch) for key, batch in grouped.items()), key=lambda pair: (pair[0], -len(pair[1])))
     tasks = [
-        Task(method, tuple(map(_with_constant, batch)), batch[0].claim.context.instances, run.seed, effort)
+        Task(method, tuple(heading(c.statement, constants[c]) for c in batch), batch[0].context.instances, run.seed, effort)
         for method, batch in batches
     ]
-    done, stage = 0, "Testing and simulating"
-    run.progress(stage, done, len(claims))
+    if len(constants) * effort >= _WORTH_PROCESSES:
+        run.workers.alone_seconds = 0
     for index, found in numeric.run_all(tasks, run.workers, run.journal):
-        for judged, evidence in zip(batches[index][1], found, strict=True):
-            _weigh(judged, evidence, certifier)
-        run.progress(stage, done := done + len(found), len(claims))
-    for judged in (judged for judged in claims if judged.claim.checker):
-        check = partial(numeric.run_own_checker, judged.claim, run.seed, effort)
-        try:
-            key = judged.claim.id, run.seed, Path(judged.claim.place.file).read_bytes()
-            _weigh(judged, run.journal.remembered(key, check) if run.journal else check(), certifier)
-        except InputError as error:
-            judged.settled = replace(judged.settled, mistake=str(error))
-        run.progress(stage, done := done + 1, len(claims))
-
-
-def _with_constant(judged: Judged) -> dict[str, object]:
-    return heading(judged.claim.statement, judged.tested_constant)
-
-
-def _batches(claims: Sequence[Judged]) -> list[tuple[str, list[Judged]]]:
-    """Claims of one result go together, the largest batches first so that the workers finish together."""
-    batches: dict[tuple[str, str, int], list[Judged]] = {}
-    for judged in claims:
-        claim = judged.claim
-        method = "simulation" if claim.statement.conclusion.probabilistic else "exact"
-        if claim.statement.hides_constant and not judged.tested_constant:
-            judged.evidence = Evidence(method, reason="<~ can be tested only with a number; give one as `constant=`")
-        else:
-            batches.setdefault((method, claim.result.id, id(claim.context.instances)), []).append(judged)
-    return sorted(((key[0], batch) for key, batch in batches.items()), key=lambda pair: -len(pair[1]))
+        yield from zip(batches[index][1], found, strict=True)
 
 
 def _weigh(judged: Judged, evidence: Evidence, certifier: Certifier) -> None:
     judged.evidence, claim = evidence, judged.claim
+    if evidence.mistake:
+        judged.settled = replace(judged.settled, mistake=evidence.mistake)
     if not (evidence.against or evidence.witness):
         return
     if judged.settled.verdict == "proved":
