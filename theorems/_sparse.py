@@ -2,7 +2,7 @@
 
 import re
 
-from certify import Claim, Witness
+from certify import Claim, Outline, Witness, case, use
 
 from ._model import LINEAR_MODEL, NOISE
 
@@ -60,3 +60,15 @@ def needs_the_model(claim: Claim, columns: str = "d") -> None:
     )
     claim.needs(NOISE, one_row(columns, eps="[C + 4]"))
     claim.needs(BEST_SUBSET, one_row(columns, theta_hat="[C + 5, 0]"))
+
+
+def by_sign_of_sigma(part: str, level: str = "") -> Outline:
+    """From a bound for σ > 0 to the same for every σ. `level` is the bound, if it holds with high probability."""
+    inclusion = [use("inclusion", A="mse <= 0", B=f"mse <= {level}")] if level else []
+    return [
+        case("sigma > 0", use(part)),
+        case("sigma < 0", use(part, sigma="-sigma")),
+        "sigma == 0",
+        use("theorem_09.noiseless"),
+        *inclusion,
+    ]

@@ -5,7 +5,7 @@ import sympy
 from certify import Result, have, use
 
 from ._model import LEVEL, POSITIVE_SIGMA, d, delta, k, n, sigma
-from ._sparse import POSITIVE_K, SPARSE_MODEL, SPARSE_SETTING, needs_the_model, one_row, rare_switch
+from ._sparse import POSITIVE_K, SPARSE_MODEL, SPARSE_SETTING, by_sign_of_sigma, needs_the_model, one_row, rare_switch
 
 rate = (
     sigma**2 * k / n * sympy.log(sympy.E * d / (2 * k))
@@ -53,3 +53,4 @@ needs_the_model(corollary)
 corollary.needs("k <= d/2", one_row(k=100))
 corollary.needs(POSITIVE_K, one_row(k=0, theta=[0, 0], theta_hat=[0, 0]))
 corollary.needs(LEVEL, one_row(delta=0))
+corollary.does_not_need(POSITIVE_SIGMA, proof=by_sign_of_sigma("high_probability_sharp", "12*rate"), constant=12)

@@ -5,10 +5,10 @@ The printed proof integrates the tail of Theorem 9. A moment generating function
 
 import sympy
 
-from certify import Result, Witness, choose, fix, have, obtain, slip, use
+from certify import Result, Witness, case, choose, fix, have, obtain, slip, use
 
 from ._model import POSITIVE_SIGMA, d, k, n, sigma
-from ._sparse import POSITIVE_K, SPARSE_MODEL, SPARSE_SETTING, needs_the_model, one_row
+from ._sparse import POSITIVE_K, SPARSE_MODEL, SPARSE_SETTING, by_sign_of_sigma, needs_the_model, one_row
 
 rate = sigma**2 * k / n * sympy.log(sympy.E * d / k)
 printed_constant = 32 * (3 + 2 * sympy.log(6)) / (1 + sympy.log(2))
@@ -212,6 +212,50 @@ result.check(
 )
 corollary.yields(printed_constant, BY_LEMMA_10)
 
+# Lemma 10 is loose where 2k is near d. With the binomial coefficient itself, the worst case is k = 1 and d = 3.
+COUNTED = "32*(log(count) + 1) <= 86.7*k*log(e*d/k)"
+sizes.check(
+    "count_for_one",
+    COUNTED,
+    given=["k == 1"],
+    proof=[
+        have(
+            "log(binomial(d, 2*k)) <= log(d*(d - 1)/2)",
+            use("binomial_edge", m="d", k="2*k - 2"),
+            use("binomial_step", m="d", k="2*k - 2"),
+            use("binomial_step", m="d", k="2*k - 1"),
+            use("log_monotone", a="binomial(d, 2*k)", b="d*(d - 1)/2"),
+        ),
+        have("log(k) <= 0", use("log_monotone", a="k", b="1")),
+        case("d <= 2", use("log_monotone", a="d - 1", b="1"), use("log_monotone", a="2", b="d")),
+        use("log_concave", a="d - 1", b="1", c="2/3"),
+        use("log_monotone", a="2", b="d - 1"),
+    ],
+)
+sizes.check(
+    "count_for_more",
+    COUNTED,
+    given=["k >= 2"],
+    instance=Witness(d=4, k=2),
+    proof=[
+        have(
+            "log(binomial(d, 2*k)) <= 2*k*log(d - k + 1/2) - 2*k*log(2*k) + 2*k - 1.63",
+            use("log_binomial_by_mean", m="d", k="2*k"),
+            use("log_factorial_lower", k="2*k"),
+        ),
+        have(
+            "64*log(d - k + 1/2) + 22.7*log(k - 1/2) + 49.8 <= 86.7*log(d)",
+            use("log_concave", a="d - k + 1/2", b="k - 1/2", c="64/86.7"),
+        ),
+        have("k*log(k) <= k*log(k - 1/2) + 2/3", use("log_tangent", a="k", b="k - 1/2"), "k/(2*k - 1) <= 2/3"),
+    ],
+)
+corollary.yields(
+    "86.7",
+    [use("explicit"), have(COUNTED, case("k <= 1", use("count_for_one")), use("count_for_more"))],
+    label="without Lemma 10",
+)
+
 corollary.sharper(
     "expectation_sharp",
     constant="19.41",
@@ -245,3 +289,4 @@ corollary.false_below(
 needs_the_model(corollary)
 corollary.needs("k <= d/2", one_row(k=6))
 corollary.needs(POSITIVE_K, one_row(k=0, theta=[0, 0], theta_hat=[0, 0]))
+corollary.does_not_need(POSITIVE_SIGMA, proof=by_sign_of_sigma("expectation_sharp"), constant="19.41")

@@ -5,7 +5,7 @@ The design is arbitrary. Not knowing the support costs the logarithm of the numb
 
 import sympy
 
-from certify import Result, Witness, at, case, choose, define, error, fix, have, obtain, slip, summed, use
+from certify import Result, Witness, at, averaged, case, choose, define, error, fix, have, obtain, slip, summed, use
 
 from ._model import LEVEL, NOISE, POSITIVE_SIGMA, d, delta, k, n, sigma
 from ._sparse import (
@@ -17,6 +17,7 @@ from ._sparse import (
     SPARSE,
     SPARSE_MODEL,
     SPARSE_SETTING,
+    by_sign_of_sigma,
     needs_the_model,
     one_row,
     rare_switch,
@@ -389,3 +390,24 @@ needs_the_model(theorem)
 theorem.needs("k <= d/2", one_row(k=2))
 theorem.needs(LEVEL, one_row(delta=0))
 theorem.does_not_need(POSITIVE_K, proof=SHARP, constant="12.66")
+fitted.check(
+    "noiseless",
+    "E(mse) <= 0 and P(mse <= 0) == 1",
+    given=[NOISE, "sigma == 0"],
+    instance=one_row(sigma=0, eps=[0]),
+    proof=[
+        define("length = norm2(proj(X) @ eps)"),
+        have(
+            "D^2 <= 4*length^2",
+            use("basic_inequality"),
+            use("projected_cauchy_schwarz", A="X", u="Delta", w="eps"),
+            "(D - 2*length)^2 >= 0",
+        ),
+        use("squared_norm_variance", M="X"),
+        averaged("mse <= 4/n*length^2"),
+        use("squared_norm_vanishes", M="X"),
+        use("inclusion", A="mse > 0", B="length^2 > 0"),
+        use("probability_complement", A="mse <= 0"),
+    ],
+)
+theorem.does_not_need(POSITIVE_SIGMA, proof=by_sign_of_sigma("high_probability_sharp", "12.66*rate"), constant="12.66")
