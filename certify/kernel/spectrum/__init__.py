@@ -31,6 +31,8 @@ def check_design(certificate: dict[str, object]) -> str:
     k = fields.bounded(certificate, "k", 1, gram.d)
     with step("lambda_min"):
         smallest = check_lambda_min(gram, certificate.get("lambda_min"), work)
+    if gram.rank > gram.n:
+        raise Rejected("rank: it exceeds the number of rows, so no design has this Gram matrix")
     with step("restricted_eigenvalue"):
         restricted = check_enclosure(gram, k, False, certificate.get("restricted_eigenvalue"), smallest[0], work)
     with step("compatibility"):
@@ -48,8 +50,6 @@ def check_facts(certificate: dict[str, object], gram: Gram) -> None:
     """The figures that follow from the data by plain arithmetic. Xᵀy/n and |y|²/n are data, like G."""
     if fields.field(certificate, "rank", int) != gram.rank:
         raise Rejected(f"rank: it is {gram.rank}")
-    if gram.rank > gram.n:
-        raise Rejected("rank: it exceeds the number of rows, so no design has this Gram matrix")
     _require_equal(certificate, "incoherence", gram.incoherence[0])
     _require_equal(certificate, "largest_squared_norm", gram.entry(gram.longest_column, gram.longest_column))
     if "response" in certificate:
