@@ -137,9 +137,11 @@ def folded(op: str, values: list[fmpq]) -> fmpq | None:
 def _power(term: Term) -> Polynomial:
     base, exponent = map(polynomial, term.args)
     value = ring.as_constant(exponent)
-    if base == polynomial(make("e")):
+    expands = value is not None and value.q == 1 and abs(value) <= MAX_EXPANDED_POWER
+    # exp(1)^2 is how a monomial is written, so it must read back as that monomial.
+    if base == polynomial(make("e")) and not (expands and term.args[0].op == "exp"):
         return polynomial(make("exp", term.args[1]))
-    if value is not None and value.q == 1 and abs(value) <= MAX_EXPANDED_POWER:
+    if value is not None and expands:
         return ring.power(base if value >= 0 else _inverse(base), abs(int(value.p)))
     return polynomial(make("sqrt", term.args[0])) if value == fmpq(1, 2) else _function(term)
 
