@@ -34,8 +34,7 @@ class Run:
     deep: bool = False
     workers: Workers = field(default_factory=partial(Workers, jobs=1))
     journal: Journal | None = None
-    progress: _WORTH_PROCESSES = 150  # claims; fewer are done before other processes would have started
-Progress = lambda stage, done, total: None
+    progress: Progress = lambda stage, done, total: None
     checkers: bool = True  # without them, only what has a certificate is decided
 
 
@@ -119,7 +118,13 @@ def _trials(constants: Mapping[Claim, str | None], run: Run) -> Generator[tuple[
     # The slowest go first, so that the workers finish together.
     batches = sorted(((key[0], batch) for key, batch in grouped.items()), key=lambda pair: (pair[0], -len(pair[1])))
     tasks = [
-        Task(method, tuple(heading(c.statement, constants[c]) for c in batch), batch[0].context.instances, run.seed, effort)
+        Task(
+            method,
+            tuple(heading(c.statement, constants[c]) for c in batch),
+            batch[0].context.instances,
+            run.seed,
+            effort,
+        )
         for method, batch in batches
     ]
     if len(constants) * effort >= _WORTH_PROCESSES:
