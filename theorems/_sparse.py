@@ -33,15 +33,14 @@ def one_row(columns: str = "d", **changes: object) -> Witness:
         "n": 1, columns: 2, "k": 1, "sigma": 1, "delta": "1/2",
         "X": [[1, 1]], "theta": [1, 0], "eps": "[z]", "theta_hat": "[1 + eps[1], 0]",
     }  # fmt: skip
-    return Witness(law={"z": "rademacher"}, **(values | changes))
+    return Witness(values | changes, law={"z": "rademacher"})
 
 
 def rare_switch(columns: str = "d") -> Witness:
     """Once in e^5000 draws the noise reaches halfway to a second column, and the fit jumps all the way there."""
     return Witness(
+        {"n": 2, columns: 2},
         law={"z": "two_point(exp(-5000))"},
-        n=2,
-        **{columns: 2},
         k=1,
         sigma="1/100",
         delta="0.999*exp(-5000)",

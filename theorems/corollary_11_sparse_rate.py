@@ -2,7 +2,7 @@
 
 import sympy
 
-from certify import Result, have, use
+from certify import Outline, Result, have, use
 
 from ._model import LEVEL, POSITIVE_SIGMA, d, delta, k, n, sigma
 from ._sparse import POSITIVE_K, SPARSE_MODEL, SPARSE_SETTING, by_sign_of_sigma, needs_the_model, one_row, rare_switch
@@ -24,7 +24,7 @@ result = Result(
 )
 
 THEOREM_9 = "32*sigma^2/n*(log(binomial(d, 2*k)) + 2*k*log(6) + log(1/delta))"
-BY_THEOREM_9 = [
+BY_THEOREM_9: Outline = [
     use("theorem_09.explicit"),
     have(f"{THEOREM_9} <= 64*rate", use("lemma_10.log_form", n="d", k="2*k")),
     use("inclusion", A=f"mse <= {THEOREM_9}", B="mse <= 64*rate"),

@@ -5,7 +5,7 @@ The printed proof integrates the tail of Theorem 9. A moment generating function
 
 import sympy
 
-from certify import Result, Witness, case, choose, fix, have, obtain, slip, use
+from certify import Outline, Result, Witness, case, choose, fix, have, obtain, slip, use
 
 from ._model import POSITIVE_SIGMA, d, k, n, sigma
 from ._sparse import POSITIVE_K, SPARSE_MODEL, SPARSE_SETTING, by_sign_of_sigma, needs_the_model, one_row
@@ -23,7 +23,7 @@ result = Result(
     instance=one_row(),
 )
 
-BY_LEMMA_10 = [
+BY_LEMMA_10: Outline = [
     use("explicit"),
     use("lemma_10.log_form", n="d", k="2*k"),
     use("sparsity_factor"),

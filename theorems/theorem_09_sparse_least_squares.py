@@ -5,7 +5,23 @@ The design is arbitrary. Not knowing the support costs the logarithm of the numb
 
 import sympy
 
-from certify import Result, Witness, at, averaged, case, choose, define, error, fix, have, obtain, slip, summed, use
+from certify import (
+    Outline,
+    Result,
+    Witness,
+    at,
+    averaged,
+    case,
+    choose,
+    define,
+    error,
+    fix,
+    have,
+    obtain,
+    slip,
+    summed,
+    use,
+)
 
 from ._model import LEVEL, NOISE, POSITIVE_SIGMA, d, delta, k, n, sigma
 from ._sparse import (
@@ -361,7 +377,7 @@ for name, size, fits, inside, cover in [
         ],
     )
 
-SHARP = [use("tail_by_difference", s="0.632", t="12.66*rate")]
+SHARP: Outline = [use("tail_by_difference", s="0.632", t="12.66*rate")]
 theorem.sharper("high_probability_sharp", constant="12.66", proof=SHARP)
 theorem.sharper(
     "deviation",
