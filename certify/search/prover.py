@@ -66,6 +66,8 @@ def prove(context: Context, claim: Term, level: int = THOROUGH) -> Known | None:
     if claim.op == "and":
         parts = prove_each(context, list(claim.args), level)
         return None if isinstance(parts, Term) else context.by_cases(claim, parts)
+    if claim.op == "all" and is_comparison(plain := canonical(claim)):  # it does not mention its variable
+        return (known := prove(context, plain, level)) and context.restated(known, claim)
     if known := context.child().quick(claim):
         return known
     if claim.op == "finite":
