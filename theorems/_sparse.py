@@ -27,13 +27,13 @@ ORTHONORMAL = "Phi.T @ Phi == eye(m)"
 BASIS_NOTE = "The largest εᵀΦ_S·u over the unit ball is written as the length of the projection of ε on those columns."
 
 
-def one_row(columns: str = "d", **changes: object) -> Witness:
+def one_row(columns: str = "d", proof: Outline = (), **changes: object) -> Witness:
     """One observation and two equal columns, so that the fit takes up all the noise."""
     values = {
         "n": 1, columns: 2, "k": 1, "sigma": 1, "delta": "1/2",
         "X": [[1, 1]], "theta": [1, 0], "eps": "[z]", "theta_hat": "[1 + eps[1], 0]",
     }  # fmt: skip
-    return Witness(values | changes, law={"z": "rademacher"})
+    return Witness(values | changes, law={"z": "rademacher"}, proof=proof)
 
 
 def rare_switch(columns: str = "d") -> Witness:
