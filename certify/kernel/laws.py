@@ -14,7 +14,7 @@ from certify.kernel.errors import Rejected
 from certify.kernel.normal import gap, monomial_term, polynomial
 from certify.kernel.notation import Names, Parser
 from certify.kernel.polynomials import Monomial, Polynomial
-from certify.kernel.terms import TRUE, Sort, Term, lift, make, number, variable
+from certify.kernel.terms import DIMENSION, TRUE, Sort, Term, conjunction, implies, lift, make, number, variable
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
 
 MAX_COORDINATES = 1000
@@ -59,6 +59,30 @@ def read_source(name: str, text: str, names: Names, evaluate: Callable[[Term], A
     if law == "spike" and len(sizes) == 1:
         return Source(law, var, coordinates, _spike_proxy(count), fmpq(1, count), 2 * count, lambda: _spikes(count))
     raise Rejected(f"{text} is not a known law: use rademacher, gaussian, two_point(p) or spike(m)")
+
+
+def read_growing_source(name: str, text: str, names: Names, constant: Term | None) -> tuple[Term, Term]:
+    """`spikes(d, k, m)` for a family whose dimension d grows: the vector, and what a proof may assume of it.
+
+    It is k independent copies of `spike(m)` side by side, and then zeros, or 0 if they do not fit. The proxy
+    v = 1/log m meets the condition of `_spike_proxy`, since (2j − 1)!!·v^j ≥ j!·v^j ≥ exp(−1/v) = 1/m.
+    """
+    parser = Parser(text, dict(names))
+    if parser.name() != "spikes" or not parser.take("("):
+        raise Rejected("the one law for growing dimensions is spikes(d, k, m)")
+    size, *counts = parser.operands()
+    parser.need(")")
+    parser.need("")
+    if size.sort != DIMENSION or len(counts) != 2 or not all(c.whole and c.free <= {constant} for c in counts):
+        raise Rejected("spikes(d, k, m) needs a dimension, and two integers that depend on the hidden constant alone")
+    var, (k, m) = variable(name, Sort("vector", (size,)), random=True), counts
+    fitting = [make("le", number(0), k), make("le", number(2), m), make("le", k * m, size)]
+    facts = [
+        make("subgaussian", var, number(1) / make("log", m)),
+        make("eq", make("norm0", var), k),
+        make("eq", make("dot", var, var), k),
+    ]
+    return var, implies(conjunction(fitting), conjunction(facts))
 
 
 def _two_point(name: str, chance: Scalar) -> Source:

@@ -7,7 +7,7 @@ from certify.kernel.definedness import meaning
 from certify.kernel.errors import Rejected
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.fields import field, typed
-from certify.kernel.laws import Source, read_source
+from certify.kernel.laws import Source, read_growing_source, read_source
 from certify.kernel.notation import HIDDEN, Macro, Parser, parse
 from certify.kernel.statement import Statement
 from certify.kernel.terms import (
@@ -106,11 +106,15 @@ def read_witness(general: Statement, record: object) -> Witness:
         witness.assumptions.append(make("lt", ZERO, constant))
     sources: list[Source] = []
     for name, text in field(record, "law", dict, {}).items():
+        name, text = _new_name(name, names), typed(text, str, "a law")
         if witness.growing:
-            raise Rejected("a noise law needs fixed dimensions")
-        sources.append(read_source(_new_name(name, names), typed(text, str, "a law"), {}, witness.evaluator.value))
-        names[name] = sources[-1].var
-        open_variables.add(sources[-1].var)
+            noise, facts = read_growing_source(name, text, names, witness.values.get(HIDDEN))
+            witness.assumptions.append(facts)
+        else:
+            sources.append(read_source(name, text, {}, witness.evaluator.value))
+            noise = sources[-1].var
+        names[name] = noise
+        open_variables.add(noise)
     witness.evaluator = Evaluator({}, sources, MAX_WITNESS_WORK)
     for name, text in texts.items():
         if name not in sizes:
@@ -126,7 +130,9 @@ def _assign(witness: Witness, name: str, text: str, open_variables: set[Term]) -
     value = witness.at(parse(text, witness.names, var.sort if isinstance(var, Term) else None))
     if var is not None and not (isinstance(var, Term) and var.name == name):
         raise Rejected(f"{name} is defined, so the witness cannot set it")
-    if var is not None and var.sort == DIMENSION and var in open_variables:
+    if var is not None and var.sort == value.sort == DIMENSION and {var, value} <= open_variables:
+        witness.values[var] = value  # one growing dimension stands for both, so that a matrix can be square
+    elif var is not None and var.sort == DIMENSION and var in open_variables:
         # The value may depend on the hidden constant alone, so some dimension always has it.
         if not value.whole or any(free.sort == DIMENSION or free not in open_variables for free in value.free):
             raise Rejected(f"the dimension {name} must be an integer that depends on the hidden constant alone")
@@ -137,7 +143,7 @@ def _assign(witness: Witness, name: str, text: str, open_variables: set[Term]) -
         witness.names[_new_name(name, witness.names)] = value
     elif value.random and not var.random:
         raise Rejected(f"{name} is fixed, but its value is random")
-    elif not fits(value, var.sort):
+    elif not fits(value, var.sort.resized(witness.values)):
         raise Rejected(f"{name} must be {var.sort}, not {value.sort}")
     else:
         witness.values[var] = value
