@@ -5,7 +5,7 @@ So it charges for finding one column, not k of them, and no constant makes that 
 
 import sympy
 
-from certify import Result, Witness, fix, have, obtain, slip, use
+from certify import Result, Witness, define, fix, have, obtain, slip, use
 
 from ._model import LEVEL, NOISE, POSITIVE_SIGMA, delta, k, n, sigma
 from ._sparse import BEST_SUBSET, POSITIVE_K, SCRIBE_MODEL, SPARSE, needs_the_model, one_row, rare_switch
@@ -60,23 +60,53 @@ result.editorial(
     73, "The theorem does not repeat the assumption on the noise, which is taken from the section's start."
 )
 
-
-def spikes(count: int, size: int, scale: str) -> Witness:
-    """X = I and θ* = 0, and the noise is ±1 at one random place in each of `count` blocks. The fit copies it."""
-    places = [f"[[ind(i == l + {block * size}) for l in index({size})] for i in index(n)]" for block in range(count)]
-    return Witness(
-        law={f"z{block}": f"spike({size})" for block in range(count)},
-        n=count * size,
-        p=count * size,
-        k=count,
-        sigma=scale,
-        delta="1/2",
-        X="eye(n)",
-        theta="zeros(p)",
-        eps=" + ".join(f"{place} @ z{block}" for block, place in enumerate(places)),
-        theta_hat="eps",
-    )
-
+# X = I and θ* = 0, and the noise is ±1 at one random place in each of k blocks of at least e^k rows. The fit copies it.
+BLOCKS = "floor(2*C) + 1"
+LENGTH = f"floor(exp({BLOCKS})) + 2"
+growing = Witness(
+    law={"z": f"spikes(p, {BLOCKS}, {LENGTH})"},
+    blocks=BLOCKS,
+    length=LENGTH,
+    p="blocks*length",
+    n="p",
+    k="blocks",
+    sigma="sqrt(1/log(length))",
+    delta="1/2",
+    X="eye(p)",
+    theta="zeros(p)",
+    eps="z",
+    theta_hat="z",
+    proof=[
+        "blocks >= 1",
+        "length >= 2",
+        "p == blocks*length",
+        have("log(length) >= blocks", use("log_monotone", a="exp(blocks)", b="length")),
+        "subgaussian(z, 1/log(length)) and norm0(z) == blocks and dot(z, z) == blocks",
+        define("scale = sqrt(1/log(length))"),
+        "scale^2 == 1/log(length)",
+        have(
+            "all(subgaussian(dot(u, z), scale^2*dot(u, u)) for u in vector(p))",
+            fix("u"),
+            use("subgaussian_projection", Z="z", v="1/log(length)", w="scale^2*dot(u, u)"),
+        ),
+        use("subgaussian_vector_definition", Z="z", v="scale^2"),
+        use("best_subset_definition", b="z", X="eye(p)", Y="z", k="blocks"),
+        define("allowed = C*scale^2/p*(log(p/(2*blocks)) + blocks + log(2))"),
+        use("blocks_beat_the_bound", x="C", k="blocks", m="length"),
+        use("certain", A="norm2(z)^2/p > allowed"),
+        use("probability_complement", A="norm2(z)^2/p > allowed"),
+    ],
+)
+result.afresh("x > 0", "k > 2*x", "m >= 2", "log(m) >= k", "p == k*m", let=["k, m: integer"]).check(
+    "blocks_beat_the_bound",
+    "x/log(m)*(log(p/(2*k)) + k + log(2)) < k",
+    proof=[
+        "k > 0",
+        "p > 0",
+        use("log_product", a="p/(2*k)", b="2", c="m"),
+        "k/log(m) <= 1",
+    ],
+)
 
 theorem = result.statement(
     "high_probability",
@@ -87,7 +117,7 @@ theorem = result.statement(
     fails=slip(
         "The binomial coefficient C(p, 2k) has become the fraction p/2k. With X = I and noise that peaks once in each"
         " of k long blocks, the error exceeds the bound by a factor that grows like k.",
-        evidence=[spikes(1, 2, "0.7072"), spikes(2, 4, "0.5373"), spikes(2, 6, "0.4855")],
+        growing,
     ),
 )
 repaired = theorem.repair(
