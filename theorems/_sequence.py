@@ -34,7 +34,7 @@ A_SEQUENCE = Witness(_SIGNAL, law={"z": "rademacher(2)"}, xi="z/2")
 A_REGRESSION = Witness(_SIGNAL, law={"z": "rademacher(4)"}, X=[[1, 1], [1, -1], [1, 1], [1, -1]], eps="z")
 
 
-def on_the_event(conclusion: str, *steps: Step | str) -> list[Step]:
+def on_the_event(conclusion: str, *steps: Step | str) -> list[Step | str]:
     """The steps prove the conclusion wherever the noise is at most τ, and that has probability 1 − δ."""
     return [
         use("hard_threshold.quiet_event"),

@@ -42,7 +42,7 @@ incoherent = algebra.assuming(POSITIVE, INC)
 in_cone = result.assuming(without=[AT_MOST_D])
 
 BOUND, SCALED = "norm2(u[S])^2 <= 2*norm2(X @ u)^2/n", "norm2(u[S])^2 <~ norm2(X @ u)^2/n"
-PRINTED_PROOF = [use("drop_tail"), use("combined"), use("collected"), use("conclusion")]
+PRINTED_PROOF = (use("drop_tail"), use("combined"), use("collected"), use("conclusion"))
 bound = result.statement(
     "bound", BOUND, line=1467, where="Lemma 18", scaled=SCALED, constant=stated_constant, proof=PRINTED_PROOF
 )

@@ -212,7 +212,7 @@ pair.check(
 )
 
 
-def union_over(condition: str) -> list[Step]:
+def union_over(condition: str) -> list[Step | str]:
     """The union bound over j, and for each j over l."""
     each = f"for l in index(d) if {condition}"
     return [
@@ -229,7 +229,7 @@ def union_over(condition: str) -> list[Step]:
     ]
 
 
-def hoeffding_over(condition: str) -> list[Step]:
+def hoeffding_over(condition: str) -> list[Step | str]:
     each = f"for l in index(d) if {condition}"
     return [
         summed(

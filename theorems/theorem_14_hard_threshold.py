@@ -41,7 +41,7 @@ result = Result(
 )
 
 
-def error_bound(constant: sympy.Integer, lemma: str) -> list[Step]:
+def error_bound(constant: sympy.Integer, lemma: str) -> list[Step | str]:
     return on_the_event(f"{ERROR} <= {constant}*rate", use("threshold_squared"), use(lemma))
 
 
@@ -127,6 +127,12 @@ quiet.step(
 any_noise.step(
     "exercise", f"{BY_SIGNAL} <= 4*min(abs(theta[j]), tau)", line=927, where=PROOF, note="Left to the reader."
 )
+quiet.check(
+    "coordinate_bound",
+    "abs(hard[j] - theta[j]) <= 4*min(abs(theta[j]), tau)",
+    note="The four links, joined.",
+    proof=[use("two_cases"), use("noise_bounded"), use("by_signal"), use("exercise")],
+)
 
 SQUARES = "sum(abs(hard[i] - theta[i])^2 for i in index(d))"
 CAPPED = "16*sum(min(abs(theta[i])^2, tau^2) for i in index(d))"
@@ -156,7 +162,7 @@ quiet.step(
     proof=[
         summed(
             "all(abs(hard[i] - theta[i])^2 <= 16*min(abs(theta[i])^2, tau^2) for i in index(d))",
-            *[use(link, j="i") for link in ("two_cases", "noise_bounded", "by_signal", "exercise")],
+            use("coordinate_bound", j="i"),
             use("square_of_minimum", a="abs(hard[i] - theta[i])", b="abs(theta[i])", c="tau"),
         )
     ],
@@ -284,8 +290,8 @@ mse.false_below("17.99", RARE_DROP)
 
 # For a design under ORT, with k an upper bound on the sparsity.
 for part, label, constant in [
-    ("design_mse", "Theorem 14, best constant", sharp_constant),
-    ("design_mse_as_printed", "Theorem 14, as printed", printed_constant),
+    ("design_mse", "Hard thresholding at 2τ", sharp_constant),
+    ("design_mse_as_printed", "Theorem 14, thresholding at 2τ", printed_constant),
 ]:
     regression.check(
         part,
