@@ -41,7 +41,7 @@ TOO_SMALL = "The constant 1 is too small: for one Gaussian observation the bound
 result.editorial(
     13,
     "The noise is bounded in the psi-2 norm, which matches the variance proxy only up to a constant. "
-    "It is read here as having the proxy sigma^2, as on the slides.",
+    "It is read here as having the proxy sigma^2, as on the slides; both counterexamples rest on that reading.",
 )
 least_squares = result.statement(
     "least_squares",

@@ -26,11 +26,11 @@ from certify import (
 
 from ._model import LEVEL, LINEAR_MODEL, NOISE, NORMALISED, POSITIVE_SIGMA, d, delta, n, sigma
 
-R, widest = sympy.symbols("R widest")
+radius, column_scale = sympy.symbols("radius column_scale")
 mean_rate = sigma * sympy.sqrt(sympy.log(d) / n)
 tail_rate = sigma * sympy.sqrt(sympy.log(d / delta) / n)
-general_mean = R * widest * sigma * sympy.sqrt(2 * sympy.log(2 * d)) / n
-general_tail = 2 * R * widest * sigma * sympy.sqrt(2 * sympy.log(2 * d / delta)) / n
+general_mean = radius * column_scale * sigma * sympy.sqrt(2 * sympy.log(2 * d) / n)
+general_tail = 2 * radius * column_scale * sigma * sympy.sqrt(2 * sympy.log(2 * d / delta) / n)
 
 ESTIMATOR = "l1_ball(theta_hat, X, Y, 1)"
 IN_BALL = "norm1(theta) <= 1"
@@ -46,7 +46,6 @@ result = Result(
     let=[
         *LINEAR_MODEL,
         "u: vector(d)",
-        "widest = max(norm2(X[:, j]) for j in index(d))",
         "W = norminf(X.T @ eps)",
         "peak = sup(dot(eps, X @ x) for x in vector(d) if norm1(x) <= 1)",
         "peak_square = sup(dot(eps, X @ x)^2 for x in vector(d) if norm1(x) <= 1)",
@@ -54,7 +53,7 @@ result = Result(
     ],
     given=[NOISE, TWO_COLUMNS, IN_BALL, NORMALISED, ESTIMATOR],
     added=[POSITIVE_SIGMA],
-    instance=SIGN.but(u=[1, 0], t=1, R=1, c=1),
+    instance=SIGN.but(u=[1, 0], t=1, radius=1, c=1),
 )
 at_level = result.assuming(added=[LEVEL])
 fitted, any_data = result.apart(IN_BALL, ESTIMATOR), result.apart()
@@ -311,40 +310,42 @@ any_data.step(
     ],
 )
 
-# Sharper forms: any radius R, and columns of any length up to c.
-any_ball = result.apart("l1_ball(theta_hat, X, Y, R)", "signal_l1 <= R")
+# Sharper forms: any radius, and columns of any length up to c.
+any_ball = result.apart("l1_ball(theta_hat, X, Y, radius)", "signal_l1 <= radius")
 any_ball.check(
     "variational_inequality",
-    "n*mse <= R*W - dot(eps, X @ theta)",
+    "n*mse <= radius*W - dot(eps, X @ theta)",
     proof=[
         use("l1_ball_optimality"),
         define("slope = X.T @ (Y - X @ theta_hat)"),
-        have("dot(slope, theta) <= R*norminf(slope)", use("holder", u="theta", v="slope")),
-        have("dot(eps, X @ theta_hat) <= R*W", use("holder", u="theta_hat", v="X.T @ eps")),
+        have("dot(slope, theta) <= radius*norminf(slope)", use("holder", u="theta", v="slope")),
+        have("dot(eps, X @ theta_hat) <= radius*W", use("holder", u="theta_hat", v="X.T @ eps")),
     ],
 )
 any_ball.assuming(NOISE, "E(W) <= b").check(
     "mean_by_correlation",
-    "E(mse) <= R*b/n",
-    instance=SIGN.but(R=1, b=1),
+    "E(mse) <= radius*b/n",
+    instance=SIGN.but(radius=1, b=1),
     proof=[
         use("variational_inequality"),
         use("subgaussian_direction", Z="eps", u="X @ theta", v="sigma^2"),
         use("subgaussian_mgf", U="dot(X @ theta, eps)", v="sigma^2*dot(X @ theta, X @ theta)", s="0"),
-        averaged("mse <= R*W/n - dot(eps, X @ theta)/n"),
-        "R >= 0",
-        "R*E(W)/n <= R*b/n",
+        averaged("mse <= radius*W/n - dot(eps, X @ theta)/n"),
+        "radius >= 0",
+        "radius*E(W)/n <= radius*b/n",
     ],
 )
-any_ball.assuming(NOISE, POSITIVE_SIGMA, LEVEL, "R > 0", "c > 0", "all(norm2(X[:, j]) <= c for j in index(d))").check(
+any_ball.assuming(
+    NOISE, POSITIVE_SIGMA, LEVEL, "radius > 0", "c > 0", "all(norm2(X[:, j]) <= c for j in index(d))"
+).check(
     "tail_by_vertices",
-    "P(mse <= 2*R*c*sigma*sqrt(2*log(2*d/delta))/n) >= 1 - delta",
-    instance=SIGN.but(R=1, c=1),
+    "P(mse <= 2*radius*c*sigma*sqrt(2*log(2*d/delta))/n) >= 1 - delta",
+    instance=SIGN.but(radius=1, c=1),
     proof=[
-        define("t = 2*R*c*sigma*sqrt(2*log(2*d/delta))"),
-        define("far(j, s) = dot(s*R*X[:, j] - X @ theta, eps) >= t"),
+        define("t = 2*radius*c*sigma*sqrt(2*log(2*d/delta))"),
+        define("far(j, s) = dot(s*radius*X[:, j] - X @ theta, eps) >= t"),
         "log(2*d/delta) > 0",
-        have("norm2(X @ theta) <= R*c", use("image_of_l1_ball", u="theta")),
+        have("norm2(X @ theta) <= radius*c", use("image_of_l1_ball", u="theta")),
         have(
             "P(mse > t/n) <= P(any(far(j, 1) or far(j, -1) for j in index(d)))",
             have(
@@ -364,12 +365,12 @@ any_ball.assuming(NOISE, POSITIVE_SIGMA, LEVEL, "R > 0", "c > 0", "all(norm2(X[:
         summed(
             "all(P(far(j, 1) or far(j, -1)) <= delta/d for j in index(d))",
             "norm2(X[:, j]) <= c",
-            "R*norm2(X[:, j]) <= R*c",
+            "radius*norm2(X[:, j]) <= radius*c",
             *[
                 have(
                     f"P(far(j, {sign})) <= delta/(2*d)",
-                    use("norm2_triangle", u=f"{sign}*R*X[:, j]", v="-X @ theta"),
-                    use("one_direction", a=f"{sign}*R*X[:, j] - X @ theta", c="2*R*c", L="log(2*d/delta)"),
+                    use("norm2_triangle", u=f"{sign}*radius*X[:, j]", v="-X @ theta"),
+                    use("one_direction", a=f"{sign}*radius*X[:, j] - X @ theta", c="2*radius*c", L="log(2*d/delta)"),
                 )
                 for sign in (1, -1)
             ],
@@ -388,26 +389,36 @@ result.apart(NOISE, POSITIVE_SIGMA, "norm2(a) <= c", "c > 0", "L > 0", let=["a: 
     ],
 )
 
-general = any_ball.assuming(NOISE, added=[POSITIVE_SIGMA, "widest > 0"], instance=SIGN.but(R=1))
-WIDEST = have("all(norm2(X[:, j]) <= widest for j in index(d))", fix("j"), at("widest", "j"))
+general = any_ball.assuming(
+    NOISE,
+    added=[POSITIVE_SIGMA, "column_scale > 0", "all(norm2(X[:, j]) <= column_scale*sqrt(n) for j in index(d))"],
+    instance=SIGN.but(radius=1, column_scale=1),
+)
 expectation.sharper(
     "expectation_any_radius",
     "E(mse) <= general_mean",
     context=general,
     bound=general_mean,
     proof=[
-        WIDEST,
-        use("mean_of_correlation", c="widest"),
-        use("mean_by_correlation", b="widest*sigma*sqrt(2*log(2*d))"),
+        use("mean_of_correlation", c="column_scale*sqrt(n)"),
+        use("mean_by_correlation", b="column_scale*sqrt(n)*sigma*sqrt(2*log(2*d))"),
     ],
 ).guarantee("Least squares over an l1 ball of any radius, in expectation", estimator="l1_ball")
 high_probability.sharper(
     "high_probability_any_radius",
     "P(mse <= general_tail) >= 1 - delta",
     context=general,
-    added=[LEVEL, "R > 0"],
+    added=[LEVEL, "radius > 0"],
     bound=general_tail,
-    proof=[WIDEST, "log(2*d/delta) > 0", use("tail_by_vertices", c="widest")],
+    proof=[
+        "log(2*d/delta) > 0",
+        use("tail_by_vertices", c="column_scale*sqrt(n)"),
+        use(
+            "inclusion",
+            A="mse <= 2*radius*column_scale*sqrt(n)*sigma*sqrt(2*log(2*d/delta))/n",
+            B="mse <= general_tail",
+        ),
+    ],
 ).guarantee("Least squares over an l1 ball of any radius", estimator="l1_ball")
 
 # For few columns, the largest correlation is better bounded by the length of all of them.
@@ -444,7 +455,7 @@ expectation.sharper(
         case(
             "d <= 4",
             use("mean_of_few_columns"),
-            use("mean_by_correlation", R="1", b="sigma*sqrt(n*d)"),
+            use("mean_by_correlation", radius="1", b="sigma*sqrt(n*d)"),
             have(
                 "d <= 1.699^2*log(d)",
                 case("d <= 2", use("log_monotone", a="2", b="d")),
@@ -457,7 +468,7 @@ expectation.sharper(
         ),
         "d >= 5",
         use("mean_of_correlation", c="sqrt(n)"),
-        use("mean_by_correlation", R="1", b="sqrt(n)*sigma*sqrt(2*log(2*d))"),
+        use("mean_by_correlation", radius="1", b="sqrt(n)*sigma*sqrt(2*log(2*d))"),
         use("log_monotone", a="5", b="d"),
         use("scaled_root", a="2*log(2*d)", b="log(d)", c="1.699"),
     ],
@@ -471,7 +482,7 @@ high_probability.sharper(
         "log(d/delta) >= log(d)",
         case(
             "delta <= 1/2",
-            use("tail_by_vertices", R="1", c="sqrt(n)"),
+            use("tail_by_vertices", radius="1", c="sqrt(n)"),
             use("log_monotone", a="delta", b="1/2"),
             use("scaled_root", a="8*log(2*d/delta)", b="log(d/delta)", c="3.465"),
             use("inclusion", A="mse <= 2*sqrt(n)*sigma*sqrt(2*log(2*d/delta))/n", B="mse <= 3.465*tail_rate"),
