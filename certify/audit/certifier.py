@@ -75,10 +75,11 @@ class Certifier:
         refresh: bool = False,
         again: Iterable[Claim] = (),
         ahead: bool = False,
+        stored_only: bool = False,
         on_settled: Callable[[Claim, Settled], None] = lambda claim, settled: None,
     ) -> None:
         self.suites, self.refresh, self.again, self.ahead = suites, refresh, set(again), ahead
-        self.on_settled = on_settled
+        self.stored_only, self.on_settled = stored_only, on_settled
         self.library = Library(more=_general_lemmas)
         self._settled: dict[Claim, Settled] = {}
         self._stored: dict[Result, dict[str, Certificate] | Rejected] = {}
@@ -133,6 +134,8 @@ class Certifier:
         current = stored and stored.certificate and stored.certificate.get("source") == _source(claim)
         if stored and claim not in self.again and (current or not self.refresh):
             return self._judged(claim, stored)
+        if self.stored_only:
+            return Settled(unsettled="it has no valid stored certificate", problem=rejection)
         started = time.process_time()
         settled = self._judged(claim, self._searched(claim, cited))
         settled.searched, settled.seconds = True, time.process_time() - started

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from certify.cli.table_options import check_certificate_path, table_options
+from certify.cli.table_options import check_output_path, table_options
 
 
 @click.command("design")
@@ -17,8 +17,9 @@ from certify.cli.table_options import check_certificate_path, table_options
 @table_options
 @click.option("--jobs", metavar="N", type=int, help="Processes for a long search.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Search on the Dask cluster at this address.")
-def command(certificate: Path | None, as_json: bool, **options: Any) -> None:
-    """Certify a design matrix: rank, incoherence, restricted eigenvalue."""
+@click.option("--html", metavar="FILE", type=click.Path(path_type=Path, dir_okay=False), help="Write a web page.")
+def command(certificate: Path | None, html: Path | None, as_json: bool, **options: Any) -> None:
+    """Certify a design matrix, and say which bounds hold for it."""
     import json
 
     from rich.console import Console
@@ -27,11 +28,17 @@ def command(certificate: Path | None, as_json: bool, **options: Any) -> None:
     from certify.data.design_view import show
     from certify.data.table_view import safe
 
-    check_certificate_path(certificate, options["table"])
+    check_output_path(certificate, options["table"])
+    check_output_path(html, options["table"], certificate)
     with Console(stderr=True).status("Searching and checking; Ctrl-C gives what is certified so far"):
         result = design(**options)
     if certificate is not None:
         result.write_certificate(certificate)
+    if html is not None:
+        from certify.files import write_atomically
+        from certify.report.design_page import design_page
+
+        write_atomically(html, design_page(result))
     if as_json:
         click.echo(json.dumps(result.to_json()))
         return

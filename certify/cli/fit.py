@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from certify.cli.table_options import check_certificate_path, table_options
+from certify.cli.table_options import check_output_path, table_options
 
 
 @click.command("fit")
@@ -26,7 +26,7 @@ def command(certificate: Path | None, as_json: bool, **options: Any) -> None:
     from certify.data.fit import fit
     from certify.data.fit_view import show
 
-    check_certificate_path(certificate, options["table"], options["coefficients"])
+    check_output_path(certificate, options["table"], options["coefficients"])
     with Console(stderr=True).status("Fitting and checking"):
         result = fit(**options)
     if certificate is not None:

@@ -18,9 +18,7 @@ _OPTIONS = (
     click.option(
         "--header/--no-header", default=None, help="Whether the first row holds names, where that is unclear."
     ),
-    click.option(
-        "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where that is unclear."
-    ),
+    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where that is unclear."),
     click.option("--sheet", metavar="NAME", help="The sheet of an xlsx file that has several."),
     click.option("--standardize", is_flag=True, help="Centre all columns and scale predictors to norm √n."),
     click.option(
@@ -47,11 +45,12 @@ def table_options(command: Command) -> Command:
     return command
 
 
-def check_certificate_path(certificate: Path | None, *inputs: Path | None) -> None:
-    """Refuse, before any work is done, a path that cannot be written or would replace an input."""
-    if certificate is None:
+def check_output_path(output: Path | None, *others: Path | None) -> None:
+    """Refuse, before any work is done, a path that cannot be written or would replace another of the command's files."""
+    if output is None:
         return
-    if not certificate.resolve().parent.is_dir():
-        raise InputError(f"cannot write {certificate}: there is no folder {certificate.parent}")
-    if certificate.exists() and any(path and path.exists() and certificate.samefile(path) for path in inputs):
-        raise InputError(f"the certificate would overwrite the input {certificate}")
+    if not output.resolve().parent.is_dir():
+        raise InputError(f"cannot write {output}: there is no folder {output.parent}")
+    for path in filter(None, others):
+        if output.resolve() == path.resolve() or (output.exists() and path.exists() and output.samefile(path)):
+            raise InputError(f"writing {output} would overwrite the input or another output")

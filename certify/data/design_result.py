@@ -1,14 +1,20 @@
 """What `certify.design` returns."""
 
+from __future__ import annotations
+
 import json
 import os
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from certify.data.table import Model
 from certify.files import write_atomically
 from certify.kernel.rationals import as_rational, write_rational
+
+if TYPE_CHECKING:
+    from certify.data.guarantees import Bound
 
 
 @dataclass(frozen=True)
@@ -64,9 +70,17 @@ class Design:
     assumptions: Assumptions
     certificate: dict[str, Any] = field(compare=False)
 
+    @cached_property
+    def guarantees(self) -> tuple[Bound, ...]:
+        """Which proved bounds apply, the least first. Their proofs are checked when this is first read."""
+        from certify.data.guarantees import guarantees
+
+        return guarantees(self)
+
     def to_json(self) -> dict[str, Any]:
         """The object that `design --json` prints."""
-        return {key.name: _json(getattr(self, key.name)) for key in fields(self) if key.name != "certificate"}
+        names = [key.name for key in fields(self) if key.name != "certificate"]
+        return {name: _json(getattr(self, name)) for name in (*names, "guarantees")}
 
     def write_certificate(self, path: str | os.PathLike[str]) -> None:
         write_atomically(path, json.dumps(self.certificate, separators=(",", ":")) + "\n")

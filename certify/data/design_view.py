@@ -1,4 +1,4 @@
-"""A design's facts on the terminal."""
+"""A design's facts in words, and on the terminal."""
 
 from fractions import Fraction
 
@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from certify.data.design_result import Design, Interval
+from certify.data.guarantees_view import guarantee_sections
 from certify.data.table_view import Fact, decimal, facts, listed, safe
 
 _MODELS = {
@@ -22,7 +23,20 @@ _SHORTFALLS = {
 
 def show(design: Design, console: Console) -> None:
     gap: list[Fact] = [("", "")]
-    console.print(facts(_table(design) + gap + _conditions(design) + gap + _spectrum(design) + _use(design)))
+    console.print(facts([fact for _, section in sections(design) for fact in gap + section][1:]))
+    for heading, rows in guarantee_sections(design):
+        console.print()
+        console.rule(heading, align="left", style="dim")
+        console.print(facts(rows))
+
+
+def sections(design: Design) -> list[tuple[str, list[Fact]]]:
+    return [
+        ("The table", _table(design)),
+        ("Conditions on the design", _conditions(design)),
+        ("Certified enclosures", _spectrum(design)),
+        ("For comparison", _use(design)),
+    ]
 
 
 def _table(design: Design) -> list[Fact]:
@@ -86,7 +100,7 @@ def _interval(interval: Interval, gap: Fraction, suffix: str) -> Text:
 
 
 def _use(design: Design) -> list[Fact]:
-    rows: list[Fact] = [("", "")]
+    rows: list[Fact] = []
     if design.tau_zero is not None and design.zero_error is not None:
         rows.append(("The Lasso is zero", f"for τ ≥ {decimal(design.tau_zero, 6, 'up')}"))
         rows.append(("Predicting zero", f"has a mean squared error |y|²/n of {decimal(design.zero_error)}"))
