@@ -78,7 +78,7 @@ def test_incoherence_is_judged_for_the_users_k():
     failing = by_id(certify.design(EXAMPLE, "y", k=5, sigma=1))
     assert failing["theorem_19.mse"].applies is False
     assert "k = 4" in failing["theorem_19.mse"].reason
-    assert failing["theorem_09.deviation"].applies is False
+    assert failing["theorem_09.explicit"].applies is False
 
 
 def test_thresholding_applies_under_ort_alone(example):
