@@ -220,11 +220,11 @@ basis.step(
     where=PROOF,
     fails=slip("The image has n entries, so it lies on the sphere of R^n and not on that of R^r."),
 ).repair("norm2(Phi @ u) == 1", proof=["norm2(Phi @ u)^2 == 1"])
-DIRECTION = [
+DIRECTION = (
     use("image_on_sphere_repaired"),
     use("subgaussian_projection", Z="eps", u="Phi @ u", v="sigma^2", w="sigma^2"),
     use("subgaussian_mgf", U="dot(Phi @ u, eps)", v="sigma^2"),
-]
+)
 rotated.step(
     "same_mgf",
     "E(exp(s*dot(eps_tilde, u))) == E(exp(s*dot(eps, Phi @ u)))",
@@ -479,17 +479,17 @@ fitted.check(
         "norm2(X @ Delta) == length",
     ],
 )
-MEAN_OF_PROJECTION = [
+MEAN_OF_PROJECTION = (
     use("error_is_projected_noise"),
     use("squared_norm_variance", **PROJECTED),
     averaged("mse == length^2/n"),
     "E(length^2)/n <= mean_rate",
-]
-TAIL_OF_PROJECTION = [
+)
+TAIL_OF_PROJECTION = (
     use("error_is_projected_noise"),
     use("squared_norm_linear_tail", **PROJECTED),
     use("inclusion", A="mse > 2.314*tail_rate", B="length^2 > 2.314*sigma^2*(r + L)"),
-]
+)
 expectation.sharper("expectation_sharp", constant=1, proof=MEAN_OF_PROJECTION).guarantee(
     "Least squares, in expectation", estimator="least_squares"
 )

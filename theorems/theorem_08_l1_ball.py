@@ -196,7 +196,7 @@ hulls.check(
 )
 
 
-def over_both(power: str, suffix: str) -> list[Step]:
+def over_both(power: str, suffix: str) -> list[Step | str]:
     """The supremum over the hull is finite, and bounds each point of the ball's image."""
     return [
         have("any(in_hull(v) for v in vector(n))", use("image_in_hull", u="zeros(d)"), choose("zeros(n)")),
