@@ -11,14 +11,15 @@ from flint import fmpq
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import parse
-from certify.kernel.terms import DIMENSION, FALSE, REAL, ZERO, Term
+from certify.kernel.terms import DIMENSION, ESTIMATORS, REAL, ZERO, Term
 from certify.kernel.values import NOUGHT, UNITY, Undecided
 from certify.trials import draws, frames
 from certify.trials.hints import Instances
 from certify.trials.measures import NO_VALUE, as_exact, entries, holds, rounded, scaled
 from certify.trials.plans import Condition, Plan, Step
-from certify.trials.problems import parts
+from certify.trials.problems import is_open, parts
 from certify.trials.repairs import Repair
+from certify.trials.solving import minimiser
 
 WORK = 400_000  # of the evaluator, for one instance or one claim on it
 _ATTEMPTS, _REDRAWS, _POINTS = 9, 3, 6
@@ -49,6 +50,7 @@ class Recipe:
     edge: float = 0.0  # the chance that a hypothesis is met on its boundary
     extreme: bool = False  # flat vectors and the worst designs
     order: int = 0
+    blank: Term | None = None  # a variable that starts as zero
 
 
 @dataclass
@@ -84,9 +86,14 @@ class Builder:
             if var.name in hint.values
         }
         self.sampled = any(condition.points for condition in plan.conditions)
+        self.undecidable = [condition.formula for condition in plan.conditions if is_open(condition.formula)]
+        self.estimators = {term.args[0]: term for term in terms if term.op in ESTIMATORS}
         self.obstacle: Term | None = None  # the hypothesis that failed last
 
     def build(self, recipe: Recipe, pinned: Mapping[Term, Any] | None = None) -> Instance | None:
+        if self.undecidable:
+            self.obstacle = self.undecidable[0]
+            return None
         for attempt in range(_ATTEMPTS):
             if found := self.complete(recipe, pinned or {}, pinned or ()):
                 return found
@@ -140,7 +147,7 @@ class Builder:
         rng = Random(seed)
         for _ in range(_POINTS):
             point = {var: self._plain(var, place, rng) for var in condition.points}
-            if place.where(point).value(condition.check) is FALSE:
+            if not holds(condition.check, place.where(point)):
                 return False
         return True
 
@@ -163,16 +170,25 @@ class Builder:
 
     def _settled(self, step: Step, value: Any, instance: Instance, seed: int) -> Evaluator | None:
         var, outer = step.var, instance.evaluator
-        if not fits(var, value, outer):
+        if not fits(var, value, outer) or (var in self.plan.signs and any(c not in (1, -1) for c in entries(value))):
             return None
         place, rng = outer.where({var: value}), Random(-seed) if step.conditions else _UNUSED
         for done, condition in enumerate(step.conditions, 1):
             broken = not self._meets(condition, place, seed)
             shaped = var in self.plan.grams or (var.scalar and condition.formula.size < 6) or var.whole
-            edge = rng.random() < instance.recipe.edge and not shaped and bool(condition.ops & {"le", "lt"})
+            edge = (
+                rng.random() < instance.recipe.edge
+                and not (shaped or condition.costly)
+                and bool(condition.ops & {"le", "lt"})
+            )
             if not broken and not edge:
                 continue
-            for candidate in Repair(condition, var, place.known[var], outer, rng).candidates(edge, broken):
+            repair = Repair(condition, var, place.known[var], outer, rng)
+            for candidate in (
+                ()
+                if var in self.plan.signs or (condition.costly and not var.scalar)
+                else repair.candidates(edge, broken)
+            ):
                 trial = outer.where({var: candidate})
                 earlier = reversed(step.conditions[:done])
                 if fits(var, candidate, outer) and all(self._meets(other, trial, seed) for other in earlier):
@@ -198,6 +214,12 @@ class Builder:
 
     def _drawn(self, step: Step, instance: Instance, rng: Random) -> Any:
         var, kind = step.var, step.var.sort.kind
+        if var in self.plan.signs:
+            sizes = [instance.evaluator.size(dim) for dim in var.sort.dims]
+            return exact.shaped([fmpq(rng.choice((1, -1))) for _ in range(prod(sizes))], sizes)
+        if var is instance.recipe.blank:
+            sizes = [instance.evaluator.size(dim) for dim in var.sort.dims]
+            return frozenset() if kind == "subset" else exact.shaped([NOUGHT] * prod(sizes), sizes)
         if var in self.favoured and rng.random() < (1 if self.scope.moderate else 0.6):
             return rng.choice(self.favoured[var])
         if kind in ("dimension", "integer", "real"):
@@ -244,7 +266,9 @@ class Builder:
                 least = instance.values.get(columns, columns.value or 1)
                 usual = _FRAME_ROWS if var in gram.scale.free else sizes
                 sizes = (
-                    [n for n in hinted or () if n >= least] or [n for n in usual if n >= least][:3] or [int(str(least))]
+                    [n for n in hinted or () if n >= least]
+                    or [n for n in usual if n >= least][: 3 if least < 8 else 1]
+                    or [int(str(least))]
                 )
             elif var is columns and not hinted and instance.recipe.extreme and rng.random() < 0.6:
                 sizes = [max(1, min(30, size))] if (size := self._critical(gram.slack)) else sizes
@@ -261,6 +285,10 @@ class Builder:
 
     def _vector(self, step: Step, instance: Instance, rng: Random) -> Any:
         var, recipe, evaluator = step.var, instance.recipe, instance.evaluator
+        predicate = self.estimators.get(var)
+        if predicate and predicate.free - {var} <= instance.values.keys() and rng.random() < 0.7:
+            # The claim is that it is an estimator, so the hypotheses are hard to meet in any other way.
+            return minimiser(predicate, evaluator)
         if step.score is not None and rng.random() < (0.8 if recipe.extreme else 0.3):
             # The vector whose image is nearest to a corner of the box. It is long where the matrix is weak.
             matrix = exact.rational(evaluator.value(step.score))

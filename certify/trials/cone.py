@@ -18,11 +18,10 @@ from certify.kernel.normal import canonical, polynomial
 from certify.kernel.rationals import write_decimal
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, make, variable
-from certify.trials.building import Builder, Instance, Recipe
-from certify.trials.exact import EXAMPLES, STARK, Tally, pinned_cases
+from certify.trials.building import Instance, Recipe
+from certify.trials.exact import EXAMPLES, STARK, Tally, builder_for, pinned_cases
 from certify.trials.hints import Instances
 from certify.trials.measures import as_exact, as_float, holds
-from certify.trials.plans import Plan
 from certify.trials.problems import Problem, parts, problem_of, replaced
 from certify.trials.recipes import explore, stark_recipes
 from certify.trials.records import record_of, written
@@ -46,7 +45,7 @@ def try_cone(statement: Statement, instances: Instances | None = None, seed: int
     if cone is None:
         return ConeTrial(reason="it is not a lower bound on norm2(X @ theta)^2 over a cone")
     hint = instances or Instances()
-    builder = Builder(Plan(problem.hypotheses, problem.variables), [problem.conclusion], hint)
+    builder = builder_for([problem], hint)
     tally = Tally(problem)
     seen: set[tuple[str, ...]] = set()
     primals: list[fmpq] = []

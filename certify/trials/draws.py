@@ -92,7 +92,7 @@ def vector(rng: Random, size: int, kind: str, unit: fmpq) -> Vector:
             at = rng.randrange(size) * (rng.random() < 0.3)
             listed = [rng.choice((1, -1)) * (j == at) for j in range(size)]
         case _:
-            at, share = rng.randrange(size), 0.35 if kind == "sparse" else 0.9
+            at, share = rng.randrange(size), 0.35 if kind == "sparse" else 0.85
             listed = [rng.choice((1, 2, 3, 4, -1, -2, -3, -5)) * (j == at or rng.random() < share) for j in range(size)]
     return [unit * entry for entry in listed]
 

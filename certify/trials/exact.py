@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from math import inf
 from random import Random
 from typing import Any
 
@@ -19,13 +20,13 @@ from certify.trials.hints import Instances
 from certify.trials.measures import NO_VALUE, entries, holds, tightest
 from certify.trials.nudges import nudged, simpler
 from certify.trials.plans import Plan
-from certify.trials.problems import Problem, problem_of, variables_of
+from certify.trials.problems import Problem, is_open, problem_of, variables_of
 from certify.trials.recipes import explore, stark_recipes
 from certify.trials.records import read_values, record_of, written
 from certify.trials.results import ENOUGH_EXAMPLES, Record, Trial
 
-EXAMPLES, STARK, CLIMBS, SHRINKS = 44, 10, 12, 200  # for each set of hypotheses, at an effort of 1
-_ROUNDS, _PATIENCE = 6, 12
+EXAMPLES, STARK, CLIMBS, SHRINKS = 36, 8, 6, 200  # for each set of hypotheses, at an effort of 1
+_ROUNDS, _PATIENCE = 8, 12
 Peak = tuple[float, Instance]  # with its strain
 
 
@@ -57,6 +58,7 @@ class Tally:
     problem: Problem
     seen: set[tuple[str, ...]] = field(default_factory=set)
     undecided: int = 0
+    exhausted: bool = False  # further instances were nearly all old ones
     obstacle: str | None = None
     tightest: float | None = None
     example: Instance | None = None
@@ -67,9 +69,13 @@ class Tally:
     def goal(self) -> Term:
         return meaning(self.problem.conclusion)
 
+    @cached_property
+    def patience(self) -> int:
+        return 3 if is_open(self.problem.conclusion) else _PATIENCE
+
     @property
     def active(self) -> bool:
-        return self.failing is None and (self.undecided < _PATIENCE or len(self.seen) > self.undecided // 4)
+        return self.failing is None and (self.undecided < self.patience or len(self.seen) > self.undecided // 4)
 
     def verdict(self, instance: Instance) -> Term | None:
         """TRUE, FALSE or, if the evaluator cannot tell, None."""
@@ -111,6 +117,12 @@ def _trivial(variables: Iterable[Term], values: dict[Term, Any]) -> bool:
     return any(zero["matrix"]) or (bool(zero["vector"]) and all(zero["vector"]))
 
 
+def builder_for(problems: Sequence[Problem], hint: Instances) -> Builder:
+    """For problems with the same hypotheses."""
+    variables = list(dict.fromkeys(var for problem in problems for var in problem.variables))
+    return Builder(Plan(problems[0].hypotheses, variables), [problem.conclusion for problem in problems], hint)
+
+
 def pinned_cases(hint: Instances, problems: Sequence[Problem], variables: Sequence[Term]) -> list[dict[Term, Any]]:
     """The hint's extreme cases, as values for these variables."""
     names = {name: entry for problem in problems for name, entry in problem.statement.names.items()}
@@ -125,34 +137,49 @@ class Session:
 
     def __init__(self, tallies: list[Tally], hint: Instances, seed: int) -> None:
         problems = [tally.problem for tally in tallies]
-        variables = list(dict.fromkeys(var for problem in problems for var in problem.variables))
-        # Noise is just a vector here, and the statement's own check has the last word on a witness.
-        hypotheses = [formula for formula in problems[0].hypotheses if not formula.probabilistic]
-        self.tallies, self.seed = tallies, hash((seed, *[term.digest for term in variables_of(hypotheses)])) % 2**32
-        self.builder = Builder(Plan(hypotheses, variables), [problem.conclusion for problem in problems], hint)
-        self.cases = pinned_cases(hint, problems, variables)
+        self.tallies, self.builder = tallies, builder_for(problems, hint)
+        self.seed = hash((seed, *[var.digest for var in variables_of(problems[0].hypotheses)])) % 2**32
+        self.cases = pinned_cases(hint, problems, self.builder.plan.variables)
         self.built = self.missed = 0
         self.witnesses: dict[Tally, tuple[str, Record]] = {}
 
     def run(self, effort: float) -> None:
         for at, case in enumerate(self.cases):
             self._judge(self.builder.build(Recipe(self.seed + at, edge=1.0, extreme=True), case), self.tallies)
+        plan = self.builder.plan
+        for at, var in enumerate(plan.variables):
+            if var not in plan.rules and var.sort.kind not in ("dimension", "index"):
+                recipe = Recipe(self.seed + at, sizes=(at % 2, at % 2), blank=var)
+                if blanked := self.builder.complete(recipe, {}):
+                    self._judge(blanked, self.tallies)
         self._explore(self.tallies, round(STARK * effort), ~self.seed, stark=True)
         self._explore(self.tallies, round(EXAMPLES * effort) or 1, self.seed)
         self._climb(round(CLIMBS * effort))
         wanted = ENOUGH_EXAMPLES * min(effort, 1.0)
-        for again in range(1, _ROUNDS):
-            short = {t: len(t.seen) for t in self.tallies if t.active and 0 < len(t.seen) < wanted}
+        for again in range(1, _ROUNDS + 1):
+            short = {t: len(t.seen) for t in self.tallies if t.active and not t.exhausted and 0 < len(t.seen) < wanted}
             if not short:
                 break
-            self._explore(list(short), round(1.5 * (wanted - min(short.values()))) + 6, self.seed + again)
-            if all(len(tally.seen) == before for tally, before in short.items()):
-                break
+            # A claim with few variables may vary too little beside the others, so the poorest chooses the sizes.
+            poorest = min(short, key=short.__getitem__)
+            if 2 * short[poorest] < wanted:
+                short = {t: seen for t, seen in short.items() if {*t.problem.variables} <= {*poorest.problem.variables}}
+            self.builder = builder_for([tally.problem for tally in short], self.builder.hint)
+            self._explore(
+                list(short),
+                round(min(2, 1 + again / 4) * (wanted - min(short.values()))) + again,
+                self.seed + again,
+                enough=wanted,
+            )
+            for tally, before in short.items():
+                tally.exhausted = 8 * (len(tally.seen) - before) < wanted - before - 4
 
-    def _explore(self, tallies: list[Tally], examples: int, seed: int, stark: bool = False) -> None:
+    def _explore(
+        self, tallies: list[Tally], examples: int, seed: int, stark: bool = False, enough: float = inf
+    ) -> None:
         def attempt(recipe: Recipe) -> dict[str, float]:
             hopeless = self.missed >= _PATIENCE and not self.built
-            if hopeless or not any(tally.active for tally in tallies):
+            if hopeless or not any(tally.active and len(tally.seen) < enough for tally in tallies):
                 return {}
             strains = self._judge(self.builder.build(recipe), tallies)
             return {str(self.tallies.index(tally)): strain for tally, strain in strains.items()}
@@ -253,7 +280,8 @@ class Session:
         if witness is None and len(tally.seen) < ENOUGH_EXAMPLES:
             reason = tally.obstacle or "there are few distinct instances on which it is not trivial"
             if self.missed > self.built and (obstacle := self.builder.obstacle):
-                reason = f"few generated instances meet {show(obstacle, problem.statement.names)}"
+                cause = "the kernel cannot evaluate" if is_open(obstacle) else "few generated instances meet"
+                reason = f"{cause} {show(obstacle, problem.statement.names)}"
         example = record_of(problem, tally.example.values) if tally.example else None
         return Trial(len(tally.seen), tally.tightest, witness, failure, example, reason)
 

@@ -25,8 +25,10 @@ class Sides(NamedTuple):
     @property
     def strain(self) -> float:
         """From −1 to 1, and positive where the comparison fails."""
+        if self.left == self.right:
+            return 0.0
         left, right = enclosure(self.left), enclosure(self.right)
-        value = float((left - right) / (abs(left) + abs(right))) if self.left != 0 or self.right != 0 else 0.0
+        value = float((left - right) / (abs(left) + abs(right)))
         return -1.0 if math.isnan(value) else abs(value) if self.op == "eq" else value
 
     @property

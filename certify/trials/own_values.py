@@ -40,7 +40,7 @@ def evaluate_at(statement: Statement, values: Mapping[str, object], seed: int = 
     defined = {term: value for term, value in read.items() if term.op != "var"}
     lines = [[as_estimator(part) or part for part in conjuncts(formula)] for formula in statement.hypotheses]
     hypotheses = [part for line in lines for part in line]
-    plan = Plan([part for part in hypotheses if not part.probabilistic], statement.variables, set(known))
+    plan = Plan(hypotheses, statement.variables, set(known))
     solved = _complete(plan, known, defined)
     evaluator = Evaluator(known)
     for name, term in statement.names.items():

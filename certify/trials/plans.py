@@ -15,6 +15,7 @@ from certify.kernel.evaluation import Evaluator
 from certify.kernel.normal import combination, gap, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.terms import (
+    BINDERS,
     ESTIMATORS,
     REAL,
     ZERO,
@@ -79,6 +80,19 @@ class Condition:
         return [part for part in found if part.free <= self.formula.free]
 
     @cached_property
+    def costly(self) -> bool:
+        """Whether it projects on every subset of columns."""
+        listing = (part for part in parts(self.formula) if part.op in BINDERS and part.args[0].sort.kind == "subset")
+        return "proj" in self.ops and any(listing)
+
+    def linear_equation(self, var: Term) -> bool:
+        """False if the variable plainly occurs under a norm or twice in a product."""
+        involved = [part for part in parts(self.formula) if var in part.free]
+        products = [part for part in involved if part.op in ("mul", "matmul", "dot")]
+        twice = any(sum(var in arg.free for arg in part.args) > 1 for part in products)
+        return not twice and all(part.op not in ("norm1", "norm2", "norminf", "rank", "pow") for part in involved)
+
+    @cached_property
     def stage(self) -> int:
         """Zeros come before linear equations, those before cones, and rescaling last, since it keeps the others."""
         normed = bool(self.ops & {"norm1", "norm2", "norminf"})
@@ -119,7 +133,10 @@ class Plan:
         self.grams: dict[Term, Gram] = {}
         self.spanned: dict[Term, bool] = {}  # matrices that need rational bases; True if for subsets of columns
         self.after: dict[Term, frozenset[Term]] = {}
-        formulas = self._without_definitions(list(hypotheses))
+        hypotheses = list(hypotheses)
+        # With no probability in the claim, noise is just a vector, except that Rademacher entries are signs.
+        self.signs = {formula.args[0] for formula in hypotheses if formula.op == "rademacher"}
+        formulas = self._without_definitions([formula for formula in hypotheses if not formula.probabilistic])
         for formula in formulas:
             self._read_gram(formula)
         for formula in formulas:
@@ -181,8 +198,9 @@ class Plan:
             body = formula
             while body.op == "all":
                 body = body.args[2]
-            designs = [var for var in variables_of([body]) if var.sort.kind == "matrix" and var in formula.free]
-            constants = [var for var in variables_of([body]) if var.sort == REAL and var in formula.free]
+            smaller, larger = [variables_of([side]) for side in body.args] if body.op in ("le", "lt") else ([], [])
+            designs = [var for var in larger if var.sort.kind == "matrix" and var in formula.free]
+            constants = [var for var in smaller if var.sort == REAL and var in formula.free]
             if len(designs) == len(constants) == 1:
                 self._define(constants[0], designs, partial(_below_spectrum, designs[0]), formula)
 

@@ -7,6 +7,7 @@ from itertools import count
 from certify.kernel.errors import InputError
 from certify.kernel.normal import combination, polynomial, term_of, word_term
 from certify.kernel.statement import Statement
+from certify.kernel.suprema import closed_form
 from certify.kernel.terms import (
     BINDERS,
     FINITE_KINDS,
@@ -39,7 +40,7 @@ class Problem:
     conclusion: Term
     variables: tuple[Term, ...]
     functions: dict[Term, Term]  # the family that stands for each function, property or formula
-    sampled: tuple[Term, ...]  # what the conclusion's outer `all` binds
+    sampled: tuple[Term, ...]  # what an outer `all` of the conclusion, or `any` of a hypothesis, binds
 
 
 def problem_of(statement: Statement) -> Problem:
@@ -61,7 +62,11 @@ def problem_of(statement: Statement) -> Problem:
             conclusion = conjunction([*others, body])
         else:
             break
-    hypotheses = tuple(as_estimator(part) or part for part in conjuncts(conjunction(given)))
+    while existing := [part for part in conjuncts(conjunction(given)) if part.op == "any" and is_open(part)]:
+        sampled.append(variable(next(names), existing[0].args[0].sort))
+        given = [part for part in conjuncts(conjunction(given)) if part is not existing[0]]
+        given += instance(existing[0], sampled[-1])
+    hypotheses = tuple(as_estimator(part) or _as_supremum(part) or part for part in conjuncts(conjunction(given)))
     free = variables_of([*hypotheses, conclusion])
     declared = [var for var in statement.variables if var not in functions]
     variables = dict.fromkeys([*declared, *free, *variables_of(functions.values()), *sampled])
@@ -75,6 +80,15 @@ def variables_of(terms: Iterable[Term]) -> list[Term]:
 def is_endless(formula: Term) -> bool:
     """Whether it is an `all` over infinitely many values, perhaps inside one over finitely many."""
     return formula.op == "all" and (formula.args[0].sort.kind not in FINITE_KINDS or is_endless(formula.args[2]))
+
+
+def is_open(term: Term) -> bool:
+    """Whether it has a binder over infinitely many values that the evaluator cannot remove."""
+    if term.op == "sup" and (form := closed_form(term)):
+        return is_open(form[1])
+    return (term.op in BINDERS and term.args[0].sort.kind not in FINITE_KINDS) or (
+        term.height > 0 and any(map(is_open, term.args))
+    )
 
 
 def parts(*terms: Term) -> Iterator[Term]:
@@ -138,6 +152,18 @@ def _counterpart(pattern: Term, term: Term, var: Term) -> Term:
         if var in inner.free:
             return _counterpart(inner, other, var)
     return term
+
+
+def _as_supremum(formula: Term) -> Term | None:
+    """A bound for every point of a ball as a bound on the supremum, where that has a closed form."""
+    if not is_endless(formula):
+        return None
+    var, condition, body = opened(formula)
+    body = _as_supremum(body) or body
+    if body.op != "le" or var in body.args[1].free:
+        return None
+    supremum = bind("sup", var, condition, body.args[0])
+    return make("le", supremum, body.args[1]) if closed_form(supremum) else None
 
 
 def as_estimator(formula: Term) -> Term | None:

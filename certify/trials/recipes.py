@@ -10,22 +10,22 @@ from hypothesis import strategies as st
 
 from certify.trials.building import Recipe
 
-_BITS = 24
+_BITS = 17
 
 
 def _recipe(bits: tuple[bool, ...], seed: int) -> Recipe:
     def number(start: int, stop: int) -> int:
         return sum(bit << at for at, bit in enumerate(bits[start:stop]))
 
-    extreme = number(12, 14) == 3 and bits[19]
+    extreme = number(12, 15) == 7
     return Recipe(
         seed=hash((seed, number(0, _BITS))) % 2**48,
         sizes=(number(0, 3), number(3, 6)),
         design=number(6, 9),
         signal=number(9, 12),
-        edge=1.0 if extreme else (0.5, 1.0, 0.0, 1.0)[number(14, 16)],
+        edge=1.0 if extreme else (0.5, 1.0, 0.0, 1.0)[number(12, 14)],
         extreme=extreme,
-        order=int(number(16, 19) == 7),
+        order=int(number(14, 17) == 6),
     )
 
 

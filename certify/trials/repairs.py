@@ -1,6 +1,7 @@
 """Moving one variable until a hypothesis holds, often to its very boundary."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -12,7 +13,7 @@ from certify.kernel.rationals import square_root_below
 from certify.kernel.terms import Term
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
 from certify.trials import draws
-from certify.trials.frames import on_sphere
+from certify.trials.frames import near_frame, on_sphere
 from certify.trials.measures import as_exact, as_float, comparisons, entries, rounded, scaled, tightest
 from certify.trials.plans import Condition
 from certify.trials.solving import nearest_solution
@@ -44,6 +45,9 @@ class Repair:
             yield from self._reshaped()
         elif not condition.ops & {"le", "lt"}:
             yield from self._solved() if broken else ()
+        elif self.kind == "matrix" and "abs" in condition.ops:
+            # Bounds on the Gram matrix that are written entry by entry leave no room for a plain change of scale.
+            yield from self._frames() if broken else ()
         else:
             for ray in self._rays():
                 yield from map(ray, self._factors(ray, edge))
@@ -89,8 +93,18 @@ class Repair:
         if self.kind == "vector":
             yield [exact.function("abs", cell) for cell in self.value]
             yield from self._masked()
-        elif self.kind == "matrix" and self.sizes[0] == self.sizes[1]:
-            yield exact.matrix_product(exact.transpose(self.value), self.value)
+        elif self.kind == "matrix":
+            if self.sizes[0] == self.sizes[1]:
+                yield exact.matrix_product(exact.transpose(self.value), self.value)
+            yield from self._frames()
+
+    def _frames(self) -> Iterator[Any]:
+        n, d = self.sizes
+        with suppress(Undecided):
+            for slack in (fmpq(1, 16), fmpq(1, 64), NOUGHT):
+                yield near_frame(self.rng, n, d, fmpq(n), slack, extreme=False)
+        yield draws.matrix(self.rng, n, d, "signs")
+        yield scaled(fmpq(1, 64), self.value, self.kind)
 
     def _solved(self) -> Iterator[Any]:
         """For an equation: zeros, a change of scale, or the solution of a linear system."""
@@ -100,7 +114,7 @@ class Repair:
         yield from self._masked()
         if self.condition.stage == 4 and formula.op == "eq" and formula.args[0].scalar:
             euclidean = self.kind == "vector" and "norm1" not in self.condition.ops
-            for value in [on_sphere(self.value)] * euclidean + [self.value]:
+            for value in [on_sphere(self.value), self.value] if euclidean else [self.value]:
                 moving, fixed = sorted(formula.args, key=lambda side: self.var not in side.free)
                 if self.var not in fixed.free and (size := self._at(value).value(moving)) != 0:
                     factor = exact.function("div", self.outer.value(fixed), size)
@@ -108,7 +122,7 @@ class Repair:
                     if as_float(factor) > 0:
                         yield scaled(exact.function("sqrt", factor), value, self.kind)
         point = entries(self.value)
-        if len(point) > _MAX_UNKNOWNS:
+        if len(point) > _MAX_UNKNOWNS or not self.condition.linear_equation(self.var):
             return
 
         def residual(cells: Vector) -> Vector:
