@@ -6,7 +6,7 @@ import sys
 import pytest
 import sympy
 
-from certify import InputError, Result, Witness
+from certify import InputError, Result, Witness, slip
 from certify.audit.suite import select
 from certify.audit.wording import trimmed, with_number
 from certify.kernel.certificates import statement_of
@@ -43,6 +43,8 @@ def test_contexts_inherit_and_mark_their_hypotheses():
         (lambda r: r.step("a", "x > 0", given="x > 1"), "takes a list"),
         (lambda r: r.step("a", sigma > 0), "text in the notation"),
         (lambda r: r.assuming(without=["sigma >= 0"]), "Did you mean 'sigma > 0'"),
+        (lambda r: r.step("a", "x > 0", line="12"), "whole number"),
+        (lambda r: r.step("a", "x > 0", fails=slip("why", {"x": 0})), "Witness"),
         (lambda r: Witness(x=0.1).record(), "exact"),
     ],
 )

@@ -43,6 +43,8 @@ def statuses(ran):
         ('"dot(u, v) <= 1", let=["u: vector(n)", "v: vector(d)"]', "ill-formed", 1),
         ('"x > 5", given=["x > 1", "x < 0"]', "vacuous", 1),
         ('"2x >= x"', "unknown", 2),
+        ('"x^2 >= 0", instances=Instances(extremes=[{"x": "1 +"}])', "proved", 2),
+        ('print("noise") or "x^2 >= 0"', "proved", 0),
         ('"x^2 >= 0", proof=[use("nowhere.part")]', "unknown", 2),
         ('"x^2 >= 0", checker=lambda seed, effort: Outcome(True, 60)', "tested", 0),
         ('"x^2 >= 0", checker=lambda seed, effort: Outcome(True, 49)', "unknown", 0),

@@ -72,6 +72,7 @@ class Certifier:
     def __init__(
         self,
         suites: Suites,
+        *,
         refresh: bool = False,
         again: Iterable[Claim] = (),
         ahead: bool = False,

@@ -10,6 +10,8 @@ from certify.kernel.errors import InputError
 
 def export(audit: Audit, folder: Path) -> int:
     """Each file holds the proofs of the claims that it cites, so it can be verified alone. Returns their number."""
+    if folder.resolve() in {store.path_of(audited.result).parent for audited in audit.results}:
+        raise InputError(f"{folder} holds the suite's stored certificates, which `certify prove` writes; name another")
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -61,6 +61,11 @@ class Finding:
     witness: Witness | None = None
     evidence: tuple[Witness, ...] = ()
 
+    def __post_init__(self) -> None:
+        offered = [*self.evidence, *([] if self.witness is None else [self.witness])]
+        if not isinstance(self.why, str) or not all(isinstance(one, Witness) for one in offered):
+            raise InputError("a finding takes its reason as text, and then values as Witness(x=1, ...)")
+
 
 def slip(why: str, witness: Witness | None = None, *, evidence: Sequence[Witness] = ()) -> Finding:
     """The line fails as printed, probably by a slip of the pen. With no witness, the refuter looks for one."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from hashlib import sha256
@@ -39,7 +40,7 @@ class Evidence:
     failure: str = "refuted"  # what the witness would show
     false_alarm: float = 0.0
     reason: str = ""  # why there are too few examples
-    mistake: str = ""  # in the module's own checker
+    mistake: str = ""  # in the module's own checker or instances
     figures: dict[str, str] = field(default_factory=dict)
 
 
@@ -60,8 +61,10 @@ def run(task: Task) -> list[Evidence]:
         if task.method == "exact":
             return list(map(_of_trial, trials.try_exactly(*arguments)))
         return list(map(_of_simulation, trials.simulate(*arguments)))
-    except InputError as error:
-        return [Evidence(task.method, reason=str(error))] * len(task.statements)
+    except Exception as error:  # the trials are untrusted, and a fault in one must not hide the other results
+        if task.instances and type(error) is InputError:
+            return [Evidence(task.method, mistake=f"its Instances cannot be used: {error}")] * len(task.statements)
+        return [Evidence(task.method, reason=f"the checker stopped with {error!r}")] * len(task.statements)
 
 
 def _of_trial(trial: trials.Trial) -> Evidence:
@@ -96,7 +99,8 @@ def run_own_checker(claim: Claim, seed: int, effort: int, journal: Journal | Non
     if journal and (kept := journal.read(key)):
         return kept[0]
     try:
-        outcome = claim.checker(seed, effort) if claim.checker else Outcome(True, 0)
+        with redirect_stdout(sys.stderr):
+            outcome = claim.checker(seed, effort) if claim.checker else Outcome(True, 0)
         evidence = Evidence(
             "own checker",
             int(outcome.examples),

@@ -40,7 +40,7 @@ def prove(
         tell(claim, settled, status)
 
     chosen = [claim for claims in selection.claims.values() for claim in claims]
-    certifier = Certifier(selection.suites, True, chosen if force else (), ahead, on_settled=record)
+    certifier = Certifier(selection.suites, refresh=True, again=chosen if force else (), ahead=ahead, on_settled=record)
     for result, claims in selection.claims.items():
         for claim in claims:
             certifier.settle(claim)

@@ -6,16 +6,15 @@ import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from certify.audit.claims import Claim, Expression, Guarantee, Let, Options, Place, Setting
 from certify.audit.findings import Finding, Witness, as_notation
 from certify.kernel.errors import InputError
-
-if TYPE_CHECKING:
-    from certify.trials import Instances
+from certify.trials import Instances
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_KINDS: dict[str, type] = {"line": int, "where": str, "note": str, "scaled": str, "unproved": str}
 _FIELDS = {"constant": "declared_constant", "bound": "declared_bound"}
 
 
@@ -67,6 +66,8 @@ class Context:
         self.hypotheses = tuple(self.marked)  # `marked` says of each whether it is printed
         self.instance: Witness | None = setting.get("instance", outer.instance if outer else None)
         self.instances: Instances | None = setting.get("instances", outer.instances if outer else None)
+        if not isinstance(self.instance, Witness | None) or not isinstance(self.instances, Instances | None):
+            raise InputError("`instance` takes Witness(...), and `instances` takes Instances(...)")
 
     @cached_property
     def definitions(self) -> dict[str, Expression]:
@@ -132,6 +133,9 @@ class Context:
         if not isinstance(fields.get("fails"), Finding | None):
             raise InputError("`fails` takes slip(why, witness) or error(why, witness)")
         _listed(fields.get("proof", ()), "proof")
+        for name, kind in _KINDS.items():
+            if not isinstance(fields.get(name, kind()) or kind(), kind):
+                raise InputError(f"`{name}` takes {'a whole number' if kind is int else 'text'}, not {fields[name]!r}")
         setting: Any = {name: fields.pop(name) for name in Setting.__annotations__ if name in fields}
         given = _listed(fields.pop("given", ()), "given")
         if role in ("repair", "sharper"):  # the document prints none of their further hypotheses
@@ -158,6 +162,8 @@ class Result(Context):
     ) -> None:
         if not (isinstance(id, str) and NAME.fullmatch(id)):
             raise InputError(f"a result is named with letters, digits and underscores, not {id!r}")
+        if not (isinstance(title, str) and isinstance(document, str)):
+            raise InputError("a result's title and document are text")
         super().__init__(self, None, given, {"let": let, "added": added, "instance": instance, "instances": instances})
         self.id, self.title, self.document, self.place = id, title, document, Place.of_caller()
         self.claims: dict[str, Claim] = {}
@@ -174,4 +180,4 @@ class Result(Context):
 
     def editorial(self, line: int | None, words: str) -> None:
         """A slip that no machine can judge, such as a wrong cross-reference."""
-        self.editorials.append(Editorial(line, words))
+        self.editorials.append(Editorial(line, str(words)))

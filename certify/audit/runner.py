@@ -57,7 +57,7 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
             if claim in checked:
                 _weigh(judged[claim], evidence, certifier)
                 run.progress("Testing and simulating", done := done + 1, len(checked))
-    results = [Audited(result, {c: judged[c] for c in chosen}) for result, chosen in selection.claims.items()]
+    results = [Audited(result, {c: judged[c] for c in selection.claims[result]}) for result in selection.in_order()]
     _add_hidden_problems(judged, certifier)
     found = Audit(results, certifier, list(selection.mistakes), run.seed, run.deep)
     for row in found.constants:

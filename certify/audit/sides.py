@@ -15,7 +15,7 @@ from certify.kernel.notation import HIDDEN
 from certify.kernel.printing import show
 from certify.kernel.rationals import write_decimal
 from certify.kernel.statement import Statement
-from certify.kernel.terms import COMPARISONS, FALSE, TRUE, Term, conjuncts, implies, instance, lift, make, number
+from certify.kernel.terms import COMPARISONS, FALSE, ONE, TRUE, Term, conjuncts, implies, instance, lift, make, number
 from certify.kernel.terms import substitute as substituted
 from certify.kernel.values import Undecided, rows
 from certify.kernel.witnesses import Witness, read_witness
@@ -82,6 +82,8 @@ def _sides(comparison: Term, values: list[Any], remarks: list[str]) -> Sides:
     kind = comparison.args[0].sort.kind
     for digits in (4, 8, 17):
         left, right = (written(value, kind, digits) for value in values)
+        if comparison.probabilistic and left == right == "1":
+            left, right = (f"1 − {written(ONE - lift(value))}".removesuffix(" − 0") for value in values)
         if left != right:
             break
     if left == right and comparison.args[0].scalar and comparison.op in ("le", "eq"):

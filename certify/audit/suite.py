@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import re
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
+from statistics import median
 from types import ModuleType
 from typing import Literal, NamedTuple
 from zlib import crc32
@@ -95,7 +99,8 @@ class Suite:
             module.__file__ = str(file)
             sys.path.append(str(self.folder))
             try:
-                exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+                with redirect_stdout(sys.stderr):  # a module's prints must not land in the JSON
+                    exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
             except BaseException:
                 del sys.modules[name]
                 raise
@@ -166,6 +171,16 @@ class Selection:
     suites: Suites = field(default_factory=Suites)
     claims: dict[Result, list[Claim]] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)
+
+    def in_order(self) -> list[Result]:
+        """As they stand in their documents, the document with most results first."""
+        sizes = Counter(result.document for result in self.claims if result.document)
+
+        def place(result: Result) -> tuple[int, str, float]:
+            lines = [claim.line for claim in result.claims.values() if claim.line]
+            return -sizes[result.document], result.document, median(lines) if lines else math.inf
+
+        return sorted(self.claims, key=place)
 
     def add_files(self, suite: Suite, files: Sequence[Path]) -> None:
         for file in files:

@@ -1,5 +1,7 @@
 """`certify report`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -55,7 +57,7 @@ def command(
 
     _check_outputs([path for path in (html, markdown, junit) if path])
     journal = Journal() if deep else None
-    with Workers(jobs, scheduler) as workers, terminal.progress() as progress:
+    with _interruptible(deep), Workers(jobs, scheduler) as workers, terminal.progress() as progress:
         run = Run(seed, deep, workers, journal, progress)
         found = audit(select(targets, widen="result"), run)
         if html:
@@ -78,6 +80,16 @@ def command(
         journal.clear()
     terminal.show_troubles(found, Console(stderr=True))
     raise SystemExit(found.exit_code)
+
+
+@contextmanager
+def _interruptible(resumable: bool) -> Iterator[None]:
+    """Exit with 130, since click's 1 would say that a claim fails."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        click.echo("Interrupted." + " The finished work is kept, and the same command resumes." * resumable, err=True)
+        raise SystemExit(130) from None
 
 
 def _check_outputs(paths: list[Path]) -> None:

@@ -53,7 +53,7 @@ def claim(audit: Audit, audited: Audited, judged: Judged) -> dict[str, Any]:
         "document": declared.result.document or None,
         "line": declared.line,
         "where": declared.where or declared.result.title,
-        "claim": declared.text,
+        "claim": declared.text if judged.settled.mistake else declared.wording,
         "given": [] if declared.quoted else list(declared.context.hypotheses),
         "let": words.declarations(declared),
         "verdict": judged.verdict,
@@ -64,7 +64,7 @@ def claim(audit: Audit, audited: Audited, judged: Judged) -> dict[str, Any]:
     }
     if declared.parent:
         record[{"repair": "repairs", "sharper": "sharpens"}.get(declared.role, "about")] = declared.parent.id
-    if declared.fails:
+    if declared.fails and not declared.purpose:
         record["finding"] = {"kind": declared.fails.kind, "why": declared.fails.why, "mark": audited.labelled_by}
         record["touches"] = [touched.id for touched in audit.touched_by(declared)]
     if evidence:

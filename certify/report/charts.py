@@ -75,6 +75,7 @@ def constants(rows: Sequence[Row]) -> Markup:
     for at, (row, figures) in enumerate(zip(rows, points, strict=True)):
         y, places = pitch * at + 25, [scale(float(figure.value)) for _, figure in figures]
         parts.append(_element("text", row.id, x=4, y=y - 10, class_="name"))
+        parts.append(_element("path", d=f"M0 {y}H{width}", class_="grid"))
         if places:
             parts.append(_element("path", d=f"M{min(places):.1f} {y}H{max(places):.1f}", class_="span"))
         for (name, figure), x in reversed(list(zip(figures, places, strict=True))):

@@ -56,7 +56,10 @@ class Explanation:
         console.print(indented(self._facts()))
         if judged.is_finding or claim.fails:
             rows = terminal.finding(self.audited, judged, in_full=True)
-            section(console, f"Finding: {words.kind(judged)} ({self.audited.labelled_by})", indented(rows))
+            mark = f" ({self.audited.labelled_by})" if claim.fails else ""
+            section(
+                console, "Counterexample" if claim.purpose else f"Finding: {words.kind(judged)}{mark}", indented(rows)
+            )
         if steps := self._steps(judged.settled.checked):
             title = "Proof" if judged.verdict == "proved" else "Why it fails at the witness"
             section(console, title, numbered(steps))
@@ -75,12 +78,14 @@ class Explanation:
     def _facts(self) -> list[tuple[str, str | Text]]:
         judged, claim = self.judged, self.claim
         marked = {} if claim.quoted else claim.context.marked
+        checked = judged.settled.checked
+        in_proof = Narration(checked, self.all_steps, claim).mentioned if checked else set()
         instance = (judged.settled.certificate or {}).get("instance", {})
         return [
             ("Result", claim.result.title),
             ("Role", claim.role + (f", of {claim.parent.id}" if claim.parent else "")),
             ("Place", words.place(claim)),
-            ("Let", "\n".join(words.declarations(claim))),
+            ("Let", "\n".join(words.declarations(claim, also=in_proof))),
             ("Given", "\n".join(text + ("" if printed else "   (added)") for text, printed in marked.items())),
             ("Claim", plain(claim.text if judged.settled.mistake else claim.wording, "bold")),
             ("Constant", judged.settled.constant or ""),
@@ -127,7 +132,7 @@ def _read_out(formula: Term, names: Names) -> str:
 
 
 def _shown_by(probe: Judged | None) -> str:
-    return f"\n  see {probe.claim.id}" if probe else ""
+    return f"\n  without it the claim is {probe.verdict}: see {probe.claim.id}" if probe else ""
 
 
 def _with_hypotheses(claim: str, given: tuple[str, ...]) -> str:

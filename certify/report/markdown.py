@@ -1,15 +1,17 @@
 """The errata, ready to send to an author, and the table of constants."""
 
 import re
+from html import escape
 
-from certify.audit.verdicts import Audit, Audited, Judged
+from certify.audit.verdicts import Audit, Audited, Hypothesis, Judged
 from certify.data.table_view import safe
 from certify.report import words
 
 
 def _text(text: str) -> str:
     """Never a link, a tag, emphasis or a new block."""
-    line = safe(" ".join(text.split())).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    line = safe(" ".join(text.split()))
+    line = re.sub(r"<(?![ =~])|^>", lambda sign: escape(sign[0]), line.replace("&", "&amp;"))
     return re.sub(r"[\\`*_\[\]|#~$!]|(?<=\w):(?=//)", r"\\\g<0>", line)
 
 
@@ -52,7 +54,10 @@ def _finding(audited: Audited, judged: Judged) -> list[str]:
         ("Counterexample", ", ".join(map(_code, words.assignments(words.witness_record(judged))))),
         ("It gives", _text(words.outcome(judged))),
         *(("Evidence", _text(line)) for line in words.ratios(judged)),
-        *((f"Repair, {repair.verdict}", _repair(repair)) for repair in audited.repairs(judged)),
+        *(
+            (f"Repair, {'proved' if repair.verdict == 'proved' else 'not proved'}", _repair(repair))
+            for repair in audited.repairs(judged)
+        ),
     ]
     heading = f"### {_code(claim.id)}: {judged.verdict}, {words.kind(judged)}"
     return [heading, "", *(f"- **{label}:** {text}" for label, text in rows if text), ""]
@@ -62,6 +67,11 @@ def _repair(repair: Judged) -> str:
     further = words.further_hypotheses(repair.claim, repair.claim.parent or repair.claim)
     constant = f", with the constant {_code(repair.settled.constant)}" if repair.settled.constant else ""
     return _code(repair.claim.text) + constant + (f", given {' and '.join(map(_code, further))}" if further else "")
+
+
+def _hypothesis(one: Hypothesis) -> str:
+    only_to_define = one.shown_by and one.shown_by.verdict == "ill-formed"
+    return _code(one.text) + (" (to be defined)" if only_to_define else "")
 
 
 def constants(audit: Audit) -> str:
@@ -86,7 +96,7 @@ def constants(audit: Audit) -> str:
         ]
     for audited, judged in weighed:
         cells = [
-            ", ".join(_code(one.text) for one in audited.hypotheses(judged) if one.need == need).replace("|", "\\|")
+            ", ".join(_hypothesis(one) for one in audited.hypotheses(judged) if one.need == need).replace("|", "\\|")
             for need in ("needed", "not needed", "not known")
         ]
         lines.append(f"| {' | '.join([_code(judged.claim.id), *cells])} |")

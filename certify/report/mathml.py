@@ -77,6 +77,11 @@ def symbol(name: str) -> str:
     return _tag("msup", base, _op("∗", ' lspace="0" rspace="0"')) if "star" in rest else base
 
 
+def is_wordy(name: str) -> bool:
+    """Whether the name is a word such as `mse_rate`, and not a symbol."""
+    return len(name) > 3 and symbol(name) == _tag("mi", escape(name))
+
+
 def typeset(term: Term, names: Names, source: str = "", defining: str = "") -> str:
     """HTML for a term. A defined subterm is shown by its name. `source` is the text that it was read from, if any."""
     if term.size > 50 * LARGEST or len(text := show(term, {} if defining else names)) > 3 * LARGEST:
@@ -84,7 +89,7 @@ def typeset(term: Term, names: Names, source: str = "", defining: str = "") -> s
     known = {entry: name for name, entry in names.items() if isinstance(entry, Term) and entry.args and entry.free}
     setter = _Setter(known, set(names), source)
     body = symbol(defining) + _infix("=") + setter.written(term)[0] if defining else setter.at(term)
-    return "".join(f'<math displaystyle="true">{part}</math><wbr>' for part in body.split(_BREAK) if part)
+    return "<wbr>".join(f'<math displaystyle="true">{part}</math>' for part in body.split(_BREAK) if part)
 
 
 class _Setter:

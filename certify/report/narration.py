@@ -4,6 +4,7 @@ The kernel argues by contradiction, in very small steps. A reader gets the lines
 the earlier steps, hypotheses and named facts behind it; what lies between two of them is algebra.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from certify.audit.claims import Claim
 from certify.kernel.certificates import Checked
 from certify.kernel.normal import canonical
 from certify.kernel.notation import Names
+from certify.kernel.printing import show
 from certify.kernel.proofs import Line
 from certify.kernel.terms import (
     BINDERS,
@@ -107,6 +109,11 @@ class Narration:
         self._as_stated = {canonical(part): part for part in stated}
         if self._aims:
             self._tell(self._chosen())
+
+    @property
+    def mentioned(self) -> set[str]:
+        """The names that the steps use."""
+        return {name for step in self.steps for name in re.findall(r"\w+", show(step.formula, self.names))}
 
     def _chosen(self) -> set[int]:
         chosen = {id(line) for line in self._aims}

@@ -1,24 +1,17 @@
 """The report as one HTML page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
-
-from markupsafe import Markup
 
 from certify import trials
 from certify.audit.claims import Claim
-from certify.audit.results import Context
 from certify.audit.runner import Run
 from certify.audit.searching import heading
 from certify.audit.verdicts import Audit, Judged
-from certify.audit.wording import declared_by
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
-from certify.kernel.notation import Names
-from certify.kernel.statement import Statement
-from certify.kernel.terms import Term
-from certify.report import charts, mathml, words
+from certify.report import charts, formulas, words
 from certify.report.frame import render
 from certify.report.narration import Narration
 
@@ -27,7 +20,8 @@ def page(audit: Audit, run: Run) -> str:
     ordered = sorted(audit.results, key=lambda audited: audited.urgency)
     findings = [(audited, judged) for audited in ordered for judged in audited.findings]
     cites = _citations(audit)
-    states = {a.result.id: "broken" if a.findings else "" for a in audit.results}
+    linked = {name for user, sources in cites.items() if sources for name in (user, *sources)}
+    states = {a.result.id: "broken" if a.findings else "" for a in audit.results if a.result.id in linked}
     return render(
         "report.html",
         audit=audit,
@@ -35,49 +29,13 @@ def page(audit: Audit, run: Run) -> str:
         findings=sorted(findings, key=lambda pair: pair[1].claim.role != "statement"),
         on_page={judged.claim for judged in audit.claims},
         curves=dict(_curves(audit, run)),
-        graph=charts.dependencies(cites, states) if any(cites.values()) else None,
+        graph=charts.dependencies(cites, states) if linked else None,
         axioms=AXIOMS,
         narrate=Narration,
         words=words,
         charts=charts,
-        math=_Formulas,
+        math=formulas,
     )
-
-
-class _Formulas:
-    """Text that does not parse is shown as it was typed."""
-
-    @staticmethod
-    def term(term: Term, names: Names, source: str = "") -> Markup:
-        return Markup(mathml.typeset(term, names, source))
-
-    @staticmethod
-    def formula(text: str, context: Context) -> Markup:
-        try:
-            statement = Statement.read(text, (), context.lines)
-        except InputError:
-            return Markup("<code>{}</code>").format(text)
-        return _Formulas.term(statement.conclusion, statement.names, text)
-
-    @staticmethod
-    def claim(claim: Claim) -> Markup:
-        return Markup("{}").format(claim.text) if claim.quoted else _Formulas.formula(claim.text, claim.context)
-
-    @staticmethod
-    def definitions(first: Claim, others: Sequence[Judged] = (), with_hypotheses: bool = False) -> list[Markup]:
-        """Those that these claims mention."""
-        claims, shown = [first, *(judged.claim for judged in others)], []
-        lines = {line: claim for claim in claims for line in words.declarations(claim, with_hypotheses) if "=" in line}
-        for line, claim in lines.items():
-            try:
-                name, names = min(declared_by(line)), Statement.read("True", (), claim.context.lines).names
-            except (InputError, ValueError):
-                name, names = "", {}
-            if isinstance(term := names.get(name), Term):
-                shown.append(Markup(mathml.typeset(term, names, line, defining=name)))
-            else:
-                shown.append(Markup("<code>{}</code>").format(line))
-        return shown
 
 
 def _citations(audit: Audit) -> dict[str, dict[str, bool]]:

@@ -184,6 +184,9 @@ def _footer(audit: Audit) -> str:
     depth = ", deep" if audit.deep else ""
     sentences = [f"certify {__version__}, seed {audit.seed}{depth}, {audit.seconds:.0f} s."]
     sentences.append(f"The proofs rest on {words.counted(len(audit.axioms), 'axiom')}.")
+    if proved := [judged for judged in audit.claims if judged.verdict == "proved"]:
+        crossed = sum(bool(judged.evidence and judged.evidence.enough) for judged in proved)
+        sentences.append(f"{crossed} of the {len(proved)} proved claims also passed a full numeric check.")
     if audit.false_alarm:
         sentences.append(f"The chance of a false alarm in all the simulations is at most {audit.false_alarm:.2g}.")
         sentences.append(words.PROXY)

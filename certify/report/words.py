@@ -1,7 +1,7 @@
 """Phrases that every view of the report shares. They are plain text, which each view escapes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from certify.audit.claims import Claim
@@ -157,13 +157,13 @@ def held_fixed(curves: Sequence[Curve]) -> dict[str, str]:
     return {name: value for curve in curves for name, value in curve.fixed.items()}
 
 
-def declarations(claim: Claim, with_hypotheses: bool = True) -> list[str]:
+def declarations(claim: Claim, with_hypotheses: bool = True, also: Iterable[str] = ()) -> list[str]:
     """The `let` lines that a reader of this claim needs."""
     if claim.quoted:
         return []
     try:
         texts = (claim.text, *claim.context.hypotheses) if with_hypotheses else (claim.text,)
-        return needed_lines(claim.context.lines, (name for text in texts for name in names_in(text)))[0]
+        return needed_lines(claim.context.lines, set(also).union(*map(names_in, texts)))[0]
     except InputError:
         return []
 
@@ -180,5 +180,6 @@ def remarks_on(row: Row) -> list[str]:
         remarks.append(f"stated as {row.stated.decimal()}")
     if row.about.id != row.id:
         further = further_hypotheses(row.about, row.about.root)
-        remarks.append(f"the figures are for {' and '.join(further) if further else row.about.id}")
+        given = f", given {' and '.join(further)}" if further else ""
+        remarks.append(f"the figures are for its {'repair' if row.about.role == 'repair' else 'sharper form'}{given}")
     return remarks
