@@ -1,5 +1,6 @@
 """The command line. Each command lives in its own module and imports its machinery only when it runs."""
 
+import gc
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -33,6 +34,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Terms and polynomials are many small objects that live long; collecting them often costs a fifth of a run.
+    gc.set_threshold(100_000, 20, 100)
     try:
         cli(prog_name="certify")
     except InputError as error:

@@ -19,7 +19,7 @@ _ESTIMATORS = {
     "l1_ball": "ℓ₁ ball",
     "best_subset": "Best subset",
     "bic": "BIC",
-    "hard_threshold": "Hard threshold",
+    "hard_threshold": "Threshold 2τ",
 }
 _SYMBOLS = {"sigma": "σ", "l1_norm": "|θ*|₁", "kappa": "κ", "^2": "²", "*": "·", "θ·": "θ*"}
 

@@ -52,6 +52,7 @@ class Evaluator:
     def __init__(self, values: Mapping[Term, Any], sources: Sequence[Source] = (), work: int = MAX_WORK) -> None:
         self.known = dict(values) | {source.var: source.shaped(list(source.coordinates)) for source in sources}
         self.sources, self.work, self.level = sources, [work], 0
+        self.projections: dict[tuple[Any, ...], Any] = {}
         self.outer: Evaluator | None = None
         self.own: frozenset[Term] = frozenset()
 
@@ -59,7 +60,7 @@ class Evaluator:
         """An evaluator with further values. It shares the results that do not depend on them."""
         inner = Evaluator(values)
         inner.sources, inner.work, inner.level = self.sources, self.work, self.level + 1
-        inner.outer, inner.own = self, frozenset(values)
+        inner.outer, inner.own, inner.projections = self, frozenset(values), self.projections
         return inner
 
     def spend(self, work: int) -> None:
@@ -106,6 +107,12 @@ class Evaluator:
                 if (condition := self.value(args[0])) in (TRUE, FALSE):
                     return self.value(args[1] if condition is TRUE else args[2])
                 return self.value(make("ind", args[0]) * args[1] + make("ind", negate(args[0])) * args[2])
+            case "proj" if all(var.sort.kind == "subset" for var in term.free):
+                # Every outcome goes through the same subsets, and these projections are the same for all.
+                key = (term, *map(self.value, term.free))
+                if key not in self.projections:
+                    self.projections[key] = self._operation(term, [self.value(args[0])])
+                return self.projections[key]
             case "finite":
                 return self._finite(args[0])
             case "pow" if args[0].op == "norm2" and args[1].value == 2:

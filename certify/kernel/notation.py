@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NoReturn
 
 from certify.kernel import vocabulary
@@ -69,6 +70,11 @@ def _has_a_partner(condition: Term) -> bool:
     """Whether a generator's condition holds of some inner value either for every outer value or for none."""
     distinct = condition.op == "ne" and all(arg.op == "var" for arg in condition.args)
     return condition is TRUE or (distinct and condition.args[0].sort == condition.args[1].sort)
+
+
+@lru_cache(maxsize=1024)
+def _numeral(text: str) -> Term:
+    return number(read_rational(text))
 
 
 def parse(text: str, names: Names, expected: Sort | None = None) -> Term:
@@ -284,7 +290,7 @@ class Parser:
             )
         if token.kind == "number":
             self.at += 1
-            return self.built(token, lambda: number(read_rational(token.text)))
+            return self.built(token, _numeral, token.text)
         if opening := self.take("(", "[", "{"):
             term = self.bracketed(opening, token)
             self.need(_CLOSING[opening])

@@ -123,12 +123,15 @@ _INTERNED: WeakValueDictionary[object, Term] = WeakValueDictionary()
 def _build(op: str, args: tuple[Term, ...], sort: Sort, label: str, value: fmpq | None) -> Term:
     term = Term()
     term.op, term.args, term.sort, term.name, term.value, term.memo = op, args, sort, "", value, {}
-    term.free = frozenset().union(*[arg.free for arg in args])
-    term.random = op not in OVER_OUTCOMES and any(arg.random for arg in args)
-    term.probabilistic = op in OVER_OUTCOMES or any(arg.probabilistic for arg in args)
-    term.height = max([arg.height for arg in args], default=0)
-    term.depth = 1 + max([arg.depth for arg in args], default=0)
-    term.size = 1 + sum([arg.size for arg in args])
+    free: frozenset[Term] = frozenset()
+    random = probabilistic = False
+    height = depth = size = 0
+    for arg in args:
+        free = free if arg.free <= free else free | arg.free if free else arg.free
+        random, probabilistic, size = random or arg.random, probabilistic or arg.probabilistic, size + arg.size
+        height, depth = arg.height if arg.height > height else height, arg.depth if arg.depth > depth else depth
+    term.free, term.height, term.depth, term.size = free, height, depth + 1, size + 1
+    term.random, term.probabilistic = random and op not in OVER_OUTCOMES, probabilistic or op in OVER_OUTCOMES
     term.digest = hash((crc32(f"{op} {label}".encode()), *[arg.digest for arg in args]))
     spend(12 + len(args) + len(term.free) // 16)
     if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
@@ -183,8 +186,10 @@ def exact_power(base: fmpq, exponent: fmpq) -> fmpq | None:
 
 
 def _arithmetic(op: str, args: tuple[Term, ...]) -> fmpq | None:
+    if op not in ("add", "neg", "mul", "div", "pow") or args[0].value is None:
+        return None
     values = [arg.value for arg in args if arg.value is not None]
-    if len(values) < len(args) or op not in ("add", "neg", "mul", "div", "pow"):
+    if len(values) < len(args):
         return None
     if sum(value.height_bits() for value in values) > 2 * MAX_BITS:
         raise TooLarge(f"arithmetic on numbers needs more than {2 * MAX_BITS:,} bits")
@@ -262,7 +267,7 @@ def _by_signature(op: str, args: tuple[Term, ...]) -> Sort | None:
     for *operands, (result, result_dims) in SIGNATURES.get(op, ()):
         sizes: dict[str, Term] = {}
         if len(operands) == len(args) and all(
-            (fits(arg, Sort(kind)) or arg.sort.kind == kind)
+            (arg.sort.kind == kind or fits(arg, Sort(kind)))
             and all(
                 sizes.setdefault(letter, dim) is dim
                 for letter, dim in zip(letters, (arg,) if kind == "dimension" else arg.sort.dims, strict=False)
@@ -303,10 +308,15 @@ def _binder_sort(op: str, over: Sort, condition: Term, body: Term) -> Sort | Non
     return None
 
 
+_ON_ANY_NUMBERS = dict.fromkeys(COMPARISONS, FORMULA) | {"div": REAL}
+
+
 def _infer(op: str, args: tuple[Term, ...]) -> Sort | None:
     if op in BINDERS:
         return _binder_sort(op, args[0].sort, args[1], args[2])
-    numeric = all(arg.scalar or arg.sort.kind in ("vector", "matrix") for arg in args)
+    if op in _ON_ANY_NUMBERS and len(args) == 2 and args[0].scalar and args[1].scalar:
+        return _ON_ANY_NUMBERS[op]
+    numeric = all([arg.scalar or arg.sort.kind in ("vector", "matrix") for arg in args])
     match op:
         case "add" | "neg" if numeric:
             return _common_sort(args)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from certify.kernel.errors import InputError
@@ -52,7 +53,8 @@ def _spelled(name: str) -> str:
     return (letter.capitalize() if name[0].isupper() else letter.lower()) + name[1:]
 
 
-def tokenize(text: str) -> list[Token]:
+@lru_cache(maxsize=1024)
+def tokenize(text: str) -> tuple[Token, ...]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a line has more than {MAX_CHARACTERS:,} characters")
     tokens = []
@@ -77,4 +79,4 @@ def tokenize(text: str) -> list[Token]:
         tokens.append(Token("name" if word == "sqrt" else kind, word, start))
         if kind == "end":
             break
-    return tokens
+    return tuple(tokens)

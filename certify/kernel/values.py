@@ -178,7 +178,8 @@ def _definite_by_balls(symmetric: list[Vector]) -> bool | None:
             if not pivot > 0:
                 return False if pivot < 0 else None
             matrix = [
-                [entry - row[0] * top / pivot for entry, top in zip(row[1:], first, strict=True)] for row in others
+                rest if lead.is_zero() else [entry - lead * top / pivot for entry, top in zip(rest, first, strict=True)]
+                for lead, *rest in others
             ]
     return True
 

@@ -174,7 +174,8 @@ class Growth:
 
     def closing(self, most: int) -> list[Column]:
         """The multiples of short facts that cancel a term and ask for nothing new."""
-        signs, reached, found = self.signs, self.reached, {}
+        signs, reached = self.signs, self.reached
+        found: dict[tuple[Row, int], None] = {}
         short = [row for row in self.rows if 1 < len(row.terms) <= 4]
         options = {
             positive: [(row, term) for row in short for term, value in row.terms.items() if (value > 0) != positive]
@@ -197,7 +198,8 @@ class Growth:
 
     def squares(self, most: int) -> list[tuple[Square, int]]:
         """Ways to bound a term by two that are in surplus, each with the sign that its ratio needs."""
-        signs, found = self.signs, {}
+        signs = self.signs
+        found: dict[tuple[Square, int], None] = {}
         surplus = dict.fromkeys(
             islice((m for m, positive in self.reached if not positive and signs.nonnegative(m)), 3 * most)
         )

@@ -59,7 +59,8 @@ class _Programme:
         self.add(columns + [column_of(_ONE, monomial, signs) for monomial in self.place if signs.nonnegative(monomial)])
 
     def add(self, columns: list[Column]) -> None:
-        starts, rows, values = [], [], []
+        starts, values = [], []
+        rows: list[int] = []
         for column in columns:
             starts.append(len(rows))
             largest = max(map(abs, column.terms.values()), default=fmpq(1))
@@ -95,7 +96,7 @@ def _exact_weights(support: list[Column]) -> Solution:
         return []
     monomials = dict.fromkeys(monomial for column in support for monomial in column.terms)
     rows = [[column.terms.get(monomial, 0) for column in support] + [0] for monomial in monomials]
-    echelon, rank = fmpq_mat([*rows, [int(column.strict) for column in support] + [1]]).rref()  # type: ignore[list-item]
+    echelon, rank = fmpq_mat([*rows, [int(column.strict) for column in support] + [1]]).rref()
     solution = []
     for row in echelon.tolist()[:rank]:
         pivot = next(at for at, entry in enumerate(row) if entry)

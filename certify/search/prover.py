@@ -29,10 +29,12 @@ from certify.search.context import Context, is_comparison, le, lt
 from certify.search.derivation import Block, Known
 from certify.search.laws.arrays import halves
 from certify.search.laws.binders import functions_of, inclusions, kind_of, mean_laws
+from certify.search.strategies import by_strategies, is_about_numbers
 
 # How hard to try: a look with each atom's own laws, then with related laws, then with splits, then with everything.
 BRIEF, FAIR, THOROUGH = 0, 1, 2
 _BRIEF_STEPS, _FAIR_STEPS = 8_000, 60_000
+_STRATEGY_STEPS = 300_000
 _NAMES = {"index": "j", "subset": "S", "vector": "u", "integer": "m", "matrix": "M", "real": "t"}
 
 
@@ -171,6 +173,11 @@ def refute(context: Context, level: int = THOROUGH) -> Known | None:
         laws.relate(context, side)
         if result := _by_arithmetic(context, MODERATE):
             return result
+    # A goal about numbers alone meets the strategies early; one about arrays first gets the laws of its atoms.
+    calculus = min(context.budget.left * 0.7, _STRATEGY_STEPS) if level == THOROUGH else 0
+    is_scalar = all(is_about_numbers(goal.formula) for goal in context.goals)
+    if calculus and is_scalar and (result := _attempt(context, calculus, by_strategies)):
+        return result
     if result := _attempt(context, _FAIR_STEPS if level else _BRIEF_STEPS, _by_splitting, LIGHT, 6 if level else 3):
         return result
     for method in (_by_instances, _by_bounding, _by_summing, _by_existence):
@@ -187,10 +194,12 @@ def refute(context: Context, level: int = THOROUGH) -> Known | None:
         return result
     if level == FAIR:
         return None
+    if not is_scalar and (result := _attempt(context, calculus / 4, by_strategies)):
+        return result
     return _attempt(context, 300_000, _by_splitting, MODERATE, 8) or _by_arithmetic(context, UTMOST)
 
 
-def _attempt(context: Context, steps: int, method: Callable[..., Known | None], *options: object) -> Known | None:
+def _attempt(context: Context, steps: float, method: Callable[..., Known | None], *options: object) -> Known | None:
     with context.budget.share(steps):
         return method(context.child(), *options)
     return None
@@ -224,7 +233,7 @@ def _disjunctions(context: Context) -> list[Known]:
     """Those that are still open and bear on the goal, the nearest first."""
     near = set(context.goal_atoms()) | set(subterms(*[goal.formula for goal in context.goals]))
     free = frozenset().union(*[goal.formula.free for goal in context.goals])
-    ranked = []
+    ranked: list[tuple[tuple[bool, ...], int, int, Known]] = []
     for known in context.others:
         if known.formula.op == "or" and not laws.settled(context, known):
             inside = [term for term in subterms(canonical(known.formula)) if term.op in ("abs", "min", "max", "ind")]

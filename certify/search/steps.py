@@ -5,6 +5,7 @@ Wherever a step is expected, a string stands for `have(string)`.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 
@@ -16,7 +17,7 @@ class Step:
     options: dict[str, str] = field(default_factory=dict)
 
 
-Outline = tuple[Step | str, ...] | list[Step | str]
+Outline = Sequence[Step | str]
 
 
 def use(fact: str, about: str = "", /, **values: str) -> Step:
