@@ -13,7 +13,7 @@ from typing import Any
 
 from certify.audit import searching, store
 from certify.audit.claims import PROBES, Claim
-from certify.audit.findings import Witness, as_notation
+from certify.audit.findings import Witness
 from certify.audit.results import Result
 from certify.audit.suite import Suites
 from certify.audit.wording import trimmed, with_number
@@ -24,6 +24,7 @@ from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
 from certify.kernel.normal import canonical
 from certify.kernel.statement import Statement
 from certify.search.budget import OutOfBudget
+from certify.search.spelling import as_notation
 
 FAILING = ("refuted", "ill-formed", "vacuous")
 

@@ -9,8 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, cast
 
-from certify.audit.findings import Finding, Outcome, Witness, as_notation
+from certify.audit.findings import Finding, Outcome, Witness
 from certify.kernel.errors import InputError
+from certify.search.spelling import as_notation
 from certify.search.steps import Outline
 
 if TYPE_CHECKING:

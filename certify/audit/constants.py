@@ -8,7 +8,6 @@ from flint import fmpq
 
 from certify.audit.certifier import Settled
 from certify.audit.claims import Claim
-from certify.audit.findings import as_notation
 from certify.audit.results import Result
 from certify.audit.suite import Selection
 from certify.kernel import balls
@@ -18,6 +17,7 @@ from certify.kernel.notation import parse
 from certify.kernel.rationals import Rounding, write_decimal, write_rational
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term
+from certify.search.spelling import as_notation
 
 SHARP_WITHIN = fmpq(101, 100)
 

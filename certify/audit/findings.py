@@ -4,24 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 from certify.kernel.errors import InputError
+from certify.search.spelling import as_notation
 from certify.search.steps import Outline
-
-
-def as_notation(value: object) -> str:
-    """Text, an exact number, a sympy expression or nested lists of these, in the notation."""
-    if isinstance(value, float):
-        raise InputError(f'write the float {value} as text, "{value}", so that it is exact')
-    if isinstance(value, str | int | Fraction):
-        return str(value)
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(as_notation, value))}]"
-    from certify.search.from_sympy import notation
-
-    return notation(value)
 
 
 class Witness:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from certify.audit.claims import Claim
-from certify.audit.findings import Witness, as_notation
+from certify.audit.findings import Witness
 from certify.audit.wording import trimmed
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
@@ -16,6 +16,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
 from certify.search.budget import Budget
+from certify.search.spelling import as_notation
 from certify.search.steps import Outline, Step
 
 # Counted in steps, so that a verdict does not depend on the machine's load.

@@ -1,12 +1,15 @@
 """The steps of a proof outline. An outline names the ideas; the search does the algebra between them.
 
-Wherever a step is expected, a string stands for `have(string)`.
+Wherever a step is expected, a string stands for `have(string)`. A value is text, an exact number or sympy.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+
+from certify.kernel.errors import InputError
+from certify.search.spelling import as_notation
 
 
 @dataclass(frozen=True)
@@ -16,24 +19,31 @@ class Step:
     inner: tuple[Step | str, ...] = ()
     options: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError(f"{self.kind}(...) starts with text, not {self.text!r}")
+        for step in self.inner:
+            if not isinstance(step, Step | str):
+                raise InputError(f"{self.kind}(...) takes text and steps, one argument each, not {step!r}")
+
 
 Outline = Sequence[Step | str]
 
 
-def use(fact: str, about: str = "", /, **values: str) -> Step:
+def use(fact: str, about: str = "", /, **values: object) -> Step:
     """Cite an axiom, a library lemma or another claim. Its hypotheses are proved from what is known.
 
     A variable with no value is matched against the term `about`, or else stands for what has its name here.
     """
-    return Step("use", fact, (about,), values)
+    return Step("use", fact, (about,), {name: as_notation(value) for name, value in values.items()})
 
 
-def have(claim: str, *steps: Step | str, only: tuple[str, ...] = ()) -> Step:
+def have(claim: str, *steps: Step | str, only: str | tuple[str, ...] = ()) -> Step:
     """Prove a claim on the way. What its steps establish is forgotten afterwards.
 
     With `only`, the inequalities known so far are set aside, but for these and for plain signs.
     """
-    return Step("have", claim, steps, dict.fromkeys(only, ""))
+    return Step("have", claim, steps, dict.fromkeys([only] if isinstance(only, str) else only, ""))
 
 
 def fix(*names: str) -> Step:
@@ -51,9 +61,9 @@ def by_contradiction() -> Step:
     return Step("by_contradiction")
 
 
-def at(formula: str, *values: str) -> Step:
+def at(formula: str, *values: object) -> Step:
     """Take `all(...)` at these values, or `sup(...)` at a point that it ranges over. "" means every known `all`."""
-    return Step("at", formula, values)
+    return Step("at", formula, tuple(map(as_notation, values)))
 
 
 def obtain(name: str, formula: str = "") -> Step:
@@ -61,9 +71,9 @@ def obtain(name: str, formula: str = "") -> Step:
     return Step("obtain", formula, (), {"name": name})
 
 
-def choose(value: str) -> Step:
+def choose(value: object) -> Step:
     """The goal is `any(...)`: go on to prove it of this value."""
-    return Step("choose", value)
+    return Step("choose", as_notation(value))
 
 
 def define(definition: str) -> Step:
@@ -89,14 +99,14 @@ def averaged(formula: str, *steps: Step | str) -> Step:
     return Step("averaged", formula, steps)
 
 
-def mean_value(function: str, start: str, end: str) -> Step:
+def mean_value(function: str, start: object, end: object) -> Step:
     """For start < end, add `any(f(end) - f(start) == (end - start)*f'(x) for x in real if start < x < end)`.
 
     The function is written as in `log(1 + x) - x for x in real`.
     """
-    return Step("mean_value", function, (start, end))
+    return Step("mean_value", function, (as_notation(start), as_notation(end)))
 
 
-def induction(name: str, start: str, *steps: Step | str) -> Step:
+def induction(name: str, start: object, *steps: Step | str) -> Step:
     """Prove the goal by induction on an integer variable from `start`. The steps prove it of `name + 1`."""
-    return Step("induction", name, steps, {"start": start})
+    return Step("induction", name, steps, {"start": as_notation(start)})
