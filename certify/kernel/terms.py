@@ -316,7 +316,7 @@ def _infer(op: str, args: tuple[Term, ...]) -> Sort | None:
         return _binder_sort(op, args[0].sort, args[1], args[2])
     if op in _ON_ANY_NUMBERS and len(args) == 2 and args[0].scalar and args[1].scalar:
         return _ON_ANY_NUMBERS[op]
-    numeric = all([arg.scalar or arg.sort.kind in ("vector", "matrix") for arg in args])
+    numeric = all(arg.scalar or arg.sort.kind in ("vector", "matrix") for arg in args)
     match op:
         case "add" | "neg" if numeric:
             return _common_sort(args)
