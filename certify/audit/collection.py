@@ -68,14 +68,17 @@ class ClaimTest(pytest.Item):
             pytest.fail(f"{self.claim.place}: {self.claim.id}: {trouble}{_counterexample(judged)}", pytrace=False)
         if judged.verdict in ("unknown", "cited"):
             pytest.skip(f"{self.claim.id} is {judged.verdict}" + (f": {judged.reason}" if judged.reason else ""))
+        if judged.verdict == "tested" and self.claim.proof:
+            self.warn(pytest.PytestWarning(f"{self.claim.id} is tested, but not proved: {judged.reason}"))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.claim.place.line - 1, f"{self.claim.id} ({self.claim.role})"
 
 
 def _counterexample(judged: Judged) -> str:
-    values = (judged.settled.certificate or {}).get("witness", {}).get("values", {})
-    lines = [f"{name} = {text}" for name, text in values.items()]
+    witness = (judged.settled.certificate or {}).get("witness", {})
+    lines = [f"{name} ~ {text}" for name, text in witness.get("law", {}).items()]
+    lines += [f"{name} = {text}" for name, text in witness.get("values", {}).items()]
     if sides := judged.sides:
         lines.append(f"{sides.left} {sides.relation} {sides.right}")
     if judged.settled.checked and judged.settled.checked.reason:
