@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -13,6 +14,7 @@ from rich.text import Text
 from certify import __version__
 from certify.audit import runner
 from certify.audit.constants import Row
+from certify.audit.suite import DEFAULT_FOLDER
 from certify.audit.verdicts import Audit, Audited, Judged, tally
 from certify.data.table_view import Fact, facts, safe
 from certify.report import words
@@ -190,4 +192,5 @@ def _footer(audit: Audit) -> str:
     if audit.false_alarm:
         sentences.append(f"The chance of a false alarm in all the simulations is at most {audit.false_alarm:.2g}.")
         sentences.append(words.PROXY)
-    return " ".join([*sentences, "`certify explain ID` shows one claim in full."])
+    own = any(Path(audited.result.place.file).parent != DEFAULT_FOLDER for audited in audit.results)
+    return " ".join([*sentences, f"`certify explain ID{' PATH' * own}` shows one claim in full."])
