@@ -217,3 +217,22 @@ def test_an_interrupted_run_resumes(write_module, tmp_path, monkeypatch):
     assert other.resumed == 0
     journal.clear()
     assert len(list((tmp_path / "kept").iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ('use("holdr")', "did you mean holder?"),
+        ('use("exp_tangent", c=1)', "it has no variable c"),
+        ('"2a >= 0"', "write 2*a"),
+    ],
+)
+def test_a_miswritten_outline_is_a_mistake_and_keeps_the_stored_proof(write_module, run_certify, step, message):
+    claim = 'result.statement("bound", "(a + b)^2 <~ a^2 + b^2", proof=[{}])'.format
+    module = write_module("m", claim(step))
+    ran = run_certify("report", module, "--jobs", 1)
+    assert (ran.code, "m.py:3" in ran.err, message in ran.err) == (2, True, True)
+    assert run_certify("prove", write_module("m", claim('use("exp_tangent", a=1, b=0)'))).code == 0
+    stored = (module.parent / "certificates" / "m.json").read_bytes()
+    assert run_certify("prove", write_module("m", claim(step))).code == 2
+    assert (module.parent / "certificates" / "m.json").read_bytes() == stored

@@ -195,7 +195,7 @@ class Certifier:
         blocked = Settled(unsettled=f"it cites what is not proved: {missing}", blocked=True)
         if missing and not self.ahead:
             return blocked
-        from certify.search.derivation import Unproved
+        from certify.search.derivation import Miswritten, Unproved
 
         glance = partial(searching.look_for_refutation, steps=searching.STEPS_AT_A_GLANCE)
         if not claim.fails and not claim.proof and (refuted := self._attempt(claim, glance)):
@@ -215,6 +215,8 @@ class Certifier:
             if missing:
                 return Settled(unsettled=f"its outline works, but {blocked.unsettled}", blocked=True)
             return self._new(claim, certificate)
+        except Miswritten as error:
+            raise InputError(str(error)) from None
         except (Unproved, NoRule) as error:
             unsettled = str(error)
         except OutOfBudget:

@@ -35,7 +35,8 @@ def prove(
         status = status_of(claim, settled)
         counts[status] += 1
         shapes_misfit = settled.checked and settled.checked.statement is None
-        if selection.suites.of(claim.result) in writable and (status != "current" or shapes_misfit):
+        changed = status not in ("current", "mistake") or shapes_misfit  # a typo must not cost a stored proof
+        if changed and selection.suites.of(claim.result) in writable:
             store.update(claim.result, {claim.id: None if settled.problem else settled.certificate})
         tell(claim, settled, status)
 

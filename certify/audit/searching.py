@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -23,7 +22,7 @@ from certify.search.steps import Outline, Step
 STEPS_WITH_OUTLINE = 6_000_000
 STEPS_ALONE = 1_000_000
 STEPS_TO_REFUTE = 300_000
-STEPS_AT_A_GLANCE = 5_000
+STEPS_AT_A_GLANCE = 25_000
 ROUND_CONSTANTS = ("1", "2", "4", "10", "100", "10000")
 Lemmas = Callable[[str], dict[str, Any] | None]
 
@@ -56,15 +55,20 @@ def heading(statement: Statement, constant: str | None = None) -> dict[str, Any]
 
 def find_proof(claim: Claim, lemmas: Lemmas) -> Certificate:
     from certify.search.certifying import proof_certificate
-    from certify.search.derivation import Unproved
+    from certify.search.derivation import Miswritten, Unproved
 
     instance, unfit = _instance(claim)
     budget = Budget(STEPS_WITH_OUTLINE if claim.proof else STEPS_ALONE)
     prove = partial(proof_certificate, claim.statement, claim.proof, instance=instance, lemmas=lemmas, budget=budget)
     if claim.statement.hides_constant and constant_of(claim) is None:
         for constant in ROUND_CONSTANTS:
-            with budget.share(budget.limit / len(ROUND_CONSTANTS)), suppress(Unproved):
-                return prove(constant=constant)
+            try:
+                with budget.share(budget.limit / len(ROUND_CONSTANTS)):
+                    return prove(constant=constant)
+            except Miswritten:
+                raise
+            except Unproved:
+                continue
         raise Unproved(f"no proof was found with {', '.join(ROUND_CONSTANTS)} behind <~; give its `constant=`")
     try:
         return prove(constant=constant_of(claim))

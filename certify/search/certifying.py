@@ -90,7 +90,7 @@ def _completed(
     try:
         steps, cites = prove_formula(witness.names, witness.assumptions, left, budget, outline, lemmas)
     except Unproved as error:
-        raise Unproved(f"at the {key}, {error}") from None
+        raise type(error)(f"at the {key}, {error}") from None
     record = {name: value for name, value in record.items() if name != "proof" and (value or name == "values")}
     cites |= certificate.get("cites", {})
     return certificate | {key: record | ({"proof": steps} if steps else {})} | ({"cites": cites} if cites else {})
@@ -135,7 +135,7 @@ def vacuity_certificate(statement: Statement, budget: Budget) -> Certificate:
 def refutation_certificate(
     statement: Statement, witness: dict[str, Any], budget: Budget, outline: Outline = (), lemmas: Lemmas = _no_lemmas
 ) -> Certificate:
-    """`refuted`, or `ill-formed` where the claim has no truth value at the witness. The outline is for what is left open."""
+    """`refuted`, or `ill-formed` where the claim has no truth value at the witness. The outline proves what is open."""
     heading = _heading(statement.claim, statement.given, statement.let, "refuted")
     try:
         return _completed(heading, "witness", witness, budget, lemmas, outline)

@@ -21,6 +21,10 @@ class Unproved(Exception):
     """The search found no proof. The message says of what."""
 
 
+class Miswritten(Unproved):
+    """A step of an outline cannot be read, or names what does not exist. No search would help."""
+
+
 @dataclass(eq=False)
 class Scope:
     """A block, with its assumption."""

@@ -38,7 +38,7 @@ from certify.kernel.terms import (
 )
 from certify.search import laws, library, matching
 from certify.search.context import Context, is_comparison, le, with_dimensions
-from certify.search.derivation import Known, Scope, Unproved
+from certify.search.derivation import Known, Miswritten, Scope, Unproved
 from certify.search.laws.binders import functions_of, kind_of, mean_laws
 from certify.search.prover import FAIR, THOROUGH, briefly, prove_each, refute
 from certify.search.steps import Step
@@ -51,6 +51,10 @@ class _Located(Unproved):
     """A failure whose message already names its step."""
 
 
+class _LocatedMistake(_Located, Miswritten):
+    """The same, of a step that is miswritten."""
+
+
 @contextmanager
 def _blamed(step: Step) -> Iterator[None]:
     try:
@@ -58,11 +62,15 @@ def _blamed(step: Step) -> Iterator[None]:
     except _Located:
         raise
     except (Unproved, InputError, Rejected) as error:
-        raise _Located(f"at {step.kind}({step.text or ', '.join(map(str, step.inner))!r}): {error}") from None
+        kind = _LocatedMistake if isinstance(error, Miswritten) else _Located
+        raise kind(f"at {step.kind}({step.text or ', '.join(map(str, step.inner))!r}): {error}") from None
 
 
 def _read(context: Context, text: str, sort: Sort | None = None) -> Term:
-    return parse(text, context.names, sort)
+    try:
+        return parse(text, context.names, sort)
+    except InputError as error:
+        raise Miswritten(str(error)) from None
 
 
 def require(context: Context, claim: Term, role: str = "") -> Known:
@@ -132,7 +140,7 @@ def _facts_named(context: Context, name: str) -> list[tuple[str, Statement, bool
             )
     if not found:
         close = get_close_matches(name, [full.partition("[")[0] for full in (*AXIOMS, *library.LEMMAS)], 1)
-        raise Unproved(
+        raise Miswritten(
             f"there is no axiom, lemma or proved claim called {name}" + "".join(f"; did you mean {c}?" for c in close)
         )
     return found
@@ -141,7 +149,7 @@ def _facts_named(context: Context, name: str) -> list[tuple[str, Statement, bool
 def _values(context: Context, statement: Statement, step: Step, by_name: bool) -> dict[str, Term]:
     variables = {var.name: var for var in statement.variables}
     if unknown := step.options.keys() - variables.keys():
-        raise Unproved(f"it has no variable {min(unknown)}; it has {', '.join(variables)}")
+        raise Miswritten(f"it has no variable {min(unknown)}; it has {', '.join(variables)}")
     values = {name: _read(context, text) for name, text in step.options.items()}
     if subject := str(step.inner[0]):
         matches = matching.about(statement, _read(context, subject), values)
@@ -154,12 +162,12 @@ def _values(context: Context, statement: Statement, step: Step, by_name: bool) -
         for name, var in variables.items():
             if name not in values and (var.sort.kind == "dimension") == dimensions:
                 if not isinstance(here := context.names.get(name), Term):
-                    raise Unproved(f"give a value for its variable {name}: {var.sort}")
+                    raise Miswritten(f"give a value for its variable {name}: {var.sort}")
                 values[name] = here
     sized = with_dimensions(statement, values)
     for var, value in sized.items():
         if not fits(value, var.sort.resized(sized)):
-            raise Unproved(f"{var.name} must be {var.sort.resized(sized)}, but {value} is {value.sort}")
+            raise Miswritten(f"{var.name} must be {var.sort.resized(sized)}, but {value} is {value.sort}")
     return values
 
 
@@ -182,11 +190,11 @@ def _use(context: Context, step: Step) -> None:
         try:
             values = _values(context, statement, step, by_name)
         except Unproved as error:
-            failures.append(str(error))
+            failures.append(error)
             continue
         _keep(context, _cited(context, name, values, None if name in AXIOMS and not by_name else statement))
         return
-    raise Unproved("; or ".join(dict.fromkeys(failures)))
+    raise type(failures[0])("; or ".join(dict.fromkeys(map(str, failures))))
 
 
 def _at(context: Context, step: Step) -> None:
@@ -217,9 +225,12 @@ def _at(context: Context, step: Step) -> None:
 
 def _define(context: Context, step: Step) -> None:
     names = dict(context.names)
-    declare(step.text, names)
+    try:
+        declare(step.text, names)
+    except InputError as error:
+        raise Miswritten(str(error)) from None
     if len(new := names.keys() - context.names.keys()) != 1:
-        raise Unproved(f"a definition may introduce one name, but here are {', '.join(sorted(new))}")
+        raise Miswritten(f"a definition may introduce one name, but here are {', '.join(sorted(new))}")
     context.names = names
 
 
@@ -234,7 +245,7 @@ def _bound_names(text: str) -> list[str]:
 def _summed(context: Context, step: Step) -> None:
     claim = _read(context, step.text, FORMULA)
     if claim.op != "all":
-        raise Unproved("write all(a <= b for j in SORT if condition)")
+        raise Miswritten("write all(a <= b for j in SORT if condition)")
     pointwise = follow(context.child(), claim, [Step("fix", "", tuple(_bound_names(step.text)[:1])), *step.inner])
     var, condition, body = opened(claim)
     for comparison in conjuncts(body):
@@ -250,7 +261,7 @@ def _summed(context: Context, step: Step) -> None:
 def _averaged(context: Context, step: Step) -> None:
     claim = _read(context, step.text, FORMULA)
     if claim.op not in ("le", "eq") or not is_comparison(claim):
-        raise Unproved("write a <= b or a == b")
+        raise Miswritten("write a <= b or a == b")
     inner = context.child()
     inner.add(follow(context.child(), claim, step.inner))
     laws.settle(inner)
