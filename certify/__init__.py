@@ -63,6 +63,8 @@ _HOMES = {
     "design": "certify.data.design",
     "fit": "certify.data.fit",
 }
+if not TYPE_CHECKING:  # a type checker reads the imports above instead
+    __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

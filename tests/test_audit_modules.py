@@ -134,3 +134,16 @@ def test_an_unknown_target_is_named(write_module, tmp_path, targets, message):
     (tmp_path / "empty").mkdir()
     with pytest.raises(InputError, match=message):
         select(targets)
+
+
+def test_a_star_import_brings_the_public_names():
+    names = {}
+    exec("from certify import *", names)
+    assert names["Result"] is Result
+
+
+def test_a_result_that_hides_one_of_ours_is_named(write_module, run_certify):
+    write_module("lasso", "result.check('mine', 'x^2 >= 0')")
+    ran = run_certify("prove", write_module("m", "result.check('a', 'x^2 >= 0', proof=[use('lasso.cone')])"))
+    assert ran.code == 2
+    assert "lasso at lasso.py:2 has no part 'cone', and hides certify's own" in ran.out

@@ -161,6 +161,8 @@ class Suites:
         if (result := result or default_suite().result(result_id)) is None:
             known = self.of(by.result).ids + default_suite().ids
             raise InputError(f"there is no result '{result_id}'.{suggestion(result_id, known)}")
+        if part not in result.claims and result_id in default_suite().ids and self.of(result) is not default_suite():
+            raise InputError(f"{result_id} at {result.place} has no part '{part}', and hides certify's own: rename it")
         return result[part]
 
 
@@ -219,7 +221,8 @@ def select(targets: Sequence[str] = (), widen: Widen = "family") -> Selection:
             files = list(suite.files) if path.is_dir() else [path.resolve()]
             selection.add_files(suite, files)
             if not any(suite.load(file) or file in suite.mistakes for file in files):
-                raise InputError(f"{target} declares no Result; `certify new NAME` writes a module to start from")
+                advice = "`certify new NAME` writes a module to start from"
+                raise InputError(f"{target} declares no Result, as in `result = Result(...)` at top level; {advice}")
     for name in names:
         _add_named(selection, name, [*opened, default_suite()], widen)
     if not targets:
