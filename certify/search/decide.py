@@ -31,7 +31,7 @@ from certify.search.refuter.scene import NO_VALUE, Record
 TIMEOUT = 10
 MAX_TIMEOUT = 10**6
 _GRACE_SECONDS = 0.25  # for the kernel to check what was found at the last moment
-_STEPS_TO_PROVE = (120_000, 400_000, 1_500_000, 10_000_000)
+_STEPS_TO_PROVE = (70_000, 0, 500_000, 10_000_000)
 _CONSTANTS = ("1", "2", "3", "4", "6", "10", "20", "50", "200", "1000", "10^6", "10^12")
 
 
@@ -194,7 +194,8 @@ class _Search:
             finally:
                 self.decision.evidence = self.decision.evidence or next(iter(doubts), None)
             steps = _STEPS_TO_PROVE[effort] // (4 if doubts else 1)
-            for constant in self._constants(effort) if self.statement.hides_constant else [None]:
+            constants = self._constants(effort) if self.statement.hides_constant else [None]
+            for constant in constants if steps else ():
                 yield from self._proofs(constant, steps)
 
     @cached_property

@@ -29,7 +29,7 @@ from certify.search.context import Context, is_comparison, le, lt
 from certify.search.derivation import Block, Known
 from certify.search.laws.arrays import halves
 from certify.search.laws.binders import functions_of, inclusions, kind_of, mean_laws
-from certify.search.strategies import by_strategies, is_about_numbers
+from certify.search.strategies import Strategies, is_about_numbers, is_transcendental
 
 # How hard to try: a look with each atom's own laws, then with related laws, then with splits, then with everything.
 BRIEF, FAIR, THOROUGH = 0, 1, 2
@@ -166,17 +166,20 @@ def refute(context: Context, level: int = THOROUGH) -> Known | None:
         if formula.op == "not" and formula.args[0].op == "finite":
             if proof := _finiteness(context.child(), formula.args[0].args[0], level):
                 return context.derivation.resolve(known, [proof])
-    if result := _by_arithmetic(context, LIGHT):
+    # A goal about numbers alone meets the strategies early; one about arrays first gets the laws of its atoms.
+    is_scalar = level == THOROUGH and all(is_about_numbers(goal.formula) for goal in context.goals)
+    strategies = Strategies(context.child()) if is_scalar else None
+    early = any(is_transcendental(goal.formula) for goal in context.goals) if is_scalar else False
+    if result := _by_arithmetic(context, GLANCE if early else LIGHT):
+        return result
+    if strategies and early and (result := strategies.resumed(_FAIR_STEPS) or _by_arithmetic(context, LIGHT)):
         return result
     side = partial(briefly, context)
     if level > BRIEF:
         laws.relate(context, side)
         if result := _by_arithmetic(context, MODERATE):
             return result
-    # A goal about numbers alone meets the strategies early; one about arrays first gets the laws of its atoms.
-    calculus = min(context.budget.left * 0.7, _STRATEGY_STEPS) if level == THOROUGH else 0
-    is_scalar = all(is_about_numbers(goal.formula) for goal in context.goals)
-    if calculus and is_scalar and (result := _attempt(context, calculus, by_strategies)):
+    if strategies and (result := strategies.resumed(min(context.budget.left * 0.7, _STRATEGY_STEPS))):
         return result
     if result := _attempt(context, _FAIR_STEPS if level else _BRIEF_STEPS, _by_splitting, LIGHT, 6 if level else 3):
         return result
@@ -194,12 +197,12 @@ def refute(context: Context, level: int = THOROUGH) -> Known | None:
         return result
     if level == FAIR:
         return None
-    if not is_scalar and (result := _attempt(context, calculus / 4, by_strategies)):
+    if not strategies and (result := Strategies(context.child()).resumed(_FAIR_STEPS)):
         return result
     return _attempt(context, 300_000, _by_splitting, MODERATE, 8) or _by_arithmetic(context, UTMOST)
 
 
-def _attempt(context: Context, steps: float, method: Callable[..., Known | None], *options: object) -> Known | None:
+def _attempt(context: Context, steps: int, method: Callable[..., Known | None], *options: object) -> Known | None:
     with context.budget.share(steps):
         return method(context.child(), *options)
     return None

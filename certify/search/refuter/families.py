@@ -1,5 +1,6 @@
 """Witnesses against `<~`: values in terms of the hidden constant that defeat it, however large it is."""
 
+from collections.abc import Iterator
 from random import Random
 
 from flint import arb, ctx, fmpq
@@ -10,17 +11,17 @@ from certify.kernel.terms import ONE, ZERO, Term, make, number
 from certify.search.refuter.rounding import term_at
 from certify.search.refuter.space import Place, Space
 
-# How fast a family moves, and the constants at which it is tried. The first one screens.
-_POLYNOMIAL, _EXPONENTIAL = ("1000", "1/1000", "1", "30", "10^6", "10^15"), ("10", "1/1000", "1", "200")
+# How fast a family moves, the slowest first, and the constants at which it is tried. The first one screens.
+_POLYNOMIAL, _EXPONENTIAL = ("1000", "1/1000", "1", "30", "10^6", "10^15"), ("10", "1/1000", "1", "60", "400")
 _GROWTHS = [
     ("2*C + 2", _POLYNOMIAL),
     ("(2*C + 2)^2", _POLYNOMIAL),
-    ("exp(2*C + 2)", _EXPONENTIAL),
     ("(100*C + 100)^2", _POLYNOMIAL),
-    ("exp(10*C + 10)", _EXPONENTIAL[:3]),
-    ("exp((2*C + 2)^2)", (*_EXPONENTIAL[:3], "100")),
+    ("exp(2*C + 2)", _EXPONENTIAL),
+    ("exp(10*C + 10)", _EXPONENTIAL),
+    ("exp((2*C + 2)^2)", _EXPONENTIAL),
     ("exp(exp(2*C + 2))", _EXPONENTIAL),
-    ("(10*C + 10)^12", _POLYNOMIAL),
+    ("exp((10*C + 10)^4)", _EXPONENTIAL),
     ("exp(exp(exp(C + 1)))", ("2", "1/1000", "1", "5")),
 ]
 _STILL = [number(fmpq(*pair)) for pair in ((1, 1), (1, 1), (0, 1), (2, 1), (1, 2), (-1, 1), (3, 1), (1, 4))]
@@ -60,31 +61,25 @@ def _defeats(space: Space, choices: list[Choice], constant: str, bits: int) -> b
     return space.evaluated(places, bits).margin > 0
 
 
-def families(space: Space, rng: Random, samples: int) -> list[dict[Term, Term]]:
-    """The simplest first. The space's first variable is the hidden constant."""
-    found: dict[tuple[Choice, ...], bool] = {}
+def families(space: Space, rng: Random, samples: int) -> Iterator[dict[Term, Term]]:
+    """The simplest family of each growth that has one. The space's first variable is the hidden constant."""
+    tried: set[tuple[Choice, ...]] = set()
     for text, constants in _GROWTHS:
-        growth = parse(text, {"C": HIDDEN})
+        growth, found = parse(text, {"C": HIDDEN}), []
         moving = [growth, growth, growth, ONE / growth, ONE / growth, -growth, -(ONE / growth), growth**2]
-        for _ in range(samples // len(_GROWTHS)):
+        for _ in range(min(samples // len(_GROWTHS), 3 * 6 ** (len(space.order) - 1))):
             space.budget.spend(2 * space.cost + 3)
             with ctx.workprec(256):
                 choices = _drawn(space, moving, constants[0], rng)
-            if choices is not None and (key := tuple(choices)) not in found:
-                still = not any(offset.free for _, offset in choices)
-                tried = [("10^300", 256)] if still else [(constants[0], 256), *[(c, 1500) for c in constants[1:]]]
-                found[key] = all(_defeats(space, choices, *trial) for trial in tried)
-        if sum(found.values()) >= 12:
-            break
-    listed = [
-        {
-            var: _family_term(space, at, *choice)
-            for at, (var, choice) in enumerate(zip(space.order[1:], key, strict=True), 1)
-        }
-        for key, works in found.items()
-        if works
-    ]
-    return sorted(listed, key=lambda values: sum(term.size + 10 * (HIDDEN in term.free) for term in values.values()))
+            if choices is None or tuple(choices) in tried:
+                continue
+            tried.add(tuple(choices))
+            trials = [(constants[0], 256), *[(constant, 2500) for constant in constants[1:]]]
+            if all(
+                _defeats(space, choices, *t) for t in (trials if any(o.free for _, o in choices) else [("10^300", 256)])
+            ):
+                found.append({space.order[at]: _family_term(space, at, *c) for at, c in enumerate(choices, 1)})
+        yield from sorted(found, key=lambda values: sum(t.size + 10 * (HIDDEN in t.free) for t in values.values()))[:1]
 
 
 def _family_term(space: Space, at: int, anchor: int, offset: Term) -> Term:

@@ -23,7 +23,7 @@ _LAYOUTS = ((1, False), (2, True), (2, False), (3, True))
 
 
 def proposals(statement: Statement, effort: int, budget: Budget) -> Iterator[Record]:
-    """Each effort, from 0 to EFFORTS − 1, costs about four times the one before."""
+    """Each effort, from 0 to EFFORTS − 1, costs about three times the one before."""
     rng = Random(effort)
     for steps, search in _searches(statement, effort, budget, rng):
         found: list[Record] = []
@@ -41,11 +41,11 @@ def proposals(statement: Statement, effort: int, budget: Budget) -> Iterator[Rec
 def _searches(
     statement: Statement, effort: int, budget: Budget, rng: Random
 ) -> Iterator[tuple[int, Callable[[], Iterator[Record]]]]:
-    scale = 4**effort
+    scale = 3**effort
     numbers = partial(_among_numbers, budget=budget, rng=rng)
     if _is_scalar(statement):
-        for target in failures(statement):
-            yield 20_000 * scale, partial(numbers, partial(of_scalars, statement), target, 300 * scale)
+        for target, samples in zip(failures(statement), (300, 80), strict=True):
+            yield 25_000 * scale, partial(numbers, partial(of_scalars, statement), target, samples * scale)
         return
     sizes = list(islice(small_sizes(statement, _SMALL[effort]), 4 + 4 * effort))
     laws = _LAWS[: 3 + 3 * bool(effort)] if statement.probabilistic else _LAWS[:1]
@@ -86,7 +86,7 @@ def _among_numbers(
         return
     if HIDDEN in target.free:
         space = Space([HIDDEN, *reduction.variables], [make("lt", ZERO, HIDDEN), *reduction.premises], target, budget)
-        found = iter(families(space, rng, 2 * samples))
+        found = families(space, rng, 2 * samples)
     else:
         space = Space(reduction.variables, reduction.premises, target, budget)
         found = solutions_of(space, space.search(rng, samples, 1 + samples // 150, 40))

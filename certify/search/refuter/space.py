@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from certify.kernel.terms import COMPARISONS, ZERO, Term, conjunction, conjuncts, subterms
+from certify.kernel.terms import COMPARISONS, ZERO, Term, conjunction, conjuncts, make, subterms
 from certify.kernel.values import Undecided
 from certify.search.budget import Budget
 from certify.search.refuter.isolation import by_last_variable, ordered, solutions
@@ -19,6 +19,7 @@ from certify.search.refuter.numeric import NOUGHT, TIE, UNKNOWN, Program
 
 BITS, MAX_BITS = 128, 6000
 MAX_ANCHORS = 8
+_WHOLE_ANYWAY = arb(2) ** MAX_BITS
 _PLAIN = [1, 1, 1, 2, 2, 0, 0.5, 0.5, -1, 3, 4, 0.25, 0.75, -0.5, -2, 1.5, 5, 8, 10, 0.125, 0.875, 16, 100]
 _PLAIN_WHOLE = [1, 1, 2, 2, 0, 3, 3, 4, 5, 6, 7, 8, 9, 10, -1, -2, 12, 16, 100]
 
@@ -47,6 +48,7 @@ class Space:
         self.edges: list[int] = []  # how many of a variable's anchors, after zero, come from the constraints
         self.pinned = [var in definitions for var in self.order]
         turning = [part for part in subterms(self.aim, *constraints) if part.op in COMPARISONS]
+        turning += [make("eq", *pair) for pair in map(_kink, subterms(self.aim)) if pair]
         self.constraints = by_last_variable(constraints, self.order)
         for at, (var, turns) in enumerate(zip(self.order, by_last_variable(turning, self.order), strict=False)):
             own = [definitions[var]] if var in definitions else self.constraints[at]
@@ -176,7 +178,7 @@ class Space:
             yield self.evaluated([])
             return
         ranked: list[list[Point]] = []
-        for reach, share in ((0, 0.4), (2, 0.25), (6, 0.15), (25, 0.12), (120, 0.05), (1000, 0.03)):
+        for reach, share in ((0, 0.4), (2, 0.27), (6, 0.17), (25, 0.11), (120, 0.04), (1000, 0.01)):
             points = {}
             for _ in range(int(samples * share)):
                 point = self.sample(rng, reach)
@@ -191,8 +193,15 @@ class Space:
                 yield self.climbed(points_there.pop(start), rng, moves * (1 + len(self.order)))
 
 
+def _kink(term: Term) -> tuple[Term, ...]:
+    """Two terms whose meeting makes this one vanish or bend."""
+    if term.op == "abs" or (term.op == "pow" and term.args[0].op == "add" and term.args[1].value == 2):
+        return term.args[0], ZERO
+    return term.args if term.op in ("min", "max") else ()
+
+
 def nearest_whole(value: arb) -> arb:
-    if abs(value) > 2**MAX_BITS:
+    if abs(value) > _WHOLE_ANYWAY:
         return value
     return (value.mid() + 0.5).mid().floor()
 
