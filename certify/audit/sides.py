@@ -13,7 +13,7 @@ from certify.kernel.errors import InputError, Rejected
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import HIDDEN
 from certify.kernel.printing import show
-from certify.kernel.rationals import write_decimal
+from certify.kernel.rationals import read_rational, write_decimal
 from certify.kernel.statement import Statement
 from certify.kernel.terms import COMPARISONS, FALSE, ONE, TRUE, Term, conjuncts, implies, instance, lift, make, number
 from certify.kernel.terms import substitute as substituted
@@ -80,13 +80,16 @@ def _comparisons(formula: Term) -> Iterator[Term]:
 
 def _sides(comparison: Term, values: list[Any], remarks: list[str]) -> Sides:
     kind = comparison.args[0].sort.kind
-    for digits in (4, 8, 17):
+    equal = comparison.args[0].scalar and balls.sign(lift(values[0]) - lift(values[1])) == 0
+    for digits in (4,) if equal else (4, 8, 17):
         left, right = (written(value, kind, digits) for value in values)
-        if comparison.probabilistic and left == right == "1":
+        if comparison.probabilistic and left == right == "1" and not equal:
             left, right = (f"1 − {written(ONE - lift(value))}".removesuffix(" − 0") for value in values)
         if left != right:
             break
-    if left == right and comparison.args[0].scalar and comparison.op in ("le", "eq"):
+    if equal:
+        remarks.append("the sides are equal")
+    elif left == right and comparison.args[0].scalar:
         remarks.append(f"they differ by {written(make('abs', lift(values[0]) - lift(values[1])))}")
     return Sides(left, _OPPOSITE[comparison.op], right, comparison.args[0], comparison.args[1], ", ".join(remarks))
 
@@ -110,6 +113,8 @@ def written(value: Any, kind: str = "real", digits: int = 4) -> str:
 
 def _decimal(ball: arb, digits: int) -> str:
     figures, _, exponent = ball.str(digits, radius=False).partition("e")
+    if exponent and 0 < int(exponent) < 7:
+        return write_decimal(read_rational(f"{figures}e{exponent}"), digits)
     return (figures.rstrip("0").rstrip(".") if "." in figures else figures) + (f"e{int(exponent)}" if exponent else "")
 
 

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from certify.audit.verdicts import Audit, Audited, Hypothesis, Judged
+from certify.audit.verdicts import Audit, Audited, Hypothesis, Judged, tally
 from certify.data.table_view import safe
 from certify.report import words
 
@@ -25,8 +25,8 @@ def errata(audit: Audit) -> str:
     findings = [judged for audited in audit.results for judged in audited.findings]
     lines = ["# Errata", ""]
     if findings:
-        opening = f"{words.counted(len(findings), 'claim')} cannot stand as printed. {words.labelling(audit)}"
-        lines += [f"{opening} `certify explain ID` shows each in full.", ""]
+        opening = f"{words.counted(len(findings), 'finding')}: {words.listed_counts(tally(findings))}."
+        lines += [f"{opening} {words.labelling(audit)} `certify explain ID` shows each in full.", ""]
     else:
         lines += ["No claim was found to fail.", ""]
     lines += [f"- The audit itself fails at {_code(j.claim.id)}: {_text(j.problem)}" for j in audit.problems]
@@ -45,7 +45,9 @@ def errata(audit: Audit) -> str:
 
 def _finding(audited: Audited, judged: Judged) -> list[str]:
     claim = judged.claim
-    definitions = [line for line in words.declarations(claim, with_hypotheses=False) if "=" in line]
+    shown = [claim, *(repair.claim for repair in audited.repairs(judged))]
+    lines = dict.fromkeys(line for one in shown for line in words.declarations(one, with_hypotheses=False))
+    definitions = [line for line in lines if "=" in line]
     rows = [
         ("Place", _text(words.place(claim))),
         ("As printed", _code(claim.text)),

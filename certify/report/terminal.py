@@ -115,11 +115,10 @@ def _tallied(claims: list[Judged]) -> Text:
 
 
 def _results(ordered: list[Audited]) -> Table:
-    made = table("Result", "Statement", "Printed proof", "Claims", right=["Claims"])
+    made = table("Result", "Statement", "Printed proof", "Findings")
     for audited in ordered:
-        proof, faults = coloured(audited.printed_proof), words.faults(audited)
-        proof = Text.assemble(proof, f": {faults}" if faults else "")
-        made.add_row(audited.result.id, _tallied(audited.with_role("statement")), proof, str(len(audited.claims)))
+        statements = _tallied(audited.with_role("statement"))
+        made.add_row(audited.result.id, statements, coloured(audited.printed_proof), words.faults(audited))
     return made
 
 
@@ -153,7 +152,8 @@ def finding(audited: Audited, judged: Judged, in_full: bool = False) -> list[tup
     ]
     for repair in audited.repairs(judged):
         rows.append(("Repair", Text.assemble(plain(words.with_changes(repair)), "  ", coloured(repair.verdict))))
-    return rows
+    shown = ([] if in_full else [claim]) + [repair.claim for repair in audited.repairs(judged)]
+    return [*rows, ("Where", packed(words.definitions(shown)))]
 
 
 def _claims(shown: list[tuple[Audited, Judged]]) -> list[RenderableType]:
@@ -171,13 +171,13 @@ def _claims(shown: list[tuple[Audited, Judged]]) -> list[RenderableType]:
 
 def constants(rows: Sequence[Row]) -> list[RenderableType]:
     numeric = ["Printed", "Proved", "Lower", "Printed\n÷ proved", "Proved\n÷ lower"]
-    made = table("Bound", *numeric, "", right=numeric)
+    made = table("Bound", *numeric, right=numeric)
     for column in made.columns[1:]:
         column.no_wrap = True
     for row in rows:
         figures = [words.figure(value) for value in (row.printed, row.proved, row.lower)]
-        gaps = [words.times(row.looseness), words.times(row.gap)]
-        made.add_row(row.id, *figures, *gaps, Text("sharp" * row.sharp, "green"))
+        gap = Text("sharp", "green") if row.sharp else words.times(row.gap)
+        made.add_row(row.id, *figures, words.times(row.looseness), gap)
     remarks = [plain(f"{row.id}: {'; '.join(said)}") for row in rows if (said := words.remarks_on(row))]
     return [made, *([""] if remarks else []), *remarks, "", Text(words.CONSTANTS, "dim")]
 

@@ -8,7 +8,7 @@ from certify.audit.claims import Claim
 from certify.audit.constants import Figure, Row
 from certify.audit.sides import undefined_at
 from certify.audit.verdicts import Audit, Audited, Judged, tally
-from certify.audit.wording import names_in, needed_lines
+from certify.audit.wording import declared_by, names_in, needed_lines
 from certify.kernel.errors import InputError
 from certify.kernel.printing import show
 from certify.trials import Curve
@@ -61,9 +61,8 @@ def labelling(audit: Audit) -> str:
 
 
 def faults(audited: Audited) -> str:
-    """What is wrong with the lines of a printed proof."""
-    steps = [judged.claim for judged in audited.with_role("step") if judged.is_finding]
-    counts = Counter(claim.fails.kind if claim.fails else "failure" for claim in steps)
+    """A result's findings by kind: in its statement, its proof and its remarks."""
+    counts = Counter(judged.claim.fails.kind if judged.claim.fails else "failure" for judged in audited.findings)
     return ", ".join(counted(counts[word], word) for word in ("failure", "error", "slip") if counts[word])
 
 
@@ -92,7 +91,7 @@ def outcome(judged: Judged) -> str:
     sides = judged.sides
     values = f"{sides.left} {sides.relation} {sides.right}" if sides else ""
     values += f" ({sides.remark})" if sides and sides.remark else ""
-    return "; ".join(filter(None, (values, defeats))) or "the kernel checked a proof that it fails there"
+    return "; ".join(filter(None, (values, defeats))) or "the kernel confirms that it is false there"
 
 
 def ratios(judged: Judged) -> list[str]:
@@ -166,6 +165,12 @@ def declarations(claim: Claim, with_hypotheses: bool = True, also: Iterable[str]
         return needed_lines(claim.context.lines, set(also).union(*map(names_in, texts)))[0]
     except InputError:
         return []
+
+
+def definitions(claims: Sequence[Claim]) -> list[str]:
+    """The definitions that these claims mention by name."""
+    lines = ((claim, line) for claim in claims for line in declarations(claim, with_hypotheses=False) if "=" in line)
+    return list(dict.fromkeys(line for claim, line in lines if declared_by(line) & names_in(claim.text)))
 
 
 def figure(value: Figure | None) -> str:
