@@ -126,7 +126,7 @@ def bound_moves(region: Region, goal: Goal) -> Iterator[Move]:
                     region.budget.spend(3 + len(remainder) + len(quotient))
                     if region.samples.allow(remainder) and region.samples.allow(quotient):
                         attempt = partial(with_bound, region, goal, fact, atom)
-                        yield Move(difficulty(remainder) + difficulty(quotient) / 2, attempt, "bound")
+                        yield Move(difficulty(remainder) + difficulty(quotient) / 2, attempt)
 
 
 def square_moves(region: Region, goal: Goal) -> Iterator[Move]:
