@@ -1,14 +1,17 @@
-"""Rewrite the table of axioms at the end of trust.md: `python docs/axiom_table.py`."""
+"""Rewrite the tables that end trust.md and outlines.md: `python docs/axiom_table.py`."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
 
 from certify.files import write_atomically
 from certify.kernel.axioms import AXIOMS
-from certify.kernel.axioms.table import Axiom
+from certify.kernel.certificates import statement_of
+from certify.kernel.statement import Statement
 from certify.kernel.terms import DIMENSION, REAL
+from certify.search.library import LEMMAS
 
-PAGE = Path(__file__).with_name("trust.md")
+DOCS = Path(__file__).parent
 MARKER = "<!-- The table below is written by docs/axiom_table.py. -->"
 
 
@@ -16,23 +19,33 @@ def _code(lines: list[str]) -> str:
     return ", ".join(f"`{line}`".replace("|", r"\|") for line in lines)
 
 
-def _where(axiom: Axiom) -> list[str]:
+def _where(fact: Statement) -> list[str]:
     """The sorts of the variables that are not fixed reals, and the definitions in use."""
-    typed = [var for var in axiom.statement.variables if var.random or var.sort not in (REAL, DIMENSION)]
+    typed = [var for var in fact.variables if var.random or var.sort not in (REAL, DIMENSION)]
     sorts = groupby(typed, lambda var: "random " * var.random + str(var.sort))
-    text = " ".join((axiom.claim, *axiom.given))
-    definitions = [line for line in axiom.let if " = " in line and line.split(" = ")[0].split("(")[0] in text]
+    text = " ".join((fact.claim, *fact.given))
+    definitions = [line for line in fact.let if " = " in line and line.split(" = ")[0].split("(")[0] in text]
     return [f"{', '.join(var.name for var in group)}: {sort}" for sort, group in sorts] + definitions
 
 
-def page() -> str:
+def _with_table(page: str, heading: str, facts: Mapping[str, Statement]) -> str:
     rows = [
-        f"| `{name}` | {_code([axiom.claim])} | {_code(list(axiom.given))} | {_code(_where(axiom))} |\n"
-        for name, axiom in AXIOMS.items()
+        f"| `{name}` | {_code([fact.claim])} | {_code(list(fact.given))} | {_code(_where(fact))} |\n"
+        for name, fact in facts.items()
     ]
-    prose = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
-    return f"{prose}{MARKER}\n\n| axiom | conclusion | guards | where |\n|---|---|---|---|\n{''.join(rows)}"
+    prose = (DOCS / page).read_text(encoding="utf-8").partition(MARKER)[0]
+    return f"{prose}{MARKER}\n\n| {heading} | conclusion | guards | where |\n|---|---|---|---|\n{''.join(rows)}"
+
+
+def trust() -> str:
+    return _with_table("trust.md", "axiom", {name: axiom.statement for name, axiom in AXIOMS.items()})
+
+
+def outlines() -> str:
+    lemmas = {name: statement_of(lemma.citation) for name, lemma in LEMMAS.items()}
+    return _with_table("outlines.md", "lemma", lemmas)
 
 
 if __name__ == "__main__":
-    write_atomically(PAGE, page())
+    write_atomically(DOCS / "trust.md", trust())
+    write_atomically(DOCS / "outlines.md", outlines())
