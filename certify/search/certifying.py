@@ -12,9 +12,10 @@ from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
 from certify.search import laws
 from certify.search.budget import Budget
+from certify.search.concentration import Hints
 from certify.search.context import Citation, Context, Search
 from certify.search.derivation import Derivation, Known, Unproved
-from certify.search.outline import follow
+from certify.search.outline import follow, with_hints
 from certify.search.steps import Outline
 
 Lemmas = Callable[[str], Citation | None]
@@ -59,6 +60,8 @@ def prove_formula(
     if goal is TRUE:
         return [], {}
     context = start(names, premises, budget, lemmas)
+    if goal.probabilistic and not outline:
+        context = with_hints(context, Hints(context, goal))
     return written(context, goal, follow(context.child(), goal, outline))
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from functools import partial
 
@@ -45,6 +45,7 @@ from certify.search.steps import Step
 
 Steps = Sequence[Step | str]
 STEPS_PER_GOAL = 1_500_000
+_STEPS_PER_HINT = 60_000
 
 
 class _Located(Unproved):
@@ -90,8 +91,7 @@ def require(context: Context, claim: Term, role: str = "") -> Known:
 
 def follow(context: Context, goal: Term, steps: Steps) -> Known:
     """Prove the goal along the steps. The context is used up."""
-    for at, written in enumerate(steps):
-        step = Step("have", written) if isinstance(written, str) else written
+    for at, step in enumerate(map(_as_step, steps)):
         laws.settle(context)
         if step.kind in _NEW_GOAL:
             with _blamed(step):
@@ -99,6 +99,22 @@ def follow(context: Context, goal: Term, steps: Steps) -> Known:
         with _blamed(step):
             _NEW_FACT[step.kind](context, step)
     return require(context, goal)
+
+
+def with_hints(context: Context, hints: Iterable[Steps]) -> Context:
+    """The context with the facts of each hint that goes through."""
+    for hint in hints:
+        inner = context.child()
+        with context.budget.share(_STEPS_PER_HINT), suppress(Unproved, InputError, Rejected):
+            for step in map(_as_step, hint):
+                laws.settle(inner)
+                _NEW_FACT[step.kind](inner, step)
+            context = inner
+    return context
+
+
+def _as_step(written: Step | str) -> Step:
+    return Step("have", written) if isinstance(written, str) else written
 
 
 def _keep(context: Context, known: Known) -> None:

@@ -17,7 +17,7 @@ from certify.kernel.normal import (
     transposed,
     word_term,
 )
-from certify.kernel.terms import ONE, TRUE, Term, bind, fresh, make, subterms
+from certify.kernel.terms import TRUE, Term, bind, fresh, make, subterms
 from certify.search.context import Context
 
 NORMS = ("norm0", "norm1", "norm2", "norminf")
@@ -107,19 +107,27 @@ def _with_hole(word: Word, lead: Word, hole: Term) -> Word | None:
     return None
 
 
-def _abstracted(atom: Term, lead: Word, hole: Term) -> Term | None:
-    """The atom with `hole` in place of the word."""
+def _over(value: ring.Polynomial, coefficient: Term) -> Term:
+    """The quotient, cancelled where the coefficient divides every term, so that multiplying back gives the value."""
+    quotient = ring.product(value, ring.power(polynomial(coefficient), -1))
+    exact = all(exponent > 0 for monomial in quotient for _, exponent in monomial)
+    return term_of(quotient) if exact else term_of(value) / coefficient
+
+
+def _abstracted(atom: Term, lead: Word, coefficient: Term, hole: Term) -> Term | None:
+    """The atom with `hole` in place of the coefficient times the word."""
     if atom.op == "dot":
         for start, *rest in readings(atom):
             if word := _with_hole((*rest,), lead, hole):
-                return make("dot", start, word_term(word))
+                return _over(ring.constant(1), coefficient) * make("dot", start, word_term(word))
         return None
     parts: Combination = combination(atom.args[0])
     holed = {word: new for word in parts if (new := _with_hole(word, lead, hole))}
     if not holed:
         return None
     kept = array_term({word: value for word, value in parts.items() if word not in holed}, atom.args[0])
-    return make(atom.op, make("add", kept, *[term_of(parts[word]) * word_term(new) for word, new in holed.items()]))
+    replaced = [_over(parts[word], coefficient) * word_term(new) for word, new in holed.items()]
+    return make(atom.op, make("add", kept, *replaced))
 
 
 def rewrite(context: Context) -> None:
@@ -138,7 +146,7 @@ def rewrite(context: Context) -> None:
                 continue
             context.done.add(("rewritten", equation, atom))
             var = fresh(old.sort, atom, equation)
-            if body := _abstracted(atom, lead, var if coefficient is ONE else var / coefficient):
+            if body := _abstracted(atom, lead, coefficient, var):
                 function, new = bind("lambda", var, TRUE, body), canonical(old - difference)
                 outer, context.generation = context.generation, context.atoms[atom]
                 if context.atoms[atom] < 9 and len(context.atoms) < 150:

@@ -20,7 +20,7 @@ def kind_of(binder: Term) -> str:
     return binder.args[0].sort.kind
 
 
-def _by_random_part(value: Term) -> list[tuple[Term, Term]]:
+def by_random_part(value: Term) -> list[tuple[Term, Term]]:
     """A number as a sum of fixed coefficients times random monomials."""
     groups: dict[Term, ring.Polynomial] = {}
     for monomial, coefficient in polynomial(value).items():
@@ -52,7 +52,7 @@ def mean_laws(context: Context, value: Term, prove: Prove) -> Known | None:
             return context.lookup(guard) or mean_laws(context, guard.args[0].args[0], prove)
         return prove(guard)
 
-    parts = _by_random_part(value)
+    parts = by_random_part(value)
     if not value.random:
         context.law("mean_of_constant", eliminate=mean, c=value)
     elif value.op == "ind":

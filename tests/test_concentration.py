@@ -1,0 +1,65 @@
+"""Tail bounds and maximal inequalities that a user states, proved with no outline."""
+
+import pytest
+
+from certify.kernel.certificates import Library
+from certify.kernel.statement import Statement
+from certify.search import library
+from certify.search.budget import Budget, OutOfBudget
+from certify.search.certifying import proof_certificate
+from certify.search.derivation import Unproved
+
+LET = ["U: random real", "Z: random vector(d)", "eps: random vector(n)", "X: matrix(n, d)", "u: vector(d)"]
+SCALAR = ["subgaussian(U, sigma^2)", "sigma > 0"]
+VECTOR = ["subgaussian(Z, sigma^2)", "sigma > 0"]
+COORDINATES = ["all(subgaussian(Z[j], sigma^2) for j in index(d))", "sigma > 0"]
+DESIGN = ["subgaussian(eps, sigma^2)", "sigma > 0", "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))"]
+LEVEL, HEIGHT = ["0 < delta < 1"], ["t > 0"]
+
+TRUE = [
+    ("P(U > t) <= exp(-t^2/(2*sigma^2))", SCALAR + HEIGHT),
+    ("P(U < -t) <= exp(-t^2/(4*sigma^2))", SCALAR + HEIGHT),
+    ("P(abs(U) > t) <= 2*exp(-t^2/(2*sigma^2))", SCALAR + HEIGHT),
+    ("P(abs(U) <= sigma*sqrt(2*log(2/delta))) >= 1 - delta", SCALAR + LEVEL),
+    ("P(U^2 > t) <= 2*exp(-t/(2*sigma^2))", SCALAR + HEIGHT),
+    ("P(U >= t) <= exp(-t^2/2)", ["gaussian(U, 1)", *HEIGHT]),
+    ("E(U^2) <= 4*sigma^2", SCALAR),
+    ("E(abs(U)) <= sigma", SCALAR),
+    ("E(exp(s*U)) <= exp(s^2*sigma^2/2)", SCALAR),
+    ("subgaussian(3*U, 9*sigma^2)", SCALAR),
+    ("P(dot(u, Z) > t) <= exp(-t^2/(2*sigma^2))", [*VECTOR, *HEIGHT, "norm2(u) == 1"]),
+    ("P(sum(Z[j] for j in index(d))/d >= t) <= exp(-d*t^2/2)", ["rademacher(Z)", *HEIGHT]),
+    ("E(norminf(Z)) <= sigma*sqrt(2*log(2*d))", VECTOR),
+    ("E(max(Z[j] for j in index(d))) <= sigma*sqrt(2*log(d))", COORDINATES),
+    ("P(norminf(Z) > t) <= 2*d*exp(-t^2/(2*sigma^2))", COORDINATES + HEIGHT),
+    ("P(max(Z[j] for j in index(d)) <= sigma*sqrt(2*log(d/delta))) >= 1 - delta", VECTOR + LEVEL),
+    ("P(norminf(X.T @ eps)/n <= sigma*sqrt(2*log(2*d/delta)/n)) >= 1 - delta", DESIGN + LEVEL),
+    ("E(norm2(Z)^2) <= sigma^2*d", VECTOR),
+    ("E(norm2(Z)) <= sigma*sqrt(d)", VECTOR),
+    ("P(norm2(Z) <= sigma*(sqrt(d) + sqrt(2*log(1/delta)))) >= 1 - delta", VECTOR + LEVEL),
+    ("P(U >= t) <= m/t", ["U >= 0", "E(U) <= m", *HEIGHT]),
+    ("P(abs(U) >= t) <= v/t^2", ["E(U^2) <= v", *HEIGHT]),
+    ("P(U >= t) <= m*exp(-s*t)", ["E(exp(s*U)) <= m", "s > 0", *HEIGHT]),
+]
+FALSE = [
+    ("P(abs(U) > t) <= exp(-t^2/(2*sigma^2))", SCALAR + HEIGHT),
+    ("P(dot(u, Z) > t) <= exp(-t^2/(2*sigma^2))", [*COORDINATES, *HEIGHT, "norm2(u) == 1"]),
+    ("E(norminf(Z)) <= sigma*sqrt(2*log(d))", VECTOR),
+]
+
+
+@pytest.fixture(scope="module")
+def judge():
+    return Library(more=library.certificates)
+
+
+@pytest.mark.parametrize(("claim", "given"), TRUE)
+def test_a_standard_bound_is_proved(claim, given, judge):
+    certificate = proof_certificate(Statement.read(claim, given, LET), budget=Budget(400_000))
+    assert judge.check(certificate).verdict == "proved"
+
+
+@pytest.mark.parametrize(("claim", "given"), FALSE)
+def test_a_false_neighbour_is_not(claim, given):
+    with pytest.raises((Unproved, OutOfBudget)):
+        proof_certificate(Statement.read(claim, given, LET), budget=Budget(40_000))
