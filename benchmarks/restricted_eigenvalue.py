@@ -1,23 +1,14 @@
-"""The restricted eigenvalue to a 1% gap, search and exact check, beside cvxpy. CPU seconds on one thread.
+"""The restricted eigenvalue to a 1% gap, search and exact check. Both sides start from their Gram matrix."""
 
-    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/restricted_eigenvalue.py [--seed N] [--small]
-
-Both sides start from their Gram matrix. cvxpy solves one parametrised program for each support and sign, which
-gives only an uncertified compatibility constant; it is timed on a sample, and extrapolated. In a row with no
-peer, `target` is a number of seconds.
-"""
-
-import argparse
 import math
-import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import cvxpy as cp
 import numpy as np
 from flint import fmpq
-from solvers import DESIGNS, Row, timed
+from measuring import DESIGNS, Row, beside, draw, duration, require, table, timed, verdict
 
 from certify.data.design import matrix_record
 from certify.data.table_input import load_table
@@ -30,16 +21,8 @@ from certify.workers import Workers
 
 GAP = fmpq(1, 100)
 RATIOS = {(100, 20, 2): 150, (200, 50, 3): 3000, (500, 200, 2): 3000, (100, 200, 2): 1000}
-SECONDS = {(500, 200, 3): 60, (200, 50, 5): 60, (500, 1000, 2): 60}
+LARGE, SECONDS = ((500, 200, 3), (200, 50, 5), (500, 1000, 2)), 60
 SAMPLE = 20
-
-
-def draw(rng: np.random.Generator, design: str, n: int, d: int) -> Any:
-    X = rng.standard_normal((n, d))
-    if design == "AR(0.7)":
-        for j in range(1, d):
-            X[:, j] = 0.7 * X[:, j - 1] + math.sqrt(1 - 0.7**2) * X[:, j]
-    return np.sign(X) if design == "Rademacher" else X
 
 
 def ours(X: Any, k: int) -> tuple[float, Bounds]:
@@ -71,34 +54,34 @@ def peer(rng: np.random.Generator, X: Any, k: int, lower: float) -> float:
         start = time.process_time()
         value = problem.solve(solver=cp.CLARABEL)
         times.append(time.process_time() - start)
-        if value < lower - 1e-7:
-            raise RuntimeError("cvxpy found a value below the certified lower bound")
+        require(value >= lower - 1e-7, "cvxpy")
     return sum(times[1:]) / SAMPLE * math.comb(d, k) * 2 ** (k - 1)  # the first solve compiles the problem
 
 
-def rows(seed: int | None = None, large: bool = True) -> Iterator[Row]:
-    rng = np.random.default_rng(seed)
+def problems(rng: np.random.Generator, sizes: Iterable[tuple[int, int, int]]) -> Iterator[tuple[str, Any, int]]:
     ours(draw(rng, "Gaussian", 30, 30), 2)  # compiles the kernels
-    for (n, d, k), target in (RATIOS | SECONDS if large else RATIOS).items():
+    for n, d, k in sizes:
         for design in DESIGNS:
-            X = draw(rng, design, n, d)
-            seconds, bounds = ours(X, k)
-            against = ("cvxpy", peer(rng, X, k, float(bounds.lower))) if (n, d, k) in RATIOS else ("", None)
-            yield Row("Restricted eigenvalue", f"({n}, {d}, {k}) {design}", seconds, *against, target)
+            yield f"({n}, {d}, {k}) {design}", draw(rng, design, n, d), k
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Time the restricted eigenvalue beside cvxpy.")
-    parser.add_argument("--seed", type=int, default=secrets.randbits(32))
-    parser.add_argument("--small", action="store_true", help="only the sizes that have a peer")
-    options = parser.parse_args()
-    print(f"seed {options.seed}")
-    for row in rows(options.seed, large=not options.small):
-        verdict = f"(target {row.target} s)"
-        if row.peer_seconds is not None:
-            verdict = f"{row.peer_seconds / row.ours_seconds:8,.0f}× {row.peer} (target {row.target:,}×)"
-        print(f"{row.size:28}{row.ours_seconds:9.4f} s {verdict}", flush=True)
+def rows(rng: np.random.Generator) -> Iterator[Row]:
+    for name, X, k in problems(rng, RATIOS):
+        seconds, bounds = ours(X, k)
+        yield Row(name, seconds, peer(rng, X, k, float(bounds.lower)), RATIOS[*X.shape, k])
 
 
-if __name__ == "__main__":
-    main()
+def section(seed: int) -> Iterator[str]:
+    yield (
+        "## The restricted eigenvalue\n\nSearch and exact check to a 1% gap, at sizes (n, d, k). cvxpy and Clarabel "
+        "solve one program for each support and sign, which gives only an uncertified compatibility constant; "
+        f"their time is extrapolated from {SAMPLE} programs.\n"
+    )
+    yield from beside("cvxpy", rows(np.random.default_rng(seed)))
+
+
+def large_section(seed: int) -> Iterator[str]:
+    yield "## The restricted eigenvalue where no peer finishes\n"
+    times = ((name, ours(X, k)[0]) for name, X, k in problems(np.random.default_rng(seed), LARGE))
+    cells = ((name, duration(seconds), f"{SECONDS} s", verdict(seconds <= SECONDS)) for name, seconds in times)
+    yield from table(("problem", "certify", "target", "result"), cells)

@@ -1,72 +1,27 @@
-"""The solvers beside their peers, in CPU seconds for one problem on one thread.
+"""The solvers beside their peers, whose answers must agree with ours."""
 
-    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/solvers.py [--seed N]
-
-Seeds are fresh unless one is given. A peer that is not installed has None for its time. Every peer's
-answers are compared with ours, and a disagreement stops the run.
-"""
-
-import argparse
 import math
-import secrets
 import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import sympy
 from flint import fmpq, fmpq_mat
+from measuring import DESIGNS, Row, beside, draw_model, require, timed
 
 from certify import estimators
 from certify.estimators import exact
 
-DESIGNS = ("Gaussian", "Rademacher", "AR(0.7)")
-SPARSITY = 5
-
-
-class Row(NamedTuple):
-    work: str
-    size: str
-    ours_seconds: float
-    peer: str
-    peer_seconds: float | None
-    target: float
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """CPU seconds for one call, repeated until the clock's resolution does not matter."""
-    start, calls = time.process_time(), 0
-    while True:
-        result, calls = work(), calls + 1
-        if (spent := time.process_time() - start) > 0.05:
-            return spent / calls, result
-
-
-def draw(rng: np.random.Generator, design: str, n: int, d: int, draws: int) -> tuple[Any, Any]:
-    """A design with columns of norm √n, and responses with a sparse signal and unit Gaussian noise."""
-    X = rng.choice([-1.0, 1.0], (n, d)) if design == "Rademacher" else rng.standard_normal((n, d))
-    if design == "AR(0.7)":
-        for j in range(1, d):
-            X[:, j] = 0.7 * X[:, j - 1] + math.sqrt(1 - 0.7**2) * X[:, j]
-    X *= math.sqrt(n) / np.linalg.norm(X, axis=0)
-    support = rng.choice(d, min(SPARSITY, d // 2), replace=False)
-    signal = X[:, support] @ (rng.choice([-1, 1], len(support)) * rng.uniform(1, 2, len(support)))
-    return X, signal[:, None] + rng.standard_normal((n, draws))
-
 
 def theory_tau(n: int, d: int, delta: float = 0.05) -> float:
     return math.sqrt(2 * math.log(2 * d) / n) + math.sqrt(2 * math.log(1 / delta) / n)
-
-
-def require(agreement: bool, peer: str) -> None:
-    if not agreement:
-        raise RuntimeError(f"certify and {peer} do not reach the same accuracy")
 
 
 def lasso_objective_and_gap(X: Any, Y: Any, theta: Any, tau: float) -> tuple[Any, Any]:
@@ -101,12 +56,12 @@ def scikit_learn_seconds(X: Any, Y: Any, tau: float, objective: Any) -> float:
     return seconds / Y.shape[1]
 
 
-def lasso_rows(seed: int | None = None) -> Iterator[Row]:
+def lasso_rows(seed: int) -> Iterator[Row]:
     rng, draws, sample = np.random.default_rng(seed), 2000, 200
     estimators.lasso(np.eye(2), np.ones(2), 0.1)
     for n, d in ((50, 20), (200, 100), (200, 1000)):
         for design in DESIGNS:
-            X, Y = draw(rng, design, n, d, draws)
+            X, Y = draw_model(rng, design, n, d, draws)
             for name, tau in (("τ", theory_tau(n, d)), ("τ/5", theory_tau(n, d) / 5)):
                 seconds, theta = timed(partial(estimators.lasso, X, Y, tau))
                 objective, gap = lasso_objective_and_gap(X, Y, theta, tau)
@@ -114,7 +69,7 @@ def lasso_rows(seed: int | None = None) -> Iterator[Row]:
                 peer = None
                 if find_spec("sklearn"):
                     peer = scikit_learn_seconds(X, Y[:, :sample], tau, objective[:sample])
-                yield Row("Lasso", f"({n}, {d}) {design} {name}", seconds / draws, "scikit-learn", peer, 4)
+                yield Row(f"({n}, {d}) {design}, {name}", seconds / draws, peer, 4)
 
 
 def leaps_seconds(X: Any, Y: Any, theta: Any, tau: float) -> float | None:
@@ -137,15 +92,15 @@ def leaps_seconds(X: Any, Y: Any, theta: Any, tau: float) -> float | None:
     return seconds / Y.shape[1]
 
 
-def bic_rows(seed: int | None = None) -> Iterator[Row]:
+def bic_rows(seed: int) -> Iterator[Row]:
     rng, n = np.random.default_rng(seed), 100
     tau = math.sqrt(math.log(n) / n)
     estimators.bic(np.eye(2), np.ones(2), 0.1)
     for d, draws in ((12, 1000), (20, 500), (30, 100), (40, 30)):
         for design in DESIGNS:
-            X, Y = draw(rng, design, n, d, draws)
+            X, Y = draw_model(rng, design, n, d, draws)
             seconds, theta = timed(partial(estimators.bic, X, Y, tau))
-            yield Row("BIC", f"({n}, {d}) {design}", seconds / draws, "leaps", leaps_seconds(X, Y, theta, tau), 30)
+            yield Row(f"({n}, {d}) {design}", seconds / draws, leaps_seconds(X, Y, theta, tau), 30)
 
 
 def sympy_lasso(X: sympy.Matrix, y: sympy.Matrix, tau: sympy.Rational) -> list[Any]:
@@ -160,7 +115,7 @@ def sympy_lasso(X: sympy.Matrix, y: sympy.Matrix, tau: sympy.Rational) -> list[A
     return list(values)
 
 
-def exact_lasso_rows(seed: int | None = None) -> Iterator[Row]:
+def exact_lasso_rows(seed: int) -> Iterator[Row]:
     """Entries are doubles read exactly. `exact.lasso` ends only when its exact KKT check passes."""
     rng = np.random.default_rng(seed)
     estimators.lasso(np.eye(2), np.ones(2), 0.1)
@@ -169,7 +124,7 @@ def exact_lasso_rows(seed: int | None = None) -> Iterator[Row]:
             ours = peer = 0.0
             repeats = 5 if d < 100 else 1
             for _ in range(repeats):
-                X, Y = draw(rng, design, n, d, 1)
+                X, Y = draw_model(rng, design, n, d, 1)
                 tau = min(theory_tau(n, d), abs(X.T @ Y).max() / n) / 5
                 design_matrix = fmpq_mat(n, d, [fmpq(*v.as_integer_ratio()) for v in X.flat])
                 response = [fmpq(*v.as_integer_ratio()) for v in Y.flat]
@@ -184,32 +139,23 @@ def exact_lasso_rows(seed: int | None = None) -> Iterator[Row]:
                 values = sympy_lasso(*given)
                 ours, peer = ours + seconds, peer + time.process_time() - start
                 require([fmpq(v.p, v.q) for v in values] == [t for t in theta if t], "sympy")
-            yield Row("Exact Lasso", f"({n}, {d}) {design}", ours / repeats, "sympy", peer / repeats, 60)
+            yield Row(f"({n}, {d}) {design}", ours / repeats, peer / repeats, 60)
 
 
 def sympy_entries(array: Any) -> list[sympy.Rational]:
     return [sympy.Rational(*value.as_integer_ratio()) for value in array.flat]
 
 
-def rows(seed: int | None = None) -> Iterator[Row]:
-    yield from lasso_rows(seed)
-    yield from bic_rows(seed)
-    yield from exact_lasso_rows(seed)
+def lasso_section(seed: int) -> Iterator[str]:
+    yield "## The Lasso for many draws\n\nTime for one draw on an (n, d) design, to a relative gap of 1e-8.\n"
+    yield from beside("scikit-learn", lasso_rows(seed), mean_target=10)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Time the solvers beside their peers.")
-    parser.add_argument("--seed", type=int, default=secrets.randbits(32))
-    parser.add_argument("--only", choices=["lasso", "bic", "exact"])
-    options = parser.parse_args()
-    print(f"seed {options.seed}")
-    source = {"lasso": lasso_rows, "bic": bic_rows, "exact": exact_lasso_rows, None: rows}[options.only]
-    for row in source(options.seed):
-        verdict = f"{row.peer} is not installed"
-        if row.peer_seconds is not None:
-            verdict = f"{row.peer_seconds / row.ours_seconds:7.1f}× {row.peer} (target {row.target}×)"
-        print(f"{row.work:12}{row.size:28}{row.ours_seconds * 1e6:10.1f} µs {verdict}", flush=True)
+def bic_section(seed: int) -> Iterator[str]:
+    yield "## BIC\n\nTime for one draw, with τ² = log(n)/n. R's leaps is told the largest optimal size.\n"
+    yield from beside("leaps", bic_rows(seed))
 
 
-if __name__ == "__main__":
-    main()
+def exact_lasso_section(seed: int) -> Iterator[str]:
+    yield "## The exact Lasso\n\nWith its KKT check, on doubles read exactly. sympy is given a guess in floats.\n"
+    yield from beside("sympy", exact_lasso_rows(seed))
