@@ -193,7 +193,8 @@ class _Search:
                     yield refutation
             finally:
                 self.decision.evidence = self.decision.evidence or next(iter(doubts), None)
-            steps = _STEPS_TO_PROVE[effort] // (4 if doubts else 1)
+            # While a counterexample is in sight, the time is better spent on confirming it.
+            steps = _STEPS_TO_PROVE[effort] // (1 if not doubts or effort + 1 == EFFORTS else 8)
             constants = self._constants(effort) if self.statement.hides_constant else [None]
             for constant in constants if steps else ():
                 yield from self._proofs(constant, steps)

@@ -31,8 +31,8 @@ Choice = tuple[int, Term]
 
 def _value(offset: Term, constant: str) -> arb:
     if constant not in offset.memo:
-        with ctx.workprec(1024):
-            offset.memo[constant] = balls.ball(offset, 1024, {HIDDEN: arb(parse(constant, {}).value)})
+        with ctx.workprec(2500):
+            offset.memo[constant] = balls.ball(offset, 2500, {HIDDEN: arb(parse(constant, {}).value)})
     value: arb = offset.memo[constant]
     return value
 

@@ -5,7 +5,20 @@ from collections.abc import Iterable, Sequence
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.normal import polynomial, term_of
-from certify.kernel.terms import COMPARISONS, ESTIMATORS, ONE, TRUE, ZERO, Term, bind, conjuncts, instance, make, opened
+from certify.kernel.terms import (
+    BINDERS,
+    COMPARISONS,
+    ESTIMATORS,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    conjuncts,
+    instance,
+    make,
+    opened,
+)
 from certify.kernel.vocabulary import entry
 
 LAWS = frozenset({"subgaussian", "gaussian", "rademacher"})
@@ -41,6 +54,8 @@ def _pointwise(formula: Term, var: Term) -> list[Term]:
 def _peeled(term: Term, target: Term, var: Term) -> list[Term]:
     if term is var:
         return [target]
+    if term.op in BINDERS:
+        return []
     holders = [at for at, arg in enumerate(term.args) if var in arg.free]
     if len(holders) != 1:
         return _by_algebra(term - target, var) if term.op in ("add", "mul", "div", "neg") else []
@@ -51,7 +66,7 @@ def _peeled(term: Term, target: Term, var: Term) -> list[Term]:
 def _undone(term: Term, at: int, target: Term) -> list[Term]:
     """What the operand at this place must be for the term to equal the target."""
     others = term.args[:at] + term.args[at + 1 :]
-    rest = make(term.op, *others) if len(others) > 1 else others[0] if others else ONE
+    rest = make(term.op, *others) if len(others) > 1 and term.op in ("add", "mul") else (*others, ONE)[0]
     match term.op:
         case "add":
             return [-rest if target is ZERO else target - rest]

@@ -48,7 +48,7 @@ class Curve(NamedTuple):
 
 
 def _divisors(region: Region, value: Polynomial, leaf: Term) -> list[Polynomial]:
-    found = [algebra.ONE]
+    found = [algebra.ONE, region.denominators.get(term_of(value), algebra.ONE)]
     for atom in ring.atoms_of(value):
         by_degree = coefficients(value, atom)
         if atom.op in ("log", "exp") and leaf in leaves(atom):
@@ -88,8 +88,8 @@ def _quotient(value: Polynomial, divisor: Polynomial) -> Term:
         groups.setdefault(outer, {})[monomial - outer] = coefficient
     content, below = algebra.factors(divisor)
     summands = []
-    for outer, coefficient in groups.items():
-        number_, above = algebra.factors(ring.product(coefficient, {outer: fmpq(1)}))
+    for outer, inner in groups.items():
+        number_, above = algebra.factors(ring.product(inner, {outer: fmpq(1)}))
         powers = {term_of(factor): power for factor, power in above}
         for factor, power in below:
             powers[term_of(factor)] = powers.get(term_of(factor), 0) - power
@@ -225,7 +225,7 @@ def _at_a_point_between(
 
     inner, point, facts = region.kept(("between", existence.formula), build)
     contradiction = then(inner, point, facts)
-    return contradiction and (inner, contradiction)
+    return (inner, contradiction) if contradiction else None
 
 
 def _regular(region: Region, guard: Term, curve: Curve, anchor: Term) -> Known | None:

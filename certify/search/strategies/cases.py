@@ -36,7 +36,7 @@ def _both_ways(region: Region, fact: Known) -> list[Known]:
     """abs(x) ≤ c says two things, and so do max(a, b) ≤ c and min(a, b) ≥ c."""
     value = gap(fact.formula)
     for atom in ring.atoms_of(value):
-        weight = ring.as_constant(algebra.coefficients(value, atom)[algebra.degree(value, atom)]) or 0
+        weight = ring.as_constant(algebra.coefficients(value, atom)[algebra.degree(value, atom)]) or fmpq(0)
         if (
             atom.op in ("abs", "max", "min")
             and algebra.degree(value, atom) == 1

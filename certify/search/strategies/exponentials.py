@@ -53,7 +53,7 @@ def logarithm_moves(region: Region, goal: Goal) -> Iterator[Move]:
             yield Move(difficulty(logarithms) - 6 * nested, partial(attempt, high, low))
         elif region.samples.allow(high) and not region.samples.allow(-low) and len(polynomial(low)) < 8:
             condition = Goal(polynomial(low), True)
-            if ("split", canonical(condition.formula)) not in region.marks:
+            if not region.was_split(condition):
                 yield Move(difficulty(goal.value) + 3, partial(by_cases, region, goal, condition))
 
 
@@ -127,7 +127,7 @@ def tangent_moves(region: Region, goal: Goal) -> Iterator[Move]:
         if values is None:
             fact = (goal.strict and region.sign(value, True, depth)) or region.sign(value, False, depth)
         else:
-            fact = region.cite(f"{atom.op}_tangent", **values)
+            fact = region.cite(f"{atom.op}_tangent", a=values["a"], b=values["b"])
         return fact and with_bound(region, goal, fact, atom, depth)
 
     for atom in ring.atoms_of(goal.value) if len(goal.value) > 1 else ():

@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_poly
 
 from certify.kernel import balls
 from certify.kernel import polynomials as ring
-from certify.kernel.normal import canonical, gap, polynomial, term_of
+from certify.kernel.normal import gap, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.rationals import round_to_digits
 from certify.kernel.terms import Term, negate
@@ -102,7 +102,7 @@ def with_bound(region: Region, goal: Goal, fact: Known, atom: Term, depth: int) 
         rest = region.sign(remainder, strict_remainder, depth)
         if rest and (factor := region.sign(quotient, strict_product, depth)):
             return region.conclude(goal, [Part([fact, factor]), Part([rest])], [positive] * power if positive else [])
-    if goal.strict and is_strict(fact) and ("split", canonical(Goal(quotient, True).formula)) not in region.marks:
+    if goal.strict and is_strict(fact) and not region.was_split(Goal(quotient, True)):
         if (
             ring.as_constant(quotient) is None
             and region.sign(remainder, False, depth)
@@ -183,14 +183,18 @@ def _with_weak_conjugate(region: Region, goal: Goal, conjugate: Polynomial, dept
 
 
 def programme_moves(region: Region, goal: Goal) -> Iterator[Move]:
-    def attempt(effort: Effort, _: int) -> Known | None:
+    def attempt(effort: Effort, least_depth: int, depth: int) -> Known | None:
+        if depth < least_depth:
+            return None
         return region.kept(("programme", goal.formula, effort), lambda: by_programme(region, goal, effort))
 
-    shared = {atom for fact in region.facts for atom in ring.atoms_of(gap(fact.formula))}
+    # The programme knows of an atom such as exp(x) only what the facts say.
+    related = [gap(fact.formula) for fact in region.facts if len(leaves(fact.formula)) > 1]
+    shared = {atom for value in related for atom in ring.atoms_of(value)}
     if all(atom in shared or leaves(atom) in ((), (atom,)) for atom in ring.atoms_of(goal.value)):
-        yield Move(difficulty(goal.value) - 2, partial(attempt, LIGHT))
-        curved = any(not algebra.is_linear(gap(fact.formula)) for fact in region.facts)
-        yield Move(difficulty(goal.value) + (2 if curved else 12), partial(attempt, MODERATE))
+        curved = not all(map(algebra.is_linear, related))
+        yield Move(difficulty(goal.value) - 2, partial(attempt, LIGHT, 0))
+        yield Move(difficulty(goal.value) + (2 if curved else 12), partial(attempt, MODERATE, 1))
 
 
 def constant_moves(region: Region, goal: Goal) -> Iterator[Move]:
@@ -239,7 +243,7 @@ def in_one_atom(region: Region, goal: Goal) -> Known | None:
     """A polynomial in one atom is a positive combination of powers of its distances to the ends of small intervals."""
     (atom,) = ring.atoms_of(goal.value)
     by_degree = coefficients(goal.value, atom)
-    curve = fmpq_poly([ring.as_constant(by_degree.get(k, {})) for k in range(max(by_degree) + 1)])
+    curve = fmpq_poly([ring.as_constant(by_degree.get(k, {})) or 0 for k in range(max(by_degree) + 1)])
     low, high = rational_bound(region, atom, 1), rational_bound(region, atom, -1)
     denial = region.assume(negate(goal.formula))
     return region.denied(denial, _bisected(region.inside(denial), atom, curve, low, high, MAX_BISECTIONS))

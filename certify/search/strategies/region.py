@@ -72,6 +72,7 @@ class Region:
         self.rules: dict[Hashable, Known | None] = {}
         self.marks: frozenset[Hashable] = frozenset()  # what was done on the way here, and is not to be done again
         self.descents = 0  # how often the mean value theorem was used on the way here
+        self.denominators: dict[Term, Polynomial] = {}  # what was cleared from each goal
         self.failed: dict[Term, int] = {}
         self._kept: dict[Hashable, Any] = {}
 
@@ -91,6 +92,9 @@ class Region:
             self.facts.append(self.logic.remember(fact))
         self.failed, self._kept = {}, {}
         self.rules = {key: rule for key, rule in self.rules.items() if rule}
+
+    def was_split(self, condition: Goal) -> bool:
+        return ("split", canonical(condition.formula)) in self.marks
 
     def kept(self, key: Hashable, build: Callable[[], _Kept]) -> _Kept:
         """What a shallower search has built already is not built again."""

@@ -251,7 +251,7 @@ def turning_point(atom: Term) -> Polynomial | None:
     """The polynomial whose sign decides which case of an atom applies."""
     if atom.op == "ind":
         comparison = next((part for part in parts(atom.args[0]) if part.op in ("le", "lt", "eq", "ne")), None)
-        return comparison and (negated(gap(comparison)) if comparison.op == "lt" else gap(comparison))
+        return None if comparison is None else negated(gap(comparison)) if comparison.op == "lt" else gap(comparison)
     if atom.op in ("min", "max"):
         return polynomial(atom.args[0] - atom.args[1])
     return polynomial(atom.args[0]) if atom.op == "abs" else None

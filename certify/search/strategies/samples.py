@@ -49,15 +49,16 @@ class Samples:
         found = list(dict.fromkeys(leaf for term in (*formulas, *others) for leaf in leaves(term)))
         symbols = {leaf: variable(f"${at}", INTEGER if leaf.whole else REAL) for at, leaf in enumerate(found)}
         space = Space(list(symbols.values()), [replaced(f, dict(symbols)) for f in formulas], TRUE, budget)
-        rng, rows = Random(0), {}
+        rng = Random(0)
+        rows: dict[tuple[float, ...], None] = {}
         for reach, count in ((0, 50), (1.5, 50), (4, 30), (10, 30)) if found else ((0, 1),):
             for _ in range(count):
                 if (point := space.sample(rng, reach)).margin != UNKNOWN:
                     rows[tuple(map(float, point.values))] = None
-        table = np.array(list(rows), dtype=float).reshape(len(rows), len(found))
+        table = np.array(list(rows), dtype=np.float64).reshape(len(rows), len(found))
         plain = ((np.abs(table) <= 4) & (table * 8 == np.round(table * 8))).all(axis=1)
         columns = {leaf: table[:, space.order.index(symbol)] for leaf, symbol in symbols.items()}
-        return Samples(columns, plain, budget).where(formulas, at_least=250)
+        return Samples(columns, plain, budget).where([], formulas, at_least=250)
 
     def blurred(self, term: Term) -> Blurred:
         if term not in self._known:
@@ -162,14 +163,12 @@ class Samples:
     def _rows(self, rows: Mask | NDArray[np.intp]) -> Samples:
         return Samples({leaf: column[rows] for leaf, column in self.columns.items()}, self.plain[rows], self.budget)
 
-    def _kept(self, formulas: Sequence[Term]) -> Samples:
-        return self._rows(
-            reduce(np.logical_and, [self.holds(f, exactly=True) for f in formulas], np.full(len(self), True))
-        )
+    def _kept(self, formulas: Sequence[Term], exactly: bool = True) -> Samples:
+        return self._rows(reduce(np.logical_and, [self.holds(f, exactly) for f in formulas], np.full(len(self), True)))
 
     def where(self, new: Sequence[Term], old: Sequence[Term] = (), at_least: int = _ENOUGH) -> Samples:
         """The points that meet the new formulas. If few do, more are bred from them."""
-        kept, rng = self._kept(new), np.random.default_rng(0)
+        kept, rng = self._kept(new, exactly=False), np.random.default_rng(0)
         for _ in range(2):
             if not 0 < len(kept) < at_least or not self.columns:
                 break
@@ -203,4 +202,5 @@ def _times(first: Blurred, second: Blurred) -> Blurred:
 def fractions_of_the_way(rng: np.random.Generator, count: int) -> Column:
     """Numbers between 0 and 1, many of them near an end."""
     near_end = rng.uniform(0.1, 1, count) ** rng.choice([1, 1, 2, 4], count) * 0.999
-    return np.where(rng.random(count) < 0.5, near_end, 1 - near_end)
+    shares: Column = np.where(rng.random(count) < 0.5, near_end, 1 - near_end)
+    return shares

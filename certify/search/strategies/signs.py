@@ -73,6 +73,7 @@ def _by_forced_steps(region: Region, goal: Goal, depth: int) -> Known | None:
         return _naming(region, goal, floor, depth)
     result = rewritten(region, goal.value)
     if result.equations:
+        region.denominators[term_of(result.value)] = algebra.product(gap(fact.formula) for fact in result.scale)
         known = region.sign(result.value, goal.strict, depth)
         return known and region.conclude(goal, [Part([known]), *result.parts()], result.scale)
     if case := min(_needed_cases(region, goal, atoms), key=lambda move: move.difficulty, default=None):
@@ -111,7 +112,7 @@ def _degree(goal: Goal) -> int:
 
 def _by_linear_algebra(region: Region, goal: Goal) -> Known | None:
     """From one fact and a constant, or else from a small linear programme."""
-    present = set()
+    present: set[ring.Monomial] = set()
     for fact in region.facts:
         value = gap(fact.formula)
         present.update(value)
@@ -133,14 +134,14 @@ def _needed_cases(region: Region, goal: Goal, atoms: list[Term]) -> Iterator[Mov
         elif part.op == "pow" and leaves(part) and not (part.args[1].whole and part.args[1].value is not None):
             base = polynomial(part.args[0])
             value = base if base else polynomial(part.args[1])
-            if region.samples.allow(value) and ("split", canonical(Goal(value, True).formula)) not in region.marks:
+            if region.samples.allow(value) and not region.was_split(Goal(value, True)):
                 yield Move(0, partial(positive_or_zero, region, goal, value))
             continue
         elif part.op == "div" and not region.samples.way(part.args[1]):
             condition = Goal(polynomial(part.args[1]), True)
         else:
             continue
-        if ("split", canonical(condition.formula)) not in region.marks:
+        if not region.was_split(condition):
             inner = any(turning_point(other) is not None for other in parts(*part.args))
             yield Move(difficulty(condition.value) + 100 * inner, partial(by_cases, region, goal, condition))
 
@@ -151,7 +152,7 @@ def _splitting_moves(region: Region, goal: Goal) -> Iterator[Move]:
     turns = [(turn, -1) for part in parts(*facts) if (turn := turning_point(part))]
     turns += [(ring.unknown(atom), 14) for atom in ring.atoms_of(goal.value) if leaves(atom)]
     for turn, penalty in turns:
-        if not region.samples.way(turn) and ("split", canonical(Goal(turn).formula)) not in region.marks:
+        if not region.samples.way(turn) and not region.was_split(Goal(turn)):
             yield Move(difficulty(goal.value) + penalty, partial(by_cases, region, goal, Goal(turn)))
     for atom in ring.atoms_of(goal.value):
         unknown = ring.unknown(atom)
