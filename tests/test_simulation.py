@@ -72,8 +72,8 @@ def test_each_law_has_variance_one_and_a_subgaussian_mgf(law):
 def test_the_limits_of_a_probability_are_binomial():
     event = np.arange(2000) < 37
     band = limits.chance(event, event, event)
-    assert stats.binom.sf(36, 2000, band.lower[0]) == pytest.approx(limits.RISK, rel=1e-4)
-    assert stats.binom.cdf(37, 2000, band.upper[0]) == pytest.approx(limits.RISK, rel=1e-4)
+    assert stats.binom.sf(36, 2000, band.lower[0] + 1e-5) == pytest.approx(limits.RISK, rel=1e-4)
+    assert stats.binom.cdf(37, 2000, band.upper[0] - 1e-5) == pytest.approx(limits.RISK, rel=1e-4)
 
 
 def test_the_limits_of_a_mean_cover_it_under_light_and_heavy_tails():

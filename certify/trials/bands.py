@@ -157,7 +157,7 @@ class Judge:
         if sample.shape[-1] == 1:
             return _exactly(sample)
         band = self._counted(limits.mean(sample))
-        return Band(band.lower - TOLERANCE, band.value, band.upper + TOLERANCE)
+        return Band(band.lower - self.batch.floor, band.value, band.upper + self.batch.floor)
 
     def _integral(self, term: Term) -> Band:
         body = term.args[2]

@@ -76,14 +76,14 @@ def _trimmed(array: Array, rank: int) -> Array:
 
 
 class Batch:
-    """Two numbers within `tolerance` of each other, relative to their size, count as a tie."""
+    """Two numbers within `tolerance` of each other, relative to their size, or within `floor`, count as a tie."""
 
-    def __init__(self, values: Mapping[Term, Array], tolerance: float = TOLERANCE) -> None:
-        self.known, self.tolerance = dict(values), tolerance
+    def __init__(self, values: Mapping[Term, Array], tolerance: float = TOLERANCE, floor: float = TOLERANCE) -> None:
+        self.known, self.tolerance, self.floor = dict(values), tolerance, floor
 
     def where(self, var: Term, value: Array) -> "Batch":
         kept = {term: known for term, known in self.known.items() if var not in term.free}
-        return Batch(kept | {var: value}, self.tolerance)
+        return Batch(kept | {var: value}, self.tolerance, self.floor)
 
     def size(self, dim: Term) -> int:
         return int(self.value(dim)[0])
@@ -126,7 +126,7 @@ class Batch:
         with np.errstate(all="ignore"):
             gap = right - left
             # Only a difference of random numbers can leave a rounding error in the place of 0.
-            floor = TOLERANCE if formula.random or op in ("eq", "ne") else 0.0
+            floor = self.floor if formula.random or op in ("eq", "ne") else 0.0
             margin = 0.25 if whole else self.tolerance * np.minimum(np.abs(left), np.abs(right)) + floor
         lean = 0 if whole else lean
         if op in ("eq", "ne"):

@@ -18,7 +18,7 @@ from certify.kernel.normal import canonical, polynomial
 from certify.kernel.rationals import write_decimal
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, make, variable
-from certify.trials.building import Instance, Recipe
+from certify.trials.choices import Instance, Recipe
 from certify.trials.exact import EXAMPLES, STARK, Tally, builder_for, pinned_cases
 from certify.trials.hints import Instances
 from certify.trials.measures import as_exact, as_float, holds

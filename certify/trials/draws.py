@@ -81,12 +81,12 @@ def whole(rng: Random, within: Range, pool: Sequence[int], wanted: int, edge: bo
     return fmpq(near if fmpq(near) in within else ends[0])
 
 
-def vector(rng: Random, size: int, kind: str, unit: fmpq) -> Vector:
+def vector(rng: Random, size: int, kind: str, unit: fmpq, alignment: float = 0.5) -> Vector:
     match kind:
         case "zero":
             listed = [0] * size
         case "flat":
-            aligned = rng.random() < 0.5
+            aligned = rng.random() < alignment
             listed = [1 if aligned else rng.choice((1, -1)) for _ in range(size)]
         case "spike":
             at = rng.randrange(size) * (rng.random() < 0.3)

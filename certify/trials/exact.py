@@ -15,7 +15,8 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, negate
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
-from certify.trials.building import WORK, Builder, Instance, Recipe
+from certify.trials.building import WORK, Builder
+from certify.trials.choices import Instance, Recipe
 from certify.trials.hints import Instances
 from certify.trials.measures import NO_VALUE, entries, holds, tightest
 from certify.trials.nudges import nudged, simpler

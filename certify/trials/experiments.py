@@ -26,7 +26,8 @@ from certify.kernel.values import Undecided
 from certify.kernel.vocabulary import entry
 from certify.trials.bands import Judge, Reading, tail_of
 from certify.trials.batches import Array, Batch
-from certify.trials.building import Builder, Instance, Recipe, Scope
+from certify.trials.building import Builder
+from certify.trials.choices import Instance, Recipe, Scope
 from certify.trials.hints import Instances
 from certify.trials.measures import as_float, entries
 from certify.trials.noise import LAWS, Model
@@ -36,6 +37,7 @@ from certify.trials.records import written
 from certify.trials.results import Scenario
 
 MODERATE = Scope((1, 2, 3, 4, 6, 8, 12, 20), 5, 5000, moderate=True)
+HARSH = Scope((1, 1, 2, 2, 3, 4, 5, 8), 5, 5000, True, [fmpq(k, 64) for k in (64, 64, 64, -64, 1, 4096)])
 _TILTS = (fmpq(1, 2), fmpq(-1, 2), fmpq(1), fmpq(-1), fmpq(2))
 
 
@@ -85,6 +87,10 @@ def fixed_batch(instance: Instance) -> Batch:
     return Batch({var: as_array(var, v, list(map(size, var.sort.dims))) for var, v in instance.values.items()})
 
 
+def is_harsh(number: int) -> bool:
+    return number > 3 and number % 4 != 3
+
+
 class Experiment:
     """Raises Undecided if the hypotheses describe nothing that can be drawn."""
 
@@ -94,6 +100,11 @@ class Experiment:
         self.model = Model(problems[0].hypotheses, self.everything)
         self.variables = [var for var in self.everything if not var.random]
         self.uses = [*problems[0].hypotheses, *[problem.conclusion for problem in problems]]
+
+    @cached_property
+    def harsh(self) -> Builder:
+        """For settings with signs and scales that only the hypotheses rule out."""
+        return Builder(self.builder.plan, self.uses, replace(self.hint, values={}), HARSH, self.everything)
 
     @cached_property
     def builder(self) -> Builder:
@@ -113,7 +124,12 @@ class Experiment:
         recipe = Recipe(rng.getrandbits(48), (rng.randrange(8), rng.randrange(8)), rng.randrange(8), rng.randrange(8))
         if number < 3:
             recipe = replace(recipe, sizes=((0, 0), (5, 3), (3, 5))[number], design=(1, 2, 0)[number])
-        return self.builder.build(replace(recipe, edge=rng.choice((0.5, 1.0, 1.0))), pinned)
+        recipe = replace(recipe, edge=rng.choice((0.5, 1.0, 1.0)))
+        if pinned or not is_harsh(number):
+            return self.builder.build(recipe, pinned)
+        blanks = [var for var in self.variables if var.sort.kind == "vector"]
+        blank = rng.choice(blanks) if blanks and rng.random() < 0.15 else None
+        return self.harsh.build(replace(recipe, edge=rng.choice((0.0, 1.0)), extreme=rng.random() < 0.2, blank=blank))
 
     def judge(self, fixed: Batch, law: str, draws: int, key: Sequence[int]) -> Judge:
         """Draw, and check the hypotheses that the draws were not built to meet."""

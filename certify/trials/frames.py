@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 from flint import fmpq, fmpq_mat
+from numpy.typing import NDArray
 
 from certify.kernel import values as exact
 from certify.kernel.rationals import square_root_below
@@ -68,10 +69,14 @@ def frame(rng: Random, n: int, d: int, scale: fmpq) -> fmpq_mat:
 
 def near_frame(rng: Random, n: int, d: int, scale: fmpq, slack: fmpq, extreme: bool) -> fmpq_mat:
     """A matrix X with every entry of XᵀX/scale − I at most `slack` in size, and often nearly that."""
+    if n == d - 1:
+        # The corners of a regular simplex, which are incoherent once there are more than 1/slack of them.
+        corners = _helmert(d) * as_float(scale) ** 0.5
+        return fmpq_mat(np.rint(corners * _GRID).astype(int).tolist()) / _GRID
     if extreme:
         # (I − a·ssᵀ)² = I − slack·ssᵀ for a vector s of signs: the least that incoherence lets |Xs| be.
-        signs = fmpq_mat(d, 1, [1] * d if rng.random() < 0.7 else rng.choices((1, -1), k=d))
-        outer, way = signs * signs.transpose(), rng.choice((1, 1, 1, -1))
+        signs = fmpq_mat(d, 1, [1] * d if rng.random() < 0.85 else rng.choices((1, -1), k=d))
+        outer, way = signs * signs.transpose(), (1 if rng.random() < 0.85 else -1)
         left = max(1 - way * slack * d, fmpq(0))
         root = square_root_below(left, 4) if way < 0 or not left else 1 / square_root_below(1 / left, 4)
         return frame(rng, n, d, scale) * (_identity(d) - outer * ((1 - root) / d))
@@ -85,6 +90,12 @@ def near_frame(rng: Random, n: int, d: int, scale: fmpq, slack: fmpq, extreme: b
     except np.linalg.LinAlgError:
         return frame(rng, n, d, scale)
     return frame(rng, n, d, scale) * fmpq_mat(np.rint(factor.T * _GRID).astype(int).tolist()) / _GRID
+
+
+def _helmert(d: int) -> NDArray[np.float64]:
+    """An orthonormal basis, in rows, of the vectors whose entries sum to 0."""
+    rows = np.tri(d - 1, d) - np.eye(d - 1, d, 1) * np.arange(1, d)[:, None]
+    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 
 
 def with_rational_bases(rng: Random, n: int, d: int, every_subset: bool) -> fmpq_mat:

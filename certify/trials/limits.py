@@ -10,6 +10,7 @@ from certify.trials.batches import Array
 from certify.trials.results import FALSE_ALARM_RATE, MAX_COMPARISONS
 
 RISK = FALSE_ALARM_RATE / MAX_COMPARISONS
+_STRAY = 1e-5  # a lone draw that rounding misjudges, as in a support, must not contradict a probability of 0 or 1
 _RATES = 2.0 ** np.arange(-64, 64, 0.5)
 
 
@@ -27,7 +28,7 @@ def chance(surely: Array, likely: Array, possibly: Array) -> Band:
     low, middle, high = (np.count_nonzero(event, axis=-1, keepdims=True) for event in (surely, likely, possibly))
     lower = np.where(low > 0, special.betaincinv(np.maximum(low, 1), draws - low + 1, RISK), 0.0)
     upper = np.where(high < draws, 1 - special.betaincinv(np.maximum(draws - high, 1), high + 1, RISK), 1.0)
-    return Band(lower, middle / draws, upper)
+    return Band(np.maximum(lower - _STRAY, 0), middle / draws, np.minimum(upper + _STRAY, 1))
 
 
 def mean(sample: Array) -> Band:

@@ -130,9 +130,17 @@ class Model:
         for at, (var, source) in enumerate(self.sources.items()):
             rng = np.random.default_rng([*seed, 0 if law == "dependent" else at])
             batch.known[var] = sample = source.draw(fixed, law, rng, draws, aligned)
+            if not source.demands and seed[1] % 3 == 2:
+                batch.known[var] = sample = sample * 300  # nothing bounds it
             own = [check for check in self.checks if {v for v in check.free if v.random} == {var} and check.random]
             if not source.demands and not all(batch.where(var, sample).truth(check, 1).all() for check in own):
                 batch.known[var] = np.abs(sample)
+        # What rounding leaves of a difference grows with the terms, which are at most quadratic in X @ theta.
+        sizes = {kind: [1.0] for kind in ("matrix", "vector")}
+        for var, value in batch.known.items():
+            if var.op == "var" and var.sort.kind in sizes:
+                sizes[var.sort.kind].append(float(np.abs(value).max()))
+        batch.floor += 1e-13 * (max(sizes["matrix"]) * max(sizes["vector"])) ** 2
         waiting = dict(self.rules)
         while waiting:
             ready = [var for var, rule in waiting.items() if (rule.free - {var}).isdisjoint(waiting)]

@@ -9,7 +9,7 @@ from flint import fmpq
 from certify.kernel import values as exact
 from certify.kernel.terms import DIMENSION, Term
 from certify.kernel.values import NOUGHT
-from certify.trials.building import Instance
+from certify.trials.choices import Instance
 from certify.trials.measures import as_float, entries, rounded
 from certify.trials.plans import Plan
 

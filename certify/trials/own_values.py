@@ -11,7 +11,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, REAL, TRUE, Term, conjunction, conjuncts, make, substitute, variable
 from certify.kernel.values import NOUGHT, Undecided
 from certify.trials.bands import tail_of
-from certify.trials.building import Instance, Recipe
+from certify.trials.choices import Instance, Recipe
 from certify.trials.experiments import Experiment, testable
 from certify.trials.hints import Instances
 from certify.trials.measures import as_float, tightest

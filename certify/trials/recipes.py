@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, settings, target
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
 
-from certify.trials.building import Recipe
+from certify.trials.choices import Recipe
 
 _BITS = 17
 

@@ -10,23 +10,22 @@ from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
 from certify.trials.bands import Reading
 from certify.trials.batches import Batch
-from certify.trials.building import Instance
+from certify.trials.choices import Instance
 from certify.trials.exact import pinned_cases
-from certify.trials.experiments import Experiment, fixed_batch, scenario_of, testable
+from certify.trials.experiments import Experiment, fixed_batch, is_harsh, scenario_of, testable
 from certify.trials.hints import Instances
 from certify.trials.limits import RISK
 from certify.trials.problems import Problem, problem_of
 from certify.trials.results import ENOUGH_DRAWS, Scenario, Simulation
 
-SETTINGS = 6  # each under two laws in turn, at an effort of 1
+SETTINGS = 8  # at an effort of 1
 CLOSER_LOOK = 16  # times the draws, where the estimates break a claim but their limits do not
-_MAX_DRAWS = 5 * ENOUGH_DRAWS
 
 
 def simulate(
     statements: Sequence[Statement], instances: Instances | None = None, seed: int = 0, effort: float = 1.0
 ) -> list[Simulation]:
-    """Simulate probabilistic statements. `effort` multiplies the draws, first in each setting and then by settings."""
+    """Simulate probabilistic statements. `effort` multiplies the settings, and past 20 the draws in each."""
     results: dict[int, Simulation] = {}
     groups: dict[frozenset[Term], dict[int, Log]] = {}
     for at, statement in enumerate(statements):
@@ -74,10 +73,12 @@ class Log:
 
 
 def _run(experiment: Experiment, logs: list[Log], effort: float) -> None:
-    draws = round(min(_MAX_DRAWS, ENOUGH_DRAWS * max(1.0, effort)))
+    draws = round(ENOUGH_DRAWS * max(1.0, effort / 20))
     count = max(2, round(SETTINGS * effort * ENOUGH_DRAWS / draws))
     cases = pinned_cases(experiment.hint, [log.problem for log in logs], experiment.variables)
     laws = experiment.laws
+    for log in logs:
+        log.looks += count // 16
     for number in range(3 * count + len(cases)):
         wanting = [log for log in logs if not log.alarm and (number < count + len(cases) or not log.scenarios)]
         if not wanting:
@@ -90,7 +91,11 @@ def _run(experiment: Experiment, logs: list[Log], effort: float) -> None:
                 log.obstacle = log.obstacle or f"no generated setting meets {cause}"
             continue
         # The first setting is the smallest, and there as in an extreme case every law is cheap and telling.
-        turn = range(len(laws)) if case or not number else [(number + k) % len(laws) for k in (0, 1)]
+        turn = (
+            range(len(laws))
+            if case or not number
+            else [(number + number // 4 + k) % len(laws) for k in ((0,) if is_harsh(number) else (0, 1))]
+        )
         for at in dict.fromkeys(turn):
             observe(experiment, wanting, instance, laws[at], draws, (number, at))
 

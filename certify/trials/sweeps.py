@@ -9,7 +9,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import DIMENSION, INTEGER, REAL, Term, conjuncts
 from certify.kernel.values import Undecided
 from certify.trials.bands import tail_of
-from certify.trials.building import Instance, Recipe
+from certify.trials.choices import Instance, Recipe
 from certify.trials.experiments import Experiment, error_and_bound, fixed_batch
 from certify.trials.hints import Instances
 from certify.trials.measures import as_float
@@ -53,7 +53,7 @@ def curves(statement: Statement, instances: Instances | None = None, seed: int =
 
 
 def _ladder(experiment: Experiment, dim: Term, centre: fmpq) -> list[fmpq]:
-    if dim in experiment.builder.listed:
+    if dim in experiment.builder.chooser.listed:
         return [fmpq(size) for size in (2, 3, 4, 6, 8, 10)]
     return [centre * k for k in (1, 2, 3)] if centre > _SIZES[-1] else [fmpq(size) for size in _SIZES]
 
