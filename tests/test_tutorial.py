@@ -1,10 +1,13 @@
-"""The tutorial and the page on modules, followed as a reader would."""
+"""The README, the tutorial and the page on modules, followed as a reader would."""
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -13,28 +16,49 @@ def blocks(page):
     return re.findall(r"```(python|console)\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
+def run_console(text, run_certify):
+    """Run each `$` line and compare its output, where `...` stands for any lines. Returns the exit codes."""
+    codes = []
+    for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
+        program, *arguments = shlex.split(command)
+        if program == "echo":
+            code, out = 0, f"{codes.pop()}\n"
+        elif program == "pytest":
+            ran = subprocess.run([sys.executable, "-m", "pytest", *arguments], capture_output=True, text=True)
+            code, out = ran.returncode, ran.stdout
+        else:
+            code, out, _ = run_certify(*arguments)
+        pattern = re.escape(expected).replace("\\.\\.\\.\\\n", ".*")
+        assert re.fullmatch(pattern, out, re.DOTALL), f"{command}\n{out}"
+        codes.append(code)
+    return codes
+
+
 def test_the_tutorial(tmp_path, monkeypatch, run_certify):
     monkeypatch.chdir(tmp_path)
-    module, code, commands = tmp_path / "errors.py", 0, 0
+    module, codes = tmp_path / "errors.py", []
     for language, text in blocks("tutorial.md"):
         if language == "python":
             source = module.read_text()
             module.write_text((re.sub(r"\ndraft = .*", "", source) if text.startswith("draft") else source) + text)
-            continue
-        for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
-            program, *arguments = shlex.split(command)
-            assert program == "echo" or code == 0, f"the command before `{command}` failed"
-            if program == "echo":
-                code, out = 0, f"{code}\n"
-            elif program == "pytest":
-                ran = subprocess.run([sys.executable, "-m", "pytest", *arguments], capture_output=True, text=True)
-                code, out = ran.returncode, ran.stdout
-            else:
-                code, out, _ = run_certify(*arguments)
-            pattern = re.escape(expected).replace("\\.\\.\\.\\\n", ".*")
-            assert re.fullmatch(pattern, out, re.DOTALL), f"{command}\n{out}"
-            commands += 1
-    assert (code, commands >= 10) == (0, True)
+        else:
+            codes += run_console(text, run_certify)
+    assert len(codes) >= 8
+    assert set(codes) == {0}
+
+
+def test_the_commands_of_the_readme(tmp_path, monkeypatch, run_certify):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "examples").mkdir()
+    shutil.copy(DOCS.parent / "examples" / "example.csv", tmp_path / "examples")
+    ((_, text),) = blocks("../README.md")
+    assert run_console(text, run_certify) == [0, 0, 1, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("page", [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([\w./-]+\.(?:md|png))[)#]", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
 def test_the_example_of_a_module(tmp_path, run_certify):

@@ -23,7 +23,7 @@ def _bars(design: Design) -> list[tuple[str, str, float]]:
 
 
 def design_page(design: Design) -> str:
-    table, *rest = sections(design)
-    ordered = [table, *guarantee_sections(design), *rest]
+    table, *facts, comparison = sections(design)
+    ordered = [table, *guarantee_sections(design), comparison, *facts]
     plain = [(heading, [(label, str(text)) for label, text in rows]) for heading, rows in ordered]
     return render("design.html", sections=plain, bars=_bars(design))

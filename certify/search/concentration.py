@@ -113,8 +113,8 @@ class Hints:
                 ),
                 None,
             )
-        pairs = [pair[::way] for pair in halves(atom) for way in (1, -1)] if atom.op == "dot" else []
-        return next((u for u, v in pairs if v is noise and not u.random), None)
+        readings = [pair[::way] for pair in halves(atom) for way in (1, -1)] if atom.op == "dot" else []
+        return next((u for u, v in readings if v is noise and not u.random), None)
 
     def _linear(self, term: Term) -> Linear | None:
         parts = by_random_part(term)
@@ -294,7 +294,7 @@ class Hints:
             yield [*steps, use(f"mean_of_{kind}", **values)]
         if projection := self._projection(atom):
             values = self.texts(**projection)
-            same = averaged("{} == norm2(proj({M}) @ {Z})^2".format(self.text(atom**2), **values))
-            yield [use("squared_norm_variance", **values), same]
+            whole = averaged("{} == norm2(proj({M}) @ {Z})^2".format(self.text(atom**2), **values))
+            yield [use("squared_norm_variance", **values), whole]
             if not squared:
                 yield [self._by_its_square(atom, projection["v"] * make("rank", projection["M"]))]
