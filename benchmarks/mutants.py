@@ -180,7 +180,7 @@ def _lemmas() -> Library:
     return Library(stored, more=library.certificates)
 
 
-def _is_proved(statement: Statement, origin: Claim) -> bool:
+def is_proved(statement: Statement, origin: Claim) -> bool:
     """Offer the kernel the true claim's certificate, and the prover its outline and lemmas."""
     stored = store.read(origin.result).get(origin.id, {})
     if stored.get("verdict") != "proved":
@@ -208,7 +208,7 @@ def fate_of(task: tuple[Mutant, int]) -> Fate:
     mutant, seed = task
     full = statement_of(mutant.heading)
     caught_by = next((name for name, catches in CHECKERS.items() if catches(trimmed(full), seed)), None)
-    return Fate(caught_by, _is_proved(full, _claim(mutant.origin)))
+    return Fate(caught_by, is_proved(full, _claim(mutant.origin)))
 
 
 def _listed(task: tuple[str, int]) -> list[Mutant]:

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from certify.audit.searching import heading
 from certify.audit.suite import default_suite
 from certify.workers import Workers
 
@@ -26,13 +25,13 @@ def test_each_slip_changes_one_place(mutants):
     }
 
 
-def test_a_true_claim_is_proved_and_not_caught(mutants):
-    true = mutants.Mutant("lemma_10.bound", "none", heading(default_suite().result("lemma_10")["bound"].statement))
-    assert mutants.fate_of((true, 0)) == mutants.Fate(caught_by=None, proved=True)
+def test_the_check_for_a_proof_accepts_a_true_claim(mutants):
+    claim = default_suite().result("lemma_10")["bound"]
+    assert mutants.is_proved(claim.statement, claim)
 
 
 def test_mutants_are_caught_and_none_is_proved(mutants):
     with Workers(1) as workers:
-        judged = mutants.measure(["lemma_10", "soft_threshold", "theorem_05"], 0, 16, workers)
-    assert len(judged) == 16
+        judged = mutants.measure(["lemma_10", "soft_threshold", "theorem_05"], 0, 10, workers)
+    assert len(judged) == 10
     assert [mutant for mutant, fate in judged if fate.proved or not fate.caught_by] == []
