@@ -152,7 +152,7 @@ def _only_finiteness(formula: Term) -> bool:
     return formula.op == "finite" or (formula.op == "all" and _only_finiteness(formula.args[2]))
 
 
-def error_and_bound(reading: Reading, batch: Batch) -> tuple[str, float, float] | None:
+def error_and_bound(reading: Reading, batch: Batch, quantile: bool = True) -> tuple[str, float, float] | None:
     """What is measured, its simulated value and its bound, for a claim with one probability or mean on a side."""
     formula = reading.formula
     if formula is None or formula.op == "eq":
@@ -161,7 +161,7 @@ def error_and_bound(reading: Reading, batch: Batch) -> tuple[str, float, float] 
     if tail is None:
         return "probability" if formula.args[0].op == "P" else "mean", reading.left.value, reading.right.value
     quantified = any(var.name.startswith("#") for var in formula.free)
-    if quantified or tail.event.op not in ("le", "lt") or tail.event.args[1].random:
+    if not quantile or quantified or tail.event.op not in ("le", "lt") or tail.event.args[1].random:
         rate = reading.left.value if formula.args[0].op == "P" else 1 - reading.right.value
         return "probability", rate, reading.right.value if formula.args[0].op == "P" else 1 - reading.left.value
     level, bound = float(batch.value(tail.level)[0]), float(batch.value(tail.event.args[1])[0])

@@ -19,11 +19,12 @@ from certify.trials.results import Curve
 
 DRAWS = 1000
 _SIZES = (2, 4, 8, 16, 32, 64, 128)
+_THRESHOLDS = tuple(fmpq(k, 2) for k in (1, 2, 3, 4, 5, 6, 8))
 _LEVELS = tuple(fmpq(1, k) for k in (100, 50, 20, 10, 5, 2))
 
 
 def curves(statement: Statement, instances: Instances | None = None, seed: int = 0) -> list[Curve]:
-    """One curve for each dimension and for the confidence level. There are none if the claim bounds no error."""
+    """One curve for each dimension and for the confidence level or threshold. There are none if the claim bounds no error."""
     if statement.hides_constant or not statement.conclusion.probabilistic:
         return []
     problem = problem_of(statement)
@@ -42,13 +43,17 @@ def curves(statement: Statement, instances: Instances | None = None, seed: int =
     usual |= {var: fmpq(4 if at or len(dims) == 1 else 16) for at, var in enumerate(dims)}
     usual |= {var: fmpq(1) for var in free if var not in usual and var.sort in (REAL, INTEGER)}
     # Where the hypotheses refuse the usual values, the builder chooses more and more of them.
-    choices = [{var: usual[var] for var in kept} for kept in (list(usual), [*dims, *levels], levels, [])]
+    small = usual | dict.fromkeys(dims, fmpq(2))
+    choices = [usual, *[{var: value for var, value in small.items() if var is not dim} for dim in dims]]
+    choices += [{var: usual[var] for var in kept} for kept in ([*dims, *levels], levels, [])]
     centre = next(filter(None, (_setting(experiment, pinned) for pinned in choices)), None)
     if centre is None:
         return []
     held = {var: centre.values[var] for var in free}
     ladders = {var: _LEVELS if var in levels else _ladder(experiment, var, held[var]) for var in (*dims, *levels)}
-    found = (_curve(experiment, formula, var, ladder, held) for var, ladder in ladders.items())
+    if tail and not levels and tail.event.op in ("le", "lt") and tail.event.args[1] in held:
+        ladders[tail.event.args[1]] = _THRESHOLDS
+    found = (_curve(experiment, formula, var, ladder, held, quantile=bool(levels)) for var, ladder in ladders.items())
     return [curve for curve in found if curve]
 
 
@@ -68,7 +73,7 @@ def _setting(experiment: Experiment, pinned: Mapping[Term, Any]) -> Instance | N
 
 
 def _curve(
-    experiment: Experiment, formula: Term, var: Term, ladder: Sequence[fmpq], held: dict[Term, Any]
+    experiment: Experiment, formula: Term, var: Term, ladder: Sequence[fmpq], held: dict[Term, Any], quantile: bool
 ) -> Curve | None:
     points: dict[float, list[tuple[str, float, float]]] = {}
     for x in ladder:
@@ -77,7 +82,7 @@ def _curve(
         fixed = fixed_batch(instance)
         try:
             judges = [experiment.judge(fixed, law, DRAWS, (0, at)) for at, law in enumerate(experiment.laws)]
-            measured = [error_and_bound(judge.reading(formula), judge.batch) for judge in judges]
+            measured = [error_and_bound(judge.reading(formula), judge.batch, quantile) for judge in judges]
         except Undecided:
             continue
         if all(measured):
