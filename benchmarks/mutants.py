@@ -12,6 +12,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib import import_module
 from random import Random
 from typing import Any, NamedTuple
 
@@ -251,4 +252,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Workers find the tasks by their module's name, which `__main__` does not have.
+    sys.exit(import_module("mutants").main())

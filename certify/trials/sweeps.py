@@ -24,7 +24,7 @@ _LEVELS = tuple(fmpq(1, k) for k in (100, 50, 20, 10, 5, 2))
 
 
 def curves(statement: Statement, instances: Instances | None = None, seed: int = 0) -> list[Curve]:
-    """One curve for each dimension and for the confidence level or threshold. There are none if the claim bounds no error."""
+    """One curve for each dimension and for the confidence level or threshold, if the claim bounds an error."""
     if statement.hides_constant or not statement.conclusion.probabilistic:
         return []
     problem = problem_of(statement)
@@ -68,7 +68,7 @@ def _setting(experiment: Experiment, pinned: Mapping[Term, Any]) -> Instance | N
     design, signal = (
         kinds.index(kind) if kind in kinds else 0 for kinds, kind in ((designs, "signs"), (signals, "spike"))
     )
-    recipes = (Recipe(experiment.seed + k, design=design, signal=signal, edge=1.0) for k in range(4))
+    recipes = (Recipe(experiment.seed + k, design=design, signal=signal, edge=1.0, order=k // 3) for k in range(9))
     return next(filter(None, (experiment.builder.complete(recipe, pinned, pinned) for recipe in recipes)), None)
 
 
