@@ -30,6 +30,7 @@ from certify.search.derivation import Block, Known
 from certify.search.laws.arrays import halves
 from certify.search.laws.binders import functions_of, inclusions, kind_of, mean_laws
 from certify.search.strategies import Strategies, is_about_numbers, is_transcendental
+from certify.search.strategies.factoring import by_factoring
 
 # How hard to try: a look with each atom's own laws, then with related laws, then with splits, then with everything.
 BRIEF, FAIR, THOROUGH = 0, 1, 2
@@ -177,6 +178,8 @@ def refute(context: Context, level: int = THOROUGH) -> Known | None:
     side = partial(briefly, context)
     if level > BRIEF:
         laws.relate(context, side)
+        if level == THOROUGH and not is_scalar and (result := by_factoring(context, _without_goals(context))):
+            return result
         if result := _by_arithmetic(context, MODERATE):
             return result
     if strategies and (result := strategies.resumed(min(context.budget.left * 0.7, _STRATEGY_STEPS))):
@@ -200,6 +203,12 @@ def refute(context: Context, level: int = THOROUGH) -> Known | None:
     if not strategies and (result := Strategies(context.child()).resumed(_FAIR_STEPS)):
         return result
     return _attempt(context, 300_000, _by_splitting, MODERATE, 8) or _by_arithmetic(context, UTMOST)
+
+
+def _without_goals(context: Context) -> Callable[[Term], Known | None]:
+    inner = context.child()
+    inner.goals = []
+    return partial(briefly, inner, level=FAIR)
 
 
 def _attempt(context: Context, steps: int, method: Callable[..., Known | None], *options: object) -> Known | None:

@@ -47,8 +47,19 @@ def _scaled_out(context: Context, atom: Term) -> bool:
     return False
 
 
+def _of_ones(context: Context, atom: Term) -> None:
+    """The norms of the vector of ones are d, √d and 1."""
+    ones = atom.args[0]
+    if atom.op in ("norm0", "norm1", "dot"):
+        context.law(f"{atom.op}_definition", eliminate=atom, u=ones, v=ones)
+    elif atom.op == "norminf" and (attained := context.cite("norminf_attained", {"u": ones}, context.lookup)):
+        context.add(context.restated(attained, canonical(attained.formula)), law=True, eliminate=atom)
+
+
 def basic(context: Context, atom: Term) -> None:
     arg = atom.args[0] if atom.args else atom
+    if arg.op == "ones" and atom.args[-1] is arg:
+        _of_ones(context, atom)
     if atom.op == "norminf" and arg.sort.kind == "matrix":
         context.law("largest_entry_nonnegative", A=arg)
     elif atom.op in NORMS:
@@ -279,4 +290,15 @@ def introduced(context: Context) -> None:
             for subset in _subsets_in(vector)[:1]:
                 if canonical(make("diag", subset) @ vector) is vector:
                     context.law(f"{atom.op}_restricted", u=_unmasked(vector, subset), S=subset)
+    _on_a_subset(context, near)
     related(context)
+
+
+def _on_a_subset(context: Context, near: list[Term]) -> None:
+    """A hypothesis bounds norm1(u[S]) and the goal has norm2(u): they meet in √card(S)·norm2(u[S])."""
+    for vector in _vectors(context, "norm1", 0):
+        for subset in _subsets_in(vector)[:1]:
+            whole = _unmasked(vector, subset)
+            if canonical(make("diag", subset) @ whole) is vector and canonical(make("norm2", whole)) in near:
+                context.law("sparse_cauchy_schwarz", u=vector)
+                context.law("norm2_restricted", u=whole, S=subset)

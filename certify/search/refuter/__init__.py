@@ -6,7 +6,7 @@ from certify.search.budget import Budget
 from certify.search.refuter.proposals import EFFORTS, proposals
 from certify.search.refuter.scene import NO_VALUE, Record
 
-STEPS_TO_CONFIRM = 25_000
+STEPS_TO_CONFIRM = 40_000
 
 
 def find_witness(statement: Statement, budget: Budget) -> Record | None:
@@ -27,7 +27,7 @@ def find_refutation(
 
     unconfirmed = 0
     for record in proposals(statement, effort, budget):
-        if unconfirmed > 3 + 3 * effort:
+        if unconfirmed > 1 + 2 * effort:
             break
         with budget.share(STEPS_TO_CONFIRM * 3**effort):
             try:

@@ -1,6 +1,6 @@
 """Witnesses against `<~`: values in terms of the hidden constant that defeat it, however large it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from flint import arb, ctx, fmpq
@@ -61,6 +61,20 @@ def _defeats(space: Space, choices: list[Choice], constant: str, bits: int) -> b
     return space.evaluated(places, bits).margin > 0
 
 
+def _defeats_all(space: Space, choices: list[Choice], constants: Sequence[str]) -> bool:
+    if not any(offset.free for _, offset in choices):
+        return _defeats(space, choices, "10^300", 256)
+    return all(_defeats(space, choices, constant, 2500 if at else 256) for at, constant in enumerate(constants))
+
+
+def _plainer(space: Space, choices: list[Choice], constants: Sequence[str]) -> list[Choice]:
+    """With 1 for every variable that need not move."""
+    for at in reversed(range(len(choices))):
+        other = [*choices[:at], (0, ONE), *choices[at + 1 :]]
+        choices = other if other != choices and _defeats_all(space, other, constants) else choices
+    return choices
+
+
 def families(space: Space, rng: Random, samples: int) -> Iterator[dict[Term, Term]]:
     """The simplest family of each growth that has one. The space's first variable is the hidden constant."""
     tried: set[tuple[Choice, ...]] = set()
@@ -74,10 +88,8 @@ def families(space: Space, rng: Random, samples: int) -> Iterator[dict[Term, Ter
             if choices is None or tuple(choices) in tried:
                 continue
             tried.add(tuple(choices))
-            trials = [(constants[0], 256), *[(constant, 2500) for constant in constants[1:]]]
-            if all(
-                _defeats(space, choices, *t) for t in (trials if any(o.free for _, o in choices) else [("10^300", 256)])
-            ):
+            if len(found) < 4 and _defeats_all(space, choices, constants):
+                choices = _plainer(space, choices, constants)
                 found.append({space.order[at]: _family_term(space, at, *c) for at, c in enumerate(choices, 1)})
         yield from sorted(found, key=lambda values: sum(t.size + 10 * (HIDDEN in t.free) for t in values.values()))[:1]
 

@@ -18,6 +18,7 @@ from certify.search.budget import Budget
 
 UNKNOWN, TIE, SURE = -4.0, 1e-300, 4.0
 NOTHING, NOUGHT, UNITY = arb.nan(), arb(0), arb(1)
+_ANY_SIGN = arb(0, 1)
 _BLUR = arb(2) ** -64
 
 
@@ -52,7 +53,9 @@ def _root(x: arb, _: arb) -> arb:
 
 
 def _power(x: arb, y: arb) -> arb:
-    return NOUGHT if x.is_zero() and y > 0 else x**y
+    if x.contains(0) and y > 0:  # flint gives up on a power of a ball round zero
+        return NOUGHT if x.is_zero() else (abs(x).upper() ** y) * _ANY_SIGN if y.is_integer() else NOTHING
+    return x**y
 
 
 def _binomial(n: arb, k: arb) -> arb:

@@ -30,7 +30,8 @@ _PLAIN = {
         "signs", "diagonal", "[ones(d) for i in index(n)]", "diagonal/2", "2*signs", "-diagonal", "sqrt(n)*diagonal",
         "[[ind(i <= j) for j in index(d)] for i in index(n)]", "[[ind(j == 1) for j in index(d)] for i in index(n)]",
         "[[i*ind(i == j) for j in index(d)] for i in index(n)]", "[[j - i for j in index(d)] for i in index(n)]",
-        "[[ind(i == j) - 1/d for j in index(d)] for i in index(n)]", "signs/10", "10*diagonal", "0*diagonal",
+        "sqrt(n)*[[ind(i == j) - 1/d for j in index(d)] for i in index(n)]",
+        "signs/10", "10*diagonal", "0*diagonal",
     ],
 }  # fmt: skip
 _BODIES = {

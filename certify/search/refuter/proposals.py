@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
+from math import prod
 from random import Random
 
 from certify.kernel.notation import HIDDEN
@@ -18,7 +19,8 @@ from certify.search.refuter.space import Space
 EFFORTS = 4
 _LAWS = ("rademacher", "two_point(1/10)", "gaussian", "spike", "two_point(1/1000)", "two_point(1/10^9)")
 _SMALL = ((1, 2), (1, 2, 3), (2, 3, 4, 6), (3, 5, 8))
-_LARGE = ((), (8, 30), (16, 64, 200), (128, 1000, 20000))
+_LARGE = ((), (9, 25), (16, 64, 200), (144, 1000, 20000))
+_LONGEST_BLOCK = (200, 3_000, 50_000, 500_000)
 _LAYOUTS = ((1, False), (2, True), (2, False), (3, True))
 
 
@@ -59,11 +61,10 @@ def _searches(
         has_sets = any(var.sort.kind == "subset" for var in statement.variables)
         for layout in _LAYOUTS[: 2 + 2 * bool(effort)]:
             for _ in range(1 + has_sets * (1 + effort)):
-                blocks = partial(by_blocks, statement, *layout, rng)
+                blocks = partial(by_blocks, statement, *layout, _LONGEST_BLOCK[effort], rng)
                 yield 5_000 * scale, partial(numbers, blocks, failures(statement)[0], 100 * 2**effort)
-    is_square = any(len(var.sort.dims) > 1 for var in statement.variables)
     for size in islice(small_sizes(statement, (1, *_LARGE[effort]) if dimensions(statement) else ()), 1, 10):
-        if not is_square or max(size.values()) <= 128:
+        if prod(size.values()) <= 25_000:
             for law in laws[:4]:
                 yield 5_000 * scale, partial(_among_options, partial(Scene, statement, size, budget, law), rng)
 

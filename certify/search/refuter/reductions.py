@@ -35,7 +35,6 @@ from certify.search.refuter.isolation import LAWS
 from certify.search.refuter.options import size_of
 from certify.search.refuter.scene import NO_VALUE, Record, Scene, Values, dimensions, literal, unused_name
 
-MAX_BLOCK_DIMENSION = 200_000
 _NEEDS_NUMBERS = ESTIMATORS | {"rank", "pinv", "proj", "lambda_min"}
 
 
@@ -238,12 +237,12 @@ class _Blocks:
         return {"values": texts}
 
 
-def by_blocks(statement: Statement, count: int, first_is_single: bool, rng: Random) -> Reduction:
+def by_blocks(statement: Statement, count: int, first_is_single: bool, longest: int, rng: Random) -> Reduction:
     """For vectors and sets of any dimension."""
     blocks = _Blocks(statement, count, first_is_single, rng)
     lengths = [length for listed in blocks.lengths.values() for length in listed if length is not ONE]
     premises = [make("le", ONE, length) for length in lengths]
     if not statement.hides_constant:
-        premises += [make("le", length, number(MAX_BLOCK_DIMENSION)) for length in lengths]
+        premises += [make("le", length, number(longest)) for length in lengths]
     premises += [part for premise in statement.premises for part in conjuncts(blocks.value(premise))]
     return Reduction(blocks.symbols, premises, blocks.value, blocks.record)

@@ -48,7 +48,7 @@ class Space:
         self.edges: list[int] = []  # how many of a variable's anchors, after zero, come from the constraints
         self.pinned = [var in definitions for var in self.order]
         turning = [part for part in subterms(self.aim, *constraints) if part.op in COMPARISONS]
-        turning += [make("eq", *pair) for pair in map(_kink, subterms(self.aim)) if pair]
+        turning[:0] = [make("eq", *pair) for pair in map(_kink, subterms(self.aim)) if pair][:4]
         self.constraints = by_last_variable(constraints, self.order)
         for at, (var, turns) in enumerate(zip(self.order, by_last_variable(turning, self.order), strict=False)):
             own = [definitions[var]] if var in definitions else self.constraints[at]

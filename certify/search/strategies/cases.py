@@ -244,7 +244,7 @@ def without(region: Region, old: Term, new: Term, equation: Known) -> Region:
     inner.facts = [fact for fact in region.facts if replaced(fact.formula, {old: new}) is fact.formula]
     changed = [moved(region, fact, old, new, equation) for fact in region.facts if fact not in inner.facts]
     formulas = [fact.formula for fact in changed if fact]
-    inner.samples = inner.samples.where(formulas, [fact.formula for fact in inner.facts])
+    inner.samples = inner.samples.where(formulas, [fact.formula for fact in inner.facts], exactly=False)
     learn(inner, filter(None, changed))
     return inner
 

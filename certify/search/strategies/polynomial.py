@@ -102,13 +102,17 @@ def with_bound(region: Region, goal: Goal, fact: Known, atom: Term, depth: int) 
         rest = region.sign(remainder, strict_remainder, depth)
         if rest and (factor := region.sign(quotient, strict_product, depth)):
             return region.conclude(goal, [Part([fact, factor]), Part([rest])], [positive] * power if positive else [])
-    if goal.strict and is_strict(fact) and not region.was_split(Goal(quotient, True)):
-        if (
+    if (
+        goal.strict
+        and is_strict(fact)
+        and not region.was_split(Goal(quotient, True))
+        and (
             ring.as_constant(quotient) is None
             and region.sign(remainder, False, depth)
             and not region.samples.allow(quotient, True)
-        ):
-            return positive_or_zero(region, goal, quotient, max(depth, 1))
+        )
+    ):
+        return positive_or_zero(region, goal, quotient, max(depth, 1))
     return None
 
 
@@ -161,10 +165,9 @@ def conjugate_moves(region: Region, goal: Goal) -> Iterator[Move]:
             plain = coefficients(goal.value, atom).get(0, {})
             conjugate = ring.difference(ring.scaled(plain, 2), goal.value)
             after = difficulty(goal.value) - 3
-            if way := region.samples.way(conjugate):
-                if region.samples.way(plain) == way:
-                    yield Move(after, partial(attempt, ring.scaled(conjugate, way)))
-                    continue
+            if (way := region.samples.way(conjugate)) and region.samples.way(plain) == way:
+                yield Move(after, partial(attempt, ring.scaled(conjugate, way)))
+                continue
             if plain and not region.samples.way(plain):
                 yield Move(after + 2, partial(by_cases, region, goal, Goal(plain)))
             elif not region.samples.way(multiple := coefficients(goal.value, atom)[1]):

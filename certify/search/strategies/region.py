@@ -63,6 +63,19 @@ def is_strict(known: Known) -> bool:
     return known.formula.op == "lt"
 
 
+def combined(context: Context, parts: Iterable[Part]) -> Known | None:
+    """The kernel's `combine`, if the parts do add up to one."""
+    listed = [(part, term_of(part.factor) if part.factor is not None else None) for part in parts if part.factor != {}]
+    summands = [rules.Summand(p.weight, [fact.formula for fact in p.facts], factor) for p, factor in listed]
+    context.budget.spend(5 + sum(3 + len(part.factor or ()) for part, _ in listed))
+    try:
+        rules.combine(summands, [])
+    except Rejected:
+        return None
+    items = [{"weight": p.weight, "from": list(p.facts)} | ({"factor": f} if f else {}) for p, f in listed]
+    return context.derivation.step(FALSE, "combine", {"sum": items})
+
+
 class Region:
     def __init__(self, context: Context, samples: Samples, solve: Callable[[Region, Goal, int], Known | None]) -> None:
         self.logic = Context(context.search)  # has no facts: it cites axioms, and remembers what was proved
@@ -129,18 +142,7 @@ class Region:
         return None
 
     def contradiction(self, parts: Iterable[Part]) -> Known | None:
-        """The kernel's `combine`, if the parts do add up to one."""
-        listed = [
-            (part, term_of(part.factor) if part.factor is not None else None) for part in parts if part.factor != {}
-        ]
-        summands = [rules.Summand(p.weight, [fact.formula for fact in p.facts], factor) for p, factor in listed]
-        self.budget.spend(5 + sum(3 + len(part.factor or ()) for part, _ in listed))
-        try:
-            rules.combine(summands, [])
-        except Rejected:
-            return None
-        items = [{"weight": p.weight, "from": list(p.facts)} | ({"factor": f} if f else {}) for p, f in listed]
-        return self.derivation.step(FALSE, "combine", {"sum": items})
+        return combined(self.logic, parts)
 
     def conclude(self, goal: Goal, parts: Iterable[Part], scale: Sequence[Known] = ()) -> Known | None:
         """The goal, where its polynomial times the positive facts of `scale` is the sum of the parts."""

@@ -90,7 +90,7 @@ class Samples:
                 root = np.sqrt(np.where(x < -_SAFETY * dx, np.nan, np.maximum(x, 0)))
                 return root, np.fmin(dx / root, np.sqrt(dx))
             case "log":
-                return np.log(x), dx / np.abs(x)
+                return np.log(np.where(x < np.inf, x, np.nan)), dx / np.abs(x)
             case "exp":
                 return np.exp(x), np.exp(x) * dx + 1e-300
             case "pow":
@@ -130,11 +130,14 @@ class Samples:
     def signs(self, value: Polynomial | Term) -> Column:
         """1, −1, 0 where it is within rounding of zero, and nan where it is undefined or out of range."""
         total, error = self.blurred(value) if isinstance(value, Term) else self.of(value)
-        return np.where(np.isfinite(total + error), np.sign(total) * (np.abs(total) > _SAFETY * error), np.nan)
+        signs = np.where(np.isfinite(total + error), np.sign(total) * (np.abs(total) > _SAFETY * error), np.nan)
+        return np.where(np.isinf(total) & ~self.plain, np.sign(total), signs)
 
     def allow(self, value: Polynomial | Term, strict: bool = False) -> bool:
         """Whether it may be nonnegative, or positive, at every point."""
         signs = self.signs(value)
+        if len(signs) and np.isnan(signs).all():
+            return False
         return not (signs < 0).any() and not (strict and (signs[self.plain] == 0).any())
 
     def define(self, term: Term) -> bool:
@@ -166,9 +169,11 @@ class Samples:
     def _kept(self, formulas: Sequence[Term], exactly: bool = True) -> Samples:
         return self._rows(reduce(np.logical_and, [self.holds(f, exactly) for f in formulas], np.full(len(self), True)))
 
-    def where(self, new: Sequence[Term], old: Sequence[Term] = (), at_least: int = _ENOUGH) -> Samples:
+    def where(
+        self, new: Sequence[Term], old: Sequence[Term] = (), at_least: int = _ENOUGH, exactly: bool = True
+    ) -> Samples:
         """The points that meet the new formulas. If few do, more are bred from them."""
-        kept, rng = self._kept(new, exactly=False), np.random.default_rng(0)
+        kept, rng = self._kept(new, exactly), np.random.default_rng(0)
         for _ in range(2):
             if not 0 < len(kept) < at_least or not self.columns:
                 break
