@@ -236,3 +236,14 @@ def test_a_miswritten_outline_is_a_mistake_and_keeps_the_stored_proof(write_modu
     stored = (module.parent / "certificates" / "m.json").read_bytes()
     assert run_certify("prove", write_module("m", claim(step))).code == 2
     assert (module.parent / "certificates" / "m.json").read_bytes() == stored
+
+
+def test_a_module_may_cite_certifys_own_results(write_module, run_certify):
+    claim = "binomial(m, 2) <= (e*m/2)^2"
+    body = f"result.statement('pairs', {claim!r}, proof=[use('lemma_10.bound', n='m', k='2')])"
+    module = write_module("m", body, "let=['m: dimension'], given=['m >= 2']")
+    Path("theorems").mkdir()  # the default suite is never looked for in the working directory
+    assert run_certify("prove", module).code == 0
+    assert [path.name for path in Path("certificates").iterdir()] == ["m.json"]
+    assert run_certify("report", module, "--json").claims["m.pairs"]["cites"] == ["lemma_10.bound"]
+    assert run_certify("verify", "certificates").code == 0

@@ -93,7 +93,7 @@ def test_the_terminal_fits_and_reads_no_markup(found):
     text = printed(lambda console: terminal.show(found, console))
     assert max(map(len, text.splitlines())) <= 80
     assert ("[bold red]x[/]" in text, "\x1b" in text) == (True, False)
-    assert text.index("\ntails ") < text.index("\nnorms ") < text.index("Findings")
+    assert text.index("\ntails ") < text.index("\nnorms ") < text.index("\nFindings")
     assert "2 > 1.414" in text
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Expression = Any  # a sympy expression, or text in the notation
 Let = Sequence[str | Mapping[str, Expression]]
-Checker = Callable[[int, int], Outcome]  # called with the seed and the effort: 1, or 100 in a deep run
+Checker = Callable[[int, int], Outcome]  # called with the seed and the effort: 1, or more in a deep run
 # These pin a claim's constant and hypotheses. They are certified like claims, and reported with the one they probe.
 PROBES = ("lower", "needs", "does_not_need")
 

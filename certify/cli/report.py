@@ -22,7 +22,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
     type=click.Path(path_type=Path, file_okay=False),
     help="Export this run's certificates, for `certify verify`.",
 )
-@click.option("--deep", is_flag=True, help="A hundred times the examples and draws. It resumes if interrupted.")
+@click.option("--deep", is_flag=True, help="About 100 times the examples and draws. Resumes if interrupted.")
 @click.option("--seed", metavar="N", type=click.IntRange(0, 2**63), default=0, help="Of every random choice; 0.")
 @click.option("--jobs", metavar="N", type=int, help="Processes to use.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the numeric checkers on the Dask cluster at this address.")
