@@ -5,6 +5,8 @@ The symbols carry no assumptions: a sign is a hypothesis, and sympy would silent
 
 import sympy
 
+from certify import Step, Witness, have, suppose, use
+
 n, d, k, r, sigma, delta, tau, kappa = sympy.symbols("n d k r sigma delta tau kappa")
 signal_l0, signal_l1 = sympy.symbols("signal_l0 signal_l1")
 
@@ -29,3 +31,15 @@ LEVEL = "0 < delta < 1"
 NORMALISED = "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))"
 ORT = "X.T @ X/n == eye(d)"
 INC = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"
+LEAST_SQUARES = "least_squares(theta_hat, X, Y)"
+TUNED = "tau == printed_tau"
+
+# One observation of one coefficient, with a random sign for its noise, fitted by least squares.
+ONE_SIGN = Witness(
+    law={"z": "rademacher"}, n=1, d=1, X=[[1]], theta=[1], eps="[z]", theta_hat="[1 + z]", sigma=1, delta="1/e"
+)
+
+
+def wherever(event: str, conclusion: str, *steps: Step | str) -> list[Step | str]:
+    """The steps prove the conclusion on the event, so it is at least as likely."""
+    return [have(f"implies({event}, {conclusion})", suppose(event), *steps), use("inclusion", A=event, B=conclusion)]

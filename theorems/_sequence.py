@@ -2,9 +2,9 @@
 
 import sympy
 
-from certify import Step, Witness, case, have, use
+from certify import Step, Witness, use
 
-from ._model import d, delta, k, n, sigma
+from ._model import d, delta, k, n, sigma, wherever
 
 threshold = sigma * sympy.sqrt(2 * sympy.log(2 * d / delta) / n)  # τ; the estimators cut at 2τ
 sparse_rate = sigma**2 * k * sympy.log(2 * d / delta) / n
@@ -36,8 +36,4 @@ A_REGRESSION = Witness(_SIGNAL, law={"z": "rademacher(4)"}, X=[[1, 1], [1, -1], 
 
 def on_the_event(conclusion: str, *steps: Step | str) -> list[Step | str]:
     """The steps prove the conclusion wherever the noise is at most τ, and that has probability 1 − δ."""
-    return [
-        use("hard_threshold.quiet_event"),
-        have(f"implies({QUIET}, {conclusion})", case(QUIET, *steps)),
-        use("inclusion", A=QUIET, B=conclusion),
-    ]
+    return [use("hard_threshold.quiet_event"), *wherever(QUIET, conclusion, *steps)]

@@ -68,6 +68,7 @@ def by_sign_of_sigma(part: str, level: str = "") -> Outline:
         case("sigma > 0", use(part)),
         case("sigma < 0", use(part, sigma="-sigma")),
         "sigma == 0",
-        use("theorem_09.noiseless"),
+        use("theorem_09.basic_inequality"),
+        use("linear_model.noiseless"),
         *inclusion,
     ]

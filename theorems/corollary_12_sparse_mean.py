@@ -67,32 +67,24 @@ result.check(
     ],
 )
 
-# The printed proof. Its lost square is one finding, and the later lines have it restored.
+# The printed proof.
 PROOF = "Proof of Corollary 12"
+SQUARED = "The norm has its square back, as in the repair of the first link."
 OVER = "integral({} for t in real if {})".format
 OF_T = "({} for t in real)".format
 BEYOND, SHIFTED = "P(D^2 >= n*t)", "P(D^2 >= n*(t + H))"
 DECAY = "exp(-n*(t + H)/(32*sigma^2))"
 WHOLE, HEAD, REST = (OVER(BEYOND, where) for where in ("t >= 0", "0 <= t <= H", "t >= H"))
 
-# At this witness the error is 2 for every outcome, so the printed integral is 2 and the mean is 4.
-UP_TO_TWO = {"f": OF_T("ind(t <= 2)"), "p": OF_T("t >= 0"), "g": OF_T("1"), "q": OF_T("0 <= t <= 2")}
+# In both counterexamples, the error has the same length for every outcome.
 result.step(
     "layers",
     f"E(mse) == {OVER('P(D >= n*t)', 't >= 0')}",
     line=645,
     where=PROOF,
     fails=slip(
-        "The norm has lost its square, here and in the next two lines.",
-        one_row(
-            sigma=2,
-            eps="[2*z]",
-            proof=[
-                use("interval_length", a="0", b="2"),
-                use("integral_dominated", **UP_TO_TWO),
-                use("integral_monotone", **UP_TO_TWO),
-            ],
-        ),
+        "The norm has lost its square, here and in the next two links.",
+        one_row(sigma=2, eps="[2*z]", proof=[use("tail_of_constant", c="2")]),
     ),
 ).repair(
     f"E(mse) == {WHOLE}",
@@ -121,6 +113,7 @@ cut.step(
     f"{WHOLE} == {HEAD} + {REST}",
     line=645,
     where=PROOF,
+    note=SQUARED,
     proof=[use("layers_repaired"), use("integral_split", f=OF_T(BEYOND), a="0", b="H")],
 )
 cut.step(
@@ -128,6 +121,7 @@ cut.step(
     f"{HEAD} + {REST} <= H + {OVER(SHIFTED, 't >= 0')}",
     line=645,
     where=PROOF,
+    note=SQUARED,
     proof=[
         use("split"),
         use("interval_length", a="0", b="H"),
@@ -137,9 +131,20 @@ cut.step(
 )
 cut.step(
     "by_the_tail",
-    f"H + {OVER(SHIFTED, 't >= 0')} <= H + count*{OVER(DECAY, 't >= 0')}",
+    f"H + {OVER('P(D >= n*(t + H))', 't >= 0')} <= H + count*{OVER(DECAY, 't >= 0')}",
     line=645,
     where=PROOF,
+    fails=slip(
+        "Theorem 9 bounds the tail of the squared norm. An error below 1 is larger than its square.",
+        one_row(
+            sigma="1/2000",
+            eps="[z/2000]",
+            H=0,
+            proof=[use("integrated", n="1", d="2", k="1", sigma="1/2000", H="0"), use("tail_of_constant", c="1/2000")],
+        ),
+    ),
+).repair(
+    f"H + {OVER(SHIFTED, 't >= 0')} <= H + count*{OVER(DECAY, 't >= 0')}",
     proof=[
         use("integrated"),
         use("integral_linear", f=OF_T(DECAY), g=OF_T(DECAY), p=OF_T("t >= 0"), a="count", b="0"),
@@ -207,7 +212,7 @@ result.check(
         use("level_exists"),
         obtain("H"),
         have("H == scale*log(count)", "log(count) == H/scale"),
-        *map(use, ["layers_repaired", "split", "shift", "by_the_tail", "integrated"]),
+        *map(use, ["layers_repaired", "split", "shift", "by_the_tail_repaired", "integrated"]),
     ],
 )
 corollary.yields(printed_constant, BY_LEMMA_10)

@@ -1,11 +1,11 @@
 """Hard thresholding: why small observations may be set to 0, and the penalised criterion that doing so minimises.
 
-Every remark holds, except that one display loses the square of a norm.
+Every remark holds, except for one display, which loses the square of a norm.
 """
 
 import sympy
 
-from certify import Result, case, fix, have, slip, summed, use
+from certify import Result, Witness, case, fix, have, slip, summed, use
 
 from ._model import LEVEL, ORT, POSITIVE_SIGMA, d, delta, k, n, sigma
 from ._sequence import A_SEQUENCE, HARD, POSITIVE_TAU, REGRESSION, SEQUENCE, SEQUENCE_NOISE, threshold
@@ -57,13 +57,19 @@ noisy.remark(
 ).repair("norm2(y - theta)^2 == norm2(xi)^2", context=result)
 noisy.remark(
     "least_squares_rate",
-    "P(norm2(xi)^2 <~ level_factor*dense_rate) >= 1 - delta",
+    "P(norm2(xi) <~ level_factor*dense_rate) >= 1 - delta",
     let=[RATES],
-    bound=level_factor * dense_rate,
-    constant=4,
     line=785,
     where=BENCHMARKS,
     note=LEVEL_FACTOR,
+    fails=slip(
+        "Without its square the left side scales as σ and the right as σ², so no factor will do for small σ.",
+        Witness(law={"z": "rademacher"}, n=1, d=1, sigma="1/(2*C)", delta="1/2", xi="[sigma*z]"),
+    ),
+).repair(
+    "P(norm2(xi)^2 <~ level_factor*dense_rate) >= 1 - delta",
+    bound=level_factor * dense_rate,
+    constant=4,
     proof=[
         use("projection_on_everything"),
         use("squared_norm_tail", Z="xi", M="eye(d)", v="sigma^2/n", s="1/2", L="log(1/delta)"),
@@ -99,11 +105,21 @@ noisy.remark(
     proof=[use("subgaussian_direction", Z="xi", v="sigma^2/n", u="unit(j)")],
 )
 noisy.remark(
+    "null_coordinate_bound",
+    "P(abs(xi[j]) <= tau) >= 1 - delta",
+    given=["theta[j] == 0"],
+    let=[{"tau": single_threshold}],
+    line=822,
+    where=COORDINATE,
+    instance=A_SEQUENCE.but(j=2),
+    proof=[use("coordinate_bound")],
+)
+noisy.remark(
     "coordinate_bound",
     "P(abs(xi[j]) <= tau) >= 1 - delta",
     let=[{"tau": single_threshold}],
     line=853,
-    where=COORDINATE,
+    where="After Definition 13",
     proof=[
         use("coordinate_noise"),
         use("gaussian_level", m="2"),
@@ -138,11 +154,6 @@ result.afresh(let=["n: dimension", "t = sigma*sqrt(2*log(m/delta)/n)"]).check(
     ],
 )
 LARGEST = "max(abs(xi[i]) for i in index(d))"
-result.check(
-    "largest_noise",
-    f"{LARGEST} == norminf(xi)",
-    proof=[f"{LARGEST} <= norminf(xi)", f"norminf(xi) <= {LARGEST}"],
-)
 everywhere = noisy.assuming(let=[{"tau": threshold}])
 everywhere.check(
     "quiet_event",
@@ -158,7 +169,11 @@ everywhere.remark(
     f"P({LARGEST} <= tau) >= 1 - delta",
     line=861,
     where="All coordinates",
-    proof=[use("largest_noise"), use("quiet_event"), use("inclusion", A="norminf(xi) <= tau", B=f"{LARGEST} <= tau")],
+    proof=[
+        use("norminf_as_maximum", u="xi"),
+        use("quiet_event"),
+        use("inclusion", A="norminf(xi) <= tau", B=f"{LARGEST} <= tau"),
+    ],
 )
 
 # The estimator, for any observation y.

@@ -1,6 +1,6 @@
 """The fixed design linear model, and the mean squared error by which every estimator is judged."""
 
-from certify import Result, Witness, fix, slip, use
+from certify import Result, Witness, averaged, fix, slip, use
 
 from ._model import LINEAR_MODEL, NOISE
 
@@ -53,3 +53,19 @@ result.remark("matrix_form", "all(Y[i] == f(i) + eps[i] for i in index(n))", lin
 result.editorial(116, "The noise is written as a row, with no transpose, but is added to a column.")
 result.remark("mse_of_fit", "mean_square == mse", line=118, where=WHERE, proof=[use("mse_as_norm_repaired")])
 result.remark("mse_as_quadratic_form", "mse == dot(Delta, (X.T @ X/n) @ Delta)", line=118, where=WHERE)
+
+result.check(
+    "noiseless",
+    "E(mse) <= 0 and P(mse <= 0) == 1",
+    given=[NOISE, "sigma == 0", "norm2(X @ Delta)^2 <= 2*dot(eps, X @ Delta)"],
+    note="Without noise, an estimator that fits at least as well as θ* makes no error.",
+    instance=Witness(n=1, d=1, sigma=0, X=[[1]], theta=[1], eps=[0], theta_hat=[1]),
+    proof=[
+        use("length_by_projection", A="X", u="Delta", w="eps"),
+        use("squared_norm_variance", Z="eps", M="X", v="sigma^2"),
+        averaged("mse <= 4/n*norm2(proj(X) @ eps)^2"),
+        use("squared_norm_vanishes", Z="eps", M="X", v="sigma^2"),
+        use("inclusion", A="mse > 0", B="norm2(proj(X) @ eps)^2 > 0"),
+        use("probability_complement", A="mse <= 0"),
+    ],
+)

@@ -2,7 +2,7 @@
 
 from certify import Result, Witness, use
 
-ESTIMATOR = "least_squares(theta_hat, X, Y)"
+from ._model import LEAST_SQUARES
 
 result = Result(
     "proposition_01",
@@ -17,7 +17,7 @@ result = Result(
         "slope = 2*X.T @ (Y - X @ theta_hat)",
         "shortest = pinv(X.T @ X) @ X.T @ Y",
     ],
-    given=[ESTIMATOR],
+    given=[LEAST_SQUARES],
 )
 any_data = result.apart()
 PROOF = "Proof of Proposition 1"
@@ -106,4 +106,4 @@ any_data.step(
     ],
 )
 
-normal_equations.needs(ESTIMATOR, Witness(n=1, d=1, X=[[1]], Y=[1], theta_hat=[0]))
+normal_equations.needs(LEAST_SQUARES, Witness(n=1, d=1, X=[[1]], Y=[1], theta_hat=[0]))

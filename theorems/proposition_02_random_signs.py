@@ -169,9 +169,9 @@ tail.step(
     f"P(deviation > 0) == P({SOME_PAIR})",
     line=1435,
     where=PROOF,
+    note="The witness has too few rows for the proposition. By `levels_differ`, the line fails for any number of rows.",
     fails=slip("The level on the left is 0. It was t when the line first appeared.", TWO_COLUMNS),
 ).repair(f"P(deviation > t) == P({SOME_PAIR})", proof=[use("largest_entry_is_off_diagonal")])
-# The witness above is too small for the condition on n. The next two claims show that no larger size helps.
 signs.check(
     "average_is_bounded",
     "abs(average(j, l)) <= 1",
@@ -266,6 +266,7 @@ counted = result.assuming("t > 0", without=[SIGNS]).step(
     f"sum({HOEFFDING} {ORDERED}) <= d^2*exp(-n*t^2/2)",
     line=1435,
     where=PROOF,
+    note="The line does not mention X, so the witness gives only sizes, which meet the condition on n.",
     fails=slip(
         "There are d(d − 1) ordered pairs, and twice that exceeds d² from d = 3. "
         "The Gram matrix is symmetric, so each sum need only run over j < l.",

@@ -1,9 +1,14 @@
-"""The closing remark of the slides: Theorem 19 needs only the restricted eigenvalue condition, not incoherence."""
+"""The closing remark of the slides: in Theorem 19, the restricted eigenvalue condition can stand for incoherence.
 
-from certify import Result, Witness, at, case, choose, fix, slip, use
+That is true only if the columns are bounded too. The proof uses incoherence for that as well, to control the noise.
+"""
 
-from ._model import INC
+from certify import Result, Witness, at, case, choose, define, error, fix, have, slip, use
+
+from ._model import INC, LEVEL, NOISE, POSITIVE_SIGMA, TUNED, wherever
+from ._sequence import SOFT
 from .lasso_estimator import LASSO, LASSO_MODEL, RESTRICTED_EIGENVALUE
+from .theorem_19_lasso_fast_rate import mse_rate, printed_tau
 
 result = Result(
     "restricted_eigenvalue",
@@ -11,15 +16,97 @@ result = Result(
     document="slides",
     let=[*LASSO_MODEL, "T: subset(d)", "u: vector(d)"],
 )
-WHERE = "Remark on the proof of Theorem 19"
+WHERE = "Closing remark on Theorem 19"
+
+# X is a large multiple of I and θ* = 0, so the penalty hardly acts, and the fit copies many spikes of noise.
+FIT = SOFT.partition(" = ")[2].replace("y[i]", "z[i]").replace("2*tau", "1/d")
+LONG, ESTIMATE = "d^2*t*eye(d)", "fit/(d^2*t)"
+ERROR = f"norm2({LONG} @ ({ESTIMATE}))^2"
+MEETS_CONDITION = RESTRICTED_EIGENVALUE.replace("kappa", "1/2").replace("/n", "/d").replace("<= k", "<= 1")
+result.afresh("t > 0", "d^3*t^2 >= 1/2", let=["z: vector(d)", f"fit = {FIT}", f"X = {LONG}"]).check(
+    "long_columns",
+    f"lasso({ESTIMATE}, X, z, t) and {ERROR} >= norm2(z)^2/2 - 1 and {MEETS_CONDITION}",
+    proof=[
+        use("soft_threshold.kkt", y="z", tau="1/(2*d)"),
+        use("lasso_sufficiency", b=ESTIMATE, Y="z", tau="t", n="d"),
+        have(
+            "norm2(z - fit)^2 <= 1",
+            use("holder", u="z - fit", v="z - fit"),
+            "norm1(z - fit) <= d*norminf(z - fit)",
+            "norm1(z - fit) <= 1",
+            "norminf(z - fit) <= 1",
+        ),
+        have("norm2(fit)^2 >= norm2(z)^2/2 - 1", "norm2(z - 2*fit)^2 >= 0"),
+        have(MEETS_CONDITION, fix("T", "u"), "norm2(u[T])^2 <= norm2(u)^2"),
+    ],
+)
+SPIKES = "floor(6*C) + 4"
+WITHIN = f"{ERROR}/d <= C*scale^2*log(4*d)/d"
+copied = Witness(
+    law={"z": f"spikes(d, {SPIKES}, {SPIKES})"},
+    m=SPIKES, d="m*m", n="d", k=1, kappa="1/2", scale="sqrt(1/log(m))", sigma="scale", delta="1/2",
+    t="printed_tau", tau="t", fit=FIT, X=LONG, theta="zeros(d)", eps="z", theta_hat=ESTIMATE,
+    proof=[
+        "m >= 4",
+        "d == m*m",
+        "d >= 16",
+        "log(m) > 0",
+        "subgaussian(z, 1/log(m)) and dot(z, z) == m",
+        "scale > 0",
+        "scale^2 == 1/log(m)",
+        use("subgaussian_weaker", Z="z", v="1/log(m)", w="scale^2"),
+        have("1 <= scale^2*log(2*d) and scale^2*log(4*d) <= 3", use("logs_of_a_square")),
+        have(
+            "t > 0 and d^3*t^2 >= 1/2",
+            use("theorem_19.tau_range", n="d", sigma="scale", delta="1/2", tau="t"),
+            "t^2 >= scale^2*log(4*d)/d",
+            "d*t^2 >= 1",
+        ),
+        use("long_columns"),
+        have(f"not ({WITHIN})", "C*scale^2*log(4*d) <= 3*C", f"{ERROR} > 3*C"),
+        use("certain", A=f"not ({WITHIN})"),
+        use("probability_complement", A=WITHIN),
+        f"P({WITHIN}) < 1/2",
+    ],
+)  # fmt: skip
+result.afresh("m >= 4", "d == m*m").check(
+    "logs_of_a_square",
+    "1 <= log(2*d)/log(m) and log(4*d)/log(m) <= 3",
+    proof=["d > 0", use("log_product", a="m", b="m", c="d"), use("log_monotone", a="4", b="m")],
+)
 
 result.remark(
     "suffices",
-    "norm2(X @ Delta)^2 <= 32*n*k*tau^2",
-    given=[RESTRICTED_EIGENVALUE, "kappa == 1/2", LASSO, "tau > 0", "signal_l0 <= k", "W <= tau/2"],
+    "P(mse <~ mse_rate) >= 1 - delta",
+    let=[{"printed_tau": printed_tau, "mse_rate": mse_rate}],
+    given=["n >= 2", NOISE, "signal_l0 <= k", "k >= 1", RESTRICTED_EIGENVALUE, "kappa == 1/2", TUNED, LASSO],
+    added=[POSITIVE_SIGMA, LEVEL],
+    bound=mse_rate,
     line=1721,
     where=f"{WHERE}, what the proof uses",
-    proof=[use("lasso.compatible"), use("lasso.fast_on_event"), "(tau + W)^2 <= 9*tau^2/4"],
+    note="Read as: the first bound of Theorem 19 holds with this condition in place of INC(k).",
+    fails=error(
+        "The proof also uses INC(k) to bound the columns. The condition allows columns so long that the Lasso is"
+        " almost least squares, whose error grows with d and not with log d.",
+        copied,
+    ),
+).repair(
+    given=["all(norm2(X[:, j]) <= sqrt(2)*sqrt(n) for j in index(d))"],
+    constant=144,
+    proof=[
+        use("theorem_19.tau_range"),
+        use("lasso.noise_event", column_scale="sqrt(2)"),
+        define("level = sigma*sqrt(2)*sqrt(2*log(2*d/delta)/n)"),
+        have("level <= tau/2", "log(2*d/delta) > 0"),
+        *wherever(
+            "W <= level",
+            "mse <= 144*mse_rate",
+            use("lasso.compatible"),
+            use("lasso.fast_on_event"),
+            "(tau + W)^2 <= 9*tau^2/4",
+            "mse <= 9*k*tau^2/2",
+        ),
+    ],
 )
 
 incoherent = result.assuming(INC, "k >= 1", "kappa == 1/2")
@@ -76,6 +163,7 @@ incoherent.remark(
         use("lemma_18.bound", u="u", S="T", k="card(T)"),
     ],
 )
+result.editorial(1731, "Where coherence is named, incoherence is meant.")
 result.cited(
     "rademacher",
     "With positive probability a Rademacher design meets the condition once n is of the order of k·log(d).",

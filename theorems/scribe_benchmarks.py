@@ -7,19 +7,15 @@ import sympy
 
 from certify import Result, Witness, case, error, use
 
-from ._model import LEVEL, LINEAR_MODEL, NOISE, POSITIVE_SIGMA, delta, n, r, sigma, signal_l0
+from ._model import LEAST_SQUARES, LEVEL, LINEAR_MODEL, NOISE, ONE_SIGN, POSITIVE_SIGMA, delta, n, r, sigma, signal_l0
 
 full_rate = sigma**2 / n * (r + sympy.log(1 / delta))
 support_rate = sigma**2 / n * (signal_l0 + sympy.log(1 / delta))
 
-FULL_FIT = "least_squares(theta_hat, X, Y)"
 SUPPORT_FIT = "least_squares(theta_hat, X[:, S], Y)"
 ZERO_ELSEWHERE = "theta_hat[S] == theta_hat"
 GAUSSIAN = Witness(
     law={"g": "gaussian"}, n=1, d=1, X=[[1]], theta=[1], eps="[g]", theta_hat="[1 + g]", sigma=1, delta="1/100"
-)
-SIGN = Witness(
-    law={"z": "rademacher"}, n=1, d=1, X=[[1]], theta=[1], eps="[z]", theta_hat="[1 + z]", sigma=1, delta="1/e"
 )
 
 result = Result(
@@ -46,7 +42,7 @@ result.editorial(
 least_squares = result.statement(
     "least_squares",
     "P(mse <= full_rate) >= 1 - delta",
-    given=[FULL_FIT],
+    given=[LEAST_SQUARES],
     bound=full_rate,
     line=22,
     where="Section 2.1",
@@ -115,12 +111,12 @@ SIXTY_GAUSSIANS = Witness(
     sigma=1,
     delta="exp(-140)",
 )
-for repair, estimator in [(full_repair, FULL_FIT), (support_repair, SUPPORT_FIT)]:
+for repair, estimator in [(full_repair, LEAST_SQUARES), (support_repair, SUPPORT_FIT)]:
     repair.false_below("2.25", SIXTY_GAUSSIANS)
-    repair.needs(NOISE, SIGN.but(eps="[3*z]", theta_hat="[1 + 3*z]"))
-    repair.needs(estimator, SIGN.but(theta_hat=[4]))
-    repair.needs(LEVEL, SIGN.but(delta=0))
-support_repair.needs(ZERO_ELSEWHERE, SIGN.but(theta=[0], theta_hat=[4]))
+    repair.needs(NOISE, ONE_SIGN.but(eps="[3*z]", theta_hat="[1 + 3*z]"))
+    repair.needs(estimator, ONE_SIGN.but(theta_hat=[4]))
+    repair.needs(LEVEL, ONE_SIGN.but(delta=0))
+support_repair.needs(ZERO_ELSEWHERE, ONE_SIGN.but(theta=[0], theta_hat=[4]))
 full_repair.does_not_need(POSITIVE_SIGMA, proof=[use("theorem_07.high_probability_does_not_need")])
 support_repair.does_not_need(
     POSITIVE_SIGMA,

@@ -84,12 +84,7 @@ growing = Witness(
         "subgaussian(z, 1/log(length)) and norm0(z) == blocks and dot(z, z) == blocks",
         define("scale = sqrt(1/log(length))"),
         "scale^2 == 1/log(length)",
-        have(
-            "all(subgaussian(dot(u, z), scale^2*dot(u, u)) for u in vector(p))",
-            fix("u"),
-            use("subgaussian_projection", Z="z", v="1/log(length)", w="scale^2*dot(u, u)"),
-        ),
-        use("subgaussian_vector_definition", Z="z", v="scale^2"),
+        use("subgaussian_weaker", Z="z", v="1/log(length)", w="scale^2"),
         use("best_subset_definition", b="z", X="eye(p)", Y="z", k="blocks"),
         define("allowed = C*scale^2/p*(log(p/(2*blocks)) + blocks + log(2))"),
         use("blocks_beat_the_bound", x="C", k="blocks", m="length"),

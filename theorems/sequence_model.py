@@ -121,19 +121,19 @@ result.remark(
     where=CRITERIA,
     fails=slip("The middle term has lost the transpose of X, which has d columns while Y has n entries."),
 ).repair(f"norm2(X.T @ Y/n - u)^2 == {EXPANDED}", context=any_design)
-result.remark("regrouped", f"{EXPANDED} == {REGROUPED}", line=741, where=CRITERIA)
+result.remark("regrouped", f"{EXPANDED} == {REGROUPED}", line=741, where=CRITERIA, note="The transpose is restored.")
 any_design.remark("completed", f"{REGROUPED} == norm2(Y - X @ u)^2/n + Q", line=741, where=CRITERIA)
 result.remark(
     "offset",
     "Q == 1/n^2",
+    given=[NOISE],
     line=745,
     where=CRITERIA,
     fails=slip(
         "The definition of Q repeats its first factor as if that were its value. Q is never positive.",
-        Witness(n=1, d=1, X=[[1]], theta=[1], eps=[1]),
+        Witness(n=1, d=1, sigma=1, X=[[1]], theta=[1], eps=[0]),
     ),
-).repair("Q == -norm2(Y - X @ y)^2/n")
-result.check("same_criterion", "norm2(y - u)^2 == norm2(Y - X @ u)^2/n + Q", note="The four links, joined.")
+).repair("Q == -norm2(Y - X @ y)^2/n", context=result)
 result.remark(
     "least_squares",
     "theta_hat == y",

@@ -22,15 +22,12 @@ from certify import (
     use,
 )
 
-from ._model import LEVEL, LINEAR_MODEL, NOISE, POSITIVE_SIGMA, delta, n, r, sigma
+from ._model import LEAST_SQUARES, LEVEL, LINEAR_MODEL, NOISE, ONE_SIGN, POSITIVE_SIGMA, delta, n, r, sigma
 
 L = sympy.log(1 / delta)
 mean_rate = sigma**2 * r / n
 tail_rate = sigma**2 * (r + L) / n
 deviation_bound = sigma**2 * (r + 2 * sympy.sqrt(r * L) + 2 * L) / n
-
-ESTIMATOR = "least_squares(theta_hat, X, Y)"
-SIGN = Witness(law={"z": "rademacher"}, n=1, d=1, X=[[1]], theta=[1], eps="[z]", theta_hat="[1 + z]", sigma=1)
 
 result = Result(
     "theorem_07",
@@ -45,12 +42,12 @@ result = Result(
         "largest = sup(dot(x, proj(X) @ eps)^2 for x in vector(n) if norm2(x) <= 1)",
         {"mean_rate": mean_rate, "tail_rate": tail_rate, "deviation_bound": deviation_bound},
     ],
-    given=[NOISE, ESTIMATOR],
+    given=[NOISE, LEAST_SQUARES],
     added=[POSITIVE_SIGMA],
 )
 at_level = result.assuming(added=[LEVEL])
-fitted, any_data = result.apart(ESTIMATOR), result.apart()
-noise = result.assuming(without=[ESTIMATOR])
+fitted, any_data = result.apart(LEAST_SQUARES), result.apart()
+noise = result.assuming(without=[LEAST_SQUARES])
 PROOF = "Proof of Theorem 7"
 PROJECTED = {"Z": "eps", "M": "X", "v": "sigma^2"}
 
@@ -114,7 +111,7 @@ result.step(
     fails=error(
         "This divides by the length of the fitted error, which is 0 when the noise is orthogonal to the columns. "
         "The bound is trivial in that case.",
-        SIGN.but(n=2, X=[[1], [0]], eps="[0, z]", theta_hat=[1]),
+        ONE_SIGN.but(n=2, X=[[1], [0]], eps="[0, z]", theta_hat=[1]),
     ),
 ).repair(context=any_data, given=["D > 0"])
 
@@ -129,7 +126,7 @@ IN_BASIS = [
     "peak_square = sup(dot(eps_tilde, x)^2 for x in vector(m) if norm2(x) <= 1)",
     "second_moments = sum(E(eps_tilde[i]^2) for i in index(m))",
 ]
-LINE = SIGN.but(m=1, Phi=[[1]], u=[1], nu="[z]", s=1)
+LINE = ONE_SIGN.but(m=1, Phi=[[1]], u=[1], nu="[z]", s=1)
 basis = result.apart(*BASIS, let=IN_BASIS, instance=LINE)
 coordinates = basis.assuming("X @ Delta == Phi @ nu", added=["D > 0"])
 rotated = basis.assuming(NOISE)
@@ -191,10 +188,8 @@ fitted.step(
     note=FREE_OF_BASIS,
     proof=[
         use("basic_inequality"),
-        use("projected_cauchy_schwarz", A="X", u="Delta", w="eps"),
+        use("length_by_projection", A="X", u="Delta", w="eps"),
         use("dual_norm2_squared", u="proj(X) @ eps"),
-        "D^2 <= 2*length*D",
-        "(D - 2*length)^2 >= 0",
     ],
 )
 basis.check(
@@ -244,6 +239,7 @@ rotated.step(
 rotated.step(
     "subgaussian_vector",
     "subgaussian(eps_tilde, sigma^2)",
+    without=BASIS[1:],
     line=299,
     where=PROOF,
     proof=[
@@ -349,7 +345,7 @@ result.afresh().step("square_of_sum", "(a + b)^2 <= 2*a^2 + 2*b^2", line=313, wh
 # From the fit to the coefficients.
 REMARKS = "Remarks after Theorem 7"
 FULL_RANK = ["d <= n", "rank(B) == d"]
-regular = result.apart(*FULL_RANK, let=["B = X.T @ X/n"], instance=SIGN.but(delta="1/2"))
+regular = result.apart(*FULL_RANK, let=["B = X.T @ X/n"], instance=ONE_SIGN.but(delta="1/2"))
 regular.remark(
     "positive_eigenvalue",
     "lambda_min(B) > 0",
@@ -375,7 +371,7 @@ regular.remark(
     where=REMARKS,
     proof=[use("positive_eigenvalue"), use("rayleigh", G="B", u="Delta")],
 )
-estimated = regular.assuming(NOISE, ESTIMATOR, added=[POSITIVE_SIGMA])
+estimated = regular.assuming(NOISE, LEAST_SQUARES, added=[POSITIVE_SIGMA])
 estimated.remark(
     "coefficient_expectation",
     "E(norm2(Delta)^2) <~ mean_rate/lambda_min(B)",
@@ -526,7 +522,7 @@ high_probability.yields(
         use("inclusion", A=f"largest <= {QUANTILE}", B="mse <= 128*tail_rate"),
     ],
 ).guarantee("Least squares", estimator="least_squares", printed=True)
-expectation.false_below("0.999", SIGN)
+expectation.false_below("0.999", ONE_SIGN)
 # With sigma a hair above 1, ball arithmetic confirms the noise's proxy, and no exact elimination is needed.
 high_probability.false_below(
     "2.2915",
@@ -545,8 +541,8 @@ high_probability.false_below(
 
 # Needed hypotheses. The witnesses grow with the hidden constant C.
 for statement in (expectation, high_probability):
-    statement.needs(NOISE, SIGN.but(eps="[2*(C + 1)*z]", theta_hat="[1 + 2*(C + 1)*z]", delta="1/e"))
-    statement.needs(ESTIMATOR, SIGN.but(theta_hat="[1 + 2*(C + 1)]", delta="1/e"))
+    statement.needs(NOISE, ONE_SIGN.but(eps="[2*(C + 1)*z]", theta_hat="[1 + 2*(C + 1)*z]"))
+    statement.needs(LEAST_SQUARES, ONE_SIGN.but(theta_hat="[1 + 2*(C + 1)]"))
 expectation.does_not_need(POSITIVE_SIGMA, proof=MEAN_OF_PROJECTION)
 high_probability.does_not_need(
     POSITIVE_SIGMA,
@@ -558,4 +554,4 @@ high_probability.does_not_need(
         use("inclusion", A="mse > 2.314*tail_rate", B="length^2 > 0"),
     ],
 )
-high_probability.needs(LEVEL, SIGN.but(delta=0))
+high_probability.needs(LEVEL, ONE_SIGN.but(delta=0))

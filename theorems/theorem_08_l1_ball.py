@@ -239,6 +239,7 @@ noise.remark(
 )
 
 # The bound in expectation.
+OVER_THE_IMAGE = "The supremum is taken over the ball's image; by `same_supremum` it equals that over the hull."
 result.apart(NOISE, POSITIVE_SIGMA, "c > 0", "all(norm2(X[:, j]) <= c for j in index(d))").check(
     "mean_of_correlation",
     "E(W) <= c*sigma*sqrt(2*log(2*d))",
@@ -252,6 +253,7 @@ result.step(
     "E(mse) <= 4/n*E(peak)",
     line=447,
     where=PROOF,
+    note=OVER_THE_IMAGE,
     proof=[use("sup_out_repaired"), use("mean_of_supremum"), averaged("mse <= 4/n*peak")],
 )
 noise.step(
@@ -277,6 +279,7 @@ fitted.step(
     given=["t > 0"],
     line=451,
     where=PROOF,
+    note=OVER_THE_IMAGE,
     proof=[use("sup_out_repaired"), use("inclusion", A="mse > t", B="peak > n*t/4")],
 )
 noise.step(

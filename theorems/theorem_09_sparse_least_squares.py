@@ -10,7 +10,6 @@ from certify import (
     Result,
     Witness,
     at,
-    averaged,
     case,
     choose,
     define,
@@ -193,15 +192,7 @@ result.assuming(
     "subgaussian(Phi.T @ eps, sigma^2)",
     context=result.apart(NOISE, ORTHONORMAL, let=BASIS),
     instance=one_row(m=1, Phi=[[1]]),
-    proof=[
-        have(
-            "all(subgaussian(dot(u, Phi.T @ eps), sigma^2*dot(u, u)) for u in vector(m))",
-            fix("u"),
-            "norm2(Phi @ u)^2 == dot(u, u)",
-            use("subgaussian_projection", u="Phi @ u", w="sigma^2*dot(u, u)"),
-        ),
-        use("subgaussian_vector_definition", Z="Phi.T @ eps", v="sigma^2"),
-    ],
+    proof=[use("theorem_07.subgaussian_vector")],
 )
 
 EACH = "for S in subset(d) if card(S) == 2*k"
@@ -406,24 +397,4 @@ needs_the_model(theorem)
 theorem.needs("k <= d/2", one_row(k=2))
 theorem.needs(LEVEL, one_row(delta=0))
 theorem.does_not_need(POSITIVE_K, proof=SHARP, constant="12.66")
-fitted.check(
-    "noiseless",
-    "E(mse) <= 0 and P(mse <= 0) == 1",
-    given=[NOISE, "sigma == 0"],
-    instance=one_row(sigma=0, eps=[0]),
-    proof=[
-        define("length = norm2(proj(X) @ eps)"),
-        have(
-            "D^2 <= 4*length^2",
-            use("basic_inequality"),
-            use("projected_cauchy_schwarz", A="X", u="Delta", w="eps"),
-            "(D - 2*length)^2 >= 0",
-        ),
-        use("squared_norm_variance", M="X"),
-        averaged("mse <= 4/n*length^2"),
-        use("squared_norm_vanishes", M="X"),
-        use("inclusion", A="mse > 0", B="length^2 > 0"),
-        use("probability_complement", A="mse <= 0"),
-    ],
-)
 theorem.does_not_need(POSITIVE_SIGMA, proof=by_sign_of_sigma("high_probability_sharp", "12.66*rate"), constant="12.66")

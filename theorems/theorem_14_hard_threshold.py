@@ -136,13 +136,14 @@ quiet.check(
 
 SQUARES = "sum(abs(hard[i] - theta[i])^2 for i in index(d))"
 CAPPED = "16*sum(min(abs(theta[i])^2, tau^2) for i in index(d))"
-AN_OUTCOME = Witness(n=1, d=1, j=1, tau=1, theta=[4], xi=[1])
-quiet.step(
+in_full, AT_FIRST = result.assuming(QUIET, let=["j: index(d)"]), A_SEQUENCE.but(j=1)  # for the counterexamples
+in_full.step(
     "sum_of_squares",
     f"{ERROR} == sum(6*d*abs(hard[i] - theta[i])^2 for i in index(d))",
     line=935,
     where=PROOF,
-    fails=slip("A stray factor 6d stands in the sum, probably its upper limit ^d mistyped.", AN_OUTCOME),
+    given=[SPARSITY],
+    fails=slip("A stray factor 6d stands in the sum, probably its upper limit ^d mistyped.", AT_FIRST),
 ).repair(
     f"{ERROR} == {SQUARES}",
     context=any_noise,
@@ -186,10 +187,13 @@ active.step(
     "abs(y[j]) == abs(theta[j] + xi)",
     line=965,
     where=PROOF,
-    fails=slip("The noise has lost its index j, here and in the next link, so a vector is added to a number."),
+    fails=slip("The noise has lost its index j, here and in the next two links, so a vector is added to a number."),
 ).repair("abs(y[j]) == abs(theta[j] + xi[j])", context=any_noise)
-any_noise.step("reverse_triangle", "abs(theta[j] + xi[j]) >= abs(theta[j]) - abs(xi[j])", line=965, where=PROOF)
-active.step("above_threshold", "abs(theta[j]) - abs(xi[j]) > 3*tau - tau", line=965, where=PROOF)
+INDEXED = "The noise has its index j back, as in the repair of the first link."
+any_noise.step(
+    "reverse_triangle", "abs(theta[j] + xi[j]) >= abs(theta[j]) - abs(xi[j])", line=965, where=PROOF, note=INDEXED
+)
+active.step("above_threshold", "abs(theta[j]) - abs(xi[j]) > 3*tau - tau", line=965, where=PROOF, note=INDEXED)
 any_noise.step("threshold_reached", "3*tau - tau == 2*tau", line=965, where=PROOF)
 active.step(
     "active_is_selected",
@@ -221,13 +225,13 @@ selected.step(
     where=PROOF,
     proof=[use("selected_is_kept"), use("kept_triangle"), use("kept_is_large")],
 )
-strong.step(
+in_full.step(
     "strict",
     "2*tau - tau > tau",
-    given=["hard[j] != 0"],
+    given=[STRONG_SIGNAL, "hard[j] != 0"],
     line=971,
     where=PROOF,
-    fails=slip("The two sides are equal. The link before is strict, so the conclusion stands.", AN_OUTCOME),
+    fails=slip("The two sides are equal. The link before is strict, so the conclusion stands.", AT_FIRST),
 ).repair("2*tau - tau == tau", context=any_noise)
 selected.step("selected_is_active", "abs(theta[j]) != 0", line=973, where=PROOF, proof=[use("signal_is_large")])
 quiet.step(

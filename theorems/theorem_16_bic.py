@@ -1,7 +1,7 @@
 """Theorem 16: on any design, BIC finds a signal with k nonzero entries at the rate k·log(d)/n without being told k.
 
 As printed it is false: the bound is 0 for θ* = 0, and rare noise still makes the estimate nonzero. It holds for
-k ≥ 1, and for every k once log(1/δ) is no longer multiplied by k.
+k ≥ 1, and for every k once log(1/δ) is no longer multiplied by k. The printed proof also leaves out θ̂ = 0.
 """
 
 import sympy
@@ -24,7 +24,7 @@ from certify import (
     use,
 )
 
-from ._model import LEVEL, LINEAR_MODEL, NOISE, POSITIVE_SIGMA, d, delta, n, sigma, signal_l0
+from ._model import LEVEL, LINEAR_MODEL, NOISE, POSITIVE_SIGMA, TUNED, d, delta, n, sigma, signal_l0
 
 log_ed, confidence = sympy.log(sympy.E * d), sympy.log(1 / delta)
 printed_tau = sympy.sqrt(16 * sympy.log(6) * sigma**2 / n + 32 * sigma**2 * log_ed / n)
@@ -34,7 +34,6 @@ printed_bound = sigma**2 * (224 * signal_l0 * log_ed + 32 * confidence) / n
 sharp_bound = sigma**2 * (signal_l0 * (192 * log_ed + 237) / 5 + 24 * confidence) / n
 
 BIC = "bic(theta_hat, X, Y, tau^2)"
-TUNED = "tau == printed_tau"
 NONZERO = "signal_l0 >= 1"
 
 result = Result(
@@ -93,20 +92,6 @@ high_probability = result.statement(
     bound=rate,
     fails=error("For θ* = 0 the bound is 0, yet noise that passes τ makes the estimate nonzero.", FALSE_ALARM),
 )
-additive = high_probability.repair(
-    "P(mse <~ additive_rate) >= 1 - delta",
-    bound=additive_rate,
-    constant="85.8",
-    note="The term log(1/δ) stands alone, as it does at the end of the printed proof.",
-    proof=_weakened("explicit", "sharp_bound", "85.8*additive_rate", *_LOGS),
-)
-nonzero = high_probability.repair(
-    part="high_probability_nonzero",
-    given=[NONZERO],
-    constant="85.8",
-    note="The printed bound, for a signal that is not zero.",
-    proof=_weakened("explicit", "sharp_bound", "85.8*rate", *_ABSORBED),
-)
 result.remark(
     "adaptive",
     "P(mse <~ k*sigma^2*log(e*d/delta)/n) >= 1 - delta",
@@ -164,10 +149,10 @@ result.step(
 anything.step(
     "young",
     "2*dot(eps, X @ Delta/D^2)*D <= 2*dot(eps, X @ Delta/D^2)^2 + D^2/2",
-    given=["D > 0"],
+    added=["D > 0"],
     line=1110,
     where=f"{PROOF}, the noise term, link 2",
-    proof=[use("young_scalar", a="dot(eps, X @ Delta/D^2)", b="D")],
+    proof=[use("young_scalar_repaired", a="dot(eps, X @ Delta/D^2)", b="D")],
 )
 numbers = result.afresh()
 numbers.step(
@@ -179,12 +164,11 @@ numbers.step(
 ).repair("2*a*b == 2*(sqrt(2)*a*(1/sqrt(2))*b)")
 numbers.step(
     "young_scalar",
-    "2*(sqrt(2)*a*(1/sqrt(2))*b) <= 2*a^2 + b^2/2",
+    "2*(sqrt(2*a)*(1/sqrt(2))*b) <= 2*a^2 + b^2/2",
     line=1112,
     where=f"{PROOF}, the inequality for 2ab, link 2",
-    note="The root is read as in the repair of link 1.",
-    proof=["(2*a - b)^2 >= 0"],
-)
+    fails=slip("With a under the root, the left side is too large for small a.", Witness(a="1/4", b=1)),
+).repair("2*(sqrt(2)*a*(1/sqrt(2))*b) <= 2*a^2 + b^2/2", proof=["(2*a - b)^2 >= 0"])
 _CLUB = "D^2 <= 2*n*tau^2*signal_l0 + 4*{}^2 - 2*n*tau^2*norm0(theta_hat)"
 result.step(
     "club",
@@ -195,7 +179,7 @@ result.step(
 ).repair(
     _CLUB.format("along(Delta)"),
     context=any_tau,
-    proof=[use("basic_inequality"), use("normalised_repaired"), use("young_scalar", a="along(Delta)", b="D")],
+    proof=[use("basic_inequality"), use("normalised_repaired"), use("young_scalar_repaired", a="along(Delta)", b="D")],
 )
 
 anything.step(
@@ -228,12 +212,6 @@ anything.check(
         use("projected_cauchy_schwarz", A="span(S)", u="theta - u", w="eps"),
     ],
 )
-numbers.check(
-    "ratio_squared",
-    "(a/b if b > 0 else 0)^2 <= c^2",
-    given=["abs(a) <= c*b"],
-    proof=[case("b <= 0"), "-c <= a/b <= c", "(c - a/b)*(c + a/b) >= 0"],
-)
 _ON_SUPPORT = "sup(4*along(v - theta)^2 for v in vector(d) if support(v) == {})".format
 anything.check(
     "sup_on_support",
@@ -260,6 +238,7 @@ anything.check(
     ],
 )
 _NONEMPTY = "for T in subset(d) if card(T) >= 1"
+_GAIN = "4*along(Delta)^2 - 2*n*tau^2*norm0(theta_hat)"
 _OVER_SUPPORTS = f"max({_ON_SUPPORT('T')} - 2*n*tau^2*card(T) {_NONEMPTY})"
 _OVER_SPANS = f"max(4*Z(T)^2 - 2*n*tau^2*card(T) {_NONEMPTY})"
 _SUPS_EXIST = [
@@ -272,13 +251,21 @@ _SUPS_EXIST = [
     use("some_support"),
 ]
 anything.check("some_support", f"any(True {_NONEMPTY})", proof=[choose("support(ones(d))"), "norm0(ones(d)) == d"])
-anything.step(
+result.step(
     "sup_out",
-    f"4*along(Delta)^2 - 2*n*tau^2*norm0(theta_hat) <= {_OVER_SUPPORTS}",
-    given=["norm0(theta_hat) >= 1"],
+    f"{_GAIN} <= {_OVER_SPANS}",
     line=1154,
     where=f"{PROOF}, the sup-out, link 1",
-    note="U is a unit vector and θ̂ is not zero, as the repairs above have it. One maximum runs over k and S.",
+    note="These are the two ends of the chain. Link 2 is true, so it is link 1 that fails. U is read as a unit vector.",
+    fails=error(
+        "The maximum leaves out θ̂ = 0. With no signal and no noise the left side is 0, and the right is negative.",
+        SILENT,
+    ),
+).repair(
+    f"{_GAIN} <= {_OVER_SUPPORTS}",
+    note="One maximum runs over k and S.",
+    context=anything,
+    given=["norm0(theta_hat) >= 1"],
     proof=[
         *_SUPS_EXIST,
         use("sup_on_support", S="support(theta_hat)"),
@@ -425,7 +412,7 @@ at_level.check(
                 f"implies({_FAR} and norm0(theta_hat) >= 1, {_OVER_SPANS} >= t)",
                 suppose(f"{_FAR} and norm0(theta_hat) >= 1"),
                 use("club_repaired"),
-                use("sup_out"),
+                use("sup_out_repaired"),
                 use("orthonormal_basis"),
             ),
             use("inclusion", A=f"{_FAR} and norm0(theta_hat) >= 1", B=f"{_OVER_SPANS} >= t"),
@@ -437,9 +424,6 @@ any_tau.check(
     "5*D^2/6 <= n*tau^2*(signal_l0 - norm0(theta_hat)) + 6*Z(S)^2",
     given=["support(theta_hat) <= S"],
     proof=[use("basic_inequality"), use("within_span", u="theta_hat"), "(D - 6*Z(S))^2 >= 0"],
-)
-anything.check(
-    "no_entries", "u == 0", given=["norm0(u) < 1"], proof=[use("norms_ordered"), "norm0(u) == 0", "norm2(u) <= 0"]
 )
 anything.check(
     "nothing_to_find",
@@ -606,6 +590,22 @@ result.apart(added=[LEVEL]).step(
     proof=["sigma^2*signal_l0*log(d) >= 0", "sigma^2*signal_l0 >= 0"],
 )
 
+# Two repairs of the statement.
+additive = high_probability.repair(
+    "P(mse <~ additive_rate) >= 1 - delta",
+    bound=additive_rate,
+    constant="85.8",
+    note="The term log(1/δ) stands alone, as it does at the end of the printed proof.",
+    proof=_weakened("explicit", "sharp_bound", "85.8*additive_rate", *_LOGS),
+)
+nonzero = high_probability.repair(
+    part="high_probability_nonzero",
+    given=[NONZERO],
+    constant="85.8",
+    note="The printed bound, for a signal that is not zero.",
+    proof=_weakened("explicit", "sharp_bound", "85.8*rate", *_ABSORBED),
+)
+
 # The constant that the printed proof yields, with its last rounding and without.
 _UNROUNDED = f"({_EXPANDED('32*log(72)')})/n"
 result.check(
@@ -727,21 +727,6 @@ additive.sharper(
 ).guarantee("BIC", estimator="bic", bound="sharp_bound", tau="printed_tau")
 
 # Which hypotheses the repairs need.
-unpenalised = result.apart("D^2 <= 2*dot(eps, X @ Delta)")
-unpenalised.check(
-    "error_by_noise",
-    "D^2 <= 4*norm2(proj(X) @ eps)^2",
-    proof=[use("projected_cauchy_schwarz", A="X", u="Delta", w="eps"), "(D - 2*norm2(proj(X) @ eps))^2 >= 0"],
-)
-unpenalised.assuming(NOISE, "sigma == 0").check(
-    "noiseless",
-    "P(mse <= 0) >= 1",
-    proof=[
-        use("squared_norm_vanishes", Z="eps", M="X", v="sigma^2"),
-        use("error_by_noise"),
-        use("inclusion", A="mse > 0", B="norm2(proj(X) @ eps)^2 > 0"),
-    ],
-)
 QUIET = Witness(_SCALAR, sigma=1, delta="1/2", tau="printed_tau", theta=[10], eps=[0], theta_hat=[10])
 for repair, bound in [(additive, "additive_rate"), (nonzero, "rate")]:
     repair.needs(NOISE, QUIET.but(eps="[2*C + 2]", theta_hat="Y"))
@@ -756,7 +741,7 @@ for repair, bound in [(additive, "additive_rate"), (nonzero, "rate")]:
             "sigma == 0",
             "tau == 0",
             use("basic_inequality"),
-            use("noiseless"),
+            use("linear_model.noiseless"),
             use("inclusion", A="mse <= 0", B=f"mse <= 85.8*{bound}"),
         ],
     )

@@ -6,10 +6,26 @@ log(2d). The bound in expectation is false: it is 0 for θ* = 0, and it ignores 
 
 import sympy
 
-from certify import Result, Step, Witness, at, averaged, case, error, fix, have, obtain, slip, summed, suppose, use
+from certify import Result, Step, Witness, at, averaged, case, error, fix, have, slip, summed, use
 
-from ._model import INC, LEVEL, NOISE, NORMALISED, POSITIVE_SIGMA, d, delta, n, r, sigma, signal_l1, tau
+from ._model import (
+    INC,
+    LEVEL,
+    NOISE,
+    NORMALISED,
+    POSITIVE_SIGMA,
+    TUNED,
+    d,
+    delta,
+    n,
+    r,
+    sigma,
+    signal_l1,
+    tau,
+    wherever,
+)
 from .lasso_estimator import LASSO, LASSO_MODEL
+from .theorem_19_lasso_fast_rate import printed_tau as fast_tau
 
 confidence = sympy.log(1 / delta)
 margin = sigma * sympy.sqrt(2 * confidence / n)
@@ -20,7 +36,6 @@ printed_bound = 4 * rate
 expected_rate = signal_l1 * sigma * sympy.sqrt(sympy.log(2 * d) / n)
 expected_bound = 2 * tau * signal_l1 + sympy.Rational("2.32") * sigma**2 * delta * (r + confidence) / n
 
-TUNED = "tau == printed_tau"
 
 result = Result(
     "theorem_17",
@@ -65,13 +80,10 @@ WORST = Witness(
 
 def _on_event(bound: str, *steps: Step | str) -> list[Step | str]:
     """The bound follows by these steps wherever the noise is below `level`."""
-    return [
-        use("noise_event"),
-        have(f"implies(W <= level, {bound})", suppose("W <= level"), *steps),
-        use("inclusion", A="W <= level", B=bound),
-    ]
+    return [use("noise_event"), *wherever("W <= level", bound, *steps)]
 
 
+result.editorial(1220, "The noise is a vector, but subG has lost its subscript n.")
 high_probability = result.statement(
     "high_probability",
     "P(mse <= printed_bound) >= 1 - delta",
@@ -99,20 +111,6 @@ expectation = result.statement(
         " which τ depends.",
         FALSE_ALARM,
     ),
-)
-_RARE = "fitted_noise*ind(W > level)"
-mean = expectation.repair(
-    "E(mse) <= expected_bound",
-    bound=expected_bound,
-    note="The second term pays for the outcomes in which the noise passes τ.",
-    proof=[
-        use("tau_range"),
-        use("noise_event"),
-        use("squared_norm_on_rare_event", Z="eps", M="X", v="sigma^2", A="W > level", p="delta"),
-        use("whatever_the_noise"),
-        averaged(f"mse <= 2*tau*signal_l1 + {_RARE}"),
-        have("sigma^2*delta*(r + log(1/delta))/n >= 0", "r + log(1/delta) >= 0"),
-    ],
 )
 
 # The printed proof. Its first lines hold for any design and any τ.
@@ -160,21 +158,6 @@ noisy.step(
 )
 _LARGEST = "max(abs(dot(X[:, j], eps)) for j in index(d))"
 _EACH = "sum(P(abs(dot(X[:, j], eps)) > t) for j in index(d))"
-anything.check(
-    "largest_correlation",
-    f"norminf(X.T @ eps) == {_LARGEST}",
-    proof=[
-        have(
-            f"norminf(X.T @ eps) <= {_LARGEST}",
-            use("norminf_attained", u="X.T @ eps"),
-            obtain("best"),
-            at(_LARGEST, "best"),
-        ),
-        have(
-            f"{_LARGEST} <= norminf(X.T @ eps)", obtain("best", _LARGEST), use("norminf_entry", u="X.T @ eps", j="best")
-        ),
-    ],
-)
 anything.step(
     "as_maximum",
     f"P(norminf(X.T @ eps) > t) == P({_LARGEST} > t)",
@@ -182,7 +165,7 @@ anything.step(
     line=1270,
     where=f"{PROOF}, the tail, link 1",
     proof=[
-        use("largest_correlation"),
+        use("norminf_as_maximum", u="X.T @ eps"),
         use("inclusion", A="norminf(X.T @ eps) > t", B=f"{_LARGEST} > t"),
         use("inclusion", B="norminf(X.T @ eps) > t", A=f"{_LARGEST} > t"),
     ],
@@ -270,34 +253,6 @@ result.step(
     fails=error("With log(ed) in τ, the bound just proved is larger than the stated one, by up to 20%.", DROPPED),
 ).repair("4*tau*signal_l1 <= 4.81*rate", context=tuned, proof=[use("tau_range")])
 
-high_probability.yields(
-    "4",
-    [
-        use("level_is_enough"),
-        *_on_event("mse <= 4*rate", use("basic_inequality"), use("holder_bound"), use("slow_on_event")),
-    ],
-    label="with log(2d) in τ",
-    context=result.assuming("tau == level", without=[TUNED]),
-)
-high_probability.yields(
-    "4.81",
-    [
-        use("slow_bound"),
-        use("conclusion_repaired"),
-        use("inclusion", A="D^2 <= 4*n*tau*signal_l1", B="mse <= 4.81*rate"),
-    ],
-    label="with τ as printed",
-)
-high_probability.sharper(
-    "high_probability_sharp",
-    constant="2.202",
-    proof=[
-        use("tau_range"),
-        *_on_event("mse <= 2.202*rate", use("lasso.slow_on_event"), "tau + W <= 2.202*level"),
-    ],
-)
-high_probability.false_below("1.99", WORST)
-
 # The printed bound in expectation.
 _TAIL = "P(mse >= signal_l1*sigma*sqrt(2*log(2*d)/n) + 4*signal_l1*sigma*sqrt(2*xi/n)) <= exp(-xi)"
 result.step(
@@ -326,14 +281,18 @@ result.step(
         ),
     ],
 )
-_IF_SO = "The Lasso has no such tail, so the line is judged as an inference from it."
-anything.step(
+_IF_SO = "As an inference from a tail at every level it is sound, but the Lasso has no such tail."
+result.step(
     "abbreviated",
     "P(mse >= A + B*sqrt(xi)) <= exp(-xi)",
-    given=["xi > 0", _TAIL],
-    instance=DROPPED.but(xi=1),
+    given=["xi > 0"],
     line=1310,
     where=f"{PROOF}, the tail in terms of A and B",
+    fails=error("It restates the false tail above.", CAUTIOUS.but(xi=1)),
+).repair(
+    context=anything,
+    given=["xi > 0", _TAIL],
+    instance=DROPPED.but(xi=1),
     note=_IF_SO,
     proof=[
         use(
@@ -372,25 +331,38 @@ result.step(
         use("inclusion", A="Z >= t", B="Z >= A + B*sqrt(((t - A)/B)^2)"),
     ],
 )
-_HEAD, _REST = (f"integral(P(Z >= t) for t in real if {where})" for where in ("0 <= t <= A", "t >= A"))
+_LAYERS = "integral(P({0} >= t) for t in real if 0 <= t <= A) + integral(P({0} >= t) for t in real if t >= A)".format
 _ENVELOPE = f"integral({_GAUSSIAN} for t in real if t >= A)"
-with_tail.step(
+result.step(
     "layers",
-    f"E(Z) == {_HEAD} + {_REST}",
+    f"E(mse) == {_LAYERS('mse')}",
     line=1328,
     where=f"{PROOF}, integrating the tail, link 1",
-    note=_IF_SO,
     proof=[
-        use("layers_bounded"),
-        use("integral_split", f="(P(Z >= t) for t in real)", a="0", b="A"),
-        use("layer_cake", U="Z"),
+        use("expectation_repaired"),
+        use("layer_cake", U="mse"),
+        have("A >= 0", "log(2*d) > 0"),
+        use("integral_split", f="(P(mse >= t) for t in real)", a="0", b="A"),
     ],
 )
-with_tail.step(
+result.step(
     "layers_bounded",
-    f"{_HEAD} + {_REST} <= A + {_ENVELOPE}",
+    f"{_LAYERS('mse')} <= A + {_ENVELOPE}",
     line=1328,
     where=f"{PROOF}, integrating the tail, link 2",
+    fails=error(
+        "It integrates the false tail. With a small δ the left side is 400, and the right about 124.",
+        CAUTIOUS.but(
+            proof=[
+                use("tail_of_constant", c="400"),
+                use("integral_split", f="(ind(t <= 400) for t in real)", a="0", b="20*sqrt(2*log(2))"),
+                use("gaussian_integral", a="20*sqrt(2*log(2))", b="80*sqrt(2)"),
+            ]
+        ),
+    ),
+).repair(
+    f"{_LAYERS('Z')} <= A + {_ENVELOPE}",
+    context=with_tail,
     note=_IF_SO,
     proof=[
         use("tail_integral_head", U="Z", b="A"),
@@ -404,7 +376,7 @@ with_tail.step(
         ),
     ],
 )
-result.afresh("B > 0").step(
+result.afresh(added=["B > 0"]).step(
     "integrated",
     f"A + {_ENVELOPE} == A + sqrt(pi)*B/2",
     line=1328,
@@ -442,13 +414,6 @@ result.step(
         have("sqrt(2*log(2*d)) + 2*sqrt(2*pi) <= 7.44*sqrt(log(2*d))", "sqrt(log(2*d)) >= 0.8325"),
         "signal_l1*sigma/sqrt(n)*(7.44*sqrt(log(2*d)) - sqrt(2*log(2*d)) - 2*sqrt(2*pi)) >= 0",
     ],
-)
-
-any_design.check(
-    "whatever_the_noise",
-    f"mse <= 2*tau*signal_l1 + {_RARE}",
-    given=["level <= tau"],
-    proof=[case("W > level", use("lasso.whatever_the_noise")), use("lasso.slow_on_event")],
 )
 
 # The remarks.
@@ -489,13 +454,8 @@ result.remark(
     "fast_under_incoherence",
     "P(mse <~ k*sigma^2*log(2*d/delta)/n) >= 1 - delta",
     without=[NORMALISED, TUNED],
-    given=[
-        "n >= 2",
-        "signal_l0 <= k",
-        "k >= 1",
-        INC,
-        "tau == 4*sigma*sqrt(log(2*d)/n) + 4*sigma*sqrt(log(1/delta)/n)",
-    ],
+    let=[{"fast_tau": fast_tau}],
+    given=["n >= 2", "signal_l0 <= k", "k >= 1", INC, "tau == fast_tau"],
     constant="1024",
     line=1354,
     where="Remarks on Theorem 17",
@@ -512,6 +472,56 @@ any_design.remark(
     proof=[use("slow_on_event")],
 )
 
+# The repair, and the constants.
+_RARE = "fitted_noise*ind(W > level)"
+mean = expectation.repair(
+    "E(mse) <= expected_bound",
+    bound=expected_bound,
+    note="The second term pays for the outcomes in which the noise passes τ.",
+    proof=[
+        use("tau_range"),
+        use("noise_event"),
+        use("squared_norm_on_rare_event", Z="eps", M="X", v="sigma^2", A="W > level", p="delta"),
+        use("whatever_the_noise"),
+        averaged(f"mse <= 2*tau*signal_l1 + {_RARE}"),
+        have("sigma^2*delta*(r + log(1/delta))/n >= 0", "r + log(1/delta) >= 0"),
+    ],
+)
+any_design.check(
+    "whatever_the_noise",
+    f"mse <= 2*tau*signal_l1 + {_RARE}",
+    given=["level <= tau"],
+    proof=[case("W > level", use("lasso.whatever_the_noise")), use("lasso.slow_on_event")],
+)
+
+high_probability.yields(
+    "4",
+    [
+        use("level_is_enough"),
+        *_on_event("mse <= 4*rate", use("basic_inequality"), use("holder_bound"), use("slow_on_event")),
+    ],
+    label="with log(2d) in τ",
+    context=result.assuming("tau == level", without=[TUNED]),
+)
+high_probability.yields(
+    "4.81",
+    [
+        use("slow_bound"),
+        use("conclusion_repaired"),
+        use("inclusion", A="D^2 <= 4*n*tau*signal_l1", B="mse <= 4.81*rate"),
+    ],
+    label="with τ as printed",
+)
+high_probability.sharper(
+    "high_probability_sharp",
+    constant="2.202",
+    proof=[
+        use("tau_range"),
+        *_on_event("mse <= 2.202*rate", use("lasso.slow_on_event"), "tau + W <= 2.202*level"),
+    ],
+)
+high_probability.false_below("1.99", WORST)
+
 # Which hypotheses are needed.
 for claim in (high_probability, mean):
     claim.needs(NOISE, DROPPED.but(eps=[100], theta_hat="Y - [tau]"))
@@ -527,7 +537,7 @@ high_probability.does_not_need(LEVEL, proof=["delta > 0", case("delta < 1", use(
 # The Lasso has no solution for a negative τ, so the only other case is σ = 0.
 result.check(
     "noiseless",
-    "sigma == 0 and tau == 0 and P(mse <= 0) >= 1",
+    "sigma == 0 and tau == 0 and E(mse) <= 0 and P(mse <= 0) == 1",
     without=[POSITIVE_SIGMA],
     given=["sigma <= 0"],
     instance=DROPPED.but(sigma=0, theta_hat=[1]),
@@ -535,7 +545,7 @@ result.check(
         use("lasso_minimises", u="theta"),
         "sqrt(2*log(e*d)/n) + sqrt(2*log(1/delta)/n) > 0",
         "sigma == 0",
-        use("theorem_16.noiseless"),
+        use("linear_model.noiseless"),
     ],
 )
 high_probability.does_not_need(
@@ -546,17 +556,7 @@ high_probability.does_not_need(
         use("inclusion", A="mse <= 0", B="mse <= printed_bound"),
     ],
 )
-mean.does_not_need(
-    POSITIVE_SIGMA,
-    proof=[
-        case("sigma > 0", use("expectation_repaired")),
-        use("noiseless"),
-        use("squared_norm_variance", Z="eps", M="X", v="sigma^2"),
-        use("lasso_minimises", u="theta"),
-        use("theorem_16.error_by_noise"),
-        averaged("mse <= 4*fitted_noise"),
-    ],
-)
+mean.does_not_need(POSITIVE_SIGMA, proof=[case("sigma > 0", use("expectation_repaired")), use("noiseless")])
 mean.does_not_need(
     LEVEL,
     proof=[

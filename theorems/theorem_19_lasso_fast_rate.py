@@ -8,7 +8,7 @@ import sympy
 
 from certify import Result, Step, Witness, averaged, case, error, fix, have, summed, suppose, use
 
-from ._model import INC, LEVEL, NOISE, POSITIVE_SIGMA, d, delta, k, n, sigma
+from ._model import INC, LEVEL, NOISE, POSITIVE_SIGMA, TUNED, d, delta, k, n, sigma, wherever
 from .lasso_estimator import LASSO, LASSO_MODEL
 
 printed_tau = 4 * sigma * sympy.sqrt(sympy.log(2 * d) / n) + 4 * sigma * sympy.sqrt(sympy.log(1 / delta) / n)
@@ -17,7 +17,6 @@ mse_rate = k * sigma**2 * sympy.log(2 * d / delta) / n
 l1_rate = k * unit
 expected_mse_rate = k * sigma**2 * sympy.log(2 * d) / n
 
-TUNED = "tau == printed_tau"
 SPARSE = "signal_l0 <= k"
 EVENT = "W <= tau/2"
 
@@ -63,11 +62,7 @@ WORST = Witness(
 
 
 def _on_event(bound: str, fact: str) -> list[Step | str]:
-    return [
-        use("tau_range"),
-        use("noise_event"),
-        have(f"implies({EVENT}, {bound})", suppose(EVENT), use(fact)),
-    ]
+    return [use("tau_range"), use("noise_event"), *wherever(EVENT, bound, use(fact))]
 
 
 _PRINTED_MSE = _on_event("mse <= 1024*mse_rate", "prediction_error")
@@ -113,20 +108,6 @@ expected_l1 = result.statement(
         use("either_way"),
         averaged("norm1(Delta) <= 70/9*k*(tau + W) + 5*fitted_noise*ind(W > 3*tau/5)/(12*tau)"),
         "E(fitted_noise*ind(W > 3*tau/5))/tau <= 0.59*unit",
-    ],
-)
-repaired_mean = expected_mse.repair(
-    "E(mse) <~ mse_rate",
-    bound=mse_rate,
-    constant="467",
-    proof=[
-        use("tau_range"),
-        use("noise_moments"),
-        use("bad_event_is_cheap"),
-        use("either_way"),
-        averaged("mse <= 70/9*k*(tau + W)^2 + fitted_noise*ind(W > 3*tau/5)"),
-        "tau*E(W) <= 8.282*unit^2",
-        "E((tau + W)^2) <= 53*unit^2",
     ],
 )
 
@@ -229,6 +210,7 @@ result.apart().step(
     proof=["norm1(Delta[S])^2 <= card(S)*norm2(Delta[S])^2", "norm1(Delta[S]) <= sqrt(card(S))*norm2(Delta[S])"],
 )
 
+result.editorial(1661, "Lemma 18 asks for k ≤ d, which the theorem does not assume. The lemma holds without it.")
 incoherent = on_event.assuming(SPARSE, "k >= 1", INC)
 incoherent.step(
     "restricted_eigenvalue",
@@ -430,7 +412,7 @@ l1.yields("128*sqrt(2)", _PRINTED_L1)
 l1.sharper("l1_sharp", constant="7.67", proof=_sharply("norm1(Delta) <= 7.67*l1_rate"))
 l1.false_below("7.13", WORST)
 
-# In expectation: inside a wider cone the error is a multiple of τ + W, and outside it the noise is large, which is rare.
+# In expectation. Inside a wider cone the error is a multiple of τ + W; outside it the noise is large, which is rare.
 sharp.check(
     "either_way",
     "norm1(Delta) <= 70/9*k*(tau + W) + 5*fitted_noise*ind(W > 3*tau/5)/(12*tau)"
@@ -491,6 +473,23 @@ noisy.check(
         "1.623*sigma^2 <= 2.35*sigma^2*log(2*d)",
     ],
 )
+repaired_mean = expected_mse.repair(
+    "E(mse) <~ mse_rate",
+    bound=mse_rate,
+    constant="467",
+    proof=[
+        use("tau_range"),
+        use("noise_moments"),
+        use("bad_event_is_cheap"),
+        use("either_way"),
+        averaged("mse <= 70/9*k*(tau + W)^2 + fitted_noise*ind(W > 3*tau/5)"),
+        "tau*E(W) <= 8.282*unit^2",
+        "E((tau + W)^2) <= 53*unit^2",
+    ],
+)
+ON_AVERAGE = WORST.but(law={"z": "rademacher"}, delta="1/2", eps="0.277*z*X[:, 1]")
+expected_l1.false_below("6.09", ON_AVERAGE)
+repaired_mean.false_below("35.1", ON_AVERAGE)
 
 # Which hypotheses are needed. Without noise the error on one column of ones is the least of the signal and τ.
 _QUIET = Witness(
@@ -498,10 +497,61 @@ _QUIET = Witness(
     theta_hat="theta - [tau]",
 )  # fmt: skip
 _FAR = "2*C + 9"
-for claim in (mse, l1, repaired_mean, expected_l1):
+# Without sparsity, each of many coefficients is shrunk by τ.
+_ROOT = "sqrt(d)*eye(d)"
+result.afresh("t > 0", let=["d: dimension", f"M = {_ROOT}", "b = t*ones(d)"]).check(
+    "dense_signal",
+    "subgaussian(zeros(d), 1) and norminf(M.T @ M/d - eye(d)) <= 1/14 and lasso(b, M, M @ (2*b), t)"
+    " and norm2(M @ b)^2/d == d*t^2 and norm1(b) == d*t",
+    proof=[
+        have(
+            "subgaussian(zeros(d), 1)",
+            have(
+                "all(subgaussian(dot(w, zeros(d)), dot(w, w)) for w in vector(d))",
+                fix("w"),
+                use("subgaussian_definition", U="0", v="dot(w, w)"),
+            ),
+            use("subgaussian_vector_definition", Z="zeros(d)", v="1"),
+        ),
+        use("dot_definition", u="ones(d)", v="ones(d)"),
+        use("norm1_definition", u="ones(d)"),
+        have(
+            "norminf(ones(d)) <= 1",
+            use("norminf_as_maximum", u="ones(d)"),
+            use("sup_least", f="(1 for j in index(d))", p="(True for j in index(d))", b="1"),
+        ),
+        use("lasso_sufficiency", X="M", Y="M @ (2*b)", tau="t", n="d"),
+    ],
+)
+_DENSE = Witness(
+    d="floor(C) + 2", n="d", k=1, sigma=1, delta="1/2", t="printed_tau", tau="t",
+    X=_ROOT, theta="2*t*ones(d)", eps="zeros(d)", theta_hat="t*ones(d)",
+)  # fmt: skip
+
+
+def _dense(error: str, rate: str, in_mean: bool) -> Witness:
+    """The error is the same for every outcome, and exceeds C times the rate."""
+    beyond = f"{error} > C*{rate}"
+    certain = [use("certain", A=beyond), use("probability_complement", A=beyond)]
+    return _DENSE.but(
+        proof=[
+            "d >= C + 1",
+            "d >= 2",
+            use("tau_range", n="d", sigma="1", delta="1/2", tau="t"),
+            "t > 0",
+            use("dense_signal"),
+            have(beyond, f"0 < {rate} <= {error}/d", f"C*{rate} < d*{rate}"),
+            *([use("mean_of_constant", c=error)] if in_mean else certain),
+        ]
+    )
+
+
+_SQUARED, _ABSOLUTE = (f"norm2({_ROOT} @ (t*ones(d)))^2/d", "log(4*d)/d"), ("norm1(t*ones(d))", "sqrt(log(4*d)/d)")
+for claim, sides in [(mse, _SQUARED), (l1, _ABSOLUTE), (repaired_mean, _SQUARED), (expected_l1, _ABSOLUTE)]:
     claim.does_not_need("n >= 2")
     claim.needs(NOISE, _QUIET.but(eps=f"({_FAR} + tau)*ones(2)", theta_hat=f"theta + [{_FAR}]"))
     claim.needs(TUNED, _QUIET.but(tau=_FAR))
     claim.needs(LASSO, _QUIET.but(theta_hat=[0]))
     # A short column is shrunk by τ over its squared length.
     claim.needs(INC, _QUIET.but(X=f"[[1], [1]]/({_FAR})", theta=f"[2*tau*({_FAR})^2]", theta_hat="theta/2"))
+    claim.needs(SPARSE, _dense(*sides, in_mean=claim in (repaired_mean, expected_l1)))

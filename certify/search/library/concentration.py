@@ -106,6 +106,20 @@ vector(
     proof=[use("subgaussian_direction"), use("subgaussian_scaled", U="dot(u, Z)", c="1")],
 )
 vector(
+    "subgaussian_weaker",
+    "subgaussian(Z, w)",
+    "subgaussian(Z, v)",
+    "v <= w",
+    proof=[
+        have(
+            "all(subgaussian(dot(x, Z), w*dot(x, x)) for x in vector(d))",
+            fix("x"),
+            use("subgaussian_projection", u="x", w="w*dot(x, x)"),
+        ),
+        use("subgaussian_vector_definition", v="w"),
+    ],
+)
+vector(
     "mgf_of_squared_norm",
     "E(exp(s*length^2/(2*v))) <= exp(-rank(M)*log(1 - s)/2)",
     "subgaussian(Z, v)",

@@ -1,7 +1,7 @@
 """The first two moments of the largest correlation between sub-Gaussian noise and the columns of a matrix."""
 
 from certify.search.library.lemma import Shelf
-from certify.search.steps import Step, averaged, case, choose, define, fix, have, obtain, use
+from certify.search.steps import Step, averaged, choose, define, fix, have, obtain, use
 
 lemma = Shelf("Z: random vector(n)", "X: matrix(n, d)", "j: index(d)", "peak = norminf(X.T @ Z)")
 LEMMAS = lemma.lemmas
@@ -69,34 +69,10 @@ lemma(
     "E(peak) <= sqrt(2*w*log(2*d))",
     *_GIVEN,
     proof=[
-        use("largest_correlation_mean_square"),
-        averaged("peak <= 1 + peak^2"),
-        have(
-            "all(finite(E(exp(s*peak))) and E(exp(s*peak)) <= 2*d*exp(w*s^2/2) for s in real if s > 0)",
-            fix("s"),
-            define("size(i) = s*abs(dot(X[:, i], Z))"),
-            _at_the_peak("s*peak <= size(i)"),
-            have(
-                "all(finite(E(exp(size(i)))) and E(exp(size(i))) <= 2*exp(w*s^2/2) for i in index(d))",
-                fix("i"),
-                define("U = dot(X[:, i], Z)"),
-                use("subgaussian_projection", u="X[:, i]"),
-                use("subgaussian_mgf", U="U", v="w", s="s"),
-                use("subgaussian_mgf", U="U", v="w", s="-s"),
-                averaged(
-                    "exp(size(i)) <= exp(s*U) + exp(-s*U)",
-                    case("U >= 0", use("exp_monotone", a="size(i)", b="s*U")),
-                    use("exp_monotone", a="size(i)", b="-s*U"),
-                ),
-            ),
-            use(
-                "mgf_of_maximum",
-                U="s*peak",
-                f="(size(i) for i in index(d))",
-                g="(2*exp(w*s^2/2) for i in index(d))",
-                p="(True for i in index(d))",
-            ),
-        ),
-        use("mean_from_mgf", U="peak", m="2*d", v="w"),
+        define("score(i) = dot(X[:, i], Z)"),
+        have("all(subgaussian(score(i), w) for i in index(d))", fix("i"), use("subgaussian_projection", u="X[:, i]")),
+        _at_the_peak("peak <= abs(score(i))"),
+        have("all(score(i) <= peak for i in index(d))", fix("i"), use("norminf_entry", u="X.T @ Z", j="i")),
+        use("mean_of_absolute_maximum", U="peak", f="(score(i) for i in index(d))", v="w"),
     ],
 )

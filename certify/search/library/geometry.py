@@ -1,7 +1,7 @@
 """Projections and dual norms."""
 
 from certify.search.library.lemma import Shelf
-from certify.search.steps import at, case, define, use
+from certify.search.steps import at, case, define, have, obtain, use
 
 lemma = Shelf("A: matrix(n, d)", "u, v: vector(d)", "w: vector(n)", "j: index(d)")
 LEMMAS = lemma.lemmas
@@ -17,6 +17,23 @@ lemma(
     proof=["dot(w, A @ u) == dot(proj(A) @ w, A @ u)", use("cauchy_schwarz", u="proj(A) @ w", v="A @ u")],
 )
 lemma("projection_on_everything", "proj(eye(d)) == eye(d)", proof=[use("projection_fixes_columns", A="eye(d)")])
+lemma(
+    "length_by_projection",
+    "norm2(A @ u)^2 <= 4*norm2(proj(A) @ w)^2",
+    "norm2(A @ u)^2 <= 2*dot(w, A @ u)",
+    proof=[use("projected_cauchy_schwarz"), "(norm2(A @ u) - 2*norm2(proj(A) @ w))^2 >= 0"],
+)
+lemma("no_entries", "u == 0", "norm0(u) < 1", proof=[use("norms_ordered"), "norm0(u) == 0", "norm2(u) <= 0"])
+
+_LARGEST = "max(abs(u[i]) for i in index(d))"
+lemma(
+    "norminf_as_maximum",
+    f"norminf(u) == {_LARGEST}",
+    proof=[
+        have(f"norminf(u) <= {_LARGEST}", use("norminf_attained"), obtain("best"), at(_LARGEST, "best")),
+        have(f"{_LARGEST} <= norminf(u)", obtain("best", _LARGEST), use("norminf_entry", j="best")),
+    ],
+)
 
 _BALL = "sup({} for x in vector(d) if norm2(x) <= 1)".format
 for name, form, value in [

@@ -30,6 +30,18 @@ lemma(
         use("integral_below", f=_OF_T("P(U >= t)"), g=_OF_T("1"), p=_OF_T("0 <= t <= b")),
     ],
 )
+_CUT, _FLAT = (_OF_T("ind(t <= c)"), _OF_T("t >= 0")), (_OF_T("1"), _OF_T("0 <= t <= c"))
+lemma(
+    "tail_of_constant",
+    f"{_OVER('ind(t <= c)', 't >= 0')} == c",
+    "c >= 0",
+    proof=[
+        use("interval_length", a="0", b="c"),
+        use("integral_dominated", f=_CUT[0], p=_CUT[1], g=_FLAT[0], q=_FLAT[1]),
+        use("integral_monotone", f=_CUT[0], p=_CUT[1], g=_FLAT[0], q=_FLAT[1]),
+        use("integral_monotone", f=_FLAT[0], p=_FLAT[1], g=_CUT[0], q=_CUT[1]),
+    ],
+)
 lemma(
     "exponential_integral",
     f"{_OVER('m*exp(-t/c)', 't >= 0')} == m*c",
