@@ -1,0 +1,184 @@
+"""certify's own theorem suite, as the kernel judges it from the stored certificates. Nothing is searched or drawn."""
+
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from certify.audit import store
+from certify.audit.certifier import FAILING, Certifier, wants_certificate
+from certify.audit.runner import Run, audit
+from certify.audit.suite import DEFAULT_FOLDER, select
+from certify.audit.verdicts import Audit, Audited, Judged
+
+NOTES = Path(__file__).resolve().parents[2] / "shared" / "notes"
+
+PARTS = {
+    "theorem_04": ["expectation", "tail", "high_probability"],
+    "theorem_05": ["expectation", "expectation_abs", "tail", "tail_abs"],
+    "proposition_01": ["normal_equations", "pseudoinverse"],
+    "theorem_07": ["expectation", "high_probability"],
+    "theorem_08": ["expectation", "high_probability"],
+    "theorem_09": ["high_probability"],
+    "lemma_10": ["bound"],
+    "corollary_11": ["high_probability"],
+    "corollary_12": ["expectation"],
+    "theorem_14": ["mse", "support"],
+    "theorem_16": ["high_probability"],
+    "theorem_17": ["high_probability", "expectation"],
+    "proposition_02": ["incoherence"],
+    "lemma_18": ["bound"],
+    "theorem_19": ["mse", "l1", "expected_mse", "expected_l1"],
+    "scribe_theorem_01": ["high_probability"],
+    "scribe_lemma_02": ["bound"],
+    "scribe_benchmarks": ["least_squares", "known_support"],
+}
+STATEMENTS = {f"{result}.{part}" for result, parts in PARTS.items() for part in parts}
+FALSE = {
+    "theorem_16.high_probability",
+    "theorem_17.expectation",
+    "theorem_19.expected_mse",
+    "scribe_benchmarks.least_squares",
+    "scribe_benchmarks.known_support",
+    "scribe_theorem_01.high_probability",
+}
+SOUND = {"proposition_01", "lemma_10"}
+BROKEN = {
+    *("theorem_07", "theorem_08", "theorem_09", "corollary_12", "theorem_14", "theorem_16", "theorem_17"),
+    *("proposition_02", "lemma_18", "theorem_19", "scribe_lemma_02"),
+}
+
+# What the printed proof yields, rounded up; the most that may be proved; and what an instance attains or approaches.
+CONSTANTS = {
+    "theorem_04.expectation": ("4", "1", "1"),
+    "theorem_07.expectation": ("16", "1", "1"),
+    "theorem_07.high_probability": ("128", "2.32", "2.31"),
+    "theorem_08.expectation": ("8", "1.70", "1.698"),
+    "theorem_08.high_probability": ("8", "4", "2.82"),
+    "theorem_09.high_probability": ("114.7", "12.7", "7.99"),
+    "corollary_11.high_probability": ("64", "12", "7.99"),
+    "corollary_12.expectation": ("124.5", "19.5", "5.8"),
+    "theorem_14.mse": ("32", "18", "17.99"),
+    "theorem_16.high_probability": ("224", "86", "60.6"),
+    "theorem_17.high_probability": ("4", "2.21", "1.99"),
+    "lemma_18.bound": ("2", "91/50", "91/50"),
+    "theorem_19.mse": ("1024", "55", "47.3"),
+    "theorem_19.l1": ("181.02", "7.7", "7.14"),
+}
+
+# Displays that only define something or state an assumption, by the line where each last stands. None can be false.
+DEFINITIONS = {
+    "slides": {
+        41, 94, 104, 144, 375, 471, 477, 493, 673, 695, 761, 847, 871, 895, 983, 1011, 1015, 1070, 1222, 1298, 1306,
+        1364, 1455, 1463, 1535, 1727,
+    },
+    "scribe": {16, 34, 40, 50, 56, 68},
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def found():
+    selection = select()
+    with pytest.MonkeyPatch.context() as patch:
+        for record in (Audit, Audited, Judged):  # pytest would spend minutes printing every certificate
+            patch.setattr(record, "__repr__", object.__repr__)
+        yield audit(selection, Run(checkers=False), Certifier(selection.suites, refresh=True, stored_only=True))
+
+
+@pytest.fixture(scope="module")
+def claims(found):
+    return {judged.claim.id: judged for judged in found.claims}
+
+
+def test_the_statements_have_their_verdicts(claims):
+    verdicts = {name: judged.verdict for name, judged in claims.items() if judged.claim.role == "statement"}
+    assert verdicts == {name: "refuted" if name in FALSE else "proved" for name in STATEMENTS}
+    assert (len(verdicts), len(FALSE)) == (32, 6)
+
+
+def test_a_statement_gains_only_the_sign_of_sigma_and_the_range_of_delta(claims):
+    marked = [claims[name].claim.context.marked for name in STATEMENTS]
+    assert {text for each in marked for text, printed in each.items() if not printed} == {"sigma > 0", "0 < delta < 1"}
+
+
+@pytest.mark.parametrize("name", ["theorem_19.basic_inequality", "theorem_19.cone"])
+def test_a_promised_step_is_proved(claims, name):
+    assert (claims[name].claim.role, claims[name].verdict) == ("step", "proved")
+
+
+@pytest.mark.parametrize("name", ["lasso.kkt", "soft_threshold.kkt", "hard_threshold.optimality", "lemma_18.cvxpy"])
+def test_a_promised_check_has_no_line(claims, name):
+    claim = claims[name].claim
+    assert (claim.role, claim.line) == ("check", None)
+    assert claim.checker or claims[name].verdict == "proved"
+
+
+def test_the_kernel_decides_nearly_all_that_is_printed(claims):
+    printed = [judged for judged in claims.values() if judged.claim.role in ("statement", "step", "remark")]
+    assert len(printed) >= 160
+    assert sum(judged.verdict in ("proved", "refuted", "ill-formed") for judged in printed) >= 0.95 * len(printed)
+    assert [judged.claim.id for judged in printed if not judged.claim.line] == []
+
+
+def test_every_failing_line_has_a_proved_repair(found):
+    repairs = {
+        judged.claim.id: [repair.verdict for repair in audited.repairs(judged)]
+        for audited in found.results
+        for judged in audited.claims
+        if judged.verdict in FAILING
+    }
+    assert repairs.keys() > FALSE
+    assert {name: verdicts for name, verdicts in repairs.items() if set(verdicts) != {"proved"}} == {}
+
+
+def test_each_printed_proof_is_sound_broken_or_absent(found):
+    states = {audited.result.id: audited.printed_proof for audited in found.results}
+    expected = dict.fromkeys(states, "absent") | dict.fromkeys(SOUND, "sound") | dict.fromkeys(BROKEN, "broken")
+    assert states == expected
+
+
+def test_every_stored_certificate_is_current(found):
+    assert found.mistakes == []
+    assert {judged.claim.id: judged.problem for judged in found.problems} == {}
+    wanted = [judged for judged in found.everything() if wants_certificate(judged.claim)]
+    assert [judged.claim.id for judged in wanted if not judged.settled.checked] == []
+    # A line whose shapes do not fit has no statement, and so nothing stored.
+    needed = {judged.claim.id for judged in wanted if judged.settled.checked.statement}
+    stored = {name for audited in found.results for name in store.read(audited.result)}
+    assert needed <= stored <= {judged.claim.id for judged in wanted}
+    assert {file.stem for file in (DEFAULT_FOLDER / "certificates").iterdir()} == {a.result.id for a in found.results}
+
+
+@pytest.mark.parametrize("name", CONSTANTS)
+def test_a_constant_is_pinned_from_both_sides(found, name):
+    printed, at_most, attained = map(Fraction, CONSTANTS[name])
+    (row,) = [row for row in found.constants if row.id == name]
+    assert Fraction(999, 1000) * printed <= Fraction(row.printed.exact) <= printed
+    assert Fraction(95, 100) * attained <= Fraction(row.lower.exact) < Fraction(row.proved.exact) <= at_most
+
+
+def displays(document):
+    """The displayed formulas by line, without the differences of typesetting between one slide and the next."""
+    text = (NOTES / f"{document}.txt").read_text(encoding="utf-8")
+    layout = r"\\(begin|end)\{aligned\}|\\tag\{.*?\}|\\text\{.*?\}|\\(left|right|quad|mathbb|mathcal)|\\\\|[\s&{}().,]"
+    return {
+        text.count("\n", 0, match.start(1)) + 1: re.sub(layout, "", match[1]).lower()
+        for match in re.finditer(r"\$\$\n?(.+?)\$\$", text, re.DOTALL)
+    }
+
+
+@pytest.mark.skipif(not NOTES.is_dir(), reason="the text of the notes is not part of the project")
+@pytest.mark.parametrize("document", DEFINITIONS)
+def test_every_displayed_formula_is_audited(found, document):
+    results = [audited.result for audited in found.results if audited.result.document == document]
+    lines = {item.line for result in results for item in (*result.claims.values(), *result.editorials)}
+    formulas = displays(document)
+    assert formulas.keys() > DEFINITIONS[document]
+
+    def covered(line):
+        # The same formula may be printed in two proofs, so a repeat counts only within the same passage.
+        repeats = {other for other, longer in formulas.items() if formulas[line] in longer and abs(other - line) < 60}
+        return repeats & (lines | DEFINITIONS[document])
+
+    assert [line for line in formulas if not covered(line)] == []
