@@ -31,7 +31,7 @@ from certify.search.refuter.scene import NO_VALUE, Record
 TIMEOUT = 10
 MAX_TIMEOUT = 10**6
 _GRACE_SECONDS = 0.25  # for the kernel to check what was found at the last moment
-_STEPS_TO_PROVE = (70_000, 0, 500_000, 10_000_000)
+_STEPS_TO_PROVE = (90_000, 0, 500_000, 10_000_000)
 _CONSTANTS = ("1", "2", "3", "4", "6", "10", "20", "50", "200", "1000", "10^6", "10^12")
 
 

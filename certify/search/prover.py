@@ -35,7 +35,7 @@ from certify.search.strategies.factoring import by_factoring
 # How hard to try: a look with each atom's own laws, then with related laws, then with splits, then with everything.
 BRIEF, FAIR, THOROUGH = 0, 1, 2
 _BRIEF_STEPS, _FAIR_STEPS = 8_000, 60_000
-_STRATEGY_STEPS = 300_000
+_EARLY_STEPS, _STRATEGY_STEPS = 40_000, 300_000
 _NAMES = {"index": "j", "subset": "S", "vector": "u", "integer": "m", "matrix": "M", "real": "t"}
 
 
@@ -164,23 +164,26 @@ def refute(context: Context, level: int = THOROUGH) -> Known | None:
             context.done.add(("opened", known))
             if result := _from_disequality(context, known, level):
                 return result
-        if formula.op == "not" and formula.args[0].op == "finite":
-            if proof := _finiteness(context.child(), formula.args[0].args[0], level):
-                return context.derivation.resolve(known, [proof])
+        diverges = formula.op == "not" and formula.args[0].op == "finite"
+        if diverges and (proof := _finiteness(context.child(), formula.args[0].args[0], level)):
+            return context.derivation.resolve(known, [proof])
     # A goal about numbers alone meets the strategies early; one about arrays first gets the laws of its atoms.
     is_scalar = level == THOROUGH and all(is_about_numbers(goal.formula) for goal in context.goals)
     strategies = Strategies(context.child()) if is_scalar else None
     early = any(is_transcendental(goal.formula) for goal in context.goals) if is_scalar else False
     if result := _by_arithmetic(context, GLANCE if early else LIGHT):
         return result
-    if strategies and early and (result := strategies.resumed(_FAIR_STEPS) or _by_arithmetic(context, LIGHT)):
+    if strategies and early and (result := strategies.resumed(_EARLY_STEPS) or _by_arithmetic(context, LIGHT)):
         return result
     side = partial(briefly, context)
     if level > BRIEF:
         laws.relate(context, side)
-        if level == THOROUGH and not is_scalar and (result := by_factoring(context, _without_goals(context))):
-            return result
-        if result := _by_arithmetic(context, MODERATE):
+        factored = level == THOROUGH and not is_scalar and by_factoring(context, _without_goals(context))
+        if (
+            result := factored
+            or (early and _attempt(context, _BRIEF_STEPS, _by_tangents))
+            or _by_arithmetic(context, MODERATE)
+        ):
             return result
     if strategies and (result := strategies.resumed(min(context.budget.left * 0.7, _STRATEGY_STEPS))):
         return result
@@ -203,6 +206,11 @@ def refute(context: Context, level: int = THOROUGH) -> Known | None:
     if not strategies and (result := Strategies(context.child()).resumed(_FAIR_STEPS)):
         return result
     return _attempt(context, 300_000, _by_splitting, MODERATE, 8) or _by_arithmetic(context, UTMOST)
+
+
+def _by_tangents(context: Context) -> Known | None:
+    laws.extend(context, partial(briefly, context))
+    return _by_arithmetic(context, LIGHT)
 
 
 def _without_goals(context: Context) -> Callable[[Term], Known | None]:

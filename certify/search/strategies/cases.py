@@ -26,10 +26,21 @@ def learn(region: Region, facts: Iterable[Known]) -> None:
     for fact in listed:
         region.logic.remember(fact)
     for fact in listed:
+        fact = _strictly(region, fact)
         if both := _both_ways(region, fact):
             learn(region, both)
         elif canonical(fact.formula) is not TRUE:
             region.add(_rounded(region, _cancelled(region, simplified_fact(region, fact))))
+
+
+def _strictly(region: Region, fact: Known) -> Known:
+    """From a ≤ b and a ≠ b."""
+    apart = None if is_strict(fact) else region.logic.lookup(make("ne", *fact.formula.args))
+    if apart is None or ring.as_constant(value := gap(fact.formula)) is not None:
+        return fact
+    monomial = next(iter(value))
+    ratio = value[monomial] / gap(apart.formula)[monomial]
+    return region.conclude(Goal(value, True), [Part([apart], None, ratio**2)], [fact]) or fact
 
 
 def _both_ways(region: Region, fact: Known) -> list[Known]:

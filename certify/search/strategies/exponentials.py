@@ -115,7 +115,8 @@ def _bounds(region: Region, goal: Goal, atom: Term) -> Iterator[tuple[Term, int,
             yield make("exp", b) * (x - b + 1), 1, {"a": x, "b": b}
     elif atom.op == "log":
         points = [ONE, *[other.args[0] for other in others[:4]]]
-        for b in [*points, *[point * scale for scale in (number(2), _E, ONE / 2) for point in points]]:
+        summands = [monomial_term(m, c) for m, c in polynomial(x).items() if c > 0 and m and x.op == "add"]
+        for b in [*points, *summands[:3], *[point * scale for scale in (number(2), _E, ONE / 2) for point in points]]:
             yield make("log", b) + x / b - 1, -1, {"a": x, "b": b}
             yield make("log", b) - b / x + 1, 1, {"a": b, "b": x}
 

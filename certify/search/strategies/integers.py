@@ -53,8 +53,10 @@ def integer_moves(region: Region, goal: Goal) -> Iterator[Move]:
                 base = replaced(term, _moved(leaf, partner, number(first)))
                 if not region.samples.define(base) or not region.samples.allow(base):
                     continue
+                earlier = replaced(term, _moved(leaf, partner, leaf - 1))
+                penalty = bool(partner) + 8 * (not region.samples.allow(term - earlier))
                 yield Move(
-                    difficulty(goal.value) / 2 - 5 + bool(partner),
+                    difficulty(goal.value) / 2 - 12 + penalty,
                     partial(by_induction, region, goal, leaf, first, partner),
                 )
         if ("listed", leaf) not in region.marks and abs(first) < 10**6:
@@ -103,7 +105,7 @@ def by_induction(region: Region, goal: Goal, leaf: Term, first: int, partner: Te
             return outer, inner, point, facts
 
         outer, inner, point, facts = region.kept(("step", guard), build)
-        contradiction = inner.clash(facts[3], afresh(inner, goal_of(at(point + 1)), depth))
+        contradiction = inner.clash(facts[3], afresh(inner, goal_of(at(point + 1)), depth + 1))
         scope = outer.logic.scope
         return region.denied(
             scope, contradiction and region.derivation.obtain(scope.assumption, inner.logic.scope, contradiction)

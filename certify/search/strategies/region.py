@@ -172,11 +172,11 @@ class Region:
 
     def prove(self, formula: Term, depth: int = SIDE_DEPTH) -> Known | None:
         """Comparisons, joined by `and` and `or`."""
-        if known := self.logic.lookup(formula):
-            return known
         if canonical(formula) is TRUE:
             denial = self.assume(negate(formula))
-            return self.denied(denial, denial.assumption)
+            return self.derivation.have(denial, denial.assumption)
+        if known := self.logic.lookup(formula):
+            return known if known.formula is formula or formula.op != "eq" else self.logic.restated(known, formula)
         if formula.op == "and":
             proofs = []
             for part in conjuncts(formula):

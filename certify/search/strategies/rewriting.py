@@ -174,9 +174,9 @@ def _derived(region: Region, atom: Term, relative: fmpq | None) -> Known | None:
             return region.cite("inverse", a=last)
         case "log" | "sqrt" | "exp":
             content, factors = fraction(region, polynomial(first))
-            if (tidy := _product(factors, content)) is not first:
-                if (polynomial(tidy) != polynomial(first)) and (rule := congruent(region, atom, first, tidy)):
-                    return rule
+            tidy = _product(factors, content)
+            if polynomial(tidy) != polynomial(first) and (rule := congruent(region, atom, first, tidy)):
+                return rule
             if atom.op == "exp":
                 return _exponential(region, first, relative)
             return (_logarithm if atom.op == "log" else _root)(region, first, content, factors)

@@ -93,9 +93,9 @@ def _by_forced_steps(region: Region, goal: Goal, depth: int) -> Known | None:
         for move in region.kept(("inverting", goal.formula), lambda: _listed(region, goal, _INVERTING))[:1]:
             if known := move.attempt(depth if move.difficulty < difficulty(goal.value) else min(depth, 1)):
                 return known
-    if algebra.is_linear(goal.value) and all(algebra.is_linear(gap(fact.formula)) for fact in region.facts):
-        if not any(atom.whole for atom in atoms):
-            return None  # the linear programme has had the last word
+    is_linear = all(map(algebra.is_linear, [goal.value, *[gap(fact.formula) for fact in region.facts]]))
+    if is_linear and not any(atom.whole for atom in atoms):
+        return None  # the linear programme has had the last word
     return _by_choice(region, goal, depth) if depth and len(region.samples) else None
 
 
