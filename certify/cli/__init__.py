@@ -1,6 +1,7 @@
 """The command line. Each command lives in its own module and imports its machinery only when it runs."""
 
 import gc
+import io
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -36,6 +37,9 @@ def cli() -> None:
 def main() -> None:
     # Terms and polynomials are many small objects that live long; collecting them often costs a fifth of a run.
     gc.set_threshold(100_000, 20, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # not every terminal can show θ
     try:
         cli(prog_name="certify")
     except InputError as error:

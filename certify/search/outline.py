@@ -5,23 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from difflib import get_close_matches
 from functools import partial
 
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.calculus import mean_value
-from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.normal import canonical
-from certify.kernel.notation import parse
 from certify.kernel.printing import show
-from certify.kernel.statement import Statement, declare
+from certify.kernel.statement import declare
 from certify.kernel.terms import (
     FALSE,
     FORMULA,
     TRUE,
     ZERO,
-    Sort,
     Term,
     bind,
     conjunction,
@@ -36,15 +32,15 @@ from certify.kernel.terms import (
     opened,
     substitute,
 )
-from certify.search import laws, library, matching
-from certify.search.context import Context, is_comparison, le, with_dimensions
+from certify.search import laws
+from certify.search.citing import cited, facts_named, read, require, values_for
+from certify.search.context import Context, is_comparison, le
 from certify.search.derivation import Known, Miswritten, Scope, Unproved
 from certify.search.laws.binders import functions_of, kind_of, mean_laws
-from certify.search.prover import FAIR, THOROUGH, briefly, prove_each, refute
+from certify.search.prover import FAIR, briefly
 from certify.search.steps import Step
 
 Steps = Sequence[Step | str]
-STEPS_PER_GOAL = 1_500_000
 _STEPS_PER_HINT = 60_000
 
 
@@ -65,28 +61,6 @@ def _blamed(step: Step) -> Iterator[None]:
     except (Unproved, InputError, Rejected) as error:
         kind = _LocatedMistake if isinstance(error, Miswritten) else _Located
         raise kind(f"at {step.kind}({step.text or ', '.join(map(str, step.inner))!r}): {error}") from None
-
-
-def _read(context: Context, text: str, sort: Sort | None = None) -> Term:
-    try:
-        return parse(text, context.names, sort)
-    except InputError as error:
-        raise Miswritten(str(error)) from None
-
-
-def require(context: Context, claim: Term, role: str = "") -> Known:
-    """A proof found without hints, or Unproved."""
-    failing: list[Known] | Term = claim
-    with context.budget.share(STEPS_PER_GOAL):
-        if claim is FALSE:
-            inner = context.child()
-            inner.goals = inner.stated[-2:]
-            failing = [contradiction] if (contradiction := refute(inner)) else claim
-        else:
-            failing = prove_each(context, list(conjuncts(claim)) or [claim], THOROUGH)
-    if isinstance(failing, Term):
-        raise Unproved(f"no proof was found of {role}{show(failing, context.names)}")
-    return failing[0] if len(failing) == 1 else context.by_cases(claim, failing)
 
 
 def follow(context: Context, goal: Term, steps: Steps) -> Known:
@@ -126,7 +100,7 @@ def _keep(context: Context, known: Known) -> None:
 
 def _narrowed(context: Context, kept: Sequence[str]) -> Context:
     """A context that keeps the short facts, and of the long comparisons only those named."""
-    named = [require(context, _read(context, text, FORMULA)) for text in kept]
+    named = [require(context, read(context, text, FORMULA)) for text in kept]
     inner = Context(context.search)
     inner.scope, inner.chain, inner.names = context.scope, context.chain, dict(context.names)
     inner.add(*[k for k in context.stated if k.formula.size <= 7 or not is_comparison(k.formula)], *named)
@@ -134,98 +108,39 @@ def _narrowed(context: Context, kept: Sequence[str]) -> Context:
 
 
 def _have(context: Context, step: Step) -> None:
-    claim = _read(context, step.text, FORMULA)
+    claim = read(context, step.text, FORMULA)
     inner = _narrowed(context, list(step.options)) if step.options else context.child()
     _keep(context, follow(inner, claim, step.inner))
     if is_comparison(claim):
         context.meet(claim, squares=True)
 
 
-def _facts_named(context: Context, name: str) -> list[tuple[str, Statement, bool]]:
-    """The statements that a name may mean, each with its full name and whether it is a claim of a suite."""
-    if citation := context.search.lemmas(name):
-        context.search.cites[name] = citation
-        return [(name, statement_of(citation), True)]
-    found = []
-    for full in [*AXIOMS, *library.LEMMAS]:
-        if name in (full, full.partition("[")[0]):
-            if full not in AXIOMS:
-                context.search.cites[full] = library.LEMMAS[full].citation
-            found.append(
-                (full, AXIOMS[full].statement if full in AXIOMS else statement_of(context.search.cites[full]), False)
-            )
-    if not found:
-        close = get_close_matches(name, [full.partition("[")[0] for full in (*AXIOMS, *library.LEMMAS)], 1)
-        raise Miswritten(
-            f"there is no axiom, lemma or proved claim called {name}" + "".join(f"; did you mean {c}?" for c in close)
-        )
-    return found
-
-
-def _values(context: Context, statement: Statement, step: Step, by_name: bool) -> dict[str, Term]:
-    variables = {var.name: var for var in statement.variables}
-    if unknown := step.options.keys() - variables.keys():
-        raise Miswritten(f"it has no variable {min(unknown)}; it has {', '.join(variables)}")
-    values = {name: _read(context, text) for name, text in step.options.items()}
-    if subject := str(step.inner[0]):
-        matches = matching.about(statement, _read(context, subject), values)
-        if not (values := max(matches, key=len, default={})):
-            raise Unproved(f"no part of it looks like {subject}")
-    if not by_name:
-        values = matching.by_predicates(statement, [known.formula for known in context.others], values)
-    for dimensions in (False, True):
-        values |= {var.name: value for var, value in with_dimensions(statement, values).items()}
-        for name, var in variables.items():
-            if name not in values and (var.sort.kind == "dimension") == dimensions:
-                if not isinstance(here := context.names.get(name), Term):
-                    raise Miswritten(f"give a value for its variable {name}: {var.sort}")
-                values[name] = here
-    sized = with_dimensions(statement, values)
-    for var, value in sized.items():
-        if not fits(value, var.sort.resized(sized)):
-            raise Miswritten(f"{var.name} must be {var.sort.resized(sized)}, but {value} is {value.sort}")
-    return values
-
-
-def _cited(context: Context, name: str, values: dict[str, Term], lemma: Statement | None = None) -> Known:
-    guards = context.child()
-
-    def guard(formula: Term) -> Known:
-        known = require(guards, formula, "its hypothesis ")
-        guards.add(known)
-        return known
-
-    if not (known := context.cite(name, values, guard, lemma)):
-        raise Unproved("a hypothesis is needed for every outcome, but is only known under an assumption on this one")
-    return known
-
-
 def _use(context: Context, step: Step) -> None:
     failures = []
-    for name, statement, by_name in _facts_named(context, step.text):
+    for name, statement, by_name in facts_named(context, step.text):
         try:
-            values = _values(context, statement, step, by_name)
+            values = values_for(context, statement, step, by_name)
         except Unproved as error:
             failures.append(error)
             continue
-        _keep(context, _cited(context, name, values, None if name in AXIOMS and not by_name else statement))
+        _keep(context, cited(context, name, values, None if name in AXIOMS and not by_name else statement))
         return
     raise type(failures[0])("; or ".join(dict.fromkeys(map(str, failures))))
 
 
 def _at(context: Context, step: Step) -> None:
-    subject = _read(context, step.text) if step.text else None
+    subject = read(context, step.text) if step.text else None
     if subject and subject.op == "neg":
         subject = subject.args[0]
     if subject and subject.op == "sup":
-        point = _read(context, str(step.inner[0]), subject.args[0].sort)
-        _keep(context, _cited(context, f"sup_upper[{kind_of(subject)}]", {"x": point, **functions_of(subject)}))
+        point = read(context, str(step.inner[0]), subject.args[0].sort)
+        _keep(context, cited(context, f"sup_upper[{kind_of(subject)}]", {"x": point, **functions_of(subject)}))
         return
     sources = [require(context, subject)] if subject else [k for k in context.others if k.formula.op == "all"]
     count = 0
     for known in sources:
         for text in step.inner:
-            if known.formula.op != "all" or not fits(point := _read(context, str(text)), known.formula.args[0].sort):
+            if known.formula.op != "all" or not fits(point := read(context, str(text)), known.formula.args[0].sort):
                 break
             condition = instance(known.formula, point)[0]
             known = context.derivation.specialise(known, point)
@@ -259,7 +174,7 @@ def _bound_names(text: str) -> list[str]:
 
 
 def _summed(context: Context, step: Step) -> None:
-    claim = _read(context, step.text, FORMULA)
+    claim = read(context, step.text, FORMULA)
     if claim.op != "all":
         raise Miswritten("write all(a <= b for j in SORT if condition)")
     pointwise = follow(context.child(), claim, [Step("fix", "", tuple(_bound_names(step.text)[:1])), *step.inner])
@@ -271,11 +186,11 @@ def _summed(context: Context, step: Step) -> None:
             excess = make("ind", condition) * (comparison.args[1] - comparison.args[0]) * way
             inner = _narrowed(context, [])
             inner.add(pointwise)
-            _keep(context, _cited(inner, f"sum_nonnegative[{var.sort.kind}]", {"f": bind("lambda", var, TRUE, excess)}))
+            _keep(context, cited(inner, f"sum_nonnegative[{var.sort.kind}]", {"f": bind("lambda", var, TRUE, excess)}))
 
 
 def _averaged(context: Context, step: Step) -> None:
-    claim = _read(context, step.text, FORMULA)
+    claim = read(context, step.text, FORMULA)
     if claim.op not in ("le", "eq") or not is_comparison(claim):
         raise Miswritten("write a <= b or a == b")
     inner = context.child()
@@ -288,13 +203,13 @@ def _averaged(context: Context, step: Step) -> None:
     require(inner, make("finite", make("E", high)))
     if not mean_laws(inner, low, side):
         floor = high if claim.op == "eq" else ZERO if side(le(0, low)) else -high
-        _keep(inner, _cited(inner, "dominated", {"U": low, "V": floor, "W": high}))
+        _keep(inner, cited(inner, "dominated", {"U": low, "V": floor, "W": high}))
     for smaller, larger in [(low, high), (high, low)][: 1 + (claim.op == "eq")]:
-        _keep(context, _cited(inner, "mean_monotone", {"U": smaller, "V": larger}))
+        _keep(context, cited(inner, "mean_monotone", {"U": smaller, "V": larger}))
 
 
 def _mean_value(context: Context, step: Step) -> None:
-    function, start, end = (_read(context, f"({text})") for text in (step.text, *step.inner))
+    function, start, end = (read(context, f"({text})") for text in (step.text, *step.inner))
     guards, conclusion = mean_value(function, start, end)
     reasons = [require(context, guard, "its hypothesis ") for guard in guards if canonical(guard) is not TRUE]
     fields = {"function": function, "start": start, "end": end, "from": reasons}
@@ -351,7 +266,7 @@ def _fix(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
 
 
 def _suppose(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
-    premise = _read(context, step.text, FORMULA)
+    premise = read(context, step.text, FORMULA)
     dropped = {canonical(option) for option in disjuncts(negate(premise))}
 
     def contradict(inner: Context, claim: Term, denial: Known) -> Known:
@@ -367,7 +282,7 @@ def _suppose(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
 
 def _choose(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
     def contradict(inner: Context, claim: Term, denial: Known) -> Known:
-        point = _read(inner, step.text, claim.args[0].sort)
+        point = read(inner, step.text, claim.args[0].sort)
         known = follow(inner, conjunction(instance(claim, point)), rest)
         return _clash(inner, known, inner.derivation.specialise(denial, point))
 
@@ -375,11 +290,11 @@ def _choose(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
 
 
 def _obtain(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
-    subject = _read(context, step.text) if step.text else None
+    subject = read(context, step.text) if step.text else None
     if subject and subject.op == "neg":
         subject = subject.args[0]
     if subject and subject.op == "sup":
-        parts = context.derivation.parts(_cited(context, f"sup_attained[{kind_of(subject)}]", functions_of(subject)))
+        parts = context.derivation.parts(cited(context, f"sup_attained[{kind_of(subject)}]", functions_of(subject)))
         _keep(context, parts[0])
         existence = parts[-1]
     elif subject:
@@ -404,7 +319,7 @@ def _obtain(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
 
 def _case(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
     def contradict(outer: Context, denial: Known) -> Known:
-        inner = outer.assuming(_read(outer, step.text, FORMULA))
+        inner = outer.assuming(read(outer, step.text, FORMULA))
         outer.add(outer.derivation.have(inner.scope, _clash(inner, follow(inner, goal, step.inner), denial)))
         return _clash(outer, follow(outer, goal, rest), denial)
 
@@ -421,7 +336,7 @@ def _by_contradiction(context: Context, goal: Term, step: Step, rest: Steps) -> 
 
 def _induction(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
     """The hypotheses that mention the variable are carried along, so the steps may assume them of `name + 1`."""
-    var, start = _read(context, step.text), _read(context, step.options["start"])
+    var, start = read(context, step.text), read(context, step.options["start"])
     carried = conjunction(known.formula for known in context.stated if var in known.formula.free and not known.step)
     claim = conjuncts(goal)[-1]
     inductive = bind("lambda", var, TRUE, implies(carried, claim))

@@ -15,22 +15,20 @@ from certify.kernel.terms import (
     bind,
     fits,
     fresh,
-    instance,
     make,
     negate,
     number,
     opened,
     subterms,
 )
-from certify.kernel.vocabulary import entry
 from certify.search import laws
 from certify.search.arithmetic import GLANCE, HEAVY, LIGHT, MODERATE, UTMOST, Effort
 from certify.search.context import Context, is_comparison, le, lt
 from certify.search.derivation import Block, Known
-from certify.search.laws.arrays import halves
 from certify.search.laws.binders import functions_of, inclusions, kind_of, mean_laws
 from certify.search.strategies import Strategies, is_about_numbers, is_transcendental
 from certify.search.strategies.factoring import by_factoring
+from certify.search.termwise import summand_of
 
 # How hard to try: a look with each atom's own laws, then with related laws, then with splits, then with everything.
 BRIEF, FAIR, THOROUGH = 0, 1, 2
@@ -377,40 +375,6 @@ def _by_bounding(context: Context, level: int) -> Known | None:
     return None
 
 
-def _summand(context: Context, monomial: ring.Monomial, var: Term) -> Term | None:
-    """What the monomial is the sum of over `var`, with the law that says so added."""
-    for atom, exponent in sorted(monomial, key=lambda item: (item[0].op == "var", item[0].op != "sum", item[0].digest)):
-        array, used = atom.args[0] if atom.args else atom, 2 if atom.op == "norm2" else 1
-        over_index = var.sort.kind == "index"
-        if exponent < used:
-            continue
-        if atom.op == "sum" and array.sort == var.sort:
-            summand = instance(atom, var)[1]
-        elif over_index and atom is var.sort.dims[0]:
-            summand = number(1)
-        elif over_index and atom.op in ("norm0", "norm1", "norm2", "card") and array.sort.dims == var.sort.dims:
-            context.law(f"{'dot' if atom.op == 'norm2' else atom.op}_definition", u=array, v=array, S=array)
-            item = make("ind", make("in", var, array)) if atom.op == "card" else entry(array, var)
-            summand = {"norm0": make("ind", make("ne", item, ZERO)), "norm1": make("abs", item), "norm2": item**2}.get(
-                atom.op, item
-            )
-        elif (
-            over_index
-            and atom.op == "dot"
-            and (
-                pairs := [
-                    p for p in halves(atom) if p[0].sort.dims == var.sort.dims and "unit" not in (p[0].op, p[1].op)
-                ]
-            )
-        ):
-            context.law("dot_definition", u=pairs[0][0], v=pairs[0][1])
-            summand = entry(pairs[0][0], var) * entry(pairs[0][1], var)
-        else:
-            continue
-        return summand * monomial_term(ring.monomial_product(monomial, frozenset([(atom, -used)])))
-    return None
-
-
 def _by_summing(context: Context, level: int) -> Known | None:
     """The goal compares sums over one index: compare their terms."""
     for goal in context.goals:
@@ -422,7 +386,7 @@ def _by_summing(context: Context, level: int) -> Known | None:
         sorts = [a.args[0].sort if a.op == "sum" else Sort("index", a.args[0].sort.dims) for a in atoms]
         for sort in dict.fromkeys(sorts):
             var = fresh(sort, goal.formula)
-            summands = [(_summand(context, monomial, var), coefficient) for monomial, coefficient in value.items()]
+            summands = [(summand_of(context, monomial, var), coefficient) for monomial, coefficient in value.items()]
             if all(summand for summand, _ in summands):
                 total = canonical(make("add", ZERO, *[summand * -weight for summand, weight in summands if summand]))
                 guard = partial(prove, context, level=min(level, FAIR))

@@ -281,9 +281,9 @@ def related(context: Context) -> None:
     growing = ("exp", "pow", "binomial", "factorial")
     if any(atom.op in (*growing, "log") for atom in near):
         for known in list(context.stated):
-            if is_comparison(known.formula) and known.formula.op != "ne":
-                if any(atom.op in growing and atom.free for atom in ring.atoms_of(gap(known.formula))):
-                    _logarithms_of(context, known.formula)
+            atoms = ring.atoms_of(gap(known.formula)) if is_comparison(known.formula) else []
+            if known.formula.op != "ne" and any(atom.op in growing and atom.free for atom in atoms):
+                _logarithms_of(context, known.formula)
 
 
 def tangents(context: Context) -> None:
