@@ -42,6 +42,7 @@ class Line(NamedTuple):
     depth: int
     used: tuple["Line", ...] = ()
     detail: str = ""  # the fact that it cites, or the variable that it introduces
+    squares: tuple[Term, ...] = ()  # what a combination squares
 
 
 class FailedStep(Rejected):
@@ -56,6 +57,7 @@ class ProofChecker:
         self.axioms: set[str] = set()
         self.sure, self.depth, self.count = True, 0, 0
         self.used: list[Line] = []
+        self.squares: tuple[Term, ...] = ()
         self.parsed: dict[str, Term] = {}
 
     def prove(self, goal: Term, steps: object) -> None:
@@ -81,7 +83,8 @@ class ProofChecker:
                 raise
             except (Rejected, InputError) as error:
                 raise FailedStep(f"step {number} ({rule[:20]}): {error}") from None
-            self._add(Line(formula, self.sure, rule, self.depth, tuple(self.used), str(step.get("name", ""))))
+            name, squares = str(step.get("name", "")), self.squares if rule == "combine" else ()
+            self._add(Line(formula, self.sure, rule, self.depth, tuple(self.used), name, squares))
             self.used = outer_used
 
     def _add(self, line: Line) -> None:
@@ -227,6 +230,7 @@ class ProofChecker:
             (self._source(item), self._term(field(item, "for", str))) for item in field(step, "modulo", list, [])
         ]
         rules.combine(summands, equations)
+        self.squares = tuple(s.factor for s in summands if s.factor and all(fact.op != "eq" for fact in s.facts))
         return FALSE
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from certify.audit.claims import Claim
 from certify.kernel.certificates import Checked
-from certify.kernel.normal import canonical
+from certify.kernel.normal import canonical, polynomial
 from certify.kernel.notation import Names
 from certify.kernel.printing import show
 from certify.kernel.proofs import Line
@@ -20,16 +20,19 @@ from certify.kernel.terms import (
     FALSE,
     ZERO,
     Term,
+    bind,
     conjunction,
     conjuncts,
     disjunction,
     make,
+    opened,
     subterms,
     variable,
 )
 
 _STATING = ("have", "axiom", "lemma", "mean_value", "enclose")
 _BOOKKEEPING = ("_bounds", "_cases", "trichotomy")  # the ends of axioms' names
+_PLAIN_ALGEBRA = ("inverse", "inverse_positive", "trichotomy", "congruence[real]")
 _ARITHMETIC = ("add", "neg", "mul", "div", "pow", "matmul", "dot")
 _METHODS = {"mean_value": "the mean value theorem", "enclose": "interval arithmetic", "cases": "cases"}
 
@@ -85,6 +88,13 @@ def _essence(formula: Term) -> Term:
     return formula
 
 
+def _tidied_derivative(mean_value: Term) -> Term:
+    """The kernel leaves f(b) − f(a) == (b − a)·f′(x) just as differentiation made it."""
+    var, between, equation = opened(mean_value)
+    rise, (run, slope) = equation.args[0], equation.args[1].args
+    return bind("any", var, between, make("eq", canonical(rise), canonical(run) * canonical(slope)))
+
+
 class Narration:
     """With the claim that is proved, its module's definitions and ids are used too."""
 
@@ -120,7 +130,7 @@ class Narration:
         needed, for_routine = set(chosen), set[int]()
         for line in reversed(self.trace):
             # Of what serves only a routine fact, the claims are told and the axioms are not.
-            wanted = id(line) in needed or (id(line) in for_routine and line.rule in ("have", "lemma"))
+            wanted = id(line) in needed or (id(line) in for_routine and line.rule in ("have", "lemma", "mean_value"))
             if wanted and self._worth_telling(line):
                 chosen.add(id(line))
             if id(line) in chosen or (id(line) in needed and not self._passed_over(line)):
@@ -169,6 +179,7 @@ class Narration:
     def _number_of(self, line: Line) -> int:
         """Tell the line, after introducing its variables, unless an earlier step says the same."""
         shown = line.formula if self.all_steps or _supposed(line) else _essence(line.formula)
+        shown = _tidied_derivative(shown) if line.rule == "mean_value" else shown
         if (formula := canonical(shown)) not in self._in_scope:
             own = self._untaken.pop(line.depth, "") if _supposed(line) else ""
             mentioned = {var.name: var for var in shown.free}
@@ -220,10 +231,14 @@ class Narration:
                 if current.formula.op == "finite" or (current.rule == "part" and id(current.used[0]) in self._numbers):
                     continue
             grounds.hypotheses |= current.rule == "hypothesis" and (self.all_steps or not _routine(current.formula))
-            if named and current.rule in ("axiom", "lemma"):
+            unspoken = current.detail in _PLAIN_ALGEBRA and current is not line and not self.all_steps
+            if named and current.rule in ("axiom", "lemma") and not unspoken:
                 grounds.facts[self._fact(current)] = None
             elif named and current.rule in _METHODS:
                 grounds.facts[_METHODS[current.rule]] = None
+            for base in current.squares if named else ():
+                if len(polynomial(base)) > 1:
+                    grounds.facts[f"{show(self._folded(canonical(base)) ** 2, self.names)} >= 0"] = None
             pending += [(used, named) for used in current.used]
         axioms = [fact.removeprefix("the axiom ") for fact in grounds.facts if fact.startswith("the axiom ")]
         parts = [fact for fact in grounds.facts if not fact.startswith("the axiom ")]
