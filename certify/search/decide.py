@@ -131,6 +131,10 @@ def _as_text(claim: object, given: object, let: object) -> tuple[str, tuple[str,
         from certify.search.from_sympy import assumptions, notation
 
         lines = [line if isinstance(line, str) else notation(line) for line in lines]
+        if lines[0] in ("True", "False") and not isinstance(claim, str):
+            raise InputError(
+                f"sympy has already reduced the claim to {claim}: write it as text, or with evaluate=False"
+            )
         signs, integers = assumptions(line for line in symbolic if not isinstance(line, int))
         lines[1:1], declarations = signs, [*integers, *declarations]
     return str(lines[0]), tuple(map(str, lines[1:])), tuple(declarations)

@@ -130,8 +130,7 @@ class Samples:
     def signs(self, value: Polynomial | Term) -> Column:
         """1, −1, 0 where it is within rounding of zero, and nan where it is undefined or out of range."""
         total, error = self.blurred(value) if isinstance(value, Term) else self.of(value)
-        signs = np.where(np.isfinite(total + error), np.sign(total) * (np.abs(total) > _SAFETY * error), np.nan)
-        return np.where(np.isinf(total) & ~self.plain, np.sign(total), signs)
+        return np.where(np.isfinite(total + error), np.sign(total) * (np.abs(total) > _SAFETY * error), np.nan)
 
     def allow(self, value: Polynomial | Term, strict: bool = False) -> bool:
         """Whether it may be nonnegative, or positive, at every point."""
