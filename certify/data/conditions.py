@@ -32,6 +32,7 @@ _FORMS = {
 class Judgement(NamedTuple):
     holds: bool | None
     reason: str = ""
+    awaits_option: bool = False  # it is open only because the user has not stated an assumption
 
 
 def rational(value: Fraction | int) -> fmpq:
@@ -81,4 +82,4 @@ def judge(design: Design, form: str, parts: dict[str, Term], evaluator: Evaluato
     if interval.lower == 0:
         return Judgement(None, f"the {words} is not yet shown to be positive; try a longer --timeout or a smaller --k")
     covered = _at_most(evaluator.value(parts["k"]), fmpq(design.k)) and _at_most(limit, rational(interval.lower))
-    return Judgement(True) if covered else Judgement(None, f"the {words} depends on k: give --k")
+    return Judgement(True) if covered else Judgement(None, f"the {words} depends on k: give --k", True)

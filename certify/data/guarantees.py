@@ -110,14 +110,14 @@ def _missing(term: Term, opening: str) -> str:
 
 
 def _judged(design: Design, statement: Statement, known: dict[Term, Any]) -> tuple[Judgement, list[str]]:
-    evaluator, judgements, assumes = Evaluator(known), [], []
+    evaluator, judgements, arithmetic, assumes = Evaluator(known), [], [], []
     at_one = Evaluator(known | {var: fmpq(1) for var in statement.variables if var.name == "k"})
     for text, hypothesis in zip(statement.given, statement.hypotheses, strict=True):
         if condition := conditions.recognised(hypothesis):
             judgement = conditions.judge(design, *condition, evaluator)
             if judgement.holds is None and design.assumptions.k is None:
                 easiest = conditions.judge(design, *condition, at_one)
-                judgement = easiest if easiest.holds is False else Judgement(None, "it depends on k: give --k")
+                judgement = easiest if easiest.holds is False else Judgement(None, "it depends on k: give --k", True)
             judgements.append(judgement)
             continue
         about_the_model = any(var.random or var.sort.kind == "vector" for var in hypothesis.free)
@@ -127,13 +127,12 @@ def _judged(design: Design, statement: Statement, known: dict[Term, Any]) -> tup
         except exact.Undecided:
             truth = hypothesis
         if truth is FALSE:
-            judgements.append(Judgement(False, f"it needs {text}"))
+            arithmetic.append(Judgement(False, f"it needs {text}"))
         elif truth is not TRUE and not _is_a_sign(truth):
-            judgements.append(Judgement(None, f"it needs {text}{_missing(truth, ': give ')}"))
+            missing = _missing(truth, ": give ")
+            arithmetic.append(Judgement(None, f"it needs {text}{missing}", bool(missing)))
     # A condition on the design explains a failure better than the arithmetic that follows from it.
-    failed = sorted(
-        (j for j in judgements if not j.holds), key=lambda j: (j.reason.startswith("it needs"), j.holds is None)
-    )
+    failed = sorted((j for j in judgements + arithmetic if not j.holds), key=lambda j: j.awaits_option)
     return failed[0] if failed else Judgement(True, "every hypothesis about the design holds"), assumes
 
 
@@ -148,11 +147,11 @@ def _evaluated(design: Design, guarantee: Guarantee, statement: Statement) -> Bo
         rounded = _rounded_up(tuning)
         roomy = rounded is not None and _judged(design, statement, known | {tau: rounded})[0].holds
         known[tau] = tuning = rounded if roomy else tuning
-    (holds, reason), assumes = _judged(design, statement, known)
+    (holds, reason, awaits_option), assumes = _judged(design, statement, known)
     conclusion = statement.conclusion
     in_expectation = conclusion.args[0].op == "E"
     fields: dict[str, Any] = {}
-    if holds or (holds is None and "give --" in reason):
+    if holds or awaits_option:
         value = Evaluator(known).value((conclusion if in_expectation else conclusion.args[1].args[0]).args[1])
         for name, formula, scalar in (("bound", "formula", value), ("tau", "tau_formula", tuning)):
             if scalar is not None:
