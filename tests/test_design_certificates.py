@@ -193,7 +193,26 @@ def test_packed_rows_multiply_exactly_at_every_width():
         rounded = Rounded(Gram({"n": 1, "units": ["1"] * 4, "gram": lines}, Work()), 0, Work())
         values = [rng.choice([-5, 5]) for _ in range(3)]
         expected = [sum(row[j] * value for j, value in zip([3, 0, 1], values, strict=True)) for row in rounded.rows]
-        assert rounded.times([3, 0, 1], values, Work()) == expected
+        image, peak = rounded.times([3, 0, 1], values, (), Work())
+        assert (list(image), peak) == (expected, max(map(abs, expected)))
+
+
+def test_packed_rows_and_their_peak_are_exact_with_a_large_diagonal_or_a_large_rest():
+    rng = random.Random(1)
+    for _ in range(1500):
+        d, (on, off) = rng.randint(1, 7), (2 ** rng.choice([0, *range(26, 33), *range(58, 65)]) - 1 for _ in range(2))
+        lower = [
+            [*(rng.choice([off, -off, off - 1, off // 2]) for _ in range(i)), rng.choice([on, -on])] for i in range(d)
+        ]
+        lines = [" ".join(map(str, line)) for line in lower]
+        rounded = Rounded(Gram({"n": 1, "units": ["1"] * d, "gram": lines}, Work()), 0, Work())
+        at = rng.sample(range(d), rng.randint(1, d))
+        values = [rng.choice([0, 1, -1, 2, 3, -3]) for _ in at]
+        expected = [sum(row[j] * value for j, value in zip(at, values, strict=True)) for row in rounded.rows]
+        without = rng.sample(range(d), rng.randint(0, d))
+        image, peak = rounded.times(at, values, without, Work())
+        assert list(image) == expected
+        assert peak == max((abs(z) for j, z in enumerate(expected) if j not in without), default=0)
 
 
 def test_checking_needs_no_solver(original):

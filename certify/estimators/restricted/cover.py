@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -171,6 +171,11 @@ class _Settled(NamedTuple):
     vector: Floats
 
 
+@lru_cache(maxsize=8192)
+def _text(whole: float) -> str:
+    return str(int(whole))
+
+
 def _settle(
     floats: Floats, products: Floats, drift: Floats, level: float, compatibility: bool, task: tuple[Any, ...]
 ) -> _Settled:
@@ -180,11 +185,11 @@ def _settle(
     program, room = new_program(floats, k), leaves.new_room(k)
     leaves.settle_cones(program, products, drift, level, compatibility, supports, signs, rays, outcomes, vectors, room)
     found: list[Record | None] = []
-    for outcome, vector in zip(outcomes.tolist(), vectors, strict=True):
+    for outcome, vector, used in zip(outcomes.tolist(), vectors, vectors != 0, strict=True):
         if outcome >= 0:
-            at = vector.nonzero()[0]
-            values = integer_text(map(int, vector[at].tolist()))
-            found.append({"mix": outcome, "at": integer_text(at.tolist()), "values": values})
+            at = used.nonzero()[0]
+            values = " ".join(map(_text, vector[at].tolist()))
+            found.append({"mix": outcome, "at": " ".join(map(_text, at.tolist())), "values": values})
         else:
             found.append({} if outcome == leaves.SCREENED else None)
     failed = vectors[outcomes <= leaves.SPLIT]

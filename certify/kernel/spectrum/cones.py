@@ -131,10 +131,9 @@ def _dual_vector(
     """
     at = fields.indices(leaf.get("at"), screen.d, "a leaf's columns")
     values = fields.integers(leaf["values"], len(at), "a leaf's vector")
-    length, image = sum(map(abs, values)), screen.rounded.times(at, values, screen.work)
+    length = sum(map(abs, values))
+    image, peak = screen.rounded.times(at, values, support, screen.work)
     square = sum(map(mul, map(image.__getitem__, at), values)) + length**2
     inside = [sign * image[i] for i, sign in zip(support, signs, strict=True)]
-    for i in support:
-        image[i] = 0
-    drift = CONE * max(max(image), -min(image)) + (CONE + 1) * length
+    drift = CONE * peak + (CONE + 1) * length
     return square, [screen.denominator * (entry - drift) for entry in inside]

@@ -1,7 +1,8 @@
 """The exact matrix G = XᵀX/n that a certificate speaks of, and a rounded copy that is quick to multiply."""
 
 import math
-import struct
+import sys
+from collections.abc import Sequence
 from functools import cached_property
 from operator import mul
 
@@ -100,7 +101,7 @@ def _common_unit(units: list[fmpq]) -> tuple[fmpq, list[int]]:
 
 
 class Rounded:
-    """Integer rows such that every entry of G/unit − rows lies in [0, 1)."""
+    """Symmetric integer rows such that every entry of G/unit − rows lies in [0, 1)."""
 
     def __init__(self, gram: Gram, shift: int, work: Work) -> None:
         self.d = gram.d
@@ -110,31 +111,59 @@ class Rounded:
             self.rows = [[entry >> shift for entry in row] for row in gram.rows]
         else:
             self.rows = [[entry << -shift for entry in row] for row in gram.rows]
-        self.bits = max(map(fields.height, self.rows))
-        self._packed: dict[int, tuple[fmpz, dict[int, fmpz]]] = {}
+        self._on_diagonal = max(abs(row[i]) for i, row in enumerate(self.rows))
+        self._off_diagonal = max(max(map(abs, row[:i]), default=0) for i, row in enumerate(self.rows))
+        self.bits = max(self._on_diagonal, self._off_diagonal).bit_length()
+        self._packed: dict[int, tuple[fmpz, fmpz, dict[int, fmpz]]] = {}
 
-    def times(self, at: list[int], values: list[int], work: Work) -> list[int]:
-        """rows·y for the vector y that has `values` at the columns `at`.
+    def times(self, at: list[int], values: list[int], without: Sequence[int], work: Work) -> tuple[Sequence[int], int]:
+        """z = rows·y for the y that has `values` at the distinct columns `at`, and max |z_j| for j not in `without`.
 
         A row is packed into one long integer, Σ_j entry_j·2^(j·width), so a combination of rows is a few
-        operations. The width leaves room for every sum, and an offset keeps each one positive to unpack it.
+        operations. With half = 2^(width − 1) added to it, a lane's top bit says that its entry is not negative.
+        The width keeps every |z_j| below half/2, so no lane borrows or carries, even when the peak is subtracted.
         """
-        size = 4 << ((self.bits + sum(map(abs, values)).bit_length()) // 32).bit_length()  # the width in bytes
+        sizes = list(map(abs, values))
+        most = self._on_diagonal * max(sizes) + self._off_diagonal * sum(sizes)
+        size = 4 << ((max(most.bit_length(), self.bits) + 1) // 32).bit_length()  # the width in bytes
+        work.spend(self.d * (1 + len(at) // 64) * (size // 4) * fields.words(max(sizes).bit_length()))
+        ones, tops, packed = self._pack(at, size, work)
+        sums: dict[int, fmpz] = {}  # rows with coefficients of one size are combined first, which is cheaper
+        for i, value in zip(at, values, strict=True):
+            if value in sums:
+                sums[value] += packed[i]
+            elif -value in sums:
+                sums[-value] -= packed[i]
+            else:
+                sums[value] = packed[i]
+        total = sum(map(mul, sums.values(), sums), tops)
+        image = _unpack(total ^ tops, size, self.d)  # flipping each top bit back leaves two's complement
+        # The peak starts at its value on y's columns, and rises for as long as some ±z_j − peak − 1 ≥ 0.
+        peak, watched = max([abs(image[j]) for j in at if j not in without], default=0), tops
+        for j in set(without):
+            watched ^= fmpz(1) << (8 * size * (j + 1) - 1)
+        for lanes in (total, tops + tops - total):
+            while above := (lanes - (peak + 1) * ones) & watched:
+                work.spend((10 + self.d // 32) * (size // 4) * fields.words(8 * size))
+                peak = abs(image[above.bit_length() // (8 * size) - 1])
+        return image, peak
+
+    def _pack(self, at: list[int], size: int, work: Work) -> tuple[fmpz, fmpz, dict[int, fmpz]]:
+        """For lanes of `size` bytes: 1 in every lane, half in every lane, and the packed rows, these among them."""
         half = 1 << (8 * size - 1)
-        work.spend(self.d * (1 + len(at) // 64) * (size // 4) * fields.words(fields.height(values)))
         if size not in self._packed:
-            self._packed[size] = fmpz(int.from_bytes(half.to_bytes(size, "little") * self.d, "little")), {}
-        offset, packed = self._packed[size]
+            ones = fmpz(int.from_bytes((1).to_bytes(size, "little") * self.d, "little"))
+            self._packed[size] = ones, ones * half, {}
+        ones, tops, packed = self._packed[size]
         for i in set(at).difference(packed):
             work.spend(self.d * size)
             lanes = b"".join([(entry + half).to_bytes(size, "little") for entry in self.rows[i]])
-            packed[i] = int.from_bytes(lanes, "little") - offset
-        sums: dict[int, fmpz] = {}  # rows with one coefficient are added first, which is cheaper
-        for i, value in zip(at, values, strict=True):
-            sums[value] = sums[value] + packed[i] if value in sums else packed[i]
-        total = sum(map(mul, sums.values(), sums), offset)
-        # Flipping each offset's bit back leaves two's complement.
-        lanes = (int(total) ^ int(offset)).to_bytes(size * self.d, "little")
-        if size <= 8:
-            return list(struct.unpack(f"<{self.d}{'i' if size == 4 else 'q'}", lanes))
-        return [int.from_bytes(lanes[i : i + size], "little", signed=True) for i in range(0, len(lanes), size)]
+            packed[i] = int.from_bytes(lanes, "little") - tops
+        return ones, tops, packed
+
+
+def _unpack(lanes: fmpz, size: int, count: int) -> Sequence[int]:
+    data = int(lanes).to_bytes(size * count, "little")
+    if size <= 8 and sys.byteorder == "little":
+        return memoryview(data).cast("i" if size == 4 else "q")
+    return [int.from_bytes(data[i : i + size], "little", signed=True) for i in range(0, len(data), size)]
