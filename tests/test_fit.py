@@ -109,6 +109,29 @@ def test_a_time_out_leaves_a_valid_enclosure(options):
     assert "not shown to be optimal" in check_fit(late.certificate)
 
 
+@pytest.mark.parametrize(
+    ("options", "place", "optimal"),
+    [
+        ({"least_squares": True}, "certified.shortest_solution", False),
+        ({"lasso": "0.01"}, "active_set._wrong_signs", False),
+        ({"l1_ball": 5}, "active_set._wrong_signs", False),
+        ({"bic": "0.1"}, "pruning._Search.run", False),
+        ({"lasso": "0.01"}, "certified.tight_columns", True),
+    ],
+)
+def test_ctrl_c_leaves_a_valid_enclosure(options, place, optimal, monkeypatch):
+    def press(*_):
+        raise KeyboardInterrupt
+
+    design, y = planted(30, 18)
+    best = certify.fit(design, y, **options)
+    monkeypatch.setattr(f"certify.estimators.{place}", press)
+    stopped = certify.fit(design, y, **options)
+    assert (stopped.optimal, stopped.unique) == (optimal, None)
+    assert stopped.lower_bound <= best.objective <= stopped.objective
+    assert ("not shown" in check_fit(stopped.certificate)) != optimal
+
+
 def test_the_list_finds_a_pair_that_no_single_column_hints_at():
     design, y = planted(12, 300)
     design[:, 290] = (1000 * design[:, 7] + y).round(3)

@@ -49,7 +49,7 @@ def show(fit: Fit, console: Console, certificate: Path | None) -> None:
         ]
     else:
         lower = decimal(fit.lower_bound, _DIGITS, "down")
-        verdict = f"not shown: the search met its time-out or size limit. The optimum is at least {lower}."
+        verdict = f"not shown: Ctrl-C, the time-out or the size limit came first. The optimum is at least {lower}."
         rows.append(("Optimal", Text(verdict, "yellow")))
     if certificate is not None:
         rows.append(("Certificate", safe(str(certificate))))

@@ -20,7 +20,7 @@ def minimise(
     """Minimise loss + 2τ|t|₁, or with τ = 0 the loss over |t|₁ ≤ radius, on independent columns.
 
     `patience` exact steps are tried before a guess is made in floats. If `time.monotonic()` passes the
-    deadline, the point is only feasible.
+    deadline, the point is only feasible. Ctrl-C brings a deadline forward.
     """
     if radius == 0 or not loss.d:
         return {}
@@ -29,26 +29,32 @@ def minimise(
     point: Point | None = {}
     best: Point = {}
     steps = 0
-    while point is not None:
-        best = point
-        if time.monotonic() > deadline:
-            break
-        if steps == patience and loss.d > _SMALL:
-            from certify.estimators.l1_floats import guess
-
-            best = guess(loss, tau, radius)
-            if not has_time(loss, len(best), deadline):
+    with suppress(*interruptions(deadline)):
+        while point is not None:
+            best = point
+            if time.monotonic() > deadline:
                 break
-            points = _descend(loss, best, level, radius)
-        point, steps = next(points, None), steps + 1
+            if steps == patience and loss.d > _SMALL:
+                from certify.estimators.l1_floats import guess
+
+                best = guess(loss, tau, radius)
+                if not has_time(loss, len(best), deadline):
+                    break
+                points = _descend(loss, best, level, radius)
+            point, steps = next(points, None), steps + 1
     if radius is not None and (norm := norm1(best)) > radius:
         best = {j: value * radius / norm for j, value in best.items()}
     return {j: value for j, value in best.items() if value}
 
 
+def interruptions(deadline: float) -> tuple[type[BaseException], ...]:
+    """A caller who sets a deadline takes a partial result, and so gets one on Ctrl-C too."""
+    return (KeyboardInterrupt,) if deadline < math.inf else ()
+
+
 def has_time(loss: Loss, size: int, deadline: float) -> bool:
     """Whether an exact solve on so many columns, which cannot be interrupted, should end by the deadline."""
-    return time.monotonic() + 2e-7 * loss.elimination_steps(size) < deadline
+    return deadline == math.inf or time.monotonic() + 2e-7 * loss.elimination_steps(size) < deadline
 
 
 def nonnegative_least_squares(loss: Loss, deadline: float) -> Sparse | None:
@@ -61,7 +67,8 @@ def nonnegative_least_squares(loss: Loss, deadline: float) -> Sparse | None:
 
 def _marginal(loss: Loss, level: fmpq) -> Point:
     """A point with the signs that the solution would have if the columns were orthogonal."""
-    return {j: b - sign(b) * level for j, b in enumerate(loss.b) if abs(b) > level}
+    cut = level.floor()
+    return {j: fmpq(b) for j, b in enumerate(loss.b) if abs(b) > cut}
 
 
 def _descend(loss: Loss, point: Point, tau: fmpq, radius: fmpq | None, *, one_sided: bool = False) -> Iterator[Point]:
@@ -69,13 +76,16 @@ def _descend(loss: Loss, point: Point, tau: fmpq, radius: fmpq | None, *, one_si
 
     The active columns stay independent and each round lowers the objective, so no signed support recurs.
     """
-    signs = {j: sign(value) for j, value in point.items()}
+    signs = {j: sign(value.p) for j, value in point.items()}
     try:
         target, level = _face_optimum(loss, signs, tau, radius)
     except ZeroDivisionError:  # The start has dependent columns.
         point, target, level = {}, {}, tau
+    # A small problem's start is rough, so its wrong signs are all dropped at once.
+    while loss.d <= _SMALL and (wrong := _wrong_signs(target, signs)):
+        target, level = _face_optimum(loss, {j: signs[j] for j in target if j not in wrong}, tau, radius)
     while True:
-        if any(sign(value) == -signs[j] for j, value in target.items()):
+        if _wrong_signs(target, signs):
             point = _until_a_zero(point, signs, {j: value - point[j] for j, value in target.items()})
             yield point
         else:
@@ -99,6 +109,10 @@ def _descend(loss: Loss, point: Point, tau: fmpq, radius: fmpq | None, *, one_si
         target, level = _face_optimum(loss, {j: signs[j] for j in point}, tau, radius)
 
 
+def _wrong_signs(target: Point, signs: dict[int, int]) -> list[int]:
+    return [j for j, value in target.items() if value.p * signs[j] < 0]
+
+
 def _face_optimum(loss: Loss, signs: dict[int, int], tau: fmpq, radius: fmpq | None) -> tuple[Point, fmpq]:
     """The optimum on these columns when |t|₁ is read as Σ signs_j t_j, and its multiplier."""
     active = list(signs)
@@ -112,5 +126,5 @@ def _face_optimum(loss: Loss, signs: dict[int, int], tau: fmpq, radius: fmpq | N
 
 
 def _until_a_zero(point: Point, signs: dict[int, int], move: Point) -> Point:
-    step, leaving = min((-point[j] / move[j], j) for j in point if sign(move[j]) == -signs[j])
+    step, leaving = min((-point[j] / move[j], j) for j in point if move[j].p * signs[j] < 0)
     return {j: value + step * move[j] for j, value in point.items() if j != leaving}

@@ -1,10 +1,11 @@
 """Solving a fit together with the evidence that the kernel asks for."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from flint import fmpq, fmpz, fmpz_mat
 
-from certify.estimators.active_set import has_time, minimise, nonnegative_least_squares
+from certify.estimators.active_set import has_time, interruptions, minimise, nonnegative_least_squares
 from certify.estimators.normal_equations import moved, null_vector, shortest_solution
 from certify.estimators.pruning import Tree, select
 from certify.estimators.rounding import in_floats, pseudoinverse, rational
@@ -38,16 +39,23 @@ def solve(problem: Problem, deadline: float, hint: Sparse | None = None, *, ties
     if problem.estimator != "least_squares":
         patience = _PATIENCE if loss.d * loss.bits < 100_000 else 0
         theta = minimise(loss, problem.l1_penalty, problem.radius, deadline=deadline, patience=patience)
-    elif has_time(loss, min(loss.d, loss.n) * (2 if loss.d > loss.n else 1), deadline):
-        theta, weights = shortest_solution(loss)
     else:
-        X, y, x_shift, y_shift = in_floats(loss)
-        unit = fmpq(2) ** (y_shift - x_shift)
-        theta = {j: rational(t) * unit for j, t in enumerate((pseudoinverse(X) @ y).tolist()) if t}
+        theta, weights = _least_squares(loss, deadline)
     solution = Solution(theta, lower_bound(problem, theta), weights=weights)
     if ties and solution.lower == problem.objective(theta):
-        return _with_uniqueness(problem, solution, deadline)
+        with suppress(*interruptions(deadline)):
+            return _with_uniqueness(problem, solution, deadline)
     return solution
+
+
+def _least_squares(loss: Loss, deadline: float) -> tuple[Sparse, Sparse | None]:
+    """Exact if time allows, and otherwise from floats."""
+    if has_time(loss, min(loss.d, loss.n) * (2 if loss.d > loss.n else 1), deadline):
+        with suppress(*interruptions(deadline)):
+            return shortest_solution(loss)
+    X, y, x_shift, y_shift = in_floats(loss)
+    unit = fmpq(2) ** (y_shift - x_shift)
+    return {j: rational(t) * unit for j, t in enumerate((pseudoinverse(X) @ y).tolist()) if t}, None
 
 
 def _with_uniqueness(problem: Problem, solution: Solution, deadline: float) -> Solution:

@@ -10,6 +10,7 @@ from itertools import accumulate, takewhile
 
 from flint import fmpq
 
+from certify.estimators.active_set import interruptions
 from certify.estimators.normal_equations import moved, null_vector
 from certify.estimators.stepwise import good_support
 from certify.kernel.errors import Rejected
@@ -64,7 +65,7 @@ def select(
     """
     clock = _Clock(MAX_STEPS * 9 // 10)
     search = _Search(Selection(loss, min(k, loss.d), penalty, clock), ties)
-    interruptions = (KeyboardInterrupt,) if deadline < math.inf else ()
+    endings: tuple[type[BaseException], ...] = (Rejected, TimeoutError, *interruptions(deadline))
     try:
         search.start(hint, deadline)
         clock.deadline, first = deadline, search.theta
@@ -72,7 +73,7 @@ def select(
         if search.theta != first and search.needs_dependent_supports():
             tree = search.run()  # The lists made before this fit was found passed over them.
         lower, unique = search.value, True if ties else None
-    except (Rejected, TimeoutError, *interruptions):
+    except endings:
         clock.left, clock.deadline = MAX_STEPS * 9 // 10, math.inf
         (tree, lower), unique = search.outline(deadline), None
     if search.another is not None and lower == search.value:

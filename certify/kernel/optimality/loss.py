@@ -31,7 +31,15 @@ def sign(value: fmpq | fmpz | float) -> int:
 
 def solve(matrix: fmpz_mat, right: Sequence[fmpq | fmpz]) -> list[fmpq]:
     """Solve a square system. Raises ZeroDivisionError if it is singular."""
-    return fmpq_mat(matrix).solve(fmpq_mat(len(right), 1, right)).entries() if right else []
+    size, column = len(right), fmpq_mat(len(right), 1, right)
+    if not 4 < size <= 22:
+        return fmpq_mat(matrix).solve(column).entries() if right else []
+    # At these sizes, elimination in integers takes about half as long.
+    integers, denominator = column.numer_denom()
+    augmented = fmpz_mat([[*row, entry] for row, entry in zip(matrix.tolist(), integers.entries(), strict=True)])
+    reduced, _, _ = augmented.rref()
+    denominator *= reduced[size - 1, size - 1]  # every pivot, or 0 if the matrix is singular
+    return [fmpq(reduced[i, size], denominator) for i in range(size)]
 
 
 class Loss(ABC):
@@ -138,6 +146,7 @@ class DataLoss(Loss):
         self.n, self.divisor = len(response), scale * scale * len(response)
         self.b, self.c = (row * design).entries(), (row * row.transpose())[0, 0]
         self.entries = self._design.entries()
+        self._last_taken: tuple[list[int], fmpz_mat] = [], fmpz_mat(0, self.n)
 
     @cached_property
     def bits(self) -> int:
@@ -147,8 +156,13 @@ class DataLoss(Loss):
         return self._take(columns).transpose()
 
     def _take(self, columns: Sequence[int]) -> fmpz_mat:
-        """These columns of X, as rows."""
-        return fmpz_mat([self.entries[j :: self.d] for j in columns]) if columns else fmpz_mat(0, self.n)
+        """These columns of X, as rows. A solve and its check ask for the same ones."""
+        if not columns:
+            return fmpz_mat(0, self.n)
+        if list(columns) != self._last_taken[0]:
+            d = self.d
+            self._last_taken = list(columns), fmpz_mat([self.entries[j::d] for j in columns])
+        return self._last_taken[1]
 
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
         left = self._take(rows)
