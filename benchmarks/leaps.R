@@ -1,5 +1,6 @@
 # Exact BIC with leaps for each response, told the largest optimal size.
 # Usage: Rscript leaps.R FOLDER SIZE TAU_SQUARED. Prints the CPU seconds, then each objective.
+# On wide designs, where one response can take seconds, it starts no further one after two seconds.
 arguments <- commandArgs(trailingOnly = TRUE)
 X <- as.matrix(read.table(file.path(arguments[1], "X.txt")))
 Y <- as.matrix(read.table(file.path(arguments[1], "Y.txt")))
@@ -13,5 +14,12 @@ best <- function(y) {
 }
 
 invisible(loadNamespace("leaps"))
-spent <- system.time(objectives <- apply(Y, 2, best))
+objectives <- numeric(0)
+spent <- system.time({
+  stop_at <- proc.time()[["user.self"]] + 2
+  for (draw in seq_len(ncol(Y))) {
+    objectives[draw] <- best(Y[, draw])
+    if (ncol(X) >= 30 && proc.time()[["user.self"]] > stop_at) break
+  }
+})
 cat(sprintf("%.17g", c(spent[["user.self"]] + spent[["sys.self"]], objectives)), sep = "\n")

@@ -72,10 +72,11 @@ def lasso_rows(seed: int) -> Iterator[Row]:
                 yield Row(f"({n}, {d}) {design}, {name}", seconds / draws, peer, 4)
 
 
-def leaps_seconds(X: Any, Y: Any, theta: Any, tau: float) -> float | None:
+def leaps_seconds(X: Any, Y: Any, theta: Any, tau: float) -> tuple[float | None, int]:
+    """Its time for one draw, and the number of draws that it solved."""
     probe = ["Rscript", "-e", "library(leaps)"]
     if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True).returncode:
-        return None
+        return None, Y.shape[1]
     sizes = (theta != 0).sum(axis=0)
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(Path(folder, "X.txt"), X)
@@ -88,19 +89,20 @@ def leaps_seconds(X: Any, Y: Any, theta: Any, tau: float) -> float | None:
             repr(tau**2),
         ]
         seconds, *objectives = map(float, subprocess.check_output(command, text=True).split())
-    require(np.allclose(objectives, ((Y - X @ theta) ** 2).mean(axis=0) + tau**2 * sizes, 1e-9, 0), "leaps")
-    return seconds / Y.shape[1]
+    ours = ((Y - X @ theta) ** 2).mean(axis=0) + tau**2 * sizes
+    require(np.allclose(objectives, ours[: len(objectives)], 1e-9, 0), "leaps")
+    return seconds / len(objectives), len(objectives)
 
 
 def bic_rows(seed: int) -> Iterator[Row]:
     rng, n = np.random.default_rng(seed), 100
     tau = math.sqrt(math.log(n) / n)
-    estimators.bic(np.eye(2), np.ones(2), 0.1)
     for d, draws in ((12, 1000), (20, 500), (30, 100), (40, 30)):
         for design in DESIGNS:
             X, Y = draw_model(rng, design, n, d, draws)
-            seconds, theta = timed(partial(estimators.bic, X, Y, tau))
-            yield Row(f"({n}, {d}) {design}", seconds / draws, leaps_seconds(X, Y, theta, tau), 30)
+            peer, solved = leaps_seconds(X, Y, estimators.bic(X, Y, tau), tau)
+            seconds, _ = timed(partial(estimators.bic, X, Y[:, :solved], tau))
+            yield Row(f"({n}, {d}) {design}", seconds / solved, peer, 30)
 
 
 def sympy_lasso(X: sympy.Matrix, y: sympy.Matrix, tau: sympy.Rational) -> list[Any]:
@@ -118,11 +120,12 @@ def sympy_lasso(X: sympy.Matrix, y: sympy.Matrix, tau: sympy.Rational) -> list[A
 def exact_lasso_rows(seed: int) -> Iterator[Row]:
     """Entries are doubles read exactly. `exact.lasso` ends only when its exact KKT check passes."""
     rng = np.random.default_rng(seed)
-    estimators.lasso(np.eye(2), np.ones(2), 0.1)
+    # The first call loads the kernels, and the parts of sympy that are imported on demand.
+    sympy_lasso(sympy.Matrix([[2, 1], [1, 3], [0, 1]]), sympy.Matrix([1, 2, 3]), sympy.Rational(1, 10))
     for n, d in ((6, 4), (30, 50), (200, 500)):
         for design in DESIGNS:
             ours = peer = 0.0
-            repeats = 5 if d < 100 else 1
+            repeats = {6: 20, 30: 5, 200: 1}[n]
             for _ in range(repeats):
                 X, Y = draw_model(rng, design, n, d, 1)
                 tau = min(theory_tau(n, d), abs(X.T @ Y).max() / n) / 5
