@@ -302,3 +302,4 @@ def _on_a_subset(context: Context, near: list[Term]) -> None:
             if canonical(make("diag", subset) @ whole) is vector and canonical(make("norm2", whole)) in near:
                 context.law("sparse_cauchy_schwarz", u=vector)
                 context.law("norm2_restricted", u=whole, S=subset)
+                context.law("norm1_splitting", u=whole, S=subset)
