@@ -49,8 +49,9 @@ def _failure(decision: Decision) -> Iterator[tuple[str, str]]:
         condition = undefined_at(witness)
         yield "Undefined", f"it needs {show(condition, names)}" if condition else ""
     elif sides := sides_at(witness):
-        yield "Left", f"{show(sides.left_term, names)} = {sides.left}"
-        yield "Right", f"{show(sides.right_term, names)} = {sides.right}".replace("~C", record.get("family", "C"))
+        for label, term, value in (("Left", sides.left_term, sides.left), ("Right", sides.right_term, sides.right)):
+            text = show(term, names).replace("~C", record.get("family", "C"))
+            yield label, value if text == value else f"{text} = {value}"
         yield "So", f"left {sides.relation} right" + f" ({sides.remark})" * bool(sides.remark)
 
 
@@ -66,7 +67,7 @@ def show_decision(decision: Decision, certificate: Path | None, all_steps: bool)
         family = decision.statement and decision.statement.hides_constant and decision.verdict == "refuted"
         section(console, "Counterexample" + " to every constant C" * bool(family), indented(_failure(decision)))
     if decision.checked and decision.verdict in ("proved", "vacuous"):
-        steps = told(decision.checked, all_steps)
+        steps = told(decision.checked, all_steps or decision.verdict == "vacuous")
         hidden = 0 if all_steps else max(0, len(steps) - _MOST_STEPS)
         title = "Proof" if decision.verdict == "proved" else "The hypotheses contradict each other"
         omitted = [Text(f"  {hidden} earlier steps are left out: --all-steps prints them.", "dim")] * bool(hidden)

@@ -137,7 +137,7 @@ def _as_text(claim: object, given: object, let: object) -> tuple[str, tuple[str,
             )
         signs, integers = assumptions(line for line in symbolic if not isinstance(line, int))
         lines[1:1], declarations = signs, [*integers, *declarations]
-    return str(lines[0]), tuple(map(str, lines[1:])), tuple(declarations)
+    return str(lines[0]), tuple(map(str, lines[1:])), tuple(map(str, declarations))
 
 
 def check(claim: object, given: object = (), let: object = (), *, timeout: object = TIMEOUT) -> Decision:

@@ -1,6 +1,6 @@
 """Witnesses against `<~`: values in terms of the hidden constant that defeat it, however large it is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from flint import arb, ctx, fmpq
@@ -68,20 +68,25 @@ def _defeats_all(space: Space, choices: list[Choice], constants: Sequence[str]) 
 
 
 def _plainer(space: Space, choices: list[Choice], constants: Sequence[str]) -> list[Choice]:
-    """With 1 for every variable that need not move."""
+    """With 1, an edge or the bare offset for every variable that needs no more."""
     for at in reversed(range(len(choices))):
-        other = [*choices[:at], (0, ONE), *choices[at + 1 :]]
-        choices = other if other != choices and _defeats_all(space, other, constants) else choices
+        anchor, offset = choices[at]
+        for choice in ((0, ONE), (anchor, ZERO), (0, offset)):
+            if choice == choices[at] or _defeats_all(space, [*choices[:at], choice, *choices[at + 1 :]], constants):
+                choices = [*choices[:at], choice, *choices[at + 1 :]]
+                break
     return choices
 
 
-def families(space: Space, rng: Random, samples: int) -> Iterator[dict[Term, Term]]:
-    """The simplest family of each growth that has one. The space's first variable is the hidden constant."""
+def families(space: Space, rng: Random, samples: int) -> list[dict[Term, Term]]:
+    """One family for each growth that has one, the plainest first. The space's first variable is the constant."""
+    best: list[dict[Term, Term]] = []
     tried: set[tuple[Choice, ...]] = set()
     for text, constants in _GROWTHS:
-        growth, found = parse(text, {"C": HIDDEN}), []
+        growth = parse(text, {"C": HIDDEN})
+        found: list[dict[Term, Term]] = []
         moving = [growth, growth, growth, ONE / growth, ONE / growth, -growth, -(ONE / growth), growth**2]
-        for _ in range(min(samples // len(_GROWTHS), 3 * 6 ** (len(space.order) - 1))):
+        for _ in range(min(samples // len(_GROWTHS), 6 * 6 ** (len(space.order) - 1))):
             space.budget.spend(2 * space.cost + 3)
             with ctx.workprec(256):
                 choices = _drawn(space, moving, constants[0], rng)
@@ -91,7 +96,15 @@ def families(space: Space, rng: Random, samples: int) -> Iterator[dict[Term, Ter
             if len(found) < 4 and _defeats_all(space, choices, constants):
                 choices = _plainer(space, choices, constants)
                 found.append({space.order[at]: _family_term(space, at, *c) for at, c in enumerate(choices, 1)})
-        yield from sorted(found, key=lambda values: sum(t.size + 10 * (HIDDEN in t.free) for t in values.values()))[:1]
+        best += sorted(found, key=lambda values: (_intricacy(values), sum(term.size for term in values.values())))[:1]
+        if sum(_intricacy(values) <= 1 for values in best) >= 3 or (best and not _intricacy(best[-1])):
+            break
+    return sorted(best, key=_intricacy)
+
+
+def _intricacy(values: dict[Term, Term]) -> int:
+    """How many values move, counting twice one that keeps its distance from another."""
+    return sum(len(term.free) for term in values.values() if term.op != "var")
 
 
 def _family_term(space: Space, at: int, anchor: int, offset: Term) -> Term:

@@ -181,7 +181,7 @@ def ordered(variables: Sequence[Term], premises: Iterable[Term]) -> tuple[list[T
 
 def by_last_variable(formulas: Iterable[Term], order: Sequence[Term]) -> list[list[Term]]:
     """For each variable, the formulas that can be judged once it has its value. Closed ones go to the first."""
-    groups: list[list[Term]] = [[] for _ in order or [None]]
+    groups: list[list[Term]] = [[] for _ in range(max(len(order), 1))]
     for formula in formulas:
         groups[max((at for at, var in enumerate(order) if var in formula.free), default=0)].append(formula)
     return groups

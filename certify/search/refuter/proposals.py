@@ -87,7 +87,7 @@ def _among_numbers(
         return
     if HIDDEN in target.free:
         space = Space([HIDDEN, *reduction.variables], [make("lt", ZERO, HIDDEN), *reduction.premises], target, budget)
-        found = families(space, rng, 2 * samples)
+        found = iter(families(space, rng, 3 * samples))
     else:
         space = Space(reduction.variables, reduction.premises, target, budget)
         found = solutions_of(space, space.search(rng, samples, 1 + samples // 150, 40))

@@ -32,8 +32,9 @@ from certify.kernel.terms import (
 )
 from certify.kernel.values import Undecided
 from certify.search.refuter.isolation import LAWS
+from certify.search.refuter.literals import literal
 from certify.search.refuter.options import size_of
-from certify.search.refuter.scene import NO_VALUE, Record, Scene, Values, dimensions, literal, unused_name
+from certify.search.refuter.scene import NO_VALUE, Record, Scene, Values, dimensions, unused_name
 
 _NEEDS_NUMBERS = ESTIMATORS | {"rank", "pinv", "proj", "lambda_min"}
 
@@ -103,7 +104,7 @@ def by_coordinates(scene: Scene, rng: Random) -> Reduction:
         else:
             chosen[var] = listed[int(len(listed) * rng.random() ** 2)]
         values[var] = substitute(chosen[var], values)
-    premises = []
+    premises: list[Term] = []
     for premise in statement.premises:
         # What holds by construction is left for the kernel to confirm at the end.
         if premise.op not in LAWS | ESTIMATORS:
@@ -210,8 +211,9 @@ class _Blocks:
 
         def text(term: Term) -> str:
             term = substitute(term, {symbol: closed[symbol] for symbol in term.free & closed.keys()})
-            whole = term.whole and term.value is not None and abs(term.value) < 10**7
-            return _shown(number(term.value) if whole else term, self.statement)
+            if term.whole and term.value is not None and abs(term.value) < 10**7:
+                return str(term.value)
+            return _shown(term, self.statement)
 
         for var in sorted(self.statement.variables, key=lambda var: var not in self.lengths):
             value = self.known[var]

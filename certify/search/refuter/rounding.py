@@ -93,7 +93,8 @@ def term_at(space: Space, at: int, anchor: int, offset: Term) -> Term:
     base = space.anchors[at][anchor]
     base = base if base.value is None else number(base.value)
     if offset is not ZERO:
-        base = base - number(-offset.value) if offset.op == "num" and (offset.value or 0) < 0 else base + offset
+        value = offset.value if offset.op == "num" else None
+        base = base - number(-value) if value is not None and value < 0 else base + offset
     return make("floor", base + fmpq(1, 2)) if space.order[at].whole and not base.whole else base
 
 

@@ -13,8 +13,6 @@ from certify.kernel import values as exact
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.laws import Source, read_source
-from certify.kernel.notation import parse
-from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.terms import (
     DIMENSION,
@@ -36,12 +34,12 @@ from certify.kernel.values import Undecided
 from certify.search.budget import Budget
 from certify.search.refuter import options
 from certify.search.refuter.isolation import LAWS, by_last_variable, ordered, solutions
+from certify.search.refuter.literals import is_literal, is_zero, literal, written
 from certify.search.refuter.numeric import plausible
 
 Record = dict[str, Any]
 Values = dict[Term, Term]
 MAX_WORK = 60_000  # of one evaluation
-MAX_LISTED = 36
 MAX_NOISE_ENTRIES = 6  # a longer vector takes one random sign, since every outcome is enumerated
 NO_VALUE = (Undecided, InputError, Rejected, ZeroDivisionError)
 
@@ -275,7 +273,7 @@ class Scene:
                 value = self._simplified(value)
             except NO_VALUE:
                 continue
-            if value in seen or (nonzero and var not in self.definitions.keys() - self.noise and _is_zero(value)):
+            if value in seen or (nonzero and var not in self.definitions.keys() - self.noise and is_zero(value)):
                 continue
             seen.add(value)
             extended = values | {var: value}
@@ -316,46 +314,3 @@ def _parts_like(term: Term, var: Term) -> Iterator[Term]:
         yield term
     for arg in term.args:
         yield from _parts_like(arg, var)
-
-
-def literal(value: Any, like: Term) -> Term | None:
-    """An evaluator's value as a numeral, a list or a set, if it is rational and small."""
-    if isinstance(value, fmpq):
-        return number(value) if value.height_bits() < 130 else None
-    if isinstance(value, Term):
-        return None
-    if isinstance(value, frozenset):
-        members = ", ".join(map(str, sorted(value)))
-        return parse(f"{{{members}}}", {}, like.sort) if len(value) < 10 else None
-    items = exact.rows(value)
-    if len(items) * (len(items[0]) if isinstance(items[0], list) else 3) > MAX_LISTED:
-        return None
-    parts = [part for item in items if (part := literal(item, like))]
-    return make("list", *parts) if len(parts) == len(items) else None
-
-
-def _members(term: Term) -> list[str] | None:
-    """The members of a set that is written as a list of them."""
-    body = term.args[2] if term.op == "members" else TRUE
-    parts = body.args if body.op in ("or", "false") else (body,)
-    listed = all(part.op == "eq" and part.args[0] is term.args[0] and part.args[1].op == "num" for part in parts)
-    return [str(part.args[1].value) for part in parts] if listed else None
-
-
-def is_literal(term: Term) -> bool:
-    return term.op == "num" or _members(term) is not None or (term.op == "list" and all(map(is_literal, term.args)))
-
-
-def _is_zero(term: Term) -> bool:
-    return (
-        term.value == 0
-        or term is FALSE
-        or _members(term) == []
-        or (term.op == "list" and all(map(_is_zero, term.args)))
-    )
-
-
-def written(term: Term, names: Mapping[str, Any]) -> str:
-    if (members := _members(term)) is not None:
-        return f"{{{', '.join(members)}}}"
-    return str(term.args[0].value) if term.op == "position" else show(term, names)

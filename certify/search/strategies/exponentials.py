@@ -153,14 +153,13 @@ def tangent_moves(region: Region, goal: Goal) -> Iterator[Move]:
 
 
 def variable_moves(region: Region, goal: Goal) -> Iterator[Move]:
-    """Take a root, or the inverse of a variable, as a new variable."""
+    """Take a root, or a variable's inverse or logarithm, as a new variable."""
     term = term_of(goal.value)
 
     def attempt(named: Term, leaf: Term, inverse: Term, depth: int) -> Known | None:
-        known = region.sign(polynomial(named), True) or region.sign(polynomial(named))
-        return known and renamed(
-            region, goal, named, lambda name: (leaf, replaced(inverse, {named: name})), [known], depth
-        )
+        sign = region.oriented(polynomial(named)) or region.oriented(polynomial(named), strict=False)
+        facts = [sign[1]] if sign else []
+        return renamed(region, goal, named, lambda name: (leaf, replaced(inverse, {named: name})), facts, depth)
 
     linked = [fact.formula for fact in region.facts if not set(leaves(fact.formula)).isdisjoint(leaves(term))]
     for atom in parts(term, *map(canonical, linked)):
@@ -175,6 +174,10 @@ def variable_moves(region: Region, goal: Goal) -> Iterator[Move]:
                 )
                 break
     for leaf in leaves(term):
+        logarithm = make("log", leaf)
+        is_nested = any(part.op in ("log", "exp", "sqrt") and logarithm in parts(*part.args) for part in parts(term))
+        if is_nested and leaf not in leaves(replaced(term, {logarithm: ONE})):
+            yield Move(difficulty(goal.value) - 10, partial(attempt, logarithm, leaf, make("exp", logarithm)))
         inside = any(part.op in ("log", "exp") and leaf in leaves(part) for part in parts(term))
         column = region.samples.blurred(leaf)[0]
         if inside and ("named", leaf) not in region.marks and region.samples.allow(leaf, True) and (column > 500).any():

@@ -83,9 +83,9 @@ def interval_moves(region: Region, goal: Goal) -> Iterator[Move]:
         else:
             yield Move((MAX_BOXES - left[0]) / 4, partial(_by_boxes, region, goal, box, plan))
             return
-    if len(variables) == 1 and "cut" not in region.marks and (cuts := _cuts(region, goal, variables[0])):
-        inner = region.kept("cut", partial(region.inside, None))
-        inner.marks |= {"cut"}
+    if len(variables) == 1 and ("cut", *variables) not in region.marks and (cuts := _cuts(region, goal, variables[0])):
+        inner = region.kept(("cut", *variables), partial(region.inside, None))
+        inner.marks |= {("cut", *variables)}
         yield Move(difficulty(goal.value) + 2, partial(_in_pieces, inner, goal, variables[0], cuts))
 
 

@@ -208,16 +208,17 @@ def constant_moves(region: Region, goal: Goal) -> Iterator[Move]:
         return fact and with_bound(region, goal, fact, atom, depth + 1)
 
     atoms = ring.atoms_of(goal.value)
-    penalty = 12 * any(leaves(atom) and atom.op in ("log", "exp") for atom in atoms)
+    if any(leaves(atom) and atom.op in ("log", "exp") for atom in atoms):
+        return  # their derivatives will bring the constant down to a polynomial goal
     for atom in [atom for atom in atoms if not leaves(atom)][:1]:
         ball = balls.ball(atom, 256)
         for digits in (3, 10) if ball.is_finite() and 1e-300 < abs(ball) < 1e300 else ():
-            for way, end, rounding in ((1, ball.lower(), "down"), (-1, ball.upper(), "up")):
-                near = round_to_digits(end.fmpq(), digits, "down" if rounding == "down" else "up")
-                bound = polynomial((atom - near) * way)
+            below = round_to_digits(ball.lower().fmpq(), digits, "down")
+            above = round_to_digits(ball.upper().fmpq(), digits, "up")
+            for bound in (polynomial(atom - below), polynomial(-atom + above)):
                 _, quotient, remainder = divided(goal.value, bound, atom)
                 if region.samples.allow(quotient) and region.samples.allow(remainder, True):
-                    yield Move(difficulty(remainder) + penalty + 4 * (digits > 3) - 0.5, partial(attempt, bound, atom))
+                    yield Move(difficulty(remainder) + 4 * (digits > 3) - 0.5, partial(attempt, bound, atom))
 
 
 def rational_bound(region: Region, atom: Term, way: int) -> tuple[fmpq, Known] | None:
