@@ -14,6 +14,7 @@ from flint import fmpq
 import certify
 from certify.data.design import matrix_record
 from certify.data.table_input import load_table
+from certify.estimators.restricted import cover
 from certify.estimators.restricted import enclose as search
 from certify.estimators.restricted.numbers import Clock
 from certify.kernel.spectrum import check_design
@@ -184,3 +185,15 @@ def test_the_result_does_not_depend_on_the_workers(monkeypatch):
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=60
     ) as cluster:
         assert enclosures(X, 2, Workers(scheduler=cluster.scheduler_address, patience_seconds=60)) == alone
+
+
+def test_the_screen_of_a_wide_design_is_scaled_to_leave_fewer_pairs(monkeypatch):
+    X = gaussian(0, 60, 70)
+    X[:, 1:] += X[:, :-1]
+    scaled = certified(X, k=2)
+    monkeypatch.setattr(cover, "_MANY_COLUMNS", 71)
+    plain = certified(X, k=2)
+    assert_closed(scaled)
+    assert scaled.restricted_eigenvalue.lower <= plain.restricted_eigenvalue.upper
+    trees = [len(result.certificate["restricted_eigenvalue"]["proof"]["trees"]) for result in (scaled, plain)]
+    assert trees[0] < trees[1]

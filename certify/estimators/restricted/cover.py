@@ -27,6 +27,7 @@ from certify.kernel.spectrum.supports import doubtful_supports
 from certify.workers import Workers
 
 TASK_ENTRIES = 400_000  # cones times columns: some tens of milliseconds
+_MANY_COLUMNS = 64
 # What one cone costs about as much as: sign patterns tried on the screen, and steps of the kernel.
 _LISTED_PER_CONE, _STEPS_PER_CONE = 100, 1_000
 
@@ -71,10 +72,7 @@ class Screened:
 
     def __init__(self, floats: Floats, rows: Floats, k: int, compatibility: bool, level: float, margin: float) -> None:
         self.k, self.compatibility, self.level = k, compatibility, level * (1 + margin)
-        images = rows @ floats
-        # Scaled so that the bound is tight on the worst supports. For the rows of G⁻¹ this gives level·G⁻¹.
-        reaches = (images * rows).sum(axis=1) - (k - 1) * _off_diagonal_peaks(images)
-        rows = rows * (level / np.maximum(reaches, level))[:, None]
+        rows = rows * _scales(floats, rows, k, compatibility, level)[:, None]
         # Rounding G to 2^resolution costs a row of ℓ₁ norm L at most (8L + L²)·|w|₁² such units.
         length = max(np.abs(rows).sum(axis=1).max(), CONE * k + 1)
         self.resolution = math.floor(math.log2(margin * level / (1.2 * k * length * (length + 8))))
@@ -121,6 +119,27 @@ class Screened:
             for support, pattern in zip(chosen.tolist(), minus.tolist(), strict=True)
         ]
         return Cones(chosen, 1.0 - 2 * minus, np.tile(np.eye(k), (count, 1, 1)), np.array(trees, object))
+
+
+def _scales(floats: Floats, rows: Floats, k: int, compatibility: bool, level: float) -> Floats:
+    """Factors for the rows of a screen."""
+    images = rows @ floats
+    values, peaks = (images * rows).sum(axis=1), _off_diagonal_peaks(images)
+    # These make the bound tight on the worst supports. For the rows of G⁻¹ they give level·G⁻¹.
+    tight: Floats = level / np.maximum(values - (k - 1) * peaks, level)
+    if k != 2 or len(rows) < _MANY_COLUMNS:
+        return tight
+    squares, shared = images @ rows.T, level / 2 * compatibility
+
+    def failing_pairs(scales: Floats) -> int:
+        scaled, drift = images * scales[:, None], CONE * peaks * scales
+        products = scaled + scaled.T - squares * scales * scales[:, None]
+        room = np.sqrt(np.maximum(products.diagonal() - 2 * drift - level + shared, 0))
+        spare = room * room[:, None] - drift - drift[:, None] - shared
+        return int(np.count_nonzero(products > spare) + np.count_nonzero(-products > spare))
+
+    # Where many pairs fail anyway, rows of equal length in G leave fewer.
+    return min(tight, np.sqrt(level / np.maximum(values, level / 2)), key=failing_pairs)
 
 
 def _off_diagonal_peaks(matrix: Floats) -> Floats:

@@ -14,6 +14,7 @@ MAX_BITS = 40_000  # of a matrix entry, and of an integer in a proof
 MAX_STEPS = 3 * 10**9  # a step is about one operation on small integers
 
 _INTEGERS = re.compile(r"-?[0-9]++(?: -?[0-9]++)*+")
+_COLUMNS = {str(j): j for j in range(MAX_COLUMNS)}  # quicker than parsing, and a proof has millions
 
 
 class Work:
@@ -72,8 +73,11 @@ def integers(text: object, length: int, what: str, bits: int = MAX_BITS) -> list
 
 
 def indices(text: object, d: int, what: str) -> list[int]:
-    found = integers(text, text.count(" ") + 1 if isinstance(text, str) else 1, what, 64)
-    if min(found) < 0 or max(found) >= d or len(set(found)) != len(found):
+    try:
+        found = list(map(_COLUMNS.__getitem__, text.split(" ", d))) if isinstance(text, str) else []
+    except KeyError:
+        found = []
+    if not found or max(found) >= d or len(set(found)) != len(found):
         raise Rejected(f"{what} is not a list of distinct columns")
     return found
 
