@@ -22,6 +22,7 @@ SECTIONS = {
     "exact": ("solvers", "exact_lasso_section"),
     "restricted": ("restricted_eigenvalue", "section"),
     "restricted-large": ("restricted_eigenvalue", "large_section"),
+    "claims": ("claims", "section"),
     "tables": ("tables", "section"),
     "commands": ("commands", "section"),
     "report": ("commands", "report_section"),

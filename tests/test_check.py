@@ -24,7 +24,12 @@ def _lines(*names):
     return [json.loads(text) for name in names for text in (CASES / name).read_text(encoding="utf-8").splitlines()]
 
 
-@pytest.mark.parametrize("line", _lines("scalar_claims.jsonl", "vector_claims.jsonl"), ids=lambda line: line["id"])
+# All are model-labelled. The fresh lines were written after the search, which was not tuned to them;
+# benchmarks/claims.py runs all sixty.
+LINES = _lines("scalar_claims.jsonl", "vector_claims.jsonl") + _lines("fresh_claims.jsonl")[1::4]
+
+
+@pytest.mark.parametrize("line", LINES, ids=lambda line: line["id"])
 def test_lines_from_proofs(line):
     decision = certify.check(line["claim"], line["given"], line["let"], timeout=PATIENCE)
     assert decision.verdict == ("proved" if line["truth"] else "refuted")
