@@ -194,9 +194,17 @@ def test_the_printed_proof_is_judged_apart_from_the_statement(write_module, run_
     assert (ran.json["results"][0]["printed_proof"], ran.claims["m.s"]["verdict"]) == (expected, "proved")
 
 
+def test_a_claim_with_no_proof_is_tried_much_harder(write_module, run_certify):
+    claim = "'(a + b)^2 <= 2*a^2 + 2*b^2'"
+    module = write_module("m", f"result.step('open', {claim}, unproved='tested only')\nresult.step('shown', {claim})")
+    claims = run_certify("report", module, "--json", "--jobs", 1).claims
+    assert (claims["m.open"]["verdict"], claims["m.shown"]["verdict"]) == ("tested", "proved")
+    assert claims["m.open"]["examples"] > 4 * claims["m.shown"]["examples"]
+
+
 def test_an_interrupted_run_resumes(write_module, tmp_path, monkeypatch):
     for name in "abc":
-        write_module(name, f"result.step('line', '{name}^2 >= 0', unproved='tested only')")
+        write_module(name, f"result.step('line', '{name}^2 >= 0')")
     ran, real = [], numeric.run
 
     def run(task):

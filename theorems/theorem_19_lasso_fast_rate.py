@@ -6,7 +6,7 @@ error in expectation is false, because τ grows as δ shrinks and the bound does
 
 import sympy
 
-from certify import Result, Step, Witness, averaged, case, error, fix, have, summed, suppose, use
+from certify import Instances, Result, Step, Witness, averaged, case, error, fix, have, summed, suppose, use
 
 from ._model import INC, LEVEL, NOISE, POSITIVE_SIGMA, TUNED, d, delta, k, n, sigma, wherever
 from .lasso_estimator import LASSO, LASSO_MODEL
@@ -162,7 +162,16 @@ result.step(
     proof=_on_event("dot(eps, X @ Delta) <= n*tau/2*norm1(Delta)", "noise_by_holder"),
 )
 
-on_event = any_design.assuming(EVENT)
+# Two columns that nearly agree, and noise at a corner of the event: the error then lies near the edge of the cone.
+_NEAR_THE_EDGE = {
+    "n": "2",
+    "d": "2",
+    "tau": "1",
+    "X": "[[2.98, 1], [0.01, 0]]",
+    "theta": "[300, 0]",
+    "eps": "[1, -398]",
+}
+on_event = any_design.assuming(EVENT, instances=Instances(extremes=[_NEAR_THE_EDGE]))
 _DAGGER = [
     "D^2 + n*tau*norm1(Delta)",
     "2*n*tau*norm1(Delta) + 2*n*tau*signal_l1 - 2*n*tau*norm1(theta_hat)",

@@ -24,6 +24,7 @@ from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
 from certify.workers import Workers
 
+UNPROVED_EFFORT = 16
 DEEP_EFFORT = 140  # the trials have a fixed part, so this is what gives a hundred times the examples and draws
 
 

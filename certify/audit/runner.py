@@ -57,6 +57,10 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
             if claim in checked:
                 _weigh(judged[claim], evidence, certifier)
                 run.progress("Testing and simulating", done := done + 1, len(checked))
+    # Where the trials are all that a verdict rests on, they try much harder.
+    doubtful = {claim: one.tested_constant for claim, one in checked.items() if not run.deep and _only_tried(one)}
+    for claim, evidence in _trials(doubtful, run, numeric.UNPROVED_EFFORT):
+        _weigh(judged[claim], evidence, certifier)
     results = [Audited(result, {c: judged[c] for c in selection.claims[result]}) for result in selection.in_order()]
     _add_hidden_problems(judged, certifier)
     found = Audit(results, certifier, list(selection.mistakes), run.seed, run.deep)
@@ -94,6 +98,10 @@ def _should_hold(judged: Judged) -> bool:
     return not claim.fails or not (claim.fails.witness or claim.fails.evidence or claim.purpose)
 
 
+def _only_tried(judged: Judged) -> bool:
+    return judged.verdict == "tested" and judged.evidence is not None and judged.evidence.method == "exact"
+
+
 def _ready_for_trial(claim: Claim) -> bool:
     if claim.quoted or claim.fails or claim.checker:
         return False
@@ -103,9 +111,11 @@ def _ready_for_trial(claim: Claim) -> bool:
         return False
 
 
-def _trials(constants: Mapping[Claim, str | None], run: Run) -> Generator[tuple[Claim, Evidence], None, None]:
+def _trials(
+    constants: Mapping[Claim, str | None], run: Run, effort: int = 1
+) -> Generator[tuple[Claim, Evidence], None, None]:
     """Evidence on these claims, each with this number behind its `<~`. Claims of one result share a task."""
-    effort = numeric.DEEP_EFFORT if run.deep else 1
+    effort = numeric.DEEP_EFFORT if run.deep else effort
     grouped: dict[tuple[str, Result, int], list[Claim]] = {}
     for claim, constant in constants.items():
         method = "simulation" if claim.statement.conclusion.probabilistic else "exact"
