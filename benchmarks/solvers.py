@@ -128,6 +128,8 @@ def exact_lasso_rows(seed: int) -> Iterator[Row]:
             repeats = {6: 20, 30: 5, 200: 1}[n]
             for _ in range(repeats):
                 X, Y = draw_model(rng, design, n, d, 1)
+                while np.linalg.matrix_rank(X) < min(n, d):  # minimisers could then differ
+                    X, Y = draw_model(rng, design, n, d, 1)
                 tau = min(theory_tau(n, d), abs(X.T @ Y).max() / n) / 5
                 design_matrix = fmpq_mat(n, d, [fmpq(*v.as_integer_ratio()) for v in X.flat])
                 response = [fmpq(*v.as_integer_ratio()) for v in Y.flat]
