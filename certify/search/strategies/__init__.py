@@ -13,7 +13,8 @@ from certify.kernel.values import Undecided
 from certify.search.context import Context, is_comparison
 from certify.search.derivation import Known
 from certify.search.strategies.algebra import is_arithmetic, leaves, parts
-from certify.search.strategies.cases import afresh, as_inequalities, learn
+from certify.search.strategies.cases import afresh, as_inequalities
+from certify.search.strategies.learning import learn
 from certify.search.strategies.region import Goal, Region, goal_of
 from certify.search.strategies.samples import Samples
 from certify.search.strategies.signs import solve

@@ -19,7 +19,8 @@ from certify.kernel.terms import ONE, REAL, TRUE, ZERO, Term, bind, fresh, insta
 from certify.search.derivation import Known
 from certify.search.strategies import algebra
 from certify.search.strategies.algebra import coefficients, difficulty, leaves, parts, replaced
-from certify.search.strategies.cases import by_cases, forget, learn, restricted, roots, transferred
+from certify.search.strategies.cases import by_cases, restricted, roots
+from certify.search.strategies.learning import forget, learn, transferred
 from certify.search.strategies.region import SIDE_DEPTH, Goal, Move, Part, Region, is_strict
 from certify.search.strategies.rewriting import by_identity, rewritten
 from certify.search.strategies.samples import Column, Mask, Samples, fractions_of_the_way

@@ -153,7 +153,7 @@ def tangent_moves(region: Region, goal: Goal) -> Iterator[Move]:
 
 
 def variable_moves(region: Region, goal: Goal) -> Iterator[Move]:
-    """Take a root, or a variable's inverse or logarithm, as a new variable."""
+    """Take a root, or a variable's multiple, inverse or logarithm, as a new variable."""
     term = term_of(goal.value)
 
     def attempt(named: Term, leaf: Term, inverse: Term, depth: int) -> Known | None:
@@ -161,10 +161,11 @@ def variable_moves(region: Region, goal: Goal) -> Iterator[Move]:
         facts = [sign[1]] if sign else []
         return renamed(region, goal, named, lambda name: (leaf, replaced(inverse, {named: name})), facts, depth)
 
+    counted = {leaf for part in parts(term) if part.op == "factorial" for leaf in leaves(part)}  # these stay integers
     linked = [fact.formula for fact in region.facts if not set(leaves(fact.formula)).isdisjoint(leaves(term))]
     for atom in parts(term, *map(canonical, linked)):
         power = _root_of(atom)
-        for leaf in leaves(atom) if power else ():
+        for leaf in [leaf for leaf in leaves(atom) if power and leaf not in counted]:
             base = polynomial(power[0]) if power else {}
             rest, slope = (coefficients(base, leaf).get(k, {}) for k in (0, 1))
             if power and degree(base, leaf) == 1 and ring.as_constant(slope) and leaf not in leaves(term_of(rest)):
@@ -174,13 +175,24 @@ def variable_moves(region: Region, goal: Goal) -> Iterator[Move]:
                 )
                 break
     for leaf in leaves(term):
+        arguments = [polynomial(part.args[0]) for part in parts(term) if part.op == "factorial"]
+        strides = {abs(value.get(frozenset([(leaf, 1)]), fmpq(0))) for value in arguments} - {fmpq(0)}
+        if len(strides) == 1 and (stride := strides.pop()) > 1:  # as in binomial(d, 2*k)
+            multiple = canonical(leaf * stride)
+            yield Move(difficulty(goal.value) / 2 - 14, partial(attempt, multiple, leaf, multiple / stride))
         logarithm = make("log", leaf)
         is_nested = any(part.op in ("log", "exp", "sqrt") and logarithm in parts(*part.args) for part in parts(term))
         if is_nested and leaf not in leaves(replaced(term, {logarithm: ONE})):
             yield Move(difficulty(goal.value) - 10, partial(attempt, logarithm, leaf, make("exp", logarithm)))
         inside = any(part.op in ("log", "exp") and leaf in leaves(part) for part in parts(term))
         column = region.samples.blurred(leaf)[0]
-        if inside and ("named", leaf) not in region.marks and region.samples.allow(leaf, True) and (column > 500).any():
+        if (
+            inside
+            and leaf not in counted
+            and ("named", leaf) not in region.marks
+            and region.samples.allow(leaf, True)
+            and (column > 500).any()
+        ):
             yield Move(difficulty(goal.value) + 6, partial(attempt, ONE / leaf, leaf, ONE / (ONE / leaf)))
 
 

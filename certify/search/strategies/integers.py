@@ -9,7 +9,8 @@ from certify.kernel.normal import polynomial, term_of
 from certify.kernel.terms import INTEGER, TRUE, Term, bind, disjunction, fresh, make, negate, number
 from certify.search.derivation import Known
 from certify.search.strategies.algebra import difficulty, is_polynomial, leaves, parts, replaced
-from certify.search.strategies.cases import afresh, by_cases, forget, learn, transferred, where_zero
+from certify.search.strategies.cases import afresh, by_cases, where_zero
+from certify.search.strategies.learning import forget, learn, transferred
 from certify.search.strategies.polynomial import rational_bound
 from certify.search.strategies.region import Goal, Move, Region, goal_of
 from certify.search.strategies.samples import fractions_of_the_way
@@ -105,7 +106,7 @@ def by_induction(region: Region, goal: Goal, leaf: Term, first: int, partner: Te
             return outer, inner, point, facts
 
         outer, inner, point, facts = region.kept(("step", guard), build)
-        contradiction = inner.clash(facts[3], afresh(inner, goal_of(at(point + 1)), depth + 1))
+        contradiction = inner.clash(facts[3], afresh(inner, goal_of(at(point + 1)), depth + 2))
         scope = outer.logic.scope
         return region.denied(
             scope, contradiction and region.derivation.obtain(scope.assumption, inner.logic.scope, contradiction)

@@ -64,6 +64,8 @@ def _by_forced_steps(region: Region, goal: Goal, depth: int) -> Known | None:
     single = len(atoms) == 1 and goal.value == ring.unknown(atoms[0])
     if single and ((known := positive_atom(region, atoms[0], goal)) or atoms[0].op in ("sqrt", "exp")):
         return known
+    if len(atoms) == 1 and atoms[0].op == "factorial" and goal == Goal(polynomial(atoms[0] - 1)):
+        return region.cite("factorial_positive", k=atoms[0].args[0]) if atoms[0].args[0].whole else None
     is_signed_atom = len(goal.value) == 1 and len(atoms) == 1 and abs(next(iter(goal.value.values()))) == 1
     if not (is_signed_atom and term_of(goal.value).op != "pow") and (
         known := unknowns.term_by_term(region, goal, min(depth, 1))
@@ -80,7 +82,8 @@ def _by_forced_steps(region: Region, goal: Goal, depth: int) -> Known | None:
         return case.attempt(depth)
     if known := _by_linear_algebra(region, goal):
         return known
-    if goal.strict and any(canonical(fact.formula) is canonical(Goal(goal.value).formula) for fact in region.facts):
+    is_edge = any(canonical(fact.formula) is canonical(Goal(goal.value).formula) for fact in region.facts)
+    if goal.strict and is_edge and (region.samples.of(goal.value)[0] < 0.01).any():
         return None  # the facts end just where it is zero
     content, factors = region.kept(("factors", goal.formula), lambda: algebra.factors(goal.value))
     if len(factors) > 1 or factors[0][1] > 1:
