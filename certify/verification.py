@@ -1,17 +1,21 @@
 """Re-checking certificate files. This loads the kernel and the stored certificates, and nothing that searches."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NoReturn
 
 from certify.kernel import fields
 from certify.kernel.certificates import FORMAT, Certificate, Library
 from certify.kernel.errors import InputError, Rejected
+from certify.workers import Workers
 
 MAX_BYTES = 128 * 2**20
+_FILES_PER_PROCESS = 10  # fewer are not worth starting one for
 _PACKAGE = Path(__file__).parent
 STORED = (_PACKAGE / "search" / "library" / "certificates", _PACKAGE.parent / "theorems" / "certificates")
 
@@ -118,24 +122,48 @@ def _statement(certificate: Any, library: Library) -> dict[str, Any]:
     }
 
 
-def verify(paths: Sequence[Path] = ()) -> Iterator[Verified]:
-    """Check each certificate in these files and folders, or with none, those that come with the package."""
+def verify(paths: Sequence[Path] = (), jobs: int | None = 1) -> list[Verified]:
+    """Check each certificate in these files and folders, or with none, those that come with the package.
+
+    Many files are shared among `jobs` processes; None means every core.
+    """
+    files = _files(paths) or _stored_files()
+    count = min(jobs or os.cpu_count() or 1, 1 + len(files) // _FILES_PER_PROCESS)
+    with Workers(count, alone_seconds=0) as workers:
+        tasks = [(files, share, bool(paths)) for share in _shares(files, count)]
+        found = [one for _, share in workers.run(_checked_share, tasks) for one in share]
+    order = {file: at for at, file in enumerate(files)}
+    return sorted(found, key=lambda one: order[one.file])
+
+
+def _shares(files: list[Path], count: int) -> list[list[Path]]:
+    """Runs of about equal size. Neighbours stay together, since they tend to cite the same lemmas."""
+    ends = list(accumulate(file.stat().st_size if file.is_file() else 0 for file in files))
+    return [[f for f, end in zip(files, ends, strict=True) if end * count // (ends[-1] + 1) == k] for k in range(count)]
+
+
+def _checked_share(task: tuple[list[Path], list[Path], bool]) -> list[Verified]:
+    """Every file may supply a lemma, though only the share is reported on."""
+    files, share, with_stored = task
     contents: dict[Path, dict[str, Any] | Rejected] = {}
-    for path in _files(paths) or _stored_files():
+    for path in files:
         try:
             contents[path] = read_file(path)
         except Rejected as error:
             contents[path] = error
     listed = [one for content in contents.values() if isinstance(content, dict) for one in content.values()]
-    library = Library(listed, _stored if paths else tuple)
-    for path, content in contents.items():
-        if isinstance(content, Rejected):
-            yield Verified(path, failure=str(content))
-            continue
-        for name, certificate in content.items():
-            try:
-                yield Verified(path, name, _statement(certificate, library))
-            except Rejected as error:
-                yield Verified(path, name, failure=str(error) or "the kernel rejects it")
-            except (ArithmeticError, MemoryError, RecursionError) as error:
-                yield Verified(path, name, failure=f"it is beyond what the kernel can compute ({type(error).__name__})")
+    library = Library(listed, _stored if with_stored else tuple)
+    return [one for path in share for one in _checked_file(path, contents[path], library)]
+
+
+def _checked_file(path: Path, content: dict[str, Any] | Rejected, library: Library) -> Iterator[Verified]:
+    if isinstance(content, Rejected):
+        yield Verified(path, failure=str(content))
+        return
+    for name, certificate in content.items():
+        try:
+            yield Verified(path, name, _statement(certificate, library))
+        except Rejected as error:
+            yield Verified(path, name, failure=str(error) or "the kernel rejects it")
+        except (ArithmeticError, MemoryError, RecursionError) as error:
+            yield Verified(path, name, failure=f"it is beyond what the kernel can compute ({type(error).__name__})")

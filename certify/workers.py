@@ -10,12 +10,18 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 from certify.kernel.errors import InputError
+from certify.memory import collect_rarely
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 MAX_JOBS = 1024
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
+    collect_rarely()
 
 
 @dataclass
@@ -81,8 +87,7 @@ class Workers:
             self._pool = loky.ProcessPoolExecutor(
                 min(self.jobs or loky.cpu_count(), len(tasks) - start),
                 timeout=60,
-                initializer=signal.signal,
-                initargs=(signal.SIGINT, signal.SIG_IGN),  # Ctrl-C is this process's to handle
+                initializer=_start_worker,
                 env=_ONE_THREAD,
             )
         futures = {self._pool.submit(function, tasks[index]): index for index in range(start, len(tasks))}

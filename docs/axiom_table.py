@@ -7,8 +7,8 @@ from pathlib import Path
 from certify.files import write_atomically
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import statement_of
+from certify.kernel.sorts import DIMENSION, REAL
 from certify.kernel.statement import Statement
-from certify.kernel.terms import DIMENSION, REAL
 from certify.search.library import LEMMAS
 
 DOCS = Path(__file__).parent

@@ -91,4 +91,4 @@ def test_a_lemma_is_found_among_the_stored_certificates(tmp_path, monkeypatch):
     (file := tmp_path / "file.json").write_text(json.dumps(certificate))
     assert [result.failure for result in verification.verify([file])] == [""]
     monkeypatch.setattr(verification, "STORED", ())
-    assert "no certificate" in next(verification.verify([file])).failure
+    assert "no certificate" in verification.verify([file])[0].failure

@@ -14,8 +14,9 @@ from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import HIDDEN
 from certify.kernel.printing import show
 from certify.kernel.rationals import read_rational, write_decimal
+from certify.kernel.sorts import COMPARISONS
 from certify.kernel.statement import Statement
-from certify.kernel.terms import COMPARISONS, FALSE, ONE, TRUE, Term, conjuncts, implies, instance, lift, make, number
+from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjuncts, implies, instance, lift, make, number
 from certify.kernel.terms import substitute as substituted
 from certify.kernel.values import Undecided, rows
 from certify.kernel.witnesses import Witness, read_witness

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from certify.kernel.errors import InputError
 from certify.kernel.notation import KEYWORDS
+from certify.kernel.sorts import DIMENSION
 from certify.kernel.statement import Statement
-from certify.kernel.terms import DIMENSION, Term
+from certify.kernel.terms import Term
 from certify.kernel.tokens import tokenize
 
 _ENDS_A_SIDE = KEYWORDS | {"", ",", "<=", "<", ">=", ">", "==", "!="}

@@ -1,6 +1,5 @@
 """The command line. Each command lives in its own module and imports its machinery only when it runs."""
 
-import gc
 import io
 import sys
 from importlib import import_module
@@ -10,6 +9,7 @@ import click
 
 from certify import __version__
 from certify.kernel.errors import InputError
+from certify.memory import collect_rarely
 
 COMMANDS = ("report", "explain", "constants", "check", "prove", "verify", "design", "fit", "new")
 
@@ -35,8 +35,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Terms and polynomials are many small objects that live long; collecting them often costs a fifth of a run.
-    gc.set_threshold(100_000, 20, 100)
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every terminal can show θ

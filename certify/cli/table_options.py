@@ -46,7 +46,7 @@ def table_options(command: Command) -> Command:
 
 
 def check_output_path(output: Path | None, *others: Path | None) -> None:
-    """Refuse, before any work is done, a path that cannot be written or would replace another of the command's files."""
+    """Refuse, before any work is done, a path that cannot be written or would replace another of its files."""
     if output is None:
         return
     if not output.resolve().parent.is_dir():

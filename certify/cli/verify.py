@@ -19,9 +19,8 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
 
     from certify.verification import verify
 
-    results = []
-    for result in verify(paths):
-        results.append(result)
+    results = verify(paths, jobs=None)
+    for result in results:
         if not as_json and (paths or result.failure):
             click.echo(_described(result))
     rejected = sum(bool(result.failure) for result in results)

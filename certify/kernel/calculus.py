@@ -1,21 +1,8 @@
 """The mean value theorem, for terms built from arithmetic, powers, exp and log."""
 
 from certify.kernel.errors import Rejected
-from certify.kernel.terms import (
-    ONE,
-    REAL,
-    TRUE,
-    ZERO,
-    Term,
-    bind,
-    conjunction,
-    disjunction,
-    fits,
-    instance,
-    make,
-    opened,
-    subterms,
-)
+from certify.kernel.sorts import REAL, fits
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjunction, disjunction, instance, make, opened, subterms
 
 
 def derivative(term: Term, var: Term) -> Term:

@@ -5,11 +5,10 @@ speaks. A claim is proved together with the conditions here, so it never rests o
 """
 
 from certify.kernel.errors import TooLarge
+from certify.kernel.sorts import BINDERS, MAY_DIVERGE
 from certify.kernel.terms import (
-    BINDERS,
     FALSE,
     MAX_SIZE,
-    MAY_DIVERGE,
     TRUE,
     ZERO,
     Term,

@@ -17,15 +17,11 @@ from certify.kernel import values as exact
 from certify.kernel.axioms import optimality_condition
 from certify.kernel.errors import TooLarge
 from certify.kernel.laws import Source
+from certify.kernel.sorts import BINDERS, ESTIMATORS, FINITE_KINDS, OVER_OUTCOMES, REAL
 from certify.kernel.suprema import closed_form
 from certify.kernel.terms import (
-    BINDERS,
-    ESTIMATORS,
     FALSE,
-    FINITE_KINDS,
     MAX_BITS,
-    OVER_OUTCOMES,
-    REAL,
     TRUE,
     Term,
     bind,

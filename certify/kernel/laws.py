@@ -14,7 +14,8 @@ from certify.kernel.errors import Rejected
 from certify.kernel.normal import gap, monomial_term, polynomial
 from certify.kernel.notation import Names, Parser
 from certify.kernel.polynomials import Monomial, Polynomial
-from certify.kernel.terms import DIMENSION, TRUE, Sort, Term, conjunction, implies, lift, make, number, variable
+from certify.kernel.sorts import DIMENSION, Sort
+from certify.kernel.terms import TRUE, Term, conjunction, implies, lift, make, number, variable
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
 
 MAX_COORDINATES = 1000

@@ -1,6 +1,7 @@
 """Telling shapes that do not fit from a usual meaning that the notation lacks. Only the first is a verdict."""
 
-from certify.kernel.terms import COMPARISONS, ESTIMATORS, ZERO, Term
+from certify.kernel.sorts import COMPARISONS, ESTIMATORS
+from certify.kernel.terms import ZERO, Term
 
 _NORMS = frozenset({"norm0", "norm1", "norm2", "norminf"})
 _ON_ARRAYS = _NORMS | {"matmul", "dot", "transpose", "lambda_min", "rank", "pinv", "proj", "card", "support"}

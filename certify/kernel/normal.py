@@ -14,11 +14,9 @@ from flint import fmpq
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import TooLarge
 from certify.kernel.polynomials import Monomial, Polynomial
+from certify.kernel.sorts import BINDERS, COMPARISONS, FORMULA
 from certify.kernel.terms import (
-    BINDERS,
-    COMPARISONS,
     FALSE,
-    FORMULA,
     ONE,
     TRUE,
     ZERO,

@@ -12,18 +12,15 @@ from certify.kernel import vocabulary
 from certify.kernel.errors import InputError, Rejected, ShapeError, TooLarge
 from certify.kernel.misfits import advice
 from certify.kernel.rationals import read_rational
+from certify.kernel.sorts import DIMENSION, FORMULA, Sort, fits
 from certify.kernel.terms import (
-    DIMENSION,
     FALSE,
-    FORMULA,
     MAX_BITS,
     TRUE,
-    Sort,
     Term,
     bind,
     conjunction,
     disjunction,
-    fits,
     instance,
     make,
     negate,
@@ -53,7 +50,7 @@ SORT_ARITY = {
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Macro:
     """A definition with parameters. Its body sees the names that stood before it, and no later ones."""
 
@@ -79,7 +76,18 @@ def _numeral(text: str) -> Term:
 
 def parse(text: str, names: Names, expected: Sort | None = None) -> Term:
     """The term that `text` denotes. Every name in it must be among `names`."""
-    return Parser(text, dict(names)).whole(expected)
+    return _parsed(text, tuple([(word, names[word]) for word in _words(text) if word in names]), expected)
+
+
+@lru_cache(maxsize=1024)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(token.text for token in tokenize(text) if token.kind == "name"))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str, meanings: tuple[tuple[str, Term | Macro], ...], expected: Sort | None) -> Term:
+    """Proofs repeat their terms, and a term depends only on what its own names mean."""
+    return Parser(text, dict(meanings)).whole(expected)
 
 
 class Parser:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from itertools import chain, count
 
 from certify.kernel.notation import HIDDEN, Names
-from certify.kernel.terms import BINDERS, Term
+from certify.kernel.sorts import BINDERS
+from certify.kernel.terms import Term
 
 _CONDITIONAL, _OR, _AND, _RELATION, _SUM, _PRODUCT, _SIGNED, _POWER, _PRIMARY = range(9)
 _RELATIONS = {"le": "<=", "lt": "<", "eq": "==", "ne": "!=", "in": "in"}

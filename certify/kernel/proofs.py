@@ -16,20 +16,9 @@ from certify.kernel.normal import canonical
 from certify.kernel.notation import Names, Parser, parse
 from certify.kernel.rationals import read_rational
 from certify.kernel.rules import Guard, Summand
+from certify.kernel.sorts import FORMULA, Sort
 from certify.kernel.statement import Statement
-from certify.kernel.terms import (
-    FALSE,
-    FORMULA,
-    TRUE,
-    Sort,
-    Term,
-    conjunction,
-    conjuncts,
-    disjuncts,
-    instance,
-    negate,
-    variable,
-)
+from certify.kernel.terms import FALSE, TRUE, Term, conjunction, conjuncts, disjuncts, instance, negate, variable
 
 MAX_STEPS = 200_000
 MAX_BLOCK_NESTING = 80
@@ -58,7 +47,6 @@ class ProofChecker:
         self.sure, self.depth, self.count = True, 0, 0
         self.used: list[Line] = []
         self.squares: tuple[Term, ...] = ()
-        self.parsed: dict[str, Term] = {}
 
     def prove(self, goal: Term, steps: object) -> None:
         """Check the steps, and that every conjunct of the goal is among the lines that they leave."""
@@ -118,12 +106,7 @@ class ProofChecker:
         return self._line(field(step, "of", int)).formula
 
     def _term(self, text: object, expected: Sort | None = None) -> Term:
-        text = typed(text, str, "a term")
-        if expected and expected.dims:
-            return parse(text, self.names, expected)
-        if text not in self.parsed:
-            self.parsed[text] = parse(text, self.names)
-        return self.parsed[text]
+        return parse(typed(text, str, "a term"), self.names, expected if expected and expected.dims else None)
 
     def _claim(self, step: object) -> Term:
         claim = self._term(field(step, "claim", str))
@@ -178,13 +161,13 @@ class ProofChecker:
             raise Rejected(f"{formula} does not begin with `any`")
         if name in self.names or Parser(name, {}).name() != name:
             raise Rejected(f"the name {name} is not fresh")
-        names, parsed, sure = self.names, self.parsed, self.sure
+        names, sure = self.names, self.sure
         var = variable(name, formula.args[0].sort)
-        self.names, self.parsed = {**names, name: var}, {}
+        self.names = {**names, name: var}
         # What exists may differ between outcomes, so nothing about it is known for every outcome.
         self.sure = sure and not formula.random
         self._block(conjunction(instance(formula, var)), field(step, "steps", list), name)
-        self.names, self.parsed, self.sure = names, parsed, sure
+        self.names, self.sure = names, sure
         return FALSE
 
     def _cite(self, statement: Statement, step: object) -> Term:

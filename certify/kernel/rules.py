@@ -10,18 +10,9 @@ from certify.kernel import balls
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, polynomial
+from certify.kernel.sorts import COMPARISONS
 from certify.kernel.statement import Statement
-from certify.kernel.terms import (
-    COMPARISONS,
-    TRUE,
-    Term,
-    disjunction,
-    disjuncts,
-    implies,
-    instance,
-    negate,
-    substitute,
-)
+from certify.kernel.terms import TRUE, Term, disjunction, disjuncts, implies, instance, negate, substitute
 
 
 class Guard(NamedTuple):

@@ -9,19 +9,8 @@ from functools import cached_property, lru_cache
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError
 from certify.kernel.notation import HIDDEN, Macro, Names, Parser
-from certify.kernel.terms import (
-    DIMENSION,
-    FORMULA,
-    INTEGER,
-    OVER_OUTCOMES,
-    Term,
-    conjunction,
-    conjuncts,
-    fits,
-    number,
-    substitute,
-    variable,
-)
+from certify.kernel.sorts import DIMENSION, FORMULA, INTEGER, OVER_OUTCOMES, fits
+from certify.kernel.terms import Term, conjunction, conjuncts, number, substitute, variable
 from certify.kernel.tokens import tokenize
 
 MAX_LINES = 300

@@ -1,7 +1,8 @@
 """Suprema of linear forms over balls and the simplex, as dual norms and largest vertices."""
 
 from certify.kernel.normal import canonical, polynomial, term_of
-from certify.kernel.terms import TRUE, ZERO, Sort, Term, bind, fresh, make, opened, substitute
+from certify.kernel.sorts import Sort
+from certify.kernel.terms import TRUE, ZERO, Term, bind, fresh, make, opened, substitute
 from certify.kernel.vocabulary import simplex
 
 _DUAL = {"norm1": "norminf", "norm2": "norm2", "norminf": "norm1"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from flint import ctx, fmpq, fmpq_mat
+from flint import arb, ctx, fmpq, fmpq_mat
 
 from certify.kernel import balls
 from certify.kernel.errors import TooLarge
@@ -171,8 +171,8 @@ def smallest_eigenvalue(matrix: fmpq_mat) -> Scalar:
 
 def _definite_by_balls(symmetric: list[Vector]) -> bool | None:
     """True if every pivot is positive, False if the first that is not is negative, and else None."""
-    matrix = [[balls.ball(lift(entry), 256) for entry in row] for row in symmetric]
     with ctx.workprec(256):
+        matrix = [[balls.ball(x, 256) if isinstance(x, Term) else arb(x) for x in row] for row in symmetric]
         while matrix:
             (pivot, *first), *others = matrix
             if not pivot > 0:

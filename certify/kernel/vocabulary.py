@@ -5,23 +5,8 @@ from functools import partial, reduce
 
 from certify.kernel.errors import InputError, ShapeError
 from certify.kernel.misfits import is_plain_number
-from certify.kernel.terms import (
-    ESTIMATORS,
-    FORMULA,
-    ONE,
-    SIGNATURES,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    bind,
-    conjunction,
-    fresh,
-    implies,
-    instance,
-    make,
-    number,
-)
+from certify.kernel.sorts import ESTIMATORS, FORMULA, SIGNATURES, Sort
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjunction, fresh, implies, instance, make, number
 
 PRIMITIVES = ESTIMATORS | {
     "sqrt", "log", "exp", "floor", "ceil", "factorial", "binomial", "ind", "pinv", "proj", "rank", "lambda_min",

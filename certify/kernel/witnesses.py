@@ -9,21 +9,9 @@ from certify.kernel.evaluation import Evaluator
 from certify.kernel.fields import field, typed
 from certify.kernel.laws import Source, read_growing_source, read_source
 from certify.kernel.notation import HIDDEN, Macro, Parser, parse
+from certify.kernel.sorts import DIMENSION, fits
 from certify.kernel.statement import Statement
-from certify.kernel.terms import (
-    DIMENSION,
-    FALSE,
-    ONE,
-    ZERO,
-    Term,
-    conjunction,
-    disjunction,
-    fits,
-    make,
-    negate,
-    substitute,
-    variable,
-)
+from certify.kernel.terms import FALSE, ONE, ZERO, Term, conjunction, disjunction, make, negate, substitute, variable
 from certify.kernel.values import Undecided
 
 MAX_DIMENSION = 1_000_000

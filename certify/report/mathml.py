@@ -8,7 +8,8 @@ from itertools import chain, count, pairwise
 from certify.audit.wording import written_with_greater
 from certify.kernel.notation import HIDDEN, Names
 from certify.kernel.printing import show
-from certify.kernel.terms import BINDERS, TRUE, Sort, Term, conjunction, negate
+from certify.kernel.sorts import BINDERS, Sort
+from certify.kernel.terms import TRUE, Term, conjunction, negate
 
 _IMPLIES, _OR, _AND, _RELATION, _SUM, _PRODUCT, _POWER, _PRIMARY = range(8)
 _BREAK = "\n"  # where a line may wrap. Browsers do not break inside one <math>, so the formula is cut there.

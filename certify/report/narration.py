@@ -15,8 +15,8 @@ from certify.kernel.normal import canonical, polynomial
 from certify.kernel.notation import Names
 from certify.kernel.printing import show
 from certify.kernel.proofs import Line
+from certify.kernel.sorts import BINDERS
 from certify.kernel.terms import (
-    BINDERS,
     FALSE,
     ZERO,
     Term,

@@ -153,13 +153,12 @@ class Arithmetic:
                     old = self.signs.get(atom)
                     if old and strict and not old.strict:
                         found[atom] = (atom, old.direction, True)
-                    elif not old and exponent == 1 and direction and (strict or others_strict):
-                        if strict or atom not in found:
-                            found[atom] = (atom, direction * coefficient, strict)
+                    elif not old and exponent == 1 and direction and (strict or (others_strict and atom not in found)):
+                        found[atom] = (atom, direction * coefficient, strict)
         return list(found.values())
 
-    def contradiction(self, goals: Sequence[Known], effort: Effort, above: Effort | None = None) -> Known | None:
-        """A contradiction that uses one of the goals, which need not have been added. Efforts up to `above` are skipped."""
+    def contradiction(self, goals: Sequence[Known], effort: Effort) -> Known | None:
+        """A contradiction that uses one of the goals, which need not have been added."""
         entries = dict(self.entries)
         for goal in goals:
             if goal.formula.op == "ne":
@@ -176,9 +175,7 @@ class Arithmetic:
                 growth.include_pairs(effort.pairs)
             size = len(growth.columns)
             growth.grow(level.columns)
-            if (above and level.columns <= above.columns) or (
-                len(growth.columns) == size and level.columns > LIGHT.columns
-            ):
+            if len(growth.columns) == size and level.columns > LIGHT.columns:
                 continue
             most = level.columns // 4 + 20
             columns = growth.columns + (growth.closing(most) if level.columns >= GLANCE.columns else [])

@@ -9,14 +9,9 @@ from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
 from certify.kernel.notation import parse
 from certify.kernel.printing import show
+from certify.kernel.sorts import Sort, fits
 from certify.kernel.statement import Statement
-from certify.kernel.terms import (
-    FALSE,
-    Sort,
-    Term,
-    conjuncts,
-    fits,
-)
+from certify.kernel.terms import FALSE, Term, conjuncts
 from certify.search import library, matching
 from certify.search.context import Context, with_dimensions
 from certify.search.derivation import Known, Miswritten, Unproved

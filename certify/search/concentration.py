@@ -11,11 +11,11 @@ from typing import NamedTuple
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, combination, gap, polynomial, term_of
 from certify.kernel.printing import show
+from certify.kernel.sorts import Sort
 from certify.kernel.terms import (
     ONE,
     TRUE,
     ZERO,
-    Sort,
     Term,
     conjuncts,
     instance,

@@ -13,22 +13,9 @@ from certify.kernel.axioms import AXIOMS
 from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, polynomial
 from certify.kernel.notation import Macro
+from certify.kernel.sorts import BINDERS, COMPARISONS
 from certify.kernel.statement import Statement
-from certify.kernel.terms import (
-    BINDERS,
-    COMPARISONS,
-    FALSE,
-    TRUE,
-    ZERO,
-    Operand,
-    Term,
-    conjuncts,
-    disjuncts,
-    lift,
-    make,
-    negate,
-    subterms,
-)
+from certify.kernel.terms import FALSE, TRUE, ZERO, Operand, Term, conjuncts, disjuncts, lift, make, negate, subterms
 from certify.search.arithmetic import GLANCE, Arithmetic, Effort
 from certify.search.budget import Budget
 from certify.search.derivation import Derivation, Known, Scope
@@ -260,9 +247,9 @@ class Context:
         if not is_comparison(claim):
             return None
         left, right = claim.args
-        if not claim.free and balls.ball(right - left).is_finite():
-            if (known := self.enclosed(claim)) or balls.sign(right - left) is not None:
-                return known
+        closed = not claim.free and balls.ball(right - left).is_finite()
+        if closed and ((known := self.enclosed(claim)) or balls.sign(right - left) is not None):
+            return known
         self.meet(claim)
         if known := self.lookup(claim) or self._by_arithmetic(claim, effort):
             return known

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from certify.kernel.sorts import BINDERS
 from certify.kernel.statement import Statement
-from certify.kernel.terms import BINDERS, TRUE, Term, bind, fresh, instance, subterms, variable
+from certify.kernel.terms import TRUE, Term, bind, fresh, instance, subterms, variable
 
 Values = dict[str, Term]
 

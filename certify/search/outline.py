@@ -12,10 +12,10 @@ from certify.kernel.calculus import mean_value
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.normal import canonical
 from certify.kernel.printing import show
+from certify.kernel.sorts import FORMULA, fits
 from certify.kernel.statement import declare
 from certify.kernel.terms import (
     FALSE,
-    FORMULA,
     TRUE,
     ZERO,
     Term,
@@ -24,7 +24,6 @@ from certify.kernel.terms import (
     conjuncts,
     disjunction,
     disjuncts,
-    fits,
     implies,
     instance,
     make,

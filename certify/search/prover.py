@@ -5,22 +5,8 @@ from functools import partial
 
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, monomial_term, term_of
-from certify.kernel.terms import (
-    FALSE,
-    FINITE_KINDS,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    bind,
-    fits,
-    fresh,
-    make,
-    negate,
-    number,
-    opened,
-    subterms,
-)
+from certify.kernel.sorts import FINITE_KINDS, Sort, fits
+from certify.kernel.terms import FALSE, TRUE, ZERO, Term, bind, fresh, make, negate, number, opened, subterms
 from certify.search import laws
 from certify.search.arithmetic import GLANCE, HEAVY, LIGHT, MODERATE, UTMOST, Effort
 from certify.search.context import Context, is_comparison, le, lt

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certify.kernel.terms import COMPARISONS, Term, make, negate, variable
+from certify.kernel.sorts import COMPARISONS
+from certify.kernel.terms import Term, make, negate, variable
 from certify.kernel.values import Undecided
 from certify.trials import limits
 from certify.trials.batches import LOG_STEP, TOLERANCE, Array, Batch, reduced

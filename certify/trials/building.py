@@ -10,7 +10,8 @@ from flint import fmpq
 
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
-from certify.kernel.terms import DIMENSION, Term
+from certify.kernel.sorts import DIMENSION
+from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
 from certify.trials.choices import SMALL, Chooser, Instance, Recipe, Scope
 from certify.trials.hints import Instances

@@ -11,7 +11,8 @@ from flint import fmpq
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import parse
-from certify.kernel.terms import DIMENSION, ESTIMATORS, REAL, ZERO, Term
+from certify.kernel.sorts import DIMENSION, ESTIMATORS, REAL
+from certify.kernel.terms import ZERO, Term
 from certify.kernel.values import NOUGHT, UNITY
 from certify.trials import draws, frames
 from certify.trials.hints import Instances

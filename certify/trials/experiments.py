@@ -9,19 +9,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from certify.kernel.terms import (
-    ONE,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    bind,
-    conjunction,
-    fresh,
-    make,
-    number,
-    opened,
-)
+from certify.kernel.sorts import Sort
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjunction, fresh, make, number, opened
 from certify.kernel.values import Undecided
 from certify.kernel.vocabulary import entry
 from certify.trials.bands import Judge, Reading, tail_of

@@ -11,7 +11,8 @@ from certify.kernel import balls
 from certify.kernel import values as exact
 from certify.kernel.errors import TooLarge
 from certify.kernel.evaluation import Evaluator
-from certify.kernel.terms import FINITE_KINDS, TRUE, Term
+from certify.kernel.sorts import FINITE_KINDS
+from certify.kernel.terms import TRUE, Term
 from certify.kernel.values import Scalar, Undecided
 
 NO_VALUE = (Undecided, TooLarge, ZeroDivisionError)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from certify import estimators
-from certify.kernel.terms import ESTIMATORS, FINITE_KINDS, Term, conjuncts
+from certify.kernel.sorts import ESTIMATORS, FINITE_KINDS
+from certify.kernel.terms import Term, conjuncts
 from certify.kernel.values import Undecided
 from certify.trials.batches import Array, Batch
 

@@ -7,7 +7,8 @@ from typing import Any
 from flint import fmpq
 
 from certify.kernel import values as exact
-from certify.kernel.terms import DIMENSION, Term
+from certify.kernel.sorts import DIMENSION
+from certify.kernel.terms import Term
 from certify.kernel.values import NOUGHT
 from certify.trials.choices import Instance
 from certify.trials.measures import as_float, entries, rounded

@@ -7,8 +7,9 @@ from typing import Any
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError, TooLarge
 from certify.kernel.evaluation import Evaluator
+from certify.kernel.sorts import REAL
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, REAL, TRUE, Term, conjunction, conjuncts, make, substitute, variable
+from certify.kernel.terms import FALSE, TRUE, Term, conjunction, conjuncts, make, substitute, variable
 from certify.kernel.values import NOUGHT, Undecided
 from certify.trials.bands import tail_of
 from certify.trials.choices import Instance, Recipe

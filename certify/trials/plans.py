@@ -14,19 +14,8 @@ from certify.kernel.definedness import defined, meaning
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.normal import combination, gap, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.terms import (
-    BINDERS,
-    ESTIMATORS,
-    REAL,
-    ZERO,
-    Term,
-    conjunction,
-    conjuncts,
-    instance,
-    make,
-    substitute,
-    variable,
-)
+from certify.kernel.sorts import BINDERS, ESTIMATORS, REAL
+from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, instance, make, substitute, variable
 from certify.trials.frames import orthonormal_basis
 from certify.trials.measures import as_float, entries, rounded
 from certify.trials.problems import is_endless, linear_part, parts, variables_of

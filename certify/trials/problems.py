@@ -6,16 +6,12 @@ from itertools import count
 
 from certify.kernel.errors import InputError
 from certify.kernel.normal import combination, polynomial, term_of, word_term
+from certify.kernel.sorts import BINDERS, FINITE_KINDS, FORMULA, REAL, Sort
 from certify.kernel.statement import Statement
 from certify.kernel.suprema import closed_form
 from certify.kernel.terms import (
-    BINDERS,
-    FINITE_KINDS,
-    FORMULA,
-    REAL,
     TRUE,
     ZERO,
-    Sort,
     Term,
     bind,
     conjunction,

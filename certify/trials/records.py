@@ -12,7 +12,8 @@ from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import Names, parse
 from certify.kernel.printing import show
 from certify.kernel.rationals import as_rational, quoted
-from certify.kernel.terms import DIMENSION, Term
+from certify.kernel.sorts import DIMENSION
+from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
 from certify.trials.building import fits
 from certify.trials.measures import entries

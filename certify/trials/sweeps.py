@@ -5,8 +5,9 @@ from typing import Any
 
 from flint import fmpq
 
+from certify.kernel.sorts import DIMENSION, INTEGER, REAL
 from certify.kernel.statement import Statement
-from certify.kernel.terms import DIMENSION, INTEGER, REAL, Term, conjuncts
+from certify.kernel.terms import Term, conjuncts
 from certify.kernel.values import Undecided
 from certify.trials.bands import tail_of
 from certify.trials.choices import Instance, Recipe

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from certify.kernel.terms import DIMENSION, ESTIMATORS
+from certify.kernel.sorts import DIMENSION, ESTIMATORS
 
 from .reference import Model, minimiser
 

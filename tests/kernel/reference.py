@@ -11,7 +11,7 @@ from itertools import combinations, pairwise, product
 import numpy as np
 from scipy import integrate, stats
 
-from certify.kernel.terms import BINDERS, ESTIMATORS, OVER_OUTCOMES
+from certify.kernel.sorts import BINDERS, ESTIMATORS, OVER_OUTCOMES
 
 JUNK = 7
 TOLERANCE = 1e-8

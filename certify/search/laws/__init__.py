@@ -1,7 +1,8 @@
 """Which instances of the axioms the search brings in by itself, in three rounds of growing cost."""
 
 from certify.kernel.normal import canonical
-from certify.kernel.terms import FINITE_KINDS, Term, conjuncts, disjuncts, fits, negate, subterms
+from certify.kernel.sorts import FINITE_KINDS, fits
+from certify.kernel.terms import Term, conjuncts, disjuncts, negate, subterms
 from certify.search.context import Context, Prove, is_comparison
 from certify.search.derivation import Known
 from certify.search.laws import arrays, binders, scalars

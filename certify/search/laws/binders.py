@@ -4,7 +4,8 @@ from itertools import permutations
 
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, monomial_term, polynomial, term_of
-from certify.kernel.terms import FINITE_KINDS, ONE, TRUE, ZERO, Term, bind, implies, make, negate, opened
+from certify.kernel.sorts import FINITE_KINDS
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, implies, make, negate, opened
 from certify.search.context import Context, Prove
 from certify.search.derivation import Known
 from certify.search.laws.arrays import halves

@@ -10,7 +10,8 @@ from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.rationals import round_to_digits
-from certify.kernel.terms import DIMENSION, ONE, REAL, TRUE, ZERO, Term, bind, fresh, make, number
+from certify.kernel.sorts import DIMENSION, REAL
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, number
 from certify.search.context import Context, is_comparison, le, lt
 
 MAX_GENERATION = 7

@@ -12,7 +12,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
-from certify.kernel.terms import COMPARISONS, FORMULA, Term
+from certify.kernel.sorts import COMPARISONS, FORMULA
+from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
 from certify.search.budget import Budget
 

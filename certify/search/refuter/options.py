@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import combinations, product
 
 from certify.kernel.notation import parse
-from certify.kernel.terms import ONE, Sort, Term, make, number
+from certify.kernel.sorts import Sort
+from certify.kernel.terms import ONE, Term, make, number
 from certify.search.refuter.numeric import fractions
 
 _NUMBERS = {

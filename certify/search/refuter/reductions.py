@@ -9,11 +9,10 @@ from certify.kernel.definedness import meaning
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import HIDDEN
 from certify.kernel.printing import show
+from certify.kernel.sorts import ESTIMATORS, INTEGER
 from certify.kernel.statement import Statement
 from certify.kernel.terms import (
-    ESTIMATORS,
     FALSE,
-    INTEGER,
     ONE,
     TRUE,
     ZERO,

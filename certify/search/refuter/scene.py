@@ -13,23 +13,9 @@ from certify.kernel import values as exact
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.laws import Source, read_source
+from certify.kernel.sorts import DIMENSION, ESTIMATORS, OVER_OUTCOMES, fits
 from certify.kernel.statement import Statement
-from certify.kernel.terms import (
-    DIMENSION,
-    ESTIMATORS,
-    FALSE,
-    ONE,
-    OVER_OUTCOMES,
-    TRUE,
-    Term,
-    conjunction,
-    disjunction,
-    fits,
-    lift,
-    make,
-    number,
-    substitute,
-)
+from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, disjunction, lift, make, number, substitute
 from certify.kernel.values import Undecided
 from certify.search.budget import Budget
 from certify.search.refuter import options

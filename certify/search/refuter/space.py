@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from certify.kernel.terms import COMPARISONS, ZERO, Term, conjunction, conjuncts, make, subterms
+from certify.kernel.sorts import COMPARISONS
+from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, make, subterms
 from certify.kernel.values import Undecided
 from certify.search.budget import Budget
 from certify.search.refuter.isolation import by_last_variable, ordered, solutions

@@ -9,7 +9,8 @@ from flint import fmpq, fmpq_mpoly_ctx
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.terms import COMPARISONS, Term, make
+from certify.kernel.sorts import COMPARISONS
+from certify.kernel.terms import Term, make
 
 SMOOTH = frozenset({"add", "neg", "mul", "div", "pow", "sqrt", "log", "exp"})
 _ARITHMETIC = SMOOTH | COMPARISONS | {"abs", "min", "max", "floor", "ceil", "factorial", "binomial", "if", "ind"}

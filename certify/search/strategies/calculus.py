@@ -15,7 +15,8 @@ from certify.kernel import polynomials as ring
 from certify.kernel.calculus import derivative, mean_value
 from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.terms import ONE, REAL, TRUE, ZERO, Term, bind, fresh, instance, make, negate, number
+from certify.kernel.sorts import REAL
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, instance, make, negate, number
 from certify.search.derivation import Known
 from certify.search.strategies import algebra
 from certify.search.strategies.algebra import coefficients, difficulty, leaves, parts, replaced

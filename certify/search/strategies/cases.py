@@ -9,7 +9,8 @@ from flint import fmpq
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.terms import FALSE, INTEGER, REAL, TRUE, ZERO, Term, bind, fresh, make, negate, number
+from certify.kernel.sorts import INTEGER, REAL
+from certify.kernel.terms import FALSE, TRUE, ZERO, Term, bind, fresh, make, negate, number
 from certify.search.derivation import Known
 from certify.search.refuter.isolation import solutions
 from certify.search.strategies import algebra

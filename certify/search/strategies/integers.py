@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from certify.kernel.normal import polynomial, term_of
-from certify.kernel.terms import INTEGER, TRUE, Term, bind, disjunction, fresh, make, negate, number
+from certify.kernel.sorts import INTEGER
+from certify.kernel.terms import TRUE, Term, bind, disjunction, fresh, make, negate, number
 from certify.search.derivation import Known
 from certify.search.strategies.algebra import difficulty, is_polynomial, leaves, parts, replaced
 from certify.search.strategies.cases import afresh, by_cases, where_zero

@@ -13,7 +13,8 @@ from flint import fmpq, fmpz
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.terms import ONE, REAL, TRUE, ZERO, Term, bind, fresh, make, negate, number
+from certify.kernel.sorts import REAL
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, negate, number
 from certify.search.derivation import Known
 from certify.search.strategies import algebra
 from certify.search.strategies.algebra import coefficients, degree, divided, is_arithmetic, negated, parts

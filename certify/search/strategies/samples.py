@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from certify.kernel import balls
 from certify.kernel.normal import term_of
 from certify.kernel.polynomials import Monomial, Polynomial
-from certify.kernel.terms import COMPARISONS, INTEGER, REAL, TRUE, Term, variable
+from certify.kernel.sorts import COMPARISONS, INTEGER, REAL
+from certify.kernel.terms import TRUE, Term, variable
 from certify.search.budget import Budget
 from certify.search.refuter.numeric import UNKNOWN
 from certify.search.refuter.space import Space
