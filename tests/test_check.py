@@ -95,6 +95,34 @@ def test_other_verdicts(claim, given, let, verdict):
     assert certify.check(claim, given, let, timeout=PATIENCE).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("claim", "sort"),
+    [
+        ("sqrt(n) <~ log(n)^3", "integer"),
+        ("sqrt(n) <~ log(n)^3", "real"),
+        ("log(n) <~ log(log(n))", "integer"),
+        ("n <~ log(n)^2", "integer"),
+        ("2^n <~ n^3", "integer"),
+    ],
+)
+def test_a_faster_growth_defeats_every_constant(claim, sort):
+    decision = certify.check(claim, "n >= 3", f"n: {sort}", timeout=PATIENCE)
+    assert decision.verdict == "refuted" and "C" in decision.witness["n"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("binomial(n, k) <= 2^n", "proved"),
+        ("binomial(2*n, n) <= 4^n", "proved"),
+        ("log(binomial(n, k)) <= n*log(2)", "proved"),
+        ("binomial(n, k) <= 2^(n - 1)", "refuted"),
+    ],
+)
+def test_a_binomial_coefficient_is_below_the_sum_of_its_row(claim, verdict):
+    assert certify.check(claim, "0 <= k <= n", "n, k: integer", timeout=PATIENCE).verdict == verdict
+
+
 def test_the_constant_is_small_and_explicit():
     assert certify.check("(a + b)^2 <~ a^2 + b^2").constant == "2"
     with pytest.raises(InputError, match="hypothesis"):

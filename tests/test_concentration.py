@@ -28,6 +28,9 @@ TRUE = [
     ("E(exp(s*U)) <= exp(s^2*sigma^2/2)", SCALAR),
     ("subgaussian(3*U, 9*sigma^2)", SCALAR),
     ("P(dot(u, Z) > t) <= exp(-t^2/(2*sigma^2))", [*VECTOR, *HEIGHT, "norm2(u) == 1"]),
+    ("P(dot(u, Z) > t) <= exp(-t^2/2)", ["subgaussian(Z, 1)", *HEIGHT, "norm2(u) <= 1"]),
+    ("P(abs(dot(u, Z)) > t) <= 2*exp(-t^2/(2*sigma^2*R^2))", [*VECTOR, *HEIGHT, "norm2(u) <= R", "R > 0"]),
+    ("P(dot(u, Z)/d <= sigma*sqrt(2*log(1/delta)/d)) >= 1 - delta", [*VECTOR, *LEVEL, "norm2(u)^2 <= d"]),
     ("P(sum(Z[j] for j in index(d))/d >= t) <= exp(-d*t^2/2)", ["rademacher(Z)", *HEIGHT]),
     ("E(norminf(Z)) <= sigma*sqrt(2*log(2*d))", VECTOR),
     ("E(max(Z[j] for j in index(d))) <= sigma*sqrt(2*log(d))", COORDINATES),
@@ -44,6 +47,7 @@ TRUE = [
 FALSE = [
     ("P(abs(U) > t) <= exp(-t^2/(2*sigma^2))", SCALAR + HEIGHT),
     ("P(dot(u, Z) > t) <= exp(-t^2/(2*sigma^2))", [*COORDINATES, *HEIGHT, "norm2(u) == 1"]),
+    ("P(dot(u, Z) > t) <= exp(-t^2/2)", ["subgaussian(Z, 1)", *HEIGHT, "norm2(u) <= 2"]),
     ("E(norminf(Z)) <= sigma*sqrt(2*log(d))", VECTOR),
 ]
 

@@ -1,13 +1,14 @@
 """From a statement to a certificate that the kernel has yet to judge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
 from certify.kernel.errors import NoRule, Rejected
 from certify.kernel.notation import Names
+from certify.kernel.printing import show
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, TRUE, Term, conjuncts
+from certify.kernel.terms import FALSE, TRUE, Term, conjuncts, make, subterms
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
 from certify.search import laws
@@ -16,7 +17,7 @@ from certify.search.concentration import Hints
 from certify.search.context import Citation, Context, Search
 from certify.search.derivation import Derivation, Known, Unproved
 from certify.search.outline import follow, with_hints
-from certify.search.steps import Outline
+from certify.search.steps import Outline, use
 
 Lemmas = Callable[[str], Citation | None]
 Proof = list[dict[str, Any]]
@@ -49,6 +50,16 @@ def written(context: Context, goal: Term, result: Known) -> tuple[Proof, dict[st
     return steps, {name: context.search.cites[name] for name in sorted(_cited(steps))}
 
 
+def _binomial_hints(context: Context, goal: Term) -> Iterator[Outline]:
+    """binomial(m, k) ≤ 2^m, where the goal has m in an exponent or takes the coefficient's logarithm."""
+    parts = list(subterms(goal))
+    exponents = frozenset().union(*[part.args[-1].free for part in parts if part.op in ("pow", "exp")])
+    for part in parts:
+        if part.op == "binomial" and (part.args[0].free & exponents or (part.free and make("log", part) in parts)):
+            m, k = (show(arg, context.names) for arg in part.args)
+            yield [use("binomial_below_power", m=m, k=k)]
+
+
 def prove_formula(
     names: Names,
     premises: Sequence[Term],
@@ -60,8 +71,8 @@ def prove_formula(
     if goal is TRUE:
         return [], {}
     context = start(names, premises, budget, lemmas)
-    if goal.probabilistic and not outline:
-        context = with_hints(context, Hints(context, goal))
+    if not outline:
+        context = with_hints(context, Hints(context, goal) if goal.probabilistic else _binomial_hints(context, goal))
     return written(context, goal, follow(context.child(), goal, outline))
 
 

@@ -54,6 +54,15 @@ class Linear(NamedTuple):
             return canonical(self.proxy * make("dot", self.weight, self.weight))
         return canonical(self.proxy * term_of(scale) ** 2 * (ONE if word[0].op == "unit" else word[0].args[0]))
 
+    def proxies_from(self, bound: Term) -> Iterator[Term]:
+        """The proxy to try, if the formula bounds a norm or its square from above."""
+        if bound.op in ("le", "lt") and not self.noise.scalar:
+            size, limit = bound.args
+            squared = size.op == "pow"
+            if (size.args[0] if squared else size).op == "norm2":
+                for scale in list(combination(self.weight).values())[:1]:
+                    yield canonical(self.proxy * term_of(scale) ** 2 * limit ** (1 if squared else 2))
+
 
 def _split(value: ring.Polynomial) -> tuple[ring.Polynomial, Term]:
     """The random terms, and the fixed rest."""
@@ -159,13 +168,16 @@ class Hints:
         found = []
         for formula in [known.formula for known in self.context.stated if known.formula.op == "all"]:
             body = conjuncts(instance(formula, var)[1])[-1] if formula.args[0].sort == var.sort else TRUE
-            if body.op == "le" and var not in body.args[1].free:
-                squared = body.args[0].op == "pow"
-                norm = body.args[0].args[0] if squared else body.args[0]
-                if norm.op == "norm2":
-                    scale = [canonical(term_of(value)) for value in combination(linear.weight).values()]
-                    found.append(canonical(linear.proxy * scale[0] ** 2 * body.args[1] ** (1 if squared else 2)))
+            found += [proxy for proxy in linear.proxies_from(body) if var not in proxy.free]
         return found
+
+    def _proxies(self, linear: Linear) -> list[Term]:
+        """Its own may be 0, which gives no tail. So a bound on the norm is used, unless the goal has the norm."""
+        if any(part.op in ("norm2", "dot") and not part.random for part in subterms(self.goal)):
+            return [linear.own_proxy]
+        stated = [known.formula for known in self.context.stated]
+        bounds = [f for f in stated if is_comparison(f) and f.args[0].free <= linear.weight.free]
+        return [proxy for bound in bounds for proxy in linear.proxies_from(bound)] or [linear.own_proxy]
 
     def _maxima(self, atom: Term) -> Iterator[tuple[str, Hint, dict[str, str]]]:
         """For a maximum of linear forms: which lemma's it is, why each form is sub-Gaussian, and the values."""
@@ -223,10 +235,9 @@ class Hints:
                 yield [have(f"exp({exponent}) <= {share}", use("exp_monotone", a=exponent, b=f"log({share})"))]
 
         if linear := self._linear(term_of(random)):
-            values = self.texts(U=linear.form, v=linear.own_proxy, t=-rest)
-            yield from by_lemma(
-                "subgaussian_tail", self._subgaussian(linear, linear.own_proxy), values, "{U} >= {t}", "1"
-            )
+            for proxy in self._proxies(linear):
+                values = self.texts(U=linear.form, v=proxy, t=-rest)
+                yield from by_lemma("subgaussian_tail", self._subgaussian(linear, proxy), values, "{U} >= {t}", "1")
             return
         parts = by_random_part(term_of(random))
         weight, part = parts[0] if len(parts) == 1 else (ONE, term_of(random))
@@ -234,9 +245,9 @@ class Hints:
         squared = part.op == "pow" and part.args[1].value == 2
         atom, height = (part.args[0], make("sqrt", level)) if squared else (part, level)
         if (squared or atom.op == "abs") and (linear := self._linear(atom.args[0] if atom.op == "abs" else atom)):
-            values = self.texts(U=linear.form, v=linear.own_proxy, t=height)
-            steps = self._subgaussian(linear, linear.own_proxy)
-            yield from by_lemma("subgaussian_tail_abs", steps, values, "abs({U}) >= {t}", "2")
+            for proxy in self._proxies(linear):
+                values, steps = self.texts(U=linear.form, v=proxy, t=height), self._subgaussian(linear, proxy)
+                yield from by_lemma("subgaussian_tail_abs", steps, values, "abs({U}) >= {t}", "2")
         for kind, steps, values in self._maxima(atom):
             events = f"{1 + (kind != 'maximum')}*{self.text(atom.args[0].sort.dims[0])}"
             yield from by_lemma(f"tail_of_{kind}", steps, values | self.texts(t=height), "{U} >= {t}", events)

@@ -1,5 +1,6 @@
 """The linear programme that weighs the products. HiGHS proposes a support, which is then solved exactly."""
 
+import time
 from fractions import Fraction
 from math import floor, sqrt
 
@@ -74,6 +75,8 @@ class _Programme:
         )  # fmt: skip
 
     def support(self, budget: Budget) -> list[Column]:
+        # No signal interrupts the solver, and its clock adds up all runs.
+        self.highs.setOptionValue("time_limit", self.highs.getRunTime() + max(budget.deadline - time.monotonic(), 0))
         self.highs.run()
         info = self.highs.getInfo()
         budget.spend(30 + len(self.columns) * (0.3 + max(info.simplex_iteration_count, 0) / 300))

@@ -1,7 +1,7 @@
 """Binomial coefficients, and projections on sets of columns."""
 
 from certify.search.library.lemma import Shelf
-from certify.search.steps import have, induction, use
+from certify.search.steps import at, case, fix, have, induction, use
 
 lemma = Shelf("k, m: integer", "X: matrix(n, d)", "u: vector(d)", "w: vector(n)", "S, T: subset(d)")
 LEMMAS = lemma.lemmas
@@ -64,6 +64,29 @@ lemma(
         ),
     ],
 )
+lemma(
+    "binomial_row",
+    "all(binomial(m, j) <= 2^m for j in integer)",
+    "m >= 0",
+    proof=[
+        have(
+            "all(binomial(0, j) <= 2^0 for j in integer)",
+            fix("j"),
+            case("j == 0", use("binomial_edge", m="0", k="j")),
+            use("binomial_outside", m="0", k="j"),
+        ),
+        induction(
+            "m",
+            "0",
+            fix("j"),
+            at("", "j"),
+            at("", "j - 1"),
+            use("binomial_pascal", k="j - 1"),
+            use("power_step", a="2", k="m"),
+        ),
+    ],
+)
+lemma("binomial_below_power", "binomial(m, k) <= 2^m", "m >= 0", proof=[use("binomial_row"), at("", "k")])
 
 lemma("restriction_to_superset", "u[S] == u", "support(u) <= S")
 lemma(

@@ -1,12 +1,16 @@
 """Looking for values at which a claim is false or undefined. Numerical search proposes, and the kernel confirms."""
 
+from contextlib import suppress
+
 from certify.kernel.certificates import Certificate
 from certify.kernel.statement import Statement
 from certify.search.budget import Budget
+from certify.search.refuter.growth import growth_outline
 from certify.search.refuter.proposals import EFFORTS, proposals
 from certify.search.refuter.scene import NO_VALUE, Record
 
 STEPS_TO_CONFIRM = 40_000
+_STEPS_WITH_OUTLINE = 120_000
 
 
 def find_witness(statement: Statement, budget: Budget) -> Record | None:
@@ -25,8 +29,9 @@ def find_refutation(
     from certify.search.certifying import refutation_certificate
     from certify.search.derivation import Unproved
 
-    unconfirmed = 0
+    unconfirmed, seen = 0, []
     for record in proposals(statement, effort, budget):
+        seen.append(record)
         if unconfirmed > 1 + 2 * effort:
             break
         with budget.share(STEPS_TO_CONFIRM * 3**effort):
@@ -39,4 +44,9 @@ def find_refutation(
         unconfirmed += 1
         if doubts is not None:
             doubts.append(record)
+    # The later a family was proposed, the faster it grows, and the more room it leaves for a proof.
+    for record in seen[::-1][: 2 + effort]:
+        with budget.share(_STEPS_WITH_OUTLINE), suppress(Unproved, *NO_VALUE):
+            if outline := growth_outline(statement, record):
+                return refutation_certificate(statement, record, budget, outline)
     return None

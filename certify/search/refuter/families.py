@@ -13,6 +13,7 @@ from certify.search.refuter.space import Place, Space
 
 # How fast a family moves, the slowest first, and the constants at which it is tried. The first one screens.
 _POLYNOMIAL, _EXPONENTIAL = ("1000", "1/1000", "1", "30", "10^6", "10^15"), ("10", "1/1000", "1", "60", "400")
+_STEEP = "exp((10*C + 10)^4)"  # leaves a proof so much room that it is tried even after three others are found
 _GROWTHS = [
     ("2*C + 2", _POLYNOMIAL),
     ("(2*C + 2)^2", _POLYNOMIAL),
@@ -21,7 +22,7 @@ _GROWTHS = [
     ("exp(10*C + 10)", _EXPONENTIAL),
     ("exp((2*C + 2)^2)", _EXPONENTIAL),
     ("exp(exp(2*C + 2))", _EXPONENTIAL),
-    ("exp((10*C + 10)^4)", _EXPONENTIAL),
+    (_STEEP, _EXPONENTIAL),
     ("exp(exp(exp(C + 1)))", ("2", "1/1000", "1", "5")),
 ]
 _STILL = [number(fmpq(*pair)) for pair in ((1, 1), (1, 1), (0, 1), (2, 1), (1, 2), (-1, 1), (3, 1), (1, 4))]
@@ -82,7 +83,11 @@ def families(space: Space, rng: Random, samples: int) -> list[dict[Term, Term]]:
     """One family for each growth that has one, the plainest first. The space's first variable is the constant."""
     best: list[dict[Term, Term]] = []
     tried: set[tuple[Choice, ...]] = set()
+    started = space.budget.spent
     for text, constants in _GROWTHS:
+        enough = sum(_intricacy(values) <= 1 for values in best) >= 3
+        if enough and (text != _STEEP or space.budget.left < space.budget.spent - started):
+            continue
         growth = parse(text, {"C": HIDDEN})
         found: list[dict[Term, Term]] = []
         moving = [growth, growth, growth, ONE / growth, ONE / growth, -growth, -(ONE / growth), growth**2]
@@ -96,8 +101,12 @@ def families(space: Space, rng: Random, samples: int) -> list[dict[Term, Term]]:
             if len(found) < 4 and _defeats_all(space, choices, constants):
                 choices = _plainer(space, choices, constants)
                 found.append({space.order[at]: _family_term(space, at, *c) for at, c in enumerate(choices, 1)})
-        best += sorted(found, key=lambda values: (_intricacy(values), sum(term.size for term in values.values())))[:1]
-        if sum(_intricacy(values) <= 1 for values in best) >= 3 or (best and not _intricacy(best[-1])):
+        found.sort(key=lambda values: (_intricacy(values), sum(term.size for term in values.values())))
+        if enough:
+            best.sort(key=_intricacy)
+            return best[:2] + found[:1] + best[2:]
+        best += found[:1]
+        if best and not _intricacy(best[-1]):
             break
     return sorted(best, key=_intricacy)
 
