@@ -142,10 +142,5 @@ def _rows() -> Iterator[list[object]]:
 
 def section(_seed: int = 0) -> Iterator[str]:
     """The search is seeded by itself, so the seed is not used."""
-    yield from ("### Lines decided in 5 s each", "")
+    yield from ("## Lines decided in 5 s each", "")
     yield from table(("lines", "by", "decided", "wrong", "median CPU time", "in all"), _rows())
-
-
-if __name__ == "__main__":
-    for text in section():
-        print(text, flush=True)
