@@ -238,6 +238,8 @@ def test_the_plugin_costs_other_projects_nothing(tmp_path):
         "import sys\ndef test(): assert sum(name.startswith(('certify', 'flint')) for name in sys.modules) == 3"
     )
     assert "1 passed" in run_pytest("-q", str(tmp_path)).stdout
+    (tmp_path / "beside.py").write_text("from certify import Result\nresult = Result('beside', 'A title')")
+    assert "1 passed" in run_pytest("-q", str(tmp_path / "test_other.py")).stdout
 
 
 @pytest.mark.parametrize("name", ["taken", "../up", "random", "numpy", "test_it", "class", "2nd"])

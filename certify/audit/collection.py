@@ -31,15 +31,14 @@ class _Session:
 _SESSION = pytest.StashKey[_Session]()
 
 
-class TheoremModule(pytest.File):
-    def collect(self) -> Iterator[pytest.Item]:
-        file = self.path.resolve()
-        suite = self.config.stash.setdefault(_SESSION, _Session()).certifier.suites.at(file.parent)
-        for result in suite.load(file):
-            for claim in result.claims.values():
-                yield ClaimTest.from_parent(self, name=claim.id, claim=claim)
-        if file in suite.mistakes:  # a failing test, since an error in collection would stop the other modules
-            yield ImportTest.from_parent(self, name="import", mistake=suite.mistakes[file])
+def tests_of(module: pytest.File) -> Iterator[pytest.Item]:
+    file = module.path.resolve()
+    suite = module.config.stash.setdefault(_SESSION, _Session()).certifier.suites.at(file.parent)
+    for result in suite.load(file):
+        for claim in result.claims.values():
+            yield ClaimTest.from_parent(module, name=claim.id, claim=claim)
+    if file in suite.mistakes:  # a failing test, since an error in collection would stop the other modules
+        yield ImportTest.from_parent(module, name="import", mistake=suite.mistakes[file])
 
 
 class ImportTest(pytest.Item):

@@ -1,13 +1,21 @@
-"""The pytest plugin. It imports nothing more until it meets a theorem module."""
+"""The pytest plugin. It imports nothing more until a theorem module is collected."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 import pytest
 
 _DECLARES_RESULT = re.compile(rb"^\w+(: *[\w.]+)? *= *(certify\.)?Result\(", re.MULTILINE)
 _IMPORTS_CERTIFY = re.compile(rb"^(from|import) certify\b", re.MULTILINE)
+
+
+class TheoremModule(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        # pytest also makes collectors for the files beside those that it runs, so the import waits until here.
+        from certify.audit.collection import tests_of
+
+        return tests_of(self)
 
 
 def _is_theorem_module(path: Path) -> bool:
@@ -27,8 +35,6 @@ def pytest_collect_file(
     collectors = yield
     if not _is_theorem_module(file_path):
         return collectors
-    from certify.audit.collection import TheoremModule
-
     # pytest would also import a file that is named on the command line, outside its suite.
     others = [collector for collector in collectors if type(collector) is not pytest.Module]
     return [*others, TheoremModule.from_parent(parent, path=file_path)]
