@@ -193,6 +193,8 @@ class Arithmetic:
             if isinstance(source, Term):
                 rows.append(Row(terms, "le", square=source, cost=entry.cost))
                 continue
+            # A fact that the equations have turned into a false one of numbers is a contradiction by itself.
+            seed |= terms.keys() == {0} and (source.formula.op == "eq" or terms[0] < 0)
             relation, cost = source.formula.op, 0.0 if seed else entry.cost
             if relation == "eq":
                 opposite = {monomial: -value for monomial, value in terms.items()}
