@@ -255,3 +255,19 @@ def test_a_bad_line_costs_no_other_its_verdict(run_certify, tmp_path):
     assert [claim["verdict"] for claim in ran.json["claims"]] == [None, "proved", None]
     assert "line 1" in ran.err
     assert "line 3" in ran.err
+
+
+def test_a_variable_may_be_called_c_beside_a_hidden_constant():
+    decision = certify.check("C*x <~ x", ["x > 0", "0 < C <= 3"], timeout=60)
+    assert (decision.verdict, decision.constant) == ("proved", "3")
+
+
+def test_an_equation_of_integers_is_rounded():
+    assert certify.check("2*k != 1", let=["k: integer"], timeout=60).verdict == "proved"
+    assert certify.check("2*k != 4", let=["k: integer"], timeout=60).verdict == "refuted"
+
+
+def test_two_spellings_of_epsilon_are_not_taken_for_two_variables():
+    with pytest.raises(certify.InputError, match="one spelling"):
+        certify.check("ε^2 <= ε", ["0 < eps < 1"])
+    assert certify.check("ε^2 <= ε", ["0 < ε < 1"], timeout=60).verdict == "proved"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import fsum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -188,7 +189,7 @@ class Audit:
 
     @property
     def false_alarm(self) -> float:
-        return sum(judged.evidence.false_alarm for judged in self.everything() if judged.evidence)
+        return fsum(judged.evidence.false_alarm for judged in self.everything() if judged.evidence)
 
     @cached_property
     def constants(self) -> list[constants.Row]:

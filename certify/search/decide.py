@@ -115,6 +115,8 @@ def read_statement(claim: str, given: Sequence[str], let: Sequence[str]) -> Stat
     statement = Statement.read(claim, given, let)
     if any(HIDDEN in hypothesis.free for hypothesis in statement.hypotheses):
         raise InputError("a hypothesis cannot use <~: name its constant, as in a <= c*b")
+    if {"eps", "epsilon"} <= statement.names.keys() and not {"ε", "ϵ"}.isdisjoint("".join([claim, *given, *let])):
+        raise InputError("ε is read as epsilon, which is not the same name as eps: use one spelling throughout")
     return statement
 
 
@@ -207,10 +209,12 @@ class _Search:
     def _instances(self) -> list[Record]:
         """The first that evaluation alone confirms, after those before it that leave something to prove."""
         found = []
+        # No hypothesis mentions the hidden constant, so any number may stand for it here.
+        statement = self.statement.with_constant(parse("1", {})) if self.statement.hides_constant else self.statement
         with self.budget.share(150_000):
-            for record in islice(instances(self.statement, self.budget), 3):
+            for record in islice(instances(statement, self.budget), 3):
                 with suppress(*NO_VALUE):
-                    left = read_witness(self.statement, record).obligation("proved")
+                    left = read_witness(statement, record).obligation("proved")
                     found.append(record)
                     if left.op == "true":
                         break

@@ -191,7 +191,7 @@ def round_integers(context: Context) -> None:
     """From k > 0 get k ≥ 1, and from 2k ≥ 1 too."""
     for known in list(context.stated):
         formula = known.formula
-        if formula.op not in ("le", "lt") or ("rounded", known) in context.done:
+        if not is_comparison(formula) or formula.op == "ne" or ("rounded", known) in context.done:
             continue
         context.done.add(("rounded", known))
         value = dict(gap(formula))
