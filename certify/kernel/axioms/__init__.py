@@ -9,7 +9,7 @@ AXIOMS = {axiom.name: axiom for topic in _TOPICS for axiom in topic.axiom.axioms
 
 def optimality_condition(predicate: Term) -> Term:
     """A formula that is equivalent to an estimator's predicate, and that exact arithmetic can evaluate."""
-    statement = AXIOMS[f"{predicate.op}_optimality"].statement
-    pattern = statement.hypotheses[0]
+    statement = AXIOMS[f"{predicate.op}_sufficiency"].statement
+    pattern = statement.conclusion
     sizes = zip(pattern.args[1].sort.dims, predicate.args[1].sort.dims, strict=True)
-    return substitute(statement.conclusion, dict(zip(pattern.args, predicate.args, strict=True)) | dict(sizes))
+    return substitute(statement.hypotheses[0], dict(zip(pattern.args, predicate.args, strict=True)) | dict(sizes))

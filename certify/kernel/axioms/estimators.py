@@ -42,5 +42,6 @@ for predicate, feasible, objective, condition in _ESTIMATORS:
     everywhere = f"all({objective.format('b')} <= {objective.format('t')} for t in vector(d) if {feasible.format('t')})"
     axiom(f"{name}_minimises", f"{feasible.format('b')} and implies({feasible.format('u')}, {beats})", predicate)
     axiom(f"{name}_definition", predicate, feasible.format("b"), everywhere)
-    axiom(f"{name}_optimality", condition, predicate)
+    if name != "least_squares":  # the normal equations are a result of the notes, so the library proves them
+        axiom(f"{name}_optimality", condition, predicate)
     axiom(f"{name}_sufficiency", predicate, condition)

@@ -1,10 +1,9 @@
 """Projections and dual norms."""
 
 from certify.search.library.lemma import Shelf
-from certify.search.steps import at, case, define, have, obtain, use
+from certify.search.steps import at, case, define, fix, have, obtain, use
 
 lemma = Shelf("A: matrix(n, d)", "u, v: vector(d)", "w: vector(n)", "j: index(d)")
-LEMMAS = lemma.lemmas
 
 lemma(
     "projection_shrinks",
@@ -53,3 +52,32 @@ for name, form, value in [
             at(_BALL(form), "best"),
         ],
     )
+
+lemma(
+    "no_descent",
+    "a <= 0",
+    "all(2*t*a <= t^2*q for t in real)",
+    "q >= 0",
+    proof=[case("q == 0", at("", "1")), "q > 0", at("", "a/q"), "a^2 <= 0"],
+    instance={"values": {"a": "0", "q": "1"}},
+)
+
+fitting = Shelf("b: vector(d)", "X: matrix(n, d)", "Y: vector(n)", "slope = X.T @ (Y - X @ b)")
+fitting(
+    "least_squares_optimality",
+    "slope == 0",
+    "least_squares(b, X, Y)",
+    proof=[
+        # Otherwise a short step along the slope would lower the loss.
+        have(
+            "all(2*t*dot(slope, slope) <= t^2*dot(X @ slope, X @ slope) for t in real)",
+            fix("t"),
+            use("least_squares_minimises", u="b + t*slope"),
+            use("norm2_definition", u="Y - X @ (b + t*slope)"),
+        ),
+        "norm2(X @ slope)^2 >= 0",
+        use("no_descent", a="dot(slope, slope)", q="dot(X @ slope, X @ slope)"),
+        use("zero_length", u="slope", v="zeros(d)"),
+    ],
+)
+LEMMAS = lemma.lemmas + fitting.lemmas
