@@ -61,6 +61,8 @@ def test_a_missing_assumption_gives_a_formula_and_no_number():
     assert "--sigma" in bounds["theorem_07.deviation"].reason
     for name in ("lasso.fast_rate", "theorem_19.mse", "theorem_08.high_probability_sharp"):
         assert (bounds[name].applies, bounds[name].bound) == (None, None)
+        assert "sigma" in (bounds[name].formula or "")
+        assert "give --" in bounds[name].reason
 
 
 def test_a_failing_condition_names_the_columns_at_fault():

@@ -35,7 +35,8 @@ if TYPE_CHECKING:
     from certify.data.design_result import Design
 
 _DIGITS = 6
-_OPTIONS = {"k": "--k", "sigma": "--sigma", "l1_norm": "--l1-norm"}
+# The option that settles each symbol. κ is certified only for a given k.
+_OPTIONS = {"k": "--k", "kappa": "--k", "sigma": "--sigma", "l1_norm": "--l1-norm"}
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,9 @@ def _values(design: Design, statement: Statement) -> dict[Term, Any]:
             known |= dict(zip(var.sort.dims, (fmpq(design.n), fmpq(design.d)), strict=True))
     for hypothesis in statement.hypotheses:
         form, parts = conditions.recognised(hypothesis) or ("", {})
-        if form in ("compatibility", "restricted_eigenvalue") and parts["limit"].op == "var" and assumed.k:
-            known[parts["limit"]] = rational(conditions.enclosure_of(design, form).lower)
+        if form in ("compatibility", "restricted_eigenvalue") and parts["limit"].op == "var":
+            lower = conditions.enclosure_of(design, form).lower
+            known[parts["limit"]] = rational(lower) if assumed.k else variable("kappa")
     for term in subterms(statement.conclusion, *statement.hypotheses):
         if term.op == "rank":
             known[term] = fmpq(design.rank)
@@ -100,13 +102,13 @@ def _values(design: Design, statement: Statement) -> dict[Term, Any]:
 
 
 def _is_a_sign(formula: Term) -> bool:
-    """Whether it only says that an option which was not given is positive."""
+    """Whether it only says that a symbol which awaits an option is positive."""
     return formula.op in ("le", "lt") and formula.args[0] is ZERO and formula.args[1].name in _OPTIONS
 
 
 def _missing(term: Term, opening: str) -> str:
     options = [option for name, option in _OPTIONS.items() if any(var.name == name for var in term.free)]
-    return opening + " and ".join(options) if options else ""
+    return opening + " and ".join(dict.fromkeys(options)) if options else ""
 
 
 def _judged(design: Design, statement: Statement, known: dict[Term, Any]) -> tuple[Judgement, list[str]]:
