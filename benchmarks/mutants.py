@@ -26,11 +26,11 @@ from certify.kernel.certificates import FORMAT, Certificate, Library, statement_
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.statement import Statement
 from certify.kernel.tokens import Token, tokenize
-from certify.search import library
-from certify.search.budget import Budget, OutOfBudget
-from certify.search.certifying import proof_certificate, refutation_certificate
-from certify.search.derivation import Unproved
-from certify.search.refuter import find_witness
+from certify.prove import library
+from certify.prove.budget import Budget, OutOfBudget
+from certify.prove.certifying import proof_certificate, refutation_certificate
+from certify.prove.derivation import Unproved
+from certify.refute import find_witness
 from certify.workers import Workers
 
 EFFORT = 16

@@ -10,13 +10,13 @@ import numpy as np
 from flint import fmpq
 from measuring import DESIGNS, Row, beside, draw, duration, require, table, timed, verdict
 
-from certify.data.design import matrix_record
-from certify.data.table_input import load_table
+from certify.designs.design import matrix_record
 from certify.estimators.restricted.bounds import Bounds
 from certify.estimators.restricted.enclose import Search
 from certify.estimators.restricted.numbers import Clock
 from certify.kernel.spectrum.fields import Work
 from certify.kernel.spectrum.gram import Gram
+from certify.tables.loading import load_table
 from certify.workers import Workers
 
 GAP = fmpq(1, 100)

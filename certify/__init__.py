@@ -11,23 +11,23 @@ if TYPE_CHECKING:
     from certify.audit.findings import slip as slip
     from certify.audit.results import Context as Context
     from certify.audit.results import Result as Result
-    from certify.search.decide import check as check
-    from certify.search.steps import Outline as Outline
-    from certify.search.steps import Step as Step
-    from certify.search.steps import at as at
-    from certify.search.steps import averaged as averaged
-    from certify.search.steps import by_contradiction as by_contradiction
-    from certify.search.steps import case as case
-    from certify.search.steps import choose as choose
-    from certify.search.steps import define as define
-    from certify.search.steps import fix as fix
-    from certify.search.steps import have as have
-    from certify.search.steps import induction as induction
-    from certify.search.steps import mean_value as mean_value
-    from certify.search.steps import obtain as obtain
-    from certify.search.steps import summed as summed
-    from certify.search.steps import suppose as suppose
-    from certify.search.steps import use as use
+    from certify.checking.decide import check as check
+    from certify.prove.steps import Outline as Outline
+    from certify.prove.steps import Step as Step
+    from certify.prove.steps import at as at
+    from certify.prove.steps import averaged as averaged
+    from certify.prove.steps import by_contradiction as by_contradiction
+    from certify.prove.steps import case as case
+    from certify.prove.steps import choose as choose
+    from certify.prove.steps import define as define
+    from certify.prove.steps import fix as fix
+    from certify.prove.steps import have as have
+    from certify.prove.steps import induction as induction
+    from certify.prove.steps import mean_value as mean_value
+    from certify.prove.steps import obtain as obtain
+    from certify.prove.steps import summed as summed
+    from certify.prove.steps import suppose as suppose
+    from certify.prove.steps import use as use
     from certify.trials import Instances as Instances
 
 __version__ = "0.1.0"
@@ -41,27 +41,27 @@ _HOMES = {
     "slip": "certify.audit.findings",
     "Context": "certify.audit.results",
     "Result": "certify.audit.results",
-    "Outline": "certify.search.steps",
-    "Step": "certify.search.steps",
-    "at": "certify.search.steps",
-    "averaged": "certify.search.steps",
-    "by_contradiction": "certify.search.steps",
-    "case": "certify.search.steps",
-    "choose": "certify.search.steps",
-    "define": "certify.search.steps",
-    "fix": "certify.search.steps",
-    "have": "certify.search.steps",
-    "induction": "certify.search.steps",
-    "mean_value": "certify.search.steps",
-    "obtain": "certify.search.steps",
-    "summed": "certify.search.steps",
-    "suppose": "certify.search.steps",
-    "use": "certify.search.steps",
+    "Outline": "certify.prove.steps",
+    "Step": "certify.prove.steps",
+    "at": "certify.prove.steps",
+    "averaged": "certify.prove.steps",
+    "by_contradiction": "certify.prove.steps",
+    "case": "certify.prove.steps",
+    "choose": "certify.prove.steps",
+    "define": "certify.prove.steps",
+    "fix": "certify.prove.steps",
+    "have": "certify.prove.steps",
+    "induction": "certify.prove.steps",
+    "mean_value": "certify.prove.steps",
+    "obtain": "certify.prove.steps",
+    "summed": "certify.prove.steps",
+    "suppose": "certify.prove.steps",
+    "use": "certify.prove.steps",
     "Instances": "certify.trials",
     "InputError": "certify.kernel.errors",
-    "check": "certify.search.decide",
-    "design": "certify.data.design",
-    "fit": "certify.data.fit",
+    "check": "certify.checking.decide",
+    "design": "certify.designs.design",
+    "fit": "certify.fitting.fit",
 }
 if not TYPE_CHECKING:  # a type checker reads the imports above instead
     __all__ = list(_HOMES)

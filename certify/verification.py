@@ -17,7 +17,7 @@ from certify.workers import Workers
 MAX_BYTES = 128 * 2**20
 _FILES_PER_PROCESS = 10  # fewer are not worth starting one for
 _PACKAGE = Path(__file__).parent
-STORED = (_PACKAGE / "search" / "library" / "certificates", _PACKAGE.parent / "theorems" / "certificates")
+STORED = (_PACKAGE / "prove" / "library" / "certificates", _PACKAGE.parent / "theorems" / "certificates")
 
 
 @dataclass

@@ -9,7 +9,7 @@ from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import statement_of
 from certify.kernel.sorts import DIMENSION, REAL
 from certify.kernel.statement import Statement
-from certify.search.library import LEMMAS
+from certify.prove.library import LEMMAS
 
 DOCS = Path(__file__).parent
 MARKER = "<!-- The table below is written by docs/axiom_table.py. -->"

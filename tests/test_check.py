@@ -11,9 +11,9 @@ import certify
 from certify.kernel.certificates import Library
 from certify.kernel.errors import InputError
 from certify.kernel.statement import Statement
-from certify.search.budget import Budget
-from certify.search.deadline import TimeIsUp, interrupted_after
-from certify.search.refuter import find_witness
+from certify.prove.budget import Budget
+from certify.prove.deadline import TimeIsUp, interrupted_after
+from certify.refute import find_witness
 
 CASES = Path(__file__).with_name("cases")
 PATIENCE = 60  # the search counts steps, so a busy machine changes no verdict

@@ -4,10 +4,10 @@ import pytest
 
 from certify.kernel.certificates import Library
 from certify.kernel.statement import Statement
-from certify.search import library
-from certify.search.budget import Budget, OutOfBudget
-from certify.search.certifying import proof_certificate
-from certify.search.derivation import Unproved
+from certify.prove import library
+from certify.prove.budget import Budget, OutOfBudget
+from certify.prove.certifying import proof_certificate
+from certify.prove.derivation import Unproved
 
 LET = ["U: random real", "Z: random vector(d)", "eps: random vector(n)", "X: matrix(n, d)", "u: vector(d)"]
 SCALAR = ["subgaussian(U, sigma^2)", "sigma > 0"]

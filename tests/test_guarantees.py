@@ -11,7 +11,7 @@ import pytest
 from scipy.stats import chi2
 
 import certify
-from certify.report.design_page import design_page
+from certify.views.design_page import design_page
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "example.csv"

@@ -3,9 +3,9 @@ import pytest
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
 from certify.kernel.witnesses import read_witness
-from certify.search.budget import Budget
-from certify.search.instances import find_instance
-from certify.search.refuter.numeric import plausible
+from certify.prove.budget import Budget
+from certify.refute.instances import find_instance
+from certify.refute.numeric import plausible
 
 MODEL = [
     "X: matrix(n, d)", "theta, u: vector(d)", "eps: random vector(n)", "b: random vector(d)", "k: integer",

@@ -31,10 +31,10 @@ from certify import (
 from certify.kernel.certificates import Library, statement_of
 from certify.kernel.proofs import ProofChecker
 from certify.kernel.statement import Statement
-from certify.search import library, steps
-from certify.search.budget import Budget, OutOfBudget
-from certify.search.certifying import proof_certificate, prove_formula
-from certify.search.derivation import Miswritten, Unproved
+from certify.prove import library, steps
+from certify.prove.budget import Budget, OutOfBudget
+from certify.prove.certifying import proof_certificate, prove_formula
+from certify.prove.derivation import Miswritten, Unproved
 
 LET = [
     "X: matrix(n, d)",
@@ -209,8 +209,8 @@ def test_a_certificate_has_an_instance_and_its_constant():
 REPEATED = """
 import json
 from certify.kernel.statement import Statement
-from certify.search.budget import Budget
-from certify.search.certifying import prove_formula
+from certify.prove.budget import Budget
+from certify.prove.certifying import prove_formula
 
 let = ["u, v: vector(d)", "S = support(v)"]
 statement = Statement.read("norm1(v) - norm1(v + u) <= norm1(u[S]) - norm1(u[~S])", [], let)

@@ -7,7 +7,7 @@ import pytest
 from certify.audit.certifier import Certifier
 from certify.audit.runner import Run, audit
 from certify.audit.suite import select
-from certify.report import markdown
+from certify.views import markdown
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -16,9 +16,9 @@ from certify.audit.runner import Run, audit
 from certify.audit.suite import select
 from certify.kernel.certificates import Library
 from certify.kernel.statement import Statement
-from certify.report import as_json, junit, markdown, mathml, terminal
-from certify.report.explanation import Explanation
-from certify.report.page import page
+from certify.views import as_json, junit, markdown, mathml, terminal
+from certify.views.explanation import Explanation
+from certify.views.page import page
 from certify.workers import Workers
 
 HOSTILE = '<script>document.title="ran"</script> [bold red]x[/] [a](b) \x1b[2J "&'

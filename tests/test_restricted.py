@@ -12,14 +12,14 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.data.design import matrix_record
-from certify.data.table_input import load_table
+from certify.designs.design import matrix_record
 from certify.estimators.restricted import cover
 from certify.estimators.restricted import enclose as search
 from certify.estimators.restricted.numbers import Clock
 from certify.kernel.spectrum import check_design
 from certify.kernel.spectrum.fields import Work
 from certify.kernel.spectrum.gram import Gram
+from certify.tables.loading import load_table
 from certify.workers import Workers
 
 

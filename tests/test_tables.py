@@ -10,10 +10,10 @@ import pandas as pd
 import pytest
 from flint import fmpq_mat
 
-from certify.data import table_files
-from certify.data.table_input import load_table
 from certify.kernel.errors import InputError
 from certify.kernel.rationals import as_fraction
+from certify.tables import files as table_files
+from certify.tables.loading import load_table
 
 ROOT = Path(__file__).parents[1]
 CLEAN = "dose,body mass,y\n0.1,70.25,3\n-1.5,82,4.5\n2.75,1e2,-1\n"

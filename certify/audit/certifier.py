@@ -23,8 +23,8 @@ from certify.kernel.certificates import FORMAT, Certificate, Checked, Library, s
 from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
 from certify.kernel.normal import canonical
 from certify.kernel.statement import Statement
-from certify.search.budget import OutOfBudget
-from certify.search.spelling import as_notation
+from certify.prove.budget import OutOfBudget
+from certify.prove.spelling import as_notation
 
 FAILING = ("refuted", "ill-formed", "vacuous")
 
@@ -53,7 +53,7 @@ class Settled:
 
 
 def _general_lemmas() -> Iterable[Certificate]:
-    from certify.search.library import certificates
+    from certify.prove.library import certificates
 
     return certificates()
 
@@ -195,7 +195,7 @@ class Certifier:
         blocked = Settled(unsettled=f"it cites what is not proved: {missing}", blocked=True)
         if missing and not self.ahead:
             return blocked
-        from certify.search.derivation import Miswritten, Unproved
+        from certify.prove.derivation import Miswritten, Unproved
 
         glance = partial(searching.look_for_refutation, steps=searching.STEPS_AT_A_GLANCE)
         if not claim.fails and not claim.proof and (refuted := self._attempt(claim, glance)):

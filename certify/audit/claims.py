@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, cast
 
 from certify.audit.findings import Finding, Outcome, Witness
 from certify.kernel.errors import InputError
-from certify.search.spelling import as_notation
-from certify.search.steps import Outline
+from certify.prove.spelling import as_notation
+from certify.prove.steps import Outline
 
 if TYPE_CHECKING:
     from certify.audit.results import Context, Result

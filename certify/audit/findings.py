@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from certify.kernel.errors import InputError
-from certify.search.spelling import as_notation
-from certify.search.steps import Outline
+from certify.prove.spelling import as_notation
+from certify.prove.steps import Outline
 
 
 class Witness:

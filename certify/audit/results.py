@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Unpack
 from certify.audit.claims import Claim, Expression, Guarantee, Let, Options, Place, Setting
 from certify.audit.findings import Finding, Witness
 from certify.kernel.errors import InputError
-from certify.search.spelling import as_notation
+from certify.prove.spelling import as_notation
 from certify.trials import Instances
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")

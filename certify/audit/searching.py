@@ -14,9 +14,9 @@ from certify.kernel.errors import InputError, Rejected
 from certify.kernel.statement import Statement
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
-from certify.search.budget import Budget
-from certify.search.spelling import as_notation
-from certify.search.steps import Outline, Step
+from certify.prove.budget import Budget
+from certify.prove.spelling import as_notation
+from certify.prove.steps import Outline, Step
 
 # Counted in steps, so that a verdict does not depend on the machine's load.
 STEPS_WITH_OUTLINE = 6_000_000
@@ -54,8 +54,8 @@ def heading(statement: Statement, constant: str | None = None) -> dict[str, Any]
 
 
 def find_proof(claim: Claim, lemmas: Lemmas) -> Certificate:
-    from certify.search.certifying import proof_certificate
-    from certify.search.derivation import Miswritten, Unproved
+    from certify.prove.certifying import proof_certificate
+    from certify.prove.derivation import Miswritten, Unproved
 
     instance, unfit = _instance(claim)
     budget = Budget(STEPS_WITH_OUTLINE if claim.proof else STEPS_ALONE)
@@ -91,15 +91,15 @@ def _instance(claim: Claim) -> tuple[dict[str, Any] | None, str]:
 
 
 def complete_witness(statement: Statement, witness: Witness, lemmas: Lemmas) -> Certificate:
-    from certify.search.certifying import refutation_certificate
+    from certify.prove.certifying import refutation_certificate
 
     return refutation_certificate(statement, witness.record(), Budget(STEPS_WITH_OUTLINE), witness.proof, lemmas)
 
 
 def look_for_refutation(statement: Statement, steps: int) -> Certificate:
-    from certify.search.certifying import refutation_certificate
-    from certify.search.derivation import Unproved
-    from certify.search.refuter import find_witness
+    from certify.prove.certifying import refutation_certificate
+    from certify.prove.derivation import Unproved
+    from certify.refute import find_witness
 
     short = trimmed(statement)
     if (record := find_witness(short, Budget(steps))) is None:
@@ -108,7 +108,7 @@ def look_for_refutation(statement: Statement, steps: int) -> Certificate:
 
 
 def find_contradiction(statement: Statement) -> Certificate:
-    from certify.search.certifying import vacuity_certificate
+    from certify.prove.certifying import vacuity_certificate
 
     return vacuity_certificate(statement, Budget(STEPS_TO_REFUTE // 3))
 

@@ -59,7 +59,7 @@ def command(
 
     import json
 
-    from certify.search.decide import check
+    from certify.checking.decide import check
 
     decision = check(words[0], given, let, timeout=timeout)
     if certificate is not None and decision.certificate is not None:
@@ -69,7 +69,7 @@ def command(
     if as_json:
         click.echo(json.dumps(decision.to_json()))
     else:
-        from certify.report.decision import show_decision
+        from certify.views.decision import show_decision
 
         show_decision(decision, certificate, all_steps)
     raise SystemExit(EXIT_CODES[decision.verdict])
@@ -79,13 +79,13 @@ def _check_file(source: Path, timeout: str, as_json: bool) -> None:
     """A line that cannot be read does not cost the others their verdicts, but the exit code is then 2."""
     import json
 
-    from certify.search.batch import fault_message, read_claims
-    from certify.search.decide import check, read_timeout
+    from certify.checking.batch import fault_message, read_claims
+    from certify.checking.decide import check, read_timeout
 
     read_timeout(timeout)
     lines, records = read_claims(source), []
     if not as_json:
-        from certify.report.decision import show_line, show_tally
+        from certify.views.decision import show_line, show_tally
     for line in lines:
         if line.fault:
             records.append({"id": line.id, "verdict": None, "error": line.fault})

@@ -16,9 +16,9 @@ def command(targets: tuple[str, ...], markdown: bool, as_json: bool) -> None:
     from certify.audit.constants import narrowed
     from certify.audit.runner import Run, audit
     from certify.audit.suite import select
-    from certify.report import as_json as json_view
-    from certify.report import markdown as markdown_view
-    from certify.report import terminal
+    from certify.views import as_json as json_view
+    from certify.views import markdown as markdown_view
+    from certify.views import terminal
 
     if markdown and as_json:
         raise click.UsageError("Choose one of --markdown and --json.")

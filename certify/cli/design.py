@@ -24,9 +24,9 @@ def command(certificate: Path | None, html: Path | None, as_json: bool, **option
 
     from rich.console import Console
 
-    from certify.data.design import design
-    from certify.data.design_view import show
-    from certify.data.table_view import safe
+    from certify.designs.design import design
+    from certify.tables.display import safe
+    from certify.views.design import show
 
     check_output_path(certificate, options["table"])
     check_output_path(html, options["table"], certificate)
@@ -36,7 +36,7 @@ def command(certificate: Path | None, html: Path | None, as_json: bool, **option
         result.write_certificate(certificate)
     if html is not None:
         from certify.files import write_atomically
-        from certify.report.design_page import design_page
+        from certify.views.design_page import design_page
 
         write_atomically(html, design_page(result))
     if as_json:

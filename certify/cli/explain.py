@@ -23,8 +23,8 @@ def command(claim_id: str, path: str | None, all_steps: bool, axioms: bool, seed
 
     from certify.audit.runner import Run, audit
     from certify.audit.suite import select
-    from certify.report.explanation import Explanation
-    from certify.report.terminal import show_troubles
+    from certify.views.explanation import Explanation
+    from certify.views.terminal import show_troubles
 
     if "/" in claim_id or claim_id.endswith(".py"):
         raise InputError("give the claim's id first, as in: certify explain NAME.bound NAME.py")

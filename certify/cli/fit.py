@@ -23,8 +23,8 @@ def command(certificate: Path | None, as_json: bool, **options: Any) -> None:
 
     from rich.console import Console
 
-    from certify.data.fit import fit
-    from certify.data.fit_view import show
+    from certify.fitting.fit import fit
+    from certify.views.fit import show
 
     check_output_path(certificate, options["table"], options["coefficients"])
     with Console(stderr=True).status("Fitting and checking"):

@@ -49,10 +49,10 @@ def command(
     from certify.audit.runner import Run, audit
     from certify.audit.suite import select
     from certify.files import write_atomically
-    from certify.report import as_json as json_view
-    from certify.report import junit as junit_view
-    from certify.report import terminal
-    from certify.report.markdown import errata
+    from certify.views import as_json as json_view
+    from certify.views import junit as junit_view
+    from certify.views import terminal
+    from certify.views.markdown import errata
     from certify.workers import Workers
 
     _check_outputs([path for path in (html, markdown, junit) if path])
@@ -61,7 +61,7 @@ def command(
         run = Run(seed, deep, workers, journal, progress)
         found = audit(select(targets, widen="result"), run)
         if html:
-            from certify.report.page import page
+            from certify.views.page import page
 
             write_atomically(html, page(found, run))
     if markdown:

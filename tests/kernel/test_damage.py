@@ -13,9 +13,9 @@ from certify.kernel.errors import InputError, Rejected
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.vocabulary import FUNCTIONS
-from certify.search import library
-from certify.search.budget import Budget
-from certify.search.certifying import proof_certificate, refutation_certificate
+from certify.prove import library
+from certify.prove.budget import Budget
+from certify.prove.certifying import proof_certificate, refutation_certificate
 
 from .generating import LET, line
 from .writing import witness

@@ -1,0 +1,1 @@
+"""`certify.design`: certified facts and guarantees for a user's design matrix."""

@@ -1,0 +1,189 @@
+"""Which proved claims apply to a user's design, and their bounds there.
+
+Nothing here knows a particular theorem. A bound is the term in the statement that the kernel accepted, evaluated at
+the design's certified facts and the user's assumptions.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq
+
+from certify.audit.certifier import Certifier
+from certify.audit.claims import Guarantee
+from certify.audit.suite import Suites, default_suite
+from certify.designs import conditions
+from certify.designs.conditions import Judgement, rational
+from certify.kernel import balls
+from certify.kernel import polynomials as ring
+from certify.kernel import values as exact
+from certify.kernel.evaluation import Evaluator
+from certify.kernel.normal import monomial_term, polynomial, term_of
+from certify.kernel.notation import parse
+from certify.kernel.printing import show
+from certify.kernel.rationals import as_fraction, round_to_digits
+from certify.kernel.statement import Statement
+from certify.kernel.terms import FALSE, TRUE, ZERO, Term, lift, subterms, variable
+from certify.kernel.values import Scalar
+from certify.prove.from_sympy import notation
+
+if TYPE_CHECKING:
+    from certify.designs.result import Design
+
+_DIGITS = 6
+# The option that settles each symbol. κ is certified only for a given k.
+_OPTIONS = {"k": "--k", "kappa": "--k", "sigma": "--sigma", "l1_norm": "--l1-norm"}
+
+
+@dataclass(frozen=True)
+class Bound:
+    """One proved claim about the mean squared error ‖X(θ̂ − θ*)‖²/n, for one design."""
+
+    id: str
+    label: str
+    estimator: str
+    printed: bool  # the form that the notes print, rather than the best one proved
+    in_expectation: bool  # or else with probability 1 − δ
+    applies: bool | None
+    reason: str
+    bound: Fraction | None = None  # rounded up; None unless it applies and every assumption in it is given
+    formula: str | None = None
+    tau: Fraction | None = None
+    tau_formula: str | None = None
+    assumes: tuple[str, ...] = ()  # the hypotheses that no table can confirm
+
+
+def _rounded_up(value: Scalar) -> fmpq | None:
+    if isinstance(value, Term):
+        enclosure = balls.ball(value, 256)
+        if not enclosure.is_finite():
+            return None
+        value = enclosure.upper().fmpq()
+    return round_to_digits(value, _DIGITS, "up")
+
+
+def _formula(value: Scalar) -> str:
+    """With the numbers multiplied out and rounded up."""
+    parts: dict[ring.Monomial, list[Scalar]] = {}
+    for monomial, coefficient in polynomial(lift(value)).items():
+        open_part = frozenset([item for item in monomial if item[0].free])
+        parts.setdefault(open_part, []).append(monomial_term(monomial - open_part, coefficient))
+    rounded = [(monomial, _rounded_up(exact.total(summands))) for monomial, summands in parts.items()]
+    return show(term_of({monomial: value for monomial, value in rounded if value}))
+
+
+def _values(design: Design, statement: Statement) -> dict[Term, Any]:
+    """Numbers for what the design and the user's assumptions settle. The rest stays a symbol."""
+    assumed = design.assumptions
+    given = {"k": assumed.k, "sigma": assumed.sigma, "delta": assumed.delta, "l1_norm": assumed.l1_norm}
+    named: dict[str, Scalar] = {
+        name: variable(name) if value is None else rational(value) for name, value in given.items()
+    }
+    named |= {"radius": named["l1_norm"], "column_scale": exact.function("sqrt", rational(design.largest_squared_norm))}
+    known: dict[Term, Any] = {var: named[var.name] for var in statement.variables if var.name in named}
+    for var in statement.variables:
+        if var.sort.kind == "matrix":
+            known |= dict(zip(var.sort.dims, (fmpq(design.n), fmpq(design.d)), strict=True))
+    for hypothesis in statement.hypotheses:
+        form, parts = conditions.recognised(hypothesis) or ("", {})
+        if form in ("compatibility", "restricted_eigenvalue") and parts["limit"].op == "var":
+            lower = conditions.enclosure_of(design, form).lower
+            known[parts["limit"]] = rational(lower) if assumed.k else variable("kappa")
+    for term in subterms(statement.conclusion, *statement.hypotheses):
+        if term.op == "rank":
+            known[term] = fmpq(design.rank)
+        elif term.op in ("norm0", "norm1") and term.args[0].op == "var" and not term.random:
+            known[term] = named["k" if term.op == "norm0" else "l1_norm"]
+    return known
+
+
+def _is_a_sign(formula: Term) -> bool:
+    """Whether it only says that a symbol which awaits an option is positive."""
+    return formula.op in ("le", "lt") and formula.args[0] is ZERO and formula.args[1].name in _OPTIONS
+
+
+def _missing(term: Term, opening: str) -> str:
+    options = [option for name, option in _OPTIONS.items() if any(var.name == name for var in term.free)]
+    return opening + " and ".join(dict.fromkeys(options)) if options else ""
+
+
+def _judged(design: Design, statement: Statement, known: dict[Term, Any]) -> tuple[Judgement, list[str]]:
+    evaluator, judgements, arithmetic, assumes = Evaluator(known), [], [], []
+    at_one = Evaluator(known | {var: fmpq(1) for var in statement.variables if var.name == "k"})
+    for text, hypothesis in zip(statement.given, statement.hypotheses, strict=True):
+        if condition := conditions.recognised(hypothesis):
+            judgement = conditions.judge(design, *condition, evaluator)
+            if judgement.holds is None and design.assumptions.k is None:
+                easiest = conditions.judge(design, *condition, at_one)
+                judgement = easiest if easiest.holds is False else Judgement(None, "it depends on k: give --k", True)
+            judgements.append(judgement)
+            continue
+        about_the_model = any(var.random or var.sort.kind == "vector" for var in hypothesis.free)
+        assumes += [text] * about_the_model
+        try:
+            truth = TRUE if hypothesis.random or hypothesis.probabilistic else evaluator.value(hypothesis)
+        except exact.Undecided:
+            truth = hypothesis
+        if truth is FALSE:
+            arithmetic.append(Judgement(False, f"it needs {text}"))
+        elif truth is not TRUE and not _is_a_sign(truth):
+            missing = _missing(truth, ": give ")
+            arithmetic.append(Judgement(None, f"it needs {text}{missing}", bool(missing)))
+    # A condition on the design explains a failure better than the arithmetic that follows from it.
+    failed = sorted((j for j in judgements + arithmetic if not j.holds), key=lambda j: j.awaits_option)
+    return failed[0] if failed else Judgement(True, "every hypothesis about the design holds"), assumes
+
+
+def _evaluated(design: Design, guarantee: Guarantee, statement: Statement) -> Bound:
+    known, tuning = _values(design, statement), None
+    if guarantee.tau is not None:
+        text = guarantee.tau if isinstance(guarantee.tau, str) else notation(guarantee.tau)
+        tuning = Evaluator(known).value(parse(text, statement.names))
+    tau = next((var for var in statement.variables if var.name == "tau"), None)
+    if tau and tuning is not None:
+        # The τ that is shown is the one that the bound is for, wherever the claim allows a larger one.
+        rounded = _rounded_up(tuning)
+        roomy = rounded is not None and _judged(design, statement, known | {tau: rounded})[0].holds
+        known[tau] = tuning = rounded if roomy else tuning
+    (holds, reason, awaits_option), assumes = _judged(design, statement, known)
+    conclusion = statement.conclusion
+    in_expectation = conclusion.args[0].op == "E"
+    fields: dict[str, Any] = {}
+    if holds or awaits_option:
+        value = Evaluator(known).value((conclusion if in_expectation else conclusion.args[1].args[0]).args[1])
+        for name, formula, scalar in (("bound", "formula", value), ("tau", "tau_formula", tuning)):
+            if scalar is not None:
+                number = _rounded_up(scalar) if holds else None
+                fields |= {name: None if number is None else as_fraction(number), formula: _formula(scalar)}
+        reason += _missing(lift(value), "; for a number give ") * bool(holds)
+    claim = guarantee.claim
+    return Bound(
+        claim.id, guarantee.label, guarantee.estimator, guarantee.printed, in_expectation, holds, reason,
+        assumes=tuple(assumes), **fields,
+    )  # fmt: skip
+
+
+@cache
+def _proved() -> list[tuple[Guarantee, Statement]]:
+    """The guarantees whose stored proofs the kernel accepts."""
+    suite, certifier, found = default_suite(), Certifier(Suites(), stored_only=True), []
+    for file in suite.files:
+        for result in suite.load(file) if b".guarantee(" in file.read_bytes() else ():
+            for guarantee in result.guarantees:
+                checked = certifier.settle(guarantee.claim).checked
+                if checked and checked.verdict == "proved" and checked.statement:
+                    found.append((guarantee, checked.statement))
+    return found
+
+
+def guarantees(design: Design) -> tuple[Bound, ...]:
+    """What each guarantee says of the design, the least bound first."""
+    found = [_evaluated(design, *proved) for proved in _proved()]
+    order = {True: 0, None: 1, False: 2}
+    return tuple(
+        sorted(found, key=lambda b: (order[b.applies], b.in_expectation, b.bound is None, b.bound or 0, b.printed))
+    )

@@ -1,0 +1,1 @@
+"""`certify.fit`: certified fits to a user's table."""

@@ -1,0 +1,77 @@
+"""`certify.fit`: an exact fit to a table, called optimal only once the kernel accepts its certificate."""
+
+import time
+from typing import Any
+
+from flint import fmpq
+
+from certify.estimators.certified import solve
+from certify.fitting.certificate import data_record, make_certificate, problem_on
+from certify.fitting.coefficients import read_coefficients
+from certify.fitting.comparison import compare, without_rounding
+from certify.fitting.result import Fit
+from certify.kernel.errors import InputError, Rejected
+from certify.kernel.optimality import check_fit
+from certify.kernel.rationals import as_rational
+from certify.tables.loading import load_table
+
+
+def fit(
+    table: Any,
+    response: Any = None,
+    *,
+    least_squares: bool = False,
+    lasso: Any = None,
+    l1_ball: Any = None,
+    subset: Any = None,
+    bic: Any = None,
+    intercept: bool = False,
+    standardize: bool = False,
+    coefficients: Any = None,
+    timeout: Any = 120,
+    **reading: Any,
+) -> Fit:
+    """Fit one estimator exactly. The arguments are the options of `certify fit`.
+
+    `table` is a path, a DataFrame or an array, and `response` a column's name or its values. `coefficients`
+    is another solver's answer: a path, a sequence, or a mapping from names. `reading` holds `ignore`,
+    `skip_rows`, `header`, `decimal` and `sheet`.
+    """
+    chosen = {"least_squares": 0 if least_squares else None, "lasso": lasso, "l1_ball": l1_ball}
+    estimator, parameter = _estimator(chosen | {"subset": subset, "bic": bic})
+    seconds = as_rational(timeout, "--timeout")
+    if seconds <= 0:
+        raise InputError("--timeout must be above 0")
+    if response is None:
+        raise InputError("say which column is the response, with --response")
+    given = load_table(table, response, **reading)
+    model = given.standardized() if standardize else given.centred() if intercept else given
+    theirs = None if coefficients is None else read_coefficients(coefficients, model)
+    record = data_record(model)
+    problem = problem_on(record, estimator, parameter)
+
+    deadline = time.monotonic() + float(min(seconds, fmpq(10**9)))
+    hint = theirs and without_rounding(problem, theirs.slopes, {})
+    solution = solve(problem, deadline, hint if hint and problem.feasible(hint) else None)
+    evidence = make_certificate(record, model, problem, solution)
+    try:
+        statement = check_fit(evidence)
+    except Rejected as error:
+        raise InputError(f"the fit cannot be certified: {error}") from None
+    comparison = theirs and compare(theirs, given, model, problem, solution, deadline)
+    return Fit.of(model, problem, solution, comparison, evidence, statement)
+
+
+def _estimator(options: dict[str, Any]) -> tuple[str, fmpq]:
+    flags = {name: "--" + name.replace("_", "-") for name in options}
+    chosen = [name for name, value in options.items() if value is not None]
+    if len(chosen) != 1:
+        extra = f", not {' and '.join(flags[name] for name in chosen)}" if chosen else ""
+        raise InputError(f"choose one of {', '.join(flags.values())}{extra}")
+    estimator = chosen[0]
+    parameter = as_rational(options[estimator], flags[estimator])
+    if estimator == "subset" and (parameter < 0 or parameter.q != 1):
+        raise InputError("--subset must be a whole number, at least 0")
+    if parameter < 0:
+        raise InputError(f"{flags[estimator]} must be at least 0")
+    return estimator, parameter

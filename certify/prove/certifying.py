@@ -1,0 +1,160 @@
+"""From a statement to a certificate that the kernel has yet to judge."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from certify.kernel.certificates import FORMAT, Certificate, statement_of
+from certify.kernel.errors import NoRule, Rejected
+from certify.kernel.notation import Names
+from certify.kernel.printing import show
+from certify.kernel.statement import Statement
+from certify.kernel.terms import FALSE, TRUE, Term, conjuncts, make, subterms
+from certify.kernel.values import Undecided
+from certify.kernel.witnesses import read_witness
+from certify.prove import laws
+from certify.prove.budget import Budget
+from certify.prove.concentration import Hints
+from certify.prove.context import Citation, Context, Search
+from certify.prove.derivation import Derivation, Known, Unproved
+from certify.prove.outline import follow, with_hints
+from certify.prove.steps import Outline, use
+
+Lemmas = Callable[[str], Citation | None]
+Proof = list[dict[str, Any]]
+
+
+def _no_lemmas(name: str) -> None:
+    return None
+
+
+def start(names: Names, premises: Sequence[Term], budget: Budget, lemmas: Lemmas = _no_lemmas) -> Context:
+    """The context at the top of a proof."""
+    context = Context(Search(Derivation(names, premises), budget, lemmas, laws.on_atom))
+    context.add(*context.derivation.premises)
+    laws.settle(context)
+    return context
+
+
+def _cited(steps: object) -> set[str]:
+    if isinstance(steps, dict):
+        return ({steps["name"]} if steps.get("rule") == "lemma" else set()).union(*map(_cited, steps.values()))
+    return set().union(*map(_cited, steps)) if isinstance(steps, list) else set()
+
+
+def written(context: Context, goal: Term, result: Known) -> tuple[Proof, dict[str, Citation]]:
+    """The steps that end in each conjunct of the goal, and the lemmas that they cite."""
+    parts = [context.lookup(part) for part in conjuncts(goal)]
+    steps = context.derivation.written(
+        [part for part in parts if part] if all(parts) else context.derivation.parts(result)
+    )
+    return steps, {name: context.search.cites[name] for name in sorted(_cited(steps))}
+
+
+def _binomial_hints(context: Context, goal: Term) -> Iterator[Outline]:
+    """binomial(m, k) ≤ 2^m, where the goal has m in an exponent or takes the coefficient's logarithm."""
+    parts = list(subterms(goal))
+    exponents = frozenset().union(*[part.args[-1].free for part in parts if part.op in ("pow", "exp")])
+    for part in parts:
+        if part.op == "binomial" and (part.args[0].free & exponents or (part.free and make("log", part) in parts)):
+            m, k = (show(arg, context.names) for arg in part.args)
+            yield [use("binomial_below_power", m=m, k=k)]
+
+
+def prove_formula(
+    names: Names,
+    premises: Sequence[Term],
+    goal: Term,
+    budget: Budget,
+    outline: Outline = (),
+    lemmas: Lemmas = _no_lemmas,
+) -> tuple[Proof, dict[str, Citation]]:
+    if goal is TRUE:
+        return [], {}
+    context = start(names, premises, budget, lemmas)
+    if not outline:
+        context = with_hints(context, Hints(context, goal) if goal.probabilistic else _binomial_hints(context, goal))
+    return written(context, goal, follow(context.child(), goal, outline))
+
+
+def _heading(claim: str, given: Sequence[str], let: Sequence[str], verdict: str) -> Certificate:
+    return {
+        "format": FORMAT,
+        "kind": "claim",
+        "claim": claim,
+        "given": list(given),
+        "let": list(let),
+        "verdict": verdict,
+    }
+
+
+def shape_certificate(claim: str, given: Sequence[str], let: Sequence[str]) -> Certificate:
+    return _heading(claim, given, let, "ill-formed")
+
+
+def _completed(
+    certificate: Certificate, key: str, record: dict[str, Any], budget: Budget, lemmas: Lemmas, outline: Outline = ()
+) -> Certificate:
+    """The certificate with its witness, and with a proof of whatever evaluation leaves open there."""
+    witness = read_witness(statement_of(certificate), record)
+    try:
+        left = witness.obligation(certificate["verdict"])
+    except Undecided as error:
+        raise NoRule(f"the kernel cannot decide {error}") from None
+    outline = outline or [step for step in record.get("proof", ()) if not isinstance(step, dict)]
+    try:
+        steps, cites = prove_formula(witness.names, witness.assumptions, left, budget, outline, lemmas)
+    except Unproved as error:
+        raise type(error)(f"at the {key}, {error}") from None
+    record = {name: value for name, value in record.items() if name != "proof" and (value or name == "values")}
+    cites |= certificate.get("cites", {})
+    return certificate | {key: record | ({"proof": steps} if steps else {})} | ({"cites": cites} if cites else {})
+
+
+def with_instance(
+    certificate: Certificate, budget: Budget, instance: dict[str, Any] | None = None, lemmas: Lemmas = _no_lemmas
+) -> Certificate:
+    """A proof's certificate, completed by an instance that meets the hypotheses."""
+    if instance is None:
+        from certify.refute.instances import find_instance
+
+        instance = find_instance(statement_of(certificate), budget)
+    if instance is None:
+        raise Unproved("the proof is complete, but no instance that meets the hypotheses was found: give one")
+    return _completed(certificate, "instance", instance, budget, lemmas)
+
+
+def proof_certificate(
+    statement: Statement,
+    outline: Outline = (),
+    *,
+    constant: str | None = None,
+    instance: dict[str, Any] | None = None,
+    lemmas: Lemmas = _no_lemmas,
+    budget: Budget,
+) -> Certificate:
+    certificate = _heading(statement.claim, statement.given, statement.let, "proved")
+    certificate |= {"constant": constant} if constant else {}
+    statement = statement_of(certificate)
+    if statement.hides_constant:
+        raise Unproved("give the constant that <~ hides")
+    steps, cites = prove_formula(statement.names, statement.premises, statement.goal, budget, outline, lemmas)
+    return with_instance(certificate | {"proof": steps} | ({"cites": cites} if cites else {}), budget, instance, lemmas)
+
+
+def vacuity_certificate(statement: Statement, budget: Budget) -> Certificate:
+    steps, cites = prove_formula(statement.names, statement.premises, FALSE, budget)
+    return _heading(statement.claim, statement.given, statement.let, "vacuous") | {"proof": steps, "cites": cites}
+
+
+def refutation_certificate(
+    statement: Statement, witness: dict[str, Any], budget: Budget, outline: Outline = (), lemmas: Lemmas = _no_lemmas
+) -> Certificate:
+    """`refuted`, or `ill-formed` where the claim has no truth value at the witness. The outline proves what is open."""
+    heading = _heading(statement.claim, statement.given, statement.let, "refuted")
+    try:
+        return _completed(heading, "witness", witness, budget, lemmas, outline)
+    except (Rejected, Unproved) as first:
+        try:
+            return _completed(heading | {"verdict": "ill-formed"}, "witness", witness, budget, lemmas, outline)
+        except (Rejected, Unproved):
+            raise first from None

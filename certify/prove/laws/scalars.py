@@ -1,0 +1,300 @@
+"""The laws that atoms of numbers get: signs, definitions, and a common set of generators for roots, exp and log."""
+
+from functools import reduce
+from itertools import permutations
+
+from flint import fmpq, fmpz
+
+from certify.kernel import balls
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
+from certify.kernel.polynomials import Polynomial
+from certify.kernel.rationals import round_to_digits
+from certify.kernel.sorts import DIMENSION, REAL
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, number
+from certify.prove.context import Context, is_comparison, le, lt
+
+MAX_GENERATION = 7
+_MAX_MULTIPLE = 16
+
+
+def enclose_constant(context: Context, atom: Term, digits: int = 7) -> None:
+    """Rational bounds for a closed atom."""
+    value = balls.ball(atom, 256)
+    if ("enclosed", atom, digits) in context.done or not value.is_finite() or not 1e-300 < abs(value) < 1e300:
+        return
+    context.done.add(("enclosed", atom, digits))
+    low = round_to_digits(value.lower().fmpq(), digits, "down")
+    high = round_to_digits(value.upper().fmpq(), digits, "up")
+    # Two strict bounds so close together would look like a contradiction to a solver in floats.
+    for claim in (lt(0, atom) if value > 0 else lt(atom, 0), le(low, atom), le(atom, high)):
+        if known := context.enclosed(claim):
+            context.add(known, law=True)
+
+
+def _prime_powers(value: fmpq) -> list[tuple[fmpz, int]]:
+    if value.height_bits() > 80:
+        return [(value.p, 1)] * (value.p > 1) + [(value.q, -1)] * (value.q > 1)
+    return [(p, int(k)) for p, k in value.p.factor()] + [(p, -int(k)) for p, k in value.q.factor()]
+
+
+def _factors(context: Context, value: Polynomial, strict: bool) -> tuple[fmpq, list[tuple[Term, int]]]:
+    """A positive number and powers of nonnegative terms whose product is `value`, as far as its terms share them."""
+    factors, sign = [], 1
+    for atom in ring.atoms_of(value):
+        exponent = min(dict(monomial).get(atom, 0) for monomial in value)
+        base = atom.args[1] if atom.op == "div" else atom
+        bound = lt if strict or atom.op == "div" else le
+        way = exponent and next((way for way in (1, -1) if context.probe(bound(*(ZERO, base)[::way]))), 0)
+        if way:
+            factors.append((canonical(base * way), -exponent if atom.op == "div" else exponent))
+            sign *= way**exponent
+            value = {ring.monomial_product(m, frozenset([(atom, -exponent)])): c for m, c in value.items()}
+    content = reduce(fmpq.gcd, value.values(), fmpq(0))
+    rest = term_of(ring.scaled(value, sign / content))
+    return content, factors + [(rest, 1)] * (rest is not ONE)
+
+
+def _product(factors: list[tuple[Term, int]]) -> Term:
+    return canonical(make("mul", ONE, *[base**exponent for base, exponent in factors]))
+
+
+def _sqrt(context: Context, atom: Term) -> None:
+    arg = atom.args[0]
+    if not context.probe(le(0, arg)):
+        return
+    content, factors = _factors(context, polynomial(arg), strict=False)
+    factors += [(number(prime), exponent) for prime, exponent in _prime_powers(content)]
+    if factors != [(arg, 1)] and all(context.probe(le(0, base)) for base, _ in factors):
+        split = _product([(base, k // 2) for base, k in factors if k // 2 > 0 or k % 2 == 0]
+                         + [(make("sqrt", base), k if k < 0 else 1) for base, k in factors if k % 2])  # fmt: skip
+        if context.law("sqrt_unique", eliminate=atom, a=arg, b=split):
+            return
+    context.law("sqrt_positive", a=arg)
+    context.law("sqrt_square", eliminate=atom if not arg.free else arg if arg in context.atoms else None, a=arg)
+
+
+def _log(context: Context, atom: Term) -> None:
+    arg = atom.args[0]
+    if not context.probe(lt(0, arg)):
+        return
+    if arg.op == "exp":
+        context.law("log_exp", eliminate=atom, a=arg.args[0])
+        return
+    if arg.op in ("pow", "sqrt") and context.law(
+        "log_power", eliminate=atom, a=arg.args[0], b=arg.args[1] if arg.op == "pow" else fmpq(1, 2)
+    ):
+        return
+    content, factors = _factors(context, polynomial(arg), strict=True)
+    factors = [(number(prime), exponent) for prime, exponent in _prime_powers(content)] + factors
+    if len(factors) == 1 and factors[0][1] != 1:
+        context.law("log_power", eliminate=atom, a=factors[0][0], b=factors[0][1])
+    elif len(factors) > 1:
+        context.law("log_product", eliminate=atom, a=_product(factors[:1]), b=_product(factors[1:]), c=arg)
+    if arg.free and (len(factors) == 1 == factors[0][1] or not context.atoms[atom]):
+        _compare(context, "log", ONE, arg)
+
+
+def _compare(context: Context, op: str, first: Term, second: Term) -> None:
+    """Whichever way round the arguments are known to lie, so do the values."""
+    for low, high in ((first, second), (second, first)):
+        if context.probe(le(low, high)):
+            if op == "sqrt" or not context.law(f"{op}_increasing", a=low, b=high):
+                context.law(f"{op}_monotone", a=low, b=high)
+            elif op != "sqrt":
+                return
+
+
+def _exp(context: Context, atom: Term) -> None:
+    arg = atom.args[0]
+    context.law("exp_positive", a=arg)
+    terms = sorted(polynomial(arg).items(), key=lambda item: monomial_term(item[0]).digest)
+    if len(terms) > 1:
+        first = monomial_term(*terms[0])
+        context.law("exp_sum", eliminate=atom, a=first, b=canonical(arg - first))
+    elif arg.op == "log":
+        context.law("exp_log", eliminate=atom, a=arg.args[0])
+    elif terms[0][1].q == 1 and terms[0][1] != 1 and abs(terms[0][1]) <= _MAX_MULTIPLE:
+        context.law("exp_multiple", eliminate=atom, a=monomial_term(terms[0][0]), b=terms[0][1])
+    elif terms[0][1] < 0:
+        context.law("exp_multiple", eliminate=atom, a=canonical(-arg), b=-1)
+
+
+def _common_exponentials(context: Context) -> None:
+    """Write exp(x/2), exp(x/3) and exp(x) as powers of exp(x/6)."""
+    groups: dict[Term, list[fmpq]] = {}
+    for atom in context.present("exp", generation=MAX_GENERATION):
+        if len(value := polynomial(atom.args[0])) == 1:
+            ((monomial, coefficient),) = value.items()
+            unit = monomial_term(monomial)
+            groups.setdefault(unit, [fmpq(1)] * (unit.op == "log")).append(coefficient)
+    for unit, coefficients in groups.items():
+        step = reduce(fmpq.gcd, coefficients, fmpq(0))
+        for coefficient in coefficients:
+            if 1 < coefficient / step <= _MAX_MULTIPLE:
+                atom = canonical(make("exp", unit * coefficient))
+                context.law("exp_multiple", eliminate=atom, a=canonical(unit * step), b=coefficient / step)
+
+
+def _abs(context: Context, atom: Term) -> None:
+    arg = atom.args[0]
+    context.law("abs_bounds", a=arg)
+    context.law("abs_cases", a=arg)
+    value = polynomial(arg)
+    for factor in ring.atoms_of(value):
+        if arg is not factor and all(factor in dict(monomial) for monomial in value):
+            rest = {ring.monomial_product(m, frozenset([(factor, -1)])): c for m, c in value.items()}
+            context.law("abs_product", eliminate=atom, a=factor, b=term_of(rest))
+            return
+
+
+def basic(context: Context, atom: Term) -> None:
+    first, last = (atom.args or (atom,))[0], (atom.args or (atom,))[-1]
+    match atom.op:
+        case "var" if atom.sort == DIMENSION:
+            context.law("dimension_positive", d=atom)
+        case "var" if atom.sort.kind == "index":
+            context.law("index_range", j=atom)
+        case "div":
+            if context.law("inverse_positive", a=last) or context.law("inverse_positive", a=-last) or last.free:
+                context.law("inverse", eliminate=atom, a=last)
+        case "sqrt":
+            _sqrt(context, atom)
+        case "log":
+            _log(context, atom)
+        case "exp":
+            _exp(context, atom)
+        case "abs":
+            _abs(context, atom)
+        case "pow":
+            if not context.law("power_exp", eliminate=atom, a=first, b=last):
+                context.law("power_nonnegative", a=first, b=last)
+                context.law("power_of_zero", eliminate=atom, a=first, b=last)
+        case "min" | "max":
+            context.law(f"{atom.op}_bounds", a=first, b=last)
+            context.law(f"{atom.op}_cases", a=first, b=last)
+        case "ind":
+            context.law("indicator_bounds", A=first)
+            context.law("indicator_cases", A=first)
+        case "floor":
+            context.law("floor_bounds", a=first)
+        case "factorial" if first.whole:
+            context.law("factorial_positive", k=first)
+        case "binomial" if first.whole and last.whole:
+            if not context.law("binomial_positive", m=first, k=last):
+                context.law("binomial_nonnegative", m=first, k=last)
+    if not atom.free and atom not in context.arithmetic.rewriter.images:
+        enclose_constant(context, atom)
+
+
+def round_integers(context: Context) -> None:
+    """From k > 0 get k ≥ 1, and from 2k ≥ 1 too."""
+    for known in list(context.stated):
+        formula = known.formula
+        if not is_comparison(formula) or formula.op == "ne" or ("rounded", known) in context.done:
+            continue
+        context.done.add(("rounded", known))
+        value = dict(gap(formula))
+        offset = value.pop(ring.UNIT, fmpq(0))
+        if value and all(atom.whole for atom in ring.atoms_of(value)):
+            content = reduce(fmpq.gcd, value.values(), fmpq(0))
+            level = -offset / content
+            if level.q != 1 or formula.op == "lt":
+                context.law(
+                    "integer_gap", prove=context.quick, k=level.floor(), m=term_of(ring.scaled(value, 1 / content))
+                )
+
+
+def _constant_bounds(context: Context, arg: Term) -> list[Term]:
+    """The closed terms that a stated fact compares `arg` with."""
+    found = []
+    for known in context.facts.values():
+        if known.formula.op in ("le", "lt"):
+            value = gap(known.formula)
+            varying = {m: c for m, c in value.items() if any(atom.free for atom, _ in m)}
+            wanted = {m: c for m, c in polynomial(arg).items() if m in varying}
+            if varying and len(wanted) == len(varying):
+                monomial = next(iter(varying))
+                bound = canonical(arg - term_of(ring.scaled(value, wanted[monomial] / varying[monomial])))
+                found += [bound] * (not bound.free)
+    return found
+
+
+def _logarithms_of(context: Context, formula: Term) -> None:
+    """A comparison of two products, as one of their logarithms."""
+    value = gap(formula)
+    sides = sorted(value.items(), key=lambda item: item[1])
+    if len(sides) == 2 and sides[0][1] < 0 < sides[1][1]:
+        low, high = monomial_term(sides[0][0], -sides[0][1]), monomial_term(*sides[1])
+        context.law("log_increasing" if formula.op == "lt" else "log_monotone", a=low, b=high)
+        if formula.op == "eq":
+            context.law("log_monotone", a=high, b=low)
+
+
+def _recurrences(context: Context) -> None:
+    for low, high in permutations(context.present("factorial", "binomial", "pow", generation=1), 2):
+        if low.op != high.op or not all(
+            arg.whole for arg in (*low.args[low.op == "pow" :], *high.args[low.op == "pow" :])
+        ):
+            continue
+        steps = [ring.as_constant(polynomial(b - a)) for a, b in zip(low.args, high.args, strict=True)]
+        if low.op == "factorial" and steps[0] in (1, 2, 3):
+            for offset in range(int(str(steps[0]))):
+                k = canonical(low.args[0] + offset)
+                context.law("factorial_step", eliminate=canonical(make("factorial", k + 1)), k=k)
+        elif low.op == "pow" and steps == [0, 1]:
+            context.law("power_step", eliminate=high, a=low.args[0], k=low.args[1])
+        elif low.op == "binomial" and steps in ([0, 1], [1, 1]):
+            context.law("binomial_absorption" if steps[0] else "binomial_step", m=low.args[0], k=low.args[1])
+
+
+def _simplified_exponents(context: Context) -> None:
+    """Let the known equations act inside exp, as in exp(−t) with t = log(1/δ)."""
+    for atom in context.present("exp"):
+        written = polynomial(atom.args[0])
+        reduced = context.arithmetic.rewriter.reduce(written)
+        simpler = canonical(term_of(reduced))
+        if simpler is not atom.args[0] and len(reduced) <= 6:
+            var = fresh(REAL)
+            function = bind("lambda", var, TRUE, make("exp", var))
+            context.law("congruence[real]", prove=context.quick, f=function, x=atom.args[0], y=simpler)
+
+
+def related(context: Context) -> None:
+    """Laws that tie atoms to one another."""
+    _simplified_exponents(context)
+    _common_exponentials(context)
+    _recurrences(context)
+    near = context.goal_atoms()
+    for op, generation in (("log", 6), ("exp", 0), ("sqrt", 1)):
+        atoms = [
+            a
+            for a in context.present(op, generation=generation)
+            if not context.atoms[a] or a not in context.arithmetic.rewriter.images
+        ]
+        free = frozenset().union(*[atom.free for atom in near])
+        atoms = [atom for atom in atoms if not atom.free.isdisjoint(free)][:8]
+        for at, atom in enumerate(atoms):
+            for other in _constant_bounds(context, atom.args[0])[:3] + [ZERO] * (op == "exp"):
+                _compare(context, op, other, atom.args[0])
+            for other in atoms[:at]:
+                _compare(context, op, other.args[0], atom.args[0])
+    growing = ("exp", "pow", "binomial", "factorial")
+    if any(atom.op in (*growing, "log") for atom in near):
+        for known in list(context.stated):
+            atoms = ring.atoms_of(gap(known.formula)) if is_comparison(known.formula) else []
+            if known.formula.op != "ne" and any(atom.op in growing and atom.free for atom in atoms):
+                _logarithms_of(context, known.formula)
+
+
+def tangents(context: Context) -> None:
+    """The tangents of exp at 0 and of log at 1."""
+    for atom in context.present("exp", "log", generation=3):
+        arg = atom.args[0]
+        if atom.free and (not context.atoms[atom] or atom not in context.arithmetic.rewriter.images):
+            if atom.op == "exp":
+                context.law("exp_tangent", a=arg, b=0)
+                context.law("exp_tangent", a=0, b=arg)
+            else:
+                context.law("log_tangent", a=arg, b=1)
+                context.law("log_tangent", a=1, b=arg)

@@ -1,0 +1,111 @@
+"""Binomial coefficients, and projections on sets of columns."""
+
+from certify.prove.library.lemma import Shelf
+from certify.prove.steps import at, case, fix, have, induction, use
+
+lemma = Shelf("k, m: integer", "X: matrix(n, d)", "u: vector(d)", "w: vector(n)", "S, T: subset(d)")
+LEMMAS = lemma.lemmas
+
+lemma(
+    "log_concave",
+    "c*log(a/c) + (1 - c)*log(b/(1 - c)) <= log(a + b)",
+    "a > 0",
+    "b > 0",
+    "0 < c < 1",
+    proof=[
+        have("c*log(a/c) <= c*log(a + b) + a/(a + b) - c", use("log_tangent", a="a/c", b="a + b")),
+        have(
+            "(1 - c)*log(b/(1 - c)) <= (1 - c)*log(a + b) + b/(a + b) - (1 - c)",
+            use("log_tangent", a="b/(1 - c)", b="a + b"),
+        ),
+    ],
+)
+lemma(
+    "log_factorial_lower",
+    "log(factorial(k)) >= k*log(k) - k + 1.63",
+    "k >= 4",
+    proof=[
+        induction(
+            "k",
+            "4",
+            have("k*log(k + 1) <= k*log(k) + 1", use("log_tangent", a="k + 1", b="k")),
+            use("factorial_step"),
+            use("log_product", a="k + 1", b="factorial(k)", c="factorial(k + 1)"),
+        )
+    ],
+)
+# The k factors m, m − 1, … have the mean m − (k − 1)/2.
+lemma(
+    "log_binomial_by_mean",
+    "log(binomial(m, k)) + log(factorial(k)) <= k*log(m - (k - 1)/2)",
+    "1 <= k",
+    "k <= m",
+    proof=[
+        have("binomial(m, 1) == m", use("binomial_step", k="0"), use("binomial_edge", k="0")),
+        induction(
+            "k",
+            "1",
+            have(
+                "k*log(m - (k - 1)/2) + log(m - k) <= (k + 1)*log(m - k/2)",
+                use("log_tangent", a="m - (k - 1)/2", b="m - k/2"),
+                use("log_tangent", a="m - k", b="m - k/2"),
+            ),
+            have(
+                "log(factorial(k + 1)) == log(k + 1) + log(factorial(k))",
+                use("factorial_step"),
+                use("log_product", a="k + 1", b="factorial(k)", c="factorial(k + 1)"),
+            ),
+            have(
+                "log(k + 1) + log(binomial(m, k + 1)) <= log(m - k) + log(binomial(m, k))",
+                use("binomial_step"),
+                use("log_product", a="m - k", b="binomial(m, k)", c="(k + 1)*binomial(m, k + 1)"),
+                use("log_product", a="k + 1", b="binomial(m, k + 1)", c="(k + 1)*binomial(m, k + 1)"),
+            ),
+        ),
+    ],
+)
+lemma(
+    "binomial_row",
+    "all(binomial(m, j) <= 2^m for j in integer)",
+    "m >= 0",
+    proof=[
+        have(
+            "all(binomial(0, j) <= 2^0 for j in integer)",
+            fix("j"),
+            case("j == 0", use("binomial_edge", m="0", k="j")),
+            use("binomial_outside", m="0", k="j"),
+        ),
+        induction(
+            "m",
+            "0",
+            fix("j"),
+            at("", "j"),
+            at("", "j - 1"),
+            use("binomial_pascal", k="j - 1"),
+            use("power_step", a="2", k="m"),
+        ),
+    ],
+)
+lemma("binomial_below_power", "binomial(m, k) <= 2^m", "m >= 0", proof=[use("binomial_row"), at("", "k")])
+
+lemma("restriction_to_superset", "u[S] == u", "support(u) <= S")
+lemma(
+    "rank_of_columns", "rank(X[:, S]) <= card(S)", proof=[use("rank_product", A="X", M="diag(S)"), use("rank_diagonal")]
+)
+lemma(
+    "correlation_on_support",
+    "dot(w, X @ u) <= norm2(proj(X[:, S]) @ w)*norm2(X @ u)",
+    "support(u) <= S",
+    proof=[use("restriction_to_superset"), use("projected_cauchy_schwarz", A="X[:, S]")],
+)
+lemma(
+    "projection_grows",
+    "norm2(proj(X[:, S]) @ w) <= norm2(proj(X[:, T]) @ w)",
+    "S <= T",
+    proof=[
+        use("projection_definition", A="X[:, S]"),
+        have("X @ (pinv(X[:, S]) @ w)[S] == proj(X[:, S]) @ w"),
+        use("correlation_on_support", u="(pinv(X[:, S]) @ w)[S]", S="T"),
+        "norm2(proj(X[:, S]) @ w)^2 <= norm2(proj(X[:, T]) @ w)*norm2(proj(X[:, S]) @ w)",
+    ],
+)

@@ -1,0 +1,207 @@
+"""Strategies for exp, log and roots: tangents, taking logarithms or exponentials, and changes of variable."""
+
+from collections.abc import Iterator
+from functools import partial, reduce
+
+import numpy as np
+from flint import fmpq
+
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
+from certify.kernel.polynomials import Polynomial
+from certify.kernel.terms import ONE, ZERO, Term, make, number
+from certify.prove.derivation import Known
+from certify.prove.strategies.algebra import (
+    coefficients,
+    degree,
+    difficulty,
+    exponential_sides,
+    leaves,
+    negated,
+    parts,
+    replaced,
+)
+from certify.prove.strategies.cases import by_cases, renamed
+from certify.prove.strategies.polynomial import with_bound
+from certify.prove.strategies.region import Goal, Move, Part, Region
+from certify.prove.strategies.rewriting import by_identity, rewritten
+
+_E = make("exp", ONE)
+
+
+def logarithm_moves(region: Region, goal: Goal) -> Iterator[Move]:
+    """low ≤ high, from log(low) ≤ log(high)."""
+
+    def attempt(high: Term, low: Term, depth: int) -> Known | None:
+        ends = [region.cite("exp_log", a=side) for side in (high, low)]
+        if not all(ends):
+            return None
+        name = "exp_increasing" if goal.strict else "exp_monotone"
+        ordered = region.cite(name, depth, a=make("log", low), b=make("log", high))
+        parts = [Part([end], None, fmpq(way)) for end, way in zip(ends, (1, -1), strict=True) if end]
+        return ordered and region.conclude(goal, [Part([ordered]), *parts])
+
+    for high, low in exponential_sides(goal.value):
+        if region.samples.allow(high, True) and region.samples.allow(low, True):
+            logarithms = rewritten(region, polynomial(make("log", high) - make("log", low))).value
+            nested = sum(
+                part.op == "exp"
+                and not region.samples.columns.keys().isdisjoint(leaves(part))
+                and part.args[0].op != "var"
+                for part in parts(high, low)
+            )
+            yield Move(difficulty(logarithms) - 6 * nested, partial(attempt, high, low))
+        elif region.samples.allow(high) and not region.samples.allow(-low) and len(polynomial(low)) < 8:
+            condition = Goal(polynomial(low), True)
+            if not region.was_split(condition):
+                yield Move(difficulty(goal.value) + 3, partial(by_cases, region, goal, condition))
+
+
+def by_exponentials(region: Region, goal: Goal, depth: int) -> Known | None:
+    """A sum of multiples of logarithms is nonnegative if a product is at least 1."""
+    logs = {m: c for m, c in goal.value.items() if monomial_term(m).op == "log"}
+    rest = ring.difference(goal.value, logs)
+    content = reduce(fmpq.gcd, [c for m, c in logs.items() if leaves(monomial_term(m))], fmpq(0))
+    if not content or any(leaves(atom) and atom.op == "log" for atom in ring.atoms_of(rest)):
+        return None
+    powers = {monomial_term(m): c / content for m, c in logs.items() if (c / content).q == 1}
+    if sum(abs(power) for atom, power in powers.items() if leaves(atom)) > 12 or max(map(abs, powers.values())) > 60:
+        return None
+    rest = ring.scaled(
+        ring.difference(goal.value, {m: c for m, c in logs.items() if monomial_term(m) in powers}), 1 / content
+    )
+    high, low = (
+        make("mul", ONE, *[a.args[0] ** (way * k) for a, k in powers.items() if way * k > 0]) for way in (1, -1)
+    )
+    high, low = canonical(high), canonical(low * make("exp", term_of(negated(rest))))
+    ordered = region.cite("log_increasing" if goal.strict else "log_monotone", depth, a=low, b=high)
+    return ordered and by_identity(region, goal, [Part([ordered], None, content)])
+
+
+def exponential_moves(region: Region, goal: Goal) -> Iterator[Move]:
+    alone = {monomial_term(m) for m in goal.value if monomial_term(m).op == "log" and leaves(monomial_term(m))}
+    rest = {m: c for m, c in goal.value.items() if monomial_term(m) not in alone}
+    if alone and not any(atom.op == "log" and leaves(atom) for atom in ring.atoms_of(rest)):
+        after = difficulty(goal.value) + (12 if leaves(term_of(rest)) else -10 * len(alone))
+        yield Move(after, partial(by_exponentials, region, goal))
+
+
+def _survives(region: Region, goal: Goal, atom: Term, bound: Term) -> bool:
+    """Whether the goal seems to hold with the bound in the atom's place."""
+    value, error = region.samples.blurred(bound)
+    total, blur = np.zeros(len(value)), np.zeros(len(value))
+    for power, coefficient in coefficients(goal.value, atom).items():
+        weight, weight_error = region.kept(
+            ("coefficient", goal.formula, atom, power), partial(region.samples.of, coefficient)
+        )
+        total += weight * value**power
+        blur += weight_error * np.abs(value) ** power + power * np.abs(weight * value ** max(power - 1, 0)) * error
+    region.budget.spend(4)
+    return bool(np.isfinite(total).any()) and not (total < -16 * blur).any()
+
+
+def _bounds(region: Region, goal: Goal, atom: Term) -> Iterator[tuple[Term, int, dict[str, Term] | None]]:
+    """A bound, 1 if it lies below the atom and −1 if above, and for a tangent the values of its axiom."""
+    known = [part for fact in region.facts for part in ring.atoms_of(gap(fact.formula))]
+    others = [
+        other for other in dict.fromkeys(ring.atoms_of(goal.value) + known) if other.op == atom.op and other is not atom
+    ]
+    for bound in (ZERO, ONE, *others[:4]):
+        if way := region.samples.way(atom - bound):
+            yield bound, way, None
+    x = atom.args[0]
+    if atom.op == "exp":
+        for b in (ZERO, ONE, *[other.args[0] for other in others[:3]]):
+            yield make("exp", b) * (x - b + 1), 1, {"a": x, "b": b}
+    elif atom.op == "log":
+        points = [ONE, *[other.args[0] for other in others[:4]]]
+        summands = [monomial_term(m, c) for m, c in polynomial(x).items() if c > 0 and m and x.op == "add"]
+        for b in [*points, *summands[:3], *[point * scale for scale in (number(2), _E, ONE / 2) for point in points]]:
+            yield make("log", b) + x / b - 1, -1, {"a": x, "b": b}
+            yield make("log", b) - b / x + 1, 1, {"a": b, "b": x}
+
+
+def tangent_moves(region: Region, goal: Goal) -> Iterator[Move]:
+    """Put in an atom's place a tangent, a constant or a like atom that bounds it."""
+
+    def attempt(atom: Term, value: Polynomial, values: dict[str, Term] | None, depth: int) -> Known | None:
+        if values is None:
+            fact = (goal.strict and region.sign(value, True, depth)) or region.sign(value, False, depth)
+        else:
+            fact = region.cite(f"{atom.op}_tangent", a=values["a"], b=values["b"])
+        return fact and with_bound(region, goal, fact, atom, depth)
+
+    for atom in ring.atoms_of(goal.value) if len(goal.value) > 1 else ():
+        if atom.op in ("exp", "log", "sqrt", "factorial", "abs") and leaves(atom):
+            slope = ring.total(
+                ring.product(ring.scaled(c, k), ring.power(ring.unknown(atom), k - 1))
+                for k, c in coefficients(goal.value, atom).items()
+                if k
+            )
+            wanted = region.samples.way(slope)
+            for bound, way, values in _bounds(region, goal, atom) if wanted else ():
+                value = (
+                    polynomial((atom - bound) * way) if way == wanted and _survives(region, goal, atom, bound) else None
+                )
+                if value and (values or canonical(Goal(value, goal.strict).formula) is not canonical(goal.formula)):
+                    after = difficulty(
+                        polynomial(
+                            make("add", *[term_of(c) * bound**k for k, c in coefficients(goal.value, atom).items()])
+                        )
+                    )
+                    yield Move(after + 1 + bound.size / 20, partial(attempt, atom, value, values))
+
+
+def variable_moves(region: Region, goal: Goal) -> Iterator[Move]:
+    """Take a root, or a variable's multiple, inverse or logarithm, as a new variable."""
+    term = term_of(goal.value)
+
+    def attempt(named: Term, leaf: Term, inverse: Term, depth: int) -> Known | None:
+        sign = region.oriented(polynomial(named)) or region.oriented(polynomial(named), strict=False)
+        facts = [sign[1]] if sign else []
+        return renamed(region, goal, named, lambda name: (leaf, replaced(inverse, {named: name})), facts, depth)
+
+    counted = {leaf for part in parts(term) if part.op == "factorial" for leaf in leaves(part)}  # these stay integers
+    linked = [fact.formula for fact in region.facts if not set(leaves(fact.formula)).isdisjoint(leaves(term))]
+    for atom in parts(term, *map(canonical, linked)):
+        power = _root_of(atom)
+        for leaf in [leaf for leaf in leaves(atom) if power and leaf not in counted]:
+            base = polynomial(power[0]) if power else {}
+            rest, slope = (coefficients(base, leaf).get(k, {}) for k in (0, 1))
+            if power and degree(base, leaf) == 1 and ring.as_constant(slope) and leaf not in leaves(term_of(rest)):
+                inverse = (atom ** power[1] - term_of(rest)) / term_of(slope)
+                yield Move(
+                    difficulty(goal.value) - (3.5 if atom.op == "sqrt" else 19), partial(attempt, atom, leaf, inverse)
+                )
+                break
+    for leaf in leaves(term):
+        arguments = [polynomial(part.args[0]) for part in parts(term) if part.op == "factorial"]
+        strides = {abs(value.get(frozenset([(leaf, 1)]), fmpq(0))) for value in arguments} - {fmpq(0)}
+        if len(strides) == 1 and (stride := strides.pop()) > 1:  # as in binomial(d, 2*k)
+            multiple = canonical(leaf * stride)
+            yield Move(difficulty(goal.value) / 2 - 14, partial(attempt, multiple, leaf, multiple / stride))
+        logarithm = make("log", leaf)
+        is_nested = any(part.op in ("log", "exp", "sqrt") and logarithm in parts(*part.args) for part in parts(term))
+        if is_nested and leaf not in leaves(replaced(term, {logarithm: ONE})):
+            yield Move(difficulty(goal.value) - 10, partial(attempt, logarithm, leaf, make("exp", logarithm)))
+        inside = any(part.op in ("log", "exp") and leaf in leaves(part) for part in parts(term))
+        column = region.samples.blurred(leaf)[0]
+        if (
+            inside
+            and leaf not in counted
+            and ("named", leaf) not in region.marks
+            and region.samples.allow(leaf, True)
+            and (column > 500).any()
+        ):
+            yield Move(difficulty(goal.value) + 6, partial(attempt, ONE / leaf, leaf, ONE / (ONE / leaf)))
+
+
+def _root_of(atom: Term) -> tuple[Term, int] | None:
+    """The base and the order, for sqrt(x) and for exp(log(x)/3)."""
+    if atom.op == "sqrt":
+        return atom.args[0], 2
+    if atom.op == "exp" and len(exponent := polynomial(atom.args[0])) == 1:
+        ((monomial, coefficient),) = exponent.items()
+        if monomial_term(monomial).op == "log" and coefficient.p == 1 and 1 < coefficient.q <= 12:
+            return monomial_term(monomial).args[0], int(coefficient.q)
+    return None

@@ -1,0 +1,182 @@
+"""The search for the sign of an expression. Every subgoal is tried on the samples before any work is spent on it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from certify.kernel import balls
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, gap, polynomial, term_of
+from certify.kernel.terms import FALSE, Term, negate
+from certify.prove.arithmetic import GLANCE
+from certify.prove.budget import OutOfBudget
+from certify.prove.derivation import Known
+from certify.prove.strategies import algebra, calculus, exponentials, integers, intervals
+from certify.prove.strategies import polynomial as unknowns
+from certify.prove.strategies.algebra import difficulty, leaves, parts
+from certify.prove.strategies.cases import by_cases, positive_or_zero, renamed
+from certify.prove.strategies.region import Goal, Move, Part, Region
+from certify.prove.strategies.rewriting import positive_atom, rewritten, turning_point
+
+MAX_TERMS = 400
+_CHEAP = (unknowns.bound_moves, unknowns.square_moves, unknowns.constant_moves, exponentials.exponential_moves)
+_INVERTING = (exponentials.exponential_moves, exponentials.logarithm_moves, unknowns.conjugate_moves)
+_DEAR = (
+    unknowns.conjugate_moves, unknowns.programme_moves, exponentials.logarithm_moves, exponentials.tangent_moves,
+    exponentials.variable_moves, calculus.mean_value_moves, integers.integer_moves, intervals.interval_moves,
+)  # fmt: skip
+
+
+def solve(region: Region, goal: Goal, depth: int) -> Known | None:
+    """A choice between strategies costs depth, and the less promising ones cost more. A forced step is free."""
+    if (constant := ring.as_constant(goal.value)) is not None:
+        true = constant > 0 or (constant == 0 and not goal.strict)
+        return region.conclude(Goal(goal.value, constant > 0), []) if true else _if_empty(region, goal)
+    region.budget.spend(4 + len(goal.value))
+    if known := region.recalled(goal):
+        return known
+    formula = goal.formula
+    if region.failed.get(formula, -1) >= depth or len(goal.value) > MAX_TERMS:
+        return None
+    region.failed[formula] = depth
+    if not leaves(formula) and (sign := balls.sign_of_ball(balls.ball(term_of(goal.value), 512))):
+        known = region.logic.enclosed(Goal(goal.value, True).formula) if sign > 0 else None
+        return region.logic.remember(known) if known else _if_empty(region, goal)
+    if not region.samples.allow(*goal) or not region.samples.define(formula):
+        region.failed[formula] = 99
+        return None
+    try:
+        return _if_empty(region, goal) or _by_forced_steps(region, goal, depth)
+    except OutOfBudget:
+        region.failed.pop(formula, None)  # the search may be resumed
+        raise
+
+
+def _if_empty(region: Region, goal: Goal) -> Known | None:
+    """Anything holds where the facts contradict each other."""
+    falsum = next((fact for fact in region.facts if canonical(fact.formula) is FALSE), None)
+    if not falsum and not len(region.samples):
+        falsum = region.kept("empty", lambda: unknowns.contradiction_among_facts(region))
+    return falsum and region.denied(region.assume(negate(goal.formula)), falsum)
+
+
+def _by_forced_steps(region: Region, goal: Goal, depth: int) -> Known | None:
+    atoms = ring.atoms_of(goal.value)
+    single = len(atoms) == 1 and goal.value == ring.unknown(atoms[0])
+    if single and ((known := positive_atom(region, atoms[0], goal)) or atoms[0].op in ("sqrt", "exp")):
+        return known
+    if len(atoms) == 1 and atoms[0].op == "factorial" and goal == Goal(polynomial(atoms[0] - 1)):
+        return region.cite("factorial_positive", k=atoms[0].args[0]) if atoms[0].args[0].whole else None
+    is_signed_atom = len(goal.value) == 1 and len(atoms) == 1 and abs(next(iter(goal.value.values()))) == 1
+    if not (is_signed_atom and term_of(goal.value).op != "pow") and (
+        known := unknowns.term_by_term(region, goal, min(depth, 1))
+    ):
+        return known
+    if floor := next((part for part in parts(*atoms) if part.op == "floor" and leaves(part)), None):
+        return _naming(region, goal, floor, depth)
+    result = rewritten(region, goal.value)
+    if result.equations:
+        region.denominators[term_of(result.value)] = algebra.product(gap(fact.formula) for fact in result.scale)
+        known = region.sign(result.value, goal.strict, depth)
+        return known and region.conclude(goal, [Part([known]), *result.parts()], result.scale)
+    if case := min(_needed_cases(region, goal, atoms), key=lambda move: move.difficulty, default=None):
+        return case.attempt(depth)
+    if known := _by_linear_algebra(region, goal):
+        return known
+    is_edge = any(canonical(fact.formula) is canonical(Goal(goal.value).formula) for fact in region.facts)
+    if goal.strict and is_edge and (region.samples.of(goal.value)[0] < 0.01).any():
+        return None  # the facts end just where it is zero
+    content, factors = region.kept(("factors", goal.formula), lambda: algebra.factors(goal.value))
+    if len(factors) > 1 or factors[0][1] > 1:
+        known = unknowns.by_factors(region, goal, content, factors, depth)
+        if known or all(region.samples.way(factor) for factor, _ in factors):
+            return known
+    if len(atoms) == 1 and len(goal.value) > 1 and _degree(goal) > 1 and (known := unknowns.in_one_atom(region, goal)):
+        return known
+    if len(goal.value) <= 2 and len(region.samples):  # such as exp(x) >= 1 or sqrt(a) <= sqrt(b)
+        for move in region.kept(("inverting", goal.formula), lambda: _listed(region, goal, _INVERTING))[:1]:
+            if known := move.attempt(depth if move.difficulty < difficulty(goal.value) else min(depth, 1)):
+                return known
+    is_linear = all(map(algebra.is_linear, [goal.value, *[gap(fact.formula) for fact in region.facts]]))
+    if is_linear and not any(atom.whole for atom in atoms):
+        return None  # the linear programme has had the last word
+    return _by_choice(region, goal, depth) if depth and len(region.samples) else None
+
+
+def _naming(region: Region, goal: Goal, floor: Term, depth: int) -> Known | None:
+    """An integer variable for a floor, or for a ceiling, which the normaliser writes as −floor(−x)."""
+    way = region.samples.way(floor) or 1
+    bounds = region.cite_all("floor_bounds", a=floor.args[0])[-2:]
+    return renamed(region, goal, canonical(floor * way), lambda name: (floor, canonical(name * way)), bounds, depth)
+
+
+def _degree(goal: Goal) -> int:
+    return max(sum(power for _, power in monomial) for monomial in goal.value)
+
+
+def _by_linear_algebra(region: Region, goal: Goal) -> Known | None:
+    """From one fact and a constant, or else from a small linear programme."""
+    present: set[ring.Monomial] = set()
+    for fact in region.facts:
+        value = gap(fact.formula)
+        present.update(value)
+        monomial = next((monomial for monomial in goal.value if monomial and monomial in value), None)
+        if monomial and (weight := goal.value[monomial] / value[monomial]) > 0:
+            spare = ring.as_constant(ring.difference(goal.value, ring.scaled(value, weight)))
+            if spare is not None and spare > 0:
+                return region.conclude(Goal(goal.value, True), [Part([fact], None, weight)])
+    if len(region.facts) > 1 and all(monomial in present for monomial in goal.value if monomial):
+        return region.kept(("glance", goal.formula), lambda: unknowns.by_programme(region, goal, GLANCE))
+    return None
+
+
+def _needed_cases(region: Region, goal: Goal, atoms: list[Term]) -> Iterator[Move]:
+    """The splits without which an atom of the goal has no normal form."""
+    for part in parts(*atoms):
+        if (turn := turning_point(part)) is not None:
+            condition = Goal(turn)
+        elif part.op == "pow" and leaves(part) and not (part.args[1].whole and part.args[1].value is not None):
+            base = polynomial(part.args[0])
+            value = base if base else polynomial(part.args[1])
+            if region.samples.allow(value) and not region.was_split(Goal(value, True)):
+                yield Move(0, partial(positive_or_zero, region, goal, value))
+            continue
+        elif part.op == "div" and not region.samples.way(part.args[1]):
+            condition = Goal(polynomial(part.args[1]), True)
+        else:
+            continue
+        if not region.was_split(condition):
+            inner = any(turning_point(other) is not None for other in parts(*part.args))
+            yield Move(difficulty(condition.value) + 100 * inner, partial(by_cases, region, goal, condition))
+
+
+def _splitting_moves(region: Region, goal: Goal) -> Iterator[Move]:
+    """Cases that a fact asks for, and then the signs of the goal's atoms."""
+    facts = [canonical(fact.formula) for fact in region.facts]
+    turns = [(turn, -1) for part in parts(*facts) if (turn := turning_point(part))]
+    turns += [(ring.unknown(atom), 14) for atom in ring.atoms_of(goal.value) if leaves(atom)]
+    for turn, penalty in turns:
+        if not region.samples.way(turn) and not region.was_split(Goal(turn)):
+            yield Move(difficulty(goal.value) + penalty, partial(by_cases, region, goal, Goal(turn)))
+    for atom in ring.atoms_of(goal.value):
+        unknown = ring.unknown(atom)
+        if leaves(atom) == (atom,) and region.samples.allow(unknown) and not region.samples.allow(unknown, True):
+            yield Move(difficulty(goal.value) + 8, partial(positive_or_zero, region, goal, unknown))
+
+
+def _listed(region: Region, goal: Goal, sources: Iterable[Callable[[Region, Goal], Iterator[Move]]]) -> list[Move]:
+    return sorted((move for source in sources for move in source(region, goal)), key=lambda move: move.difficulty)
+
+
+def _by_choice(region: Region, goal: Goal, depth: int) -> Known | None:
+    cheap = region.kept(("cheap", goal.formula), partial(_listed, region, goal, _CHEAP))
+    for move in cheap[:3]:
+        if known := move.attempt(0):
+            return known
+    moves = cheap + region.kept(("dear", goal.formula), partial(_listed, region, goal, (*_DEAR, _splitting_moves)))
+    for rank, move in enumerate(sorted(moves, key=lambda move: move.difficulty)):
+        left = depth - 1 - (rank > 0) - (rank > 2) - (rank > 5) - (rank > 9)
+        if left < 0 and rank > 2:
+            break
+        if known := move.attempt(max(left, 0)):
+            return known
+    return None

@@ -1,0 +1,122 @@
+"""Witnesses against `<~`: values in terms of the hidden constant that defeat it, however large it is."""
+
+from collections.abc import Sequence
+from random import Random
+
+from flint import arb, ctx, fmpq
+
+from certify.kernel import balls
+from certify.kernel.notation import HIDDEN, parse
+from certify.kernel.terms import ONE, ZERO, Term, make, number
+from certify.refute.rounding import term_at
+from certify.refute.space import Place, Space
+
+# How fast a family moves, the slowest first, and the constants at which it is tried. The first one screens.
+_POLYNOMIAL, _EXPONENTIAL = ("1000", "1/1000", "1", "30", "10^6", "10^15"), ("10", "1/1000", "1", "60", "400")
+_STEEP = "exp((10*C + 10)^4)"  # leaves a proof so much room that it is tried even after three others are found
+_GROWTHS = [
+    ("2*C + 2", _POLYNOMIAL),
+    ("(2*C + 2)^2", _POLYNOMIAL),
+    ("(100*C + 100)^2", _POLYNOMIAL),
+    ("exp(2*C + 2)", _EXPONENTIAL),
+    ("exp(10*C + 10)", _EXPONENTIAL),
+    ("exp((2*C + 2)^2)", _EXPONENTIAL),
+    ("exp(exp(2*C + 2))", _EXPONENTIAL),
+    (_STEEP, _EXPONENTIAL),
+    ("exp(exp(exp(C + 1)))", ("2", "1/1000", "1", "5")),
+]
+_STILL = [number(fmpq(*pair)) for pair in ((1, 1), (1, 1), (0, 1), (2, 1), (1, 2), (-1, 1), (3, 1), (1, 4))]
+
+Choice = tuple[int, Term]
+
+
+def _value(offset: Term, constant: str) -> arb:
+    if constant not in offset.memo:
+        with ctx.workprec(2500):
+            offset.memo[constant] = balls.ball(offset, 2500, {HIDDEN: arb(parse(constant, {}).value)})
+    value: arb = offset.memo[constant]
+    return value
+
+
+def _drawn(space: Space, moving: list[Term], screen: str, rng: Random) -> list[Choice] | None:
+    choices: list[Choice] = []
+    values = [_value(HIDDEN, screen)]
+    for _ in range(4 + 3 * len(space.order)):
+        if (at := len(values)) == len(space.order):
+            return choices
+        anchors = [k for k, term in enumerate(space.anchors[at]) if HIDDEN not in term.free]
+        anchor = rng.choice(anchors) if space.pinned[at] or rng.random() < 0.5 else 0
+        offset = rng.choice(moving if rng.random() < 0.45 else _STILL)
+        if anchor and (space.pinned[at] or rng.random() < 0.5):
+            offset = ZERO
+        fractional = offset.op == "div" or (offset.op == "neg" and offset.args[0].op == "div") or offset.op == "num"
+        if space.order[at].whole and fractional and not offset.whole:
+            continue
+        if space.placed(at, Place(anchor, _value(offset, screen)), values):
+            choices.append((anchor, offset))
+    return None
+
+
+def _defeats(space: Space, choices: list[Choice], constant: str, bits: int) -> bool:
+    places = [Place(anchor, _value(offset, constant)) for anchor, offset in [(0, HIDDEN), *choices]]
+    return space.evaluated(places, bits).margin > 0
+
+
+def _defeats_all(space: Space, choices: list[Choice], constants: Sequence[str]) -> bool:
+    if not any(offset.free for _, offset in choices):
+        return _defeats(space, choices, "10^300", 256)
+    return all(_defeats(space, choices, constant, 2500 if at else 256) for at, constant in enumerate(constants))
+
+
+def _plainer(space: Space, choices: list[Choice], constants: Sequence[str]) -> list[Choice]:
+    """With 1, an edge or the bare offset for every variable that needs no more."""
+    for at in reversed(range(len(choices))):
+        anchor, offset = choices[at]
+        for choice in ((0, ONE), (anchor, ZERO), (0, offset)):
+            if choice == choices[at] or _defeats_all(space, [*choices[:at], choice, *choices[at + 1 :]], constants):
+                choices = [*choices[:at], choice, *choices[at + 1 :]]
+                break
+    return choices
+
+
+def families(space: Space, rng: Random, samples: int) -> list[dict[Term, Term]]:
+    """One family for each growth that has one, the plainest first. The space's first variable is the constant."""
+    best: list[dict[Term, Term]] = []
+    tried: set[tuple[Choice, ...]] = set()
+    started = space.budget.spent
+    for text, constants in _GROWTHS:
+        enough = sum(_intricacy(values) <= 1 for values in best) >= 3
+        if enough and (text != _STEEP or space.budget.left < space.budget.spent - started):
+            continue
+        growth = parse(text, {"C": HIDDEN})
+        found: list[dict[Term, Term]] = []
+        moving = [growth, growth, growth, ONE / growth, ONE / growth, -growth, -(ONE / growth), growth**2]
+        for _ in range(min(samples // len(_GROWTHS), 6 * 6 ** (len(space.order) - 1))):
+            space.budget.spend(2 * space.cost + 3)
+            with ctx.workprec(256):
+                choices = _drawn(space, moving, constants[0], rng)
+            if choices is None or tuple(choices) in tried:
+                continue
+            tried.add(tuple(choices))
+            if len(found) < 4 and _defeats_all(space, choices, constants):
+                choices = _plainer(space, choices, constants)
+                found.append({space.order[at]: _family_term(space, at, *c) for at, c in enumerate(choices, 1)})
+        found.sort(key=lambda values: (_intricacy(values), sum(term.size for term in values.values())))
+        if enough:
+            best.sort(key=_intricacy)
+            return best[:2] + found[:1] + best[2:]
+        best += found[:1]
+        if best and not _intricacy(best[-1]):
+            break
+    return sorted(best, key=_intricacy)
+
+
+def _intricacy(values: dict[Term, Term]) -> int:
+    """How many values move, counting twice one that keeps its distance from another."""
+    return sum(len(term.free) for term in values.values() if term.op != "var")
+
+
+def _family_term(space: Space, at: int, anchor: int, offset: Term) -> Term:
+    if space.order[at].whole and not offset.whole:
+        offset = make("ceil", offset)
+    return term_at(space, at, anchor, offset)

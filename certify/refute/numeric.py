@@ -1,0 +1,186 @@
+"""Quick evaluation of scalar terms at many points. It only proposes: the kernel judges what it finds.
+
+Numbers are balls, which neither overflow nor mistake rounding for a gap. A formula's value is a margin: a float
+that is positive where it seems to hold, and larger where it holds by more.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz
+
+from certify.kernel.sorts import COMPARISONS, FORMULA
+from certify.kernel.terms import Term
+from certify.kernel.values import Undecided
+from certify.prove.budget import Budget
+
+UNKNOWN, TIE, SURE = -4.0, 1e-300, 4.0
+NOTHING, NOUGHT, UNITY = arb.nan(), arb(0), arb(1)
+_ANY_SIGN = arb(0, 1)
+_BLUR = arb(2) ** -64
+
+
+def fractions(text: str) -> list[fmpq]:
+    return [fmpq(word) for word in text.split()]
+
+
+_TRIED = fractions("0 1 -1 1/2 3 2 -1/2 -3 100 -100 3/2 -2 1/4 3/4 -1/4 -3/4 -3/2 5/4 7/4 5/2 4 -5/2")
+_TRIED += fractions("1/10 -1/10 9/10 11/10 19/10 21/10 10 -10")
+
+
+def _margin(tie: float, signed: bool, sense: int) -> Callable[[arb, arb], float]:
+    def margin(left: arb, right: arb) -> float:
+        gap = right - left
+        scale = abs(left) + abs(right)
+        if gap > 0:
+            sign = sense
+        elif gap < 0:
+            sign = -1 if signed else sense
+        else:
+            return tie if gap.is_finite() and gap.rad() < _BLUR * (scale.mid() + 1) else UNKNOWN
+        size = abs(float(gap.mid() / scale.mid()))
+        if not size < 1:  # the sides differ in sign, so their ratio says nothing
+            size = 2 + math.tanh(float(abs(gap.mid()).log()) / 100)
+        return sign * max(size, 1e-200)
+
+    return margin
+
+
+def _root(x: arb, _: arb) -> arb:
+    return x.sqrt() if x >= 0 else NOUGHT if abs(x) < _BLUR and not x < 0 else NOTHING
+
+
+def _power(x: arb, y: arb) -> arb:
+    if x.contains(0) and y > 0:  # flint gives up on a power of a ball round zero
+        return NOUGHT if x.is_zero() else (abs(x).upper() ** y) * _ANY_SIGN if y.is_integer() else NOTHING
+    return x**y
+
+
+def _binomial(n: arb, k: arb) -> arb:
+    if k < 0 or k > n:
+        return NOUGHT
+    if n < 200 and (top := n.unique_fmpz()) is not None and (chosen := k.unique_fmpz()) is not None:
+        return arb(fmpz.bin_uiui(int(top), int(chosen)))
+    return ((n + 1).lgamma() - (k + 1).lgamma() - (n - k + 1).lgamma()).exp()
+
+
+# Every operation takes two operands; one that needs a single operand is given it twice.
+_OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "add": operator.add,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "pow": _power,
+    "sqrt": _root,
+    "binomial": _binomial,
+    "min": arb.min,
+    "max": arb.max,
+    "and": min,
+    "or": max,
+    "neg": lambda x, _: -x,
+    "abs": lambda x, _: abs(x),
+    "log": lambda x, _: x.log(),
+    "exp": lambda x, _: x.exp(),
+    "floor": lambda x, _: x.floor(),
+    "ceil": lambda x, _: x.ceil(),
+    "factorial": lambda x, _: (x + 1).gamma(),
+    "chi2_tail": lambda x, k: (x / 2).gamma_upper(k / 2, regularized=1) if x > 0 else UNITY,
+    "ind": lambda margin, _: NOTHING if margin == UNKNOWN else UNITY if margin > 0 else NOUGHT,
+    "le": _margin(TIE, True, 1),
+    "lt": _margin(-TIE, True, 1),
+    "eq": _margin(TIE, False, -1),
+    "ne": _margin(-TIE, False, 1),
+    "pair": lambda x, y: (x, y),
+    "gather": lambda values, x: [*values, x],
+    "if": lambda margin, pair: NOTHING if margin == UNKNOWN else pair[margin < 0],
+    "e": lambda _, __: arb.const_e(),
+    "pi": lambda _, __: arb.pi(),
+    "ratio": lambda x, _: arb(x),
+}
+
+
+class Program:
+    """Terms compiled to a list of operations. Raises Undecided for what is not scalar arithmetic."""
+
+    def __init__(self, terms: Sequence[Term], variables: Sequence[Term]) -> None:
+        self._slots = {var: at for at, var in enumerate(variables)}
+        self._start: list[Any] = [None] * len(variables)
+        self._inputs = len(variables)
+        self._code: list[tuple[int, Callable[[Any, Any], Any], int, int]] = []
+        self.cost = 0.15  # of one call, in steps of a budget
+        self._outputs = [self._compiled(term) for term in terms]
+        self.cost += len(self._code) / 12
+
+    def __call__(self, values: Sequence[arb]) -> list[Any]:
+        slots = self._start.copy()
+        slots[: self._inputs] = values[: self._inputs]
+        for result, operation, first, second in self._code:
+            slots[result] = operation(slots[first], slots[second])
+        return [slots[at] for at in self._outputs]
+
+    def _constant(self, value: object) -> int:
+        self._start.append(value)
+        return len(self._start) - 1
+
+    def _emit(self, op: str, first: int, second: int) -> int:
+        self._code.append((self._constant(None), _OPERATIONS[op], first, second))
+        return self._code[-1][0]
+
+    def _compiled(self, term: Term) -> int:
+        if term not in self._slots:
+            self._slots[term] = self._new(term)
+        return self._slots[term]
+
+    def _new(self, term: Term) -> int:
+        op, args = term.op, term.args
+        if term.value is not None:
+            exact = arb(term.value)
+            return self._constant(exact) if exact.is_exact() else self._emit("ratio", *[self._constant(term.value)] * 2)
+        if op in ("true", "false", "finite"):
+            return self._constant(1 - SURE if op == "false" else SURE)
+        if op in ("e", "pi"):
+            return self._emit(op, *[self._constant(None)] * 2)
+        if op in ("all", "any", "sup") and args[0].sort.kind in ("real", "integer"):
+            return self._binder(term)
+        if op not in _OPERATIONS or not all(arg.scalar or arg.sort == FORMULA for arg in args):
+            raise Undecided(f"the numerical value of {op}")
+        slots = [self._compiled(arg) for arg in args]
+        if op == "if":
+            return self._emit(op, slots[0], self._emit("pair", *slots[1:]))
+        if len(slots) == 1 and op not in ("add", "mul", "and", "or", *COMPARISONS):
+            return self._emit(op, slots[0], slots[0])
+        return reduce(lambda first, second: self._emit(op, first, second), slots)
+
+    def _binder(self, binder: Term) -> int:
+        """A binder over the numbers, with a few of them standing for all."""
+        op, (var, condition, body) = binder.op, binder.args
+        outer = sorted(binder.free, key=lambda free: free.digest)
+        inner = Program([condition, body], [*outer, var])
+        count = {1: len(_TRIED), 2: 8, 3: 4}.get(binder.height, 2)
+        tried = [arb(value) for value in _TRIED[:count] if value.q == 1 or not var.whole]
+        self.cost += inner.cost * len(tried)
+
+        def over_samples(values: list[arb], _: object) -> Any:
+            results = [result for allowed, result in (inner([*values, x]) for x in tried) if allowed > 0]
+            if op == "sup":
+                return reduce(arb.max, results) if results else NOTHING
+            return min(results, default=SURE) if op == "all" else max(results, default=1 - SURE)
+
+        gathered = self._constant([])
+        for free in outer:
+            gathered = self._emit("gather", gathered, self._compiled(free))
+        self._code.append((self._constant(None), over_samples, gathered, gathered))
+        return self._code[-1][0]
+
+
+def plausible(formula: Term, budget: Budget) -> bool:
+    """Whether a closed formula seems to hold."""
+    try:
+        with ctx.workprec(256):
+            program = Program([formula], [])
+            budget.spend(20 + formula.size / 4 + program.cost)
+            return bool(program([])[0] > 0)
+    except Undecided:
+        return False

@@ -1,0 +1,165 @@
+"""The values that are tried for a variable, the plainest first. Each is a term in the variables before it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import combinations, product
+
+from certify.kernel.notation import parse
+from certify.kernel.sorts import Sort
+from certify.kernel.terms import ONE, Term, make, number
+from certify.refute.numeric import fractions
+
+_NUMBERS = {
+    "real": fractions("1 2 1/2 3 -1 1/4 4 10 1/10 3/2 3/4 -1/2 -2 9/10 5 100 1/100 -10 999/1000 10000 1/10000 0"),
+    "integer": fractions("1 2 3 4 -1 5 6 10 -2 100 10000 0"),
+}
+MAX_ENUMERATED = 3
+
+_PLAIN = {
+    "formula": ["True", "False"],
+    "index": ["position(1, d)", "position(d, d)"],
+    "subset": [
+        "{j for j in index(d) if j == 1}", "{j for j in index(d) if True}", "{j for j in index(d) if 2*j <= d}",
+        "{j for j in index(d) if j > 1}", "{j for j in index(d) if j < d}", "{j for j in index(d) if False}",
+    ],
+    "vector": [
+        "ones(d)", "first", "ones(d)/2", "first/2", "2*first", "-first", "-ones(d)", "last", "3*ones(d)",
+        "[j for j in index(d)]", "[(-1)^(j + 1) for j in index(d)]", "first/10", "10*first", "ones(d)/d",
+        "ones(d) + d*first", "[1/j for j in index(d)]", "ones(d) - first", "first/1000", "100*ones(d)", "zeros(d)",
+    ],
+    "matrix": [
+        "signs", "diagonal", "[ones(d) for i in index(n)]", "diagonal/2", "2*signs", "-diagonal", "sqrt(n)*diagonal",
+        "[[ind(i <= j) for j in index(d)] for i in index(n)]", "[[ind(j == 1) for j in index(d)] for i in index(n)]",
+        "[[i*ind(i == j) for j in index(d)] for i in index(n)]", "[[j - i for j in index(d)] for i in index(n)]",
+        "sqrt(n)*[[ind(i == j) - 1/d for j in index(d)] for i in index(n)]",
+        "signs/10", "10*diagonal", "0*diagonal",
+    ],
+}  # fmt: skip
+_BODIES = {
+    ("function", "number"): ["1", "t", "t^2", "1/2", "-t", "abs(t)", "exp(-t)", "1/(1 + t^2)", "-1", "1/100", "0"],
+    ("function", "subset"): ["1", "card(t)", "1/2", "1/2^d", "-1", "1/100", "0"],
+    ("function", "vector"): ["1", "dot(t, t)", "dot(t, ones(d))", "norm1(t)", "-1", "0"],
+    ("function", "matrix"): ["1", "norminf(t)", "0"],
+    ("property", "number"): ["True", "t == 1", "abs(t) <= 1", "t >= 0", "False"],
+    ("property", "subset"): ["True", "card(t) == 1", "False"],
+    ("property", "vector"): ["True", "norm1(t) <= 1", "norm1(t) <= 0", "False"],
+    ("property", "matrix"): ["True", "False"],
+}
+
+
+def size_of(dim: Term) -> int:
+    return int(str(dim.value))
+
+
+def _listed(rows: Iterable[list[int]]) -> Term:
+    return make("list", *[make("list", *map(number, row)) for row in rows])
+
+
+@lru_cache(maxsize=256)
+def plain(sort: Sort) -> tuple[Term, ...]:
+    """Closed values of a sort whose dimensions are numbers. A zero comes last."""
+    if sort.kind in _NUMBERS:
+        return tuple(map(number, _NUMBERS[sort.kind]))
+    names = _dimensions(sort)
+    if sort.domain:
+        return tuple(lambdas(sort, _BODIES[sort.kind, _family(sort.domain)], {}))
+    if sort.kind == "vector":
+        names |= {"first": parse("unit(position(1, d))", names), "last": parse("unit(position(d, d))", names)}
+    if sort.kind == "matrix":
+        rows, columns = map(size_of, sort.dims)
+        names["diagonal"] = parse(
+            "eye(d)" if rows == columns else "[[ind(i == j) for j in index(d)] for i in index(n)]", names
+        )
+        # Walsh's signs: the columns are orthogonal if n is a power of two, and at least d.
+        walsh = ([(-1) ** (i & j).bit_count() for j in range(columns)] for i in range(rows))
+        names["signs"] = _listed(walsh) if rows * columns <= 256 else parse("[ones(d) for i in index(n)]", names)
+    return tuple(parse(text, names) for text in _PLAIN[sort.kind])
+
+
+def _dimensions(sort: Sort) -> dict[str, Term]:
+    return dict(zip("dn", sort.all_dims()[::-1], strict=False))
+
+
+def _family(domain: Sort) -> str:
+    return domain.kind if domain.kind in ("subset", "vector", "matrix") else "number"
+
+
+def lambdas(sort: Sort, bodies: list[str], names: Mapping[str, Term]) -> list[Term]:
+    return [parse(f"({body} for t in {sort.domain})", {**_dimensions(sort), **names}) for body in bodies]
+
+
+def square_root(term: Term) -> Term:
+    """σ for σ², so that the kernel's algebra sees its square."""
+    if term.op == "pow" and term.args[1].value == 2:
+        return term.args[0]
+    if term.op in ("mul", "div"):
+        return make(term.op, *map(square_root, term.args))
+    return ONE if term.value == 1 else make("sqrt", term)
+
+
+def noisy(sort: Sort, noise: Term, scale: Term) -> list[Term]:
+    """Random values from one source of noise. The first is the noise at the given scale."""
+    names = _dimensions(sort) | {"z": noise, "s": scale}
+    if sort.kind in ("vector", "matrix") and noise.scalar:
+        corner = (
+            "unit(position(1, d))"
+            if sort.kind == "vector"
+            else "[[ind(i + j == 2) for j in index(d)] for i in index(n)]"
+        )
+        names["z"] = parse(f"z*{corner}", names)
+    scaled = ["z" if scale is ONE else "s*z", "s*z/2", "-s*z", "s*z/10", "2*s*z", "s*z/1000"]
+    match sort.kind:
+        case "real":
+            texts = [*scaled, "z + 1", "ind(z > 0)", "z^2", "z - 1"]
+        case "vector":
+            spread = parse("z*ones(d)" if noise.scalar else "z[1]*ones(d)", names | {"z": noise})
+            names["spread"] = spread
+            texts = [*scaled, "s*spread/sqrt(d)", "s*spread", "z + ones(d)"]
+        case "matrix":
+            texts = scaled
+        case "integer":
+            texts = ["ind(z > 0)", "1 + ind(z > 0)"]
+        case "formula":
+            texts = ["z > 0", "z < 0"]
+        case "subset":
+            texts = ["{j for j in index(d) if z > 0}"]
+        case "function":
+            return lambdas(sort, [*scaled, "z + 1", "ind(z > 0)"], names)
+        case "property":
+            return lambdas(sort, ["z > 0", "z < 0"], names)
+        case _:
+            texts = []
+    return [parse(text, names) for text in texts]
+
+
+def minimisers(predicate: Term) -> Iterator[Term]:
+    """Closed forms for an estimator: that of an orthogonal design, then one for each support and its signs."""
+    names = dict(zip(("X", "Y", "level"), predicate.args[1:], strict=False))
+    names |= _dimensions(names["X"].sort)
+    score, length = "dot(X[:, j], Y)", "dot(X[:, j], X[:, j])"
+    coordinate = {
+        "lasso": f"(max({score} - n*level, 0) + min({score} + n*level, 0))/{length}",
+        "bic": f"{score}/{length} if {score}^2 > n*level*{length} else 0",
+    }.get(predicate.op)
+    if coordinate:
+        yield parse(f"[{coordinate} for j in index(d)]", names)
+        yield parse(f"[({coordinate}) if j == 1 else 0 for j in index(d)]", names)
+    else:
+        yield parse("pinv(X) @ Y", names)
+    yield parse("zeros(d)", names)
+    if predicate.op == "least_squares":
+        yield parse("pinv(X) @ (Y - X @ ones(d)) + ones(d)", names)
+        return
+    size = size_of(names["d"])
+    places = range(1, min(size, MAX_ENUMERATED) + 1)
+    for support in (chosen for k in places for chosen in combinations(places, k)):
+        names["A"] = parse(f"X[:, {{j for j in index(d) if {' or '.join(f'j == {j}' for j in support)}}}]", names)
+        if predicate.op in ("bic", "best_subset"):
+            yield parse("pinv(A) @ Y", names)
+            continue
+        for signs in product((1, -1), repeat=len(support)):
+            entries = [dict(zip(support, signs, strict=True)).get(j, 0) for j in range(1, size + 1)]
+            names["s"] = make("list", *map(number, entries))
+            names["pull"] = parse("pinv(A.T @ A) @ s", names)
+            amount = "n*level" if predicate.op == "lasso" else "(dot(s, pinv(A) @ Y) - level)/dot(s, pull)"
+            yield parse(f"pinv(A) @ Y - {amount}*pull", names)

@@ -1,0 +1,249 @@
+"""Turning a claim into one about a few numbers, whose values then give a witness for the claim itself."""
+
+from collections.abc import Callable
+from functools import reduce
+from random import Random
+from typing import Any, NamedTuple
+
+from certify.kernel.definedness import meaning
+from certify.kernel.evaluation import Evaluator
+from certify.kernel.notation import HIDDEN
+from certify.kernel.printing import show
+from certify.kernel.sorts import ESTIMATORS, INTEGER
+from certify.kernel.statement import Statement
+from certify.kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    conjuncts,
+    disjunction,
+    implies,
+    lift,
+    make,
+    negate,
+    number,
+    substitute,
+    subterms,
+    variable,
+)
+from certify.kernel.values import Undecided
+from certify.refute.isolation import LAWS
+from certify.refute.literals import literal
+from certify.refute.options import size_of
+from certify.refute.scene import NO_VALUE, Record, Scene, Values, dimensions, unused_name
+
+_NEEDS_NUMBERS = ESTIMATORS | {"rank", "pinv", "proj", "lambda_min"}
+
+
+class Reduction(NamedTuple):
+    variables: list[Term]
+    premises: list[Term]
+    translate: Callable[[Term], Term]  # a formula about the statement's variables, as one about these
+    record: Callable[[Values], Record]
+
+
+def failures(statement: Statement) -> tuple[Term, Term]:
+    """Where the claim is false, and where it is undefined."""
+    opposite = meaning(negate(statement.conclusion))
+    return opposite, conjunction([negate(statement.goal), negate(opposite)])
+
+
+def _closed(chosen: Values) -> Values:
+    """Each term with the earlier ones put in, and worked out if it is a small fraction."""
+    values: Values = {}
+    for var, term in chosen.items():
+        term = substitute(term, {old: new for old, new in values.items() if old in term.free})
+        values[var] = term if chosen[var].value is not None else literal(Evaluator({}).value(term), term) or term
+    return values
+
+
+def family_name(statement: Statement) -> str:
+    return unused_name("C", statement.names)
+
+
+def _shown(term: Term, statement: Statement) -> str:
+    return show(substitute(term, {HIDDEN: variable(family_name(statement))}))
+
+
+def of_scalars(statement: Statement) -> Reduction:
+    def record(chosen: Values) -> Record:
+        closed = _closed(chosen)
+        terms = {var: term if closed[var].value is None else closed[var] for var, term in chosen.items()}
+        return {"values": {var.name: _shown(term, statement) for var, term in terms.items()}}
+
+    return Reduction(list(statement.variables), list(statement.premises), lambda formula: formula, record)
+
+
+def by_coordinates(scene: Scene, rng: Random) -> Reduction:
+    """One number for each entry. Sets, functions, and matrices that the evaluator must know are drawn at random."""
+    statement, symbols = scene.statement, []
+    parts = [part for part in subterms(*statement.premises, statement.conclusion) if part.op in _NEEDS_NUMBERS]
+    rigid = frozenset().union(*[part.free for part in parts], *[p.free for p in statement.premises if p.op == "eq"])
+
+    def entries(name: str, dims: tuple[Term, ...]) -> Term:
+        if not dims:
+            symbols.append(variable(f"${name}"))
+            return symbols[-1]
+        return make("list", *[entries(f"{name}.{at}", dims[1:]) for at in range(size_of(dims[0]))])
+
+    chosen: Values = {}
+    values: Values = {}
+    for var in scene.order:
+        kind, listed = var.sort.kind, scene.options(var)
+        if kind in ("real", "integer") and not var.random:
+            symbols.append(variable(f"${var.name}", var.sort))
+            chosen[var] = symbols[-1]
+        elif var in scene.definitions and (var.random or var in scene.definitions[var].args):
+            chosen[var] = listed[0]
+        elif var not in scene.noise and (kind in ("real", "vector") or (kind == "matrix" and var not in rigid)):
+            chosen[var] = entries(var.name, var.sort.dims)
+        else:
+            chosen[var] = listed[int(len(listed) * rng.random() ** 2)]
+        values[var] = substitute(chosen[var], values)
+    premises: list[Term] = []
+    for premise in statement.premises:
+        # What holds by construction is left for the kernel to confirm at the end.
+        if premise.op not in LAWS | ESTIMATORS:
+            try:
+                premises += conjuncts(scene.residue(premise, values))
+            except NO_VALUE:
+                continue
+
+    def record(numbers: Values) -> Record:
+        closed = _closed(numbers) | {HIDDEN: variable(family_name(statement))}
+        closed = {symbol: substitute(term, {HIDDEN: closed[HIDDEN]}) for symbol, term in closed.items()}
+        return scene.record({var: substitute(term, closed) for var, term in chosen.items()})
+
+    return Reduction(symbols, premises, lambda formula: scene.residue(formula, values, every_outcome=False), record)
+
+
+class _Blocks:
+    """Vectors that are constant on each of a few blocks of positions. The blocks' lengths are numbers to find."""
+
+    def __init__(self, statement: Statement, count: int, first_is_single: bool, rng: Random) -> None:
+        self.statement, self.blocks = statement, range(count)
+        self.symbols: list[Term] = []
+        self.lengths = {
+            dim: [ONE if first_is_single and not at else self._symbol(dim, at) for at in self.blocks]
+            for dim in dimensions(statement)
+        }
+        self.known: dict[Term, Any] = {dim: make("add", *lengths) for dim, lengths in self.lengths.items()}
+        for var in statement.variables:
+            if var.sort.kind == "vector":
+                self.known[var] = [self._symbol(var, at) for at in self.blocks]
+            elif var.sort.kind == "subset":
+                self.known[var] = [rng.choice((TRUE, FALSE)) for _ in self.blocks]
+            elif var.sort.kind in ("real", "integer"):
+                self.known[var] = self._symbol(var, 0)
+            elif var not in self.lengths:
+                raise Undecided(f"{var.sort} in blocks")
+
+    def _symbol(self, var: Term, at: int) -> Term:
+        self.symbols.append(variable(f"${var.name}.{at}", INTEGER) if var.whole else variable(f"${var.name}.{at}"))
+        return self.symbols[-1]
+
+    def value(self, term: Term, places: dict[Term, int] | None = None) -> Any:
+        """A scalar term, or one for each block. `places` gives the block of each bound index."""
+        op, args, places = term.op, term.args, places or {}
+        if term in self.known or (not args and term not in places):
+            return self.known.get(term, term)
+        if op in ("dot", "in") and (index := args[0].args[0] if args[0].op == "unit" else args[0]) in places:
+            return self.value(args[1], places)[places[index]]
+        if op in ("all", "any", "sum", "entries", "members") and args[0].sort.kind == "index":
+            cases = [[self.value(arg, places | {args[0]: at}) for arg in args[1:]] for at in self.blocks]
+            if op == "sum":
+                return self._total(args[0], [make("if", condition, body, ZERO) for condition, body in cases])
+            if op in ("entries", "members"):
+                return [body for _, body in cases]
+            return (
+                conjunction(implies(*case) for case in cases) if op == "all" else disjunction(map(conjunction, cases))
+            )
+        if term.height > max((arg.height for arg in args), default=0) or op in ("var", "position", "unit", "eye"):
+            raise Undecided(f"{op} in blocks")
+        if op in ("ones", "zeros"):
+            return [ONE if op == "ones" else ZERO for _ in self.blocks]
+        operands = [self.value(arg, places) for arg in args]
+        if not any(isinstance(operand, list) for operand in operands):
+            return make(op, *operands)
+        rows = [[x[at] if isinstance(x, list) else x for x in operands] for at in self.blocks]
+        return self._over_blocks(term, rows)
+
+    def _total(self, array: Term, terms: list[Term]) -> Term:
+        if array.sort.dims[0] not in self.lengths:
+            raise Undecided("a dimension that is given as a number")
+        return make(
+            "add", *[length * term for length, term in zip(self.lengths[array.sort.dims[0]], terms, strict=True)]
+        )
+
+    def _over_blocks(self, term: Term, rows: list[list[Term]]) -> Any:
+        op, array = term.op, term.args[0]
+        each: dict[str, Callable[..., Term]] = {
+            "dot": lambda x, y: x * y,
+            "norm0": lambda x: make("ind", make("ne", x, ZERO)),
+            "norm1": lambda x: make("abs", x),
+            "norm2": lambda x: x**2,
+            "norminf": lambda x: make("abs", x),
+            "card": lambda inside: make("ind", inside),
+            "diag": lambda inside: make("ind", inside),
+            "matmul": lambda x, y: x * y,
+            "support": lambda x: make("ne", x, ZERO),
+            "complement": negate,
+            "union": lambda *parts: disjunction(parts),
+            "intersection": lambda *parts: conjunction(parts),
+        }
+        if op not in each and op not in ("add", "neg", "mul", "div", "if", "eq", "ne"):
+            raise Undecided(f"{op} in blocks")
+        items = [each[op](*row) if op in each else make(op, *row) for row in rows]
+        if op in ("eq", "ne"):
+            return conjunction(items) if op == "eq" else disjunction(items)
+        if op == "norminf":
+            return reduce(lambda a, b: make("max", a, b), items)
+        if not term.scalar:
+            return items
+        return make("sqrt", self._total(array, items)) if op == "norm2" else self._total(array, items)
+
+    def record(self, numbers: Values) -> Record:
+        closed, texts = _closed(numbers), {}
+
+        def text(term: Term) -> str:
+            term = substitute(term, {symbol: closed[symbol] for symbol in term.free & closed.keys()})
+            if term.whole and term.value is not None and abs(term.value) < 10**7:
+                return str(term.value)
+            return _shown(term, self.statement)
+
+        for var in sorted(self.statement.variables, key=lambda var: var not in self.lengths):
+            value = self.known[var]
+            if not isinstance(value, list):
+                texts[var.name] = text(lift(value))
+                continue
+            dim, j = var.sort.dims[0], unused_name("j", self.statement.names)
+            ends = [text(make("add", *self.lengths[dim][: at + 1])) for at in self.blocks]
+            if var.sort.kind == "subset":
+                ranges = [
+                    f"{low} < {j} <= {high}" for low, high in zip(["0", *ends], [*ends[:-1], dim.name], strict=False)
+                ]
+                inside = " or ".join(part for part, member in zip(ranges, value, strict=True) if member is TRUE)
+                texts[var.name] = f"{{{j} for {j} in index({dim.name}) if {inside or 'False'}}}"
+            elif len(set(entries := [text(entry) for entry in value])) == 1:
+                texts[var.name] = ("" if entries[0] == "1" else f"({entries[0]})*") + f"ones({dim.name})"
+            else:
+                cases = [
+                    f"{x} if {j} {'==' if end == '1' else '<='} {end} else "
+                    for x, end in zip(entries, ends, strict=True)
+                ]
+                texts[var.name] = f"[{''.join(cases[:-1])}{entries[-1]} for {j} in index({dim.name})]"
+        return {"values": texts}
+
+
+def by_blocks(statement: Statement, count: int, first_is_single: bool, longest: int, rng: Random) -> Reduction:
+    """For vectors and sets of any dimension."""
+    blocks = _Blocks(statement, count, first_is_single, rng)
+    lengths = [length for listed in blocks.lengths.values() for length in listed if length is not ONE]
+    premises = [make("le", ONE, length) for length in lengths]
+    if not statement.hides_constant:
+        premises += [make("le", length, number(longest)) for length in lengths]
+    premises += [part for premise in statement.premises for part in conjuncts(blocks.value(premise))]
+    return Reduction(blocks.symbols, premises, blocks.value, blocks.record)

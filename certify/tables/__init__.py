@@ -1,0 +1,1 @@
+"""Reading a user's files and arrays as tables of exact numbers."""
