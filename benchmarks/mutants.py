@@ -24,10 +24,10 @@ from certify.audit.suite import default_suite
 from certify.audit.wording import trimmed, with_number
 from certify.kernel.certificates import FORMAT, Certificate, Library, statement_of
 from certify.kernel.errors import InputError, Rejected
+from certify.kernel.meter import Budget, OutOfBudget
 from certify.kernel.statement import Statement
 from certify.kernel.tokens import Token, tokenize
 from certify.prove import library
-from certify.prove.budget import Budget, OutOfBudget
 from certify.prove.certifying import proof_certificate, refutation_certificate
 from certify.prove.derivation import Unproved
 from certify.refute import find_witness

@@ -1,6 +1,5 @@
 import json
 import random
-import signal
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,9 +9,8 @@ import sympy as sp
 import certify
 from certify.kernel.certificates import Library
 from certify.kernel.errors import InputError
+from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
-from certify.prove.budget import Budget
-from certify.prove.deadline import TimeIsUp, interrupted_after
 from certify.refute import find_witness
 
 CASES = Path(__file__).with_name("cases")
@@ -148,14 +146,6 @@ def test_a_time_out_gives_unknown():
     decision = certify.check("x^3 + y^3 != z^3", ["x > 0", "y > 0"], ["x, y, z: integer"], timeout="0.05")
     assert (decision.verdict, decision.certificate) == ("unknown", None)
     assert "time-out" in decision.reason
-
-
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="the platform has no alarm")
-def test_a_step_that_never_looks_at_the_clock_is_interrupted():
-    before = signal.getsignal(signal.SIGALRM)
-    with pytest.raises(TimeIsUp), interrupted_after(0.01):
-        sum(1 for _ in range(10**9))
-    assert signal.getsignal(signal.SIGALRM) is before
 
 
 def test_a_certificate_stands_alone():

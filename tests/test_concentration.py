@@ -3,9 +3,9 @@
 import pytest
 
 from certify.kernel.certificates import Library
+from certify.kernel.meter import Budget, OutOfBudget
 from certify.kernel.statement import Statement
 from certify.prove import library
-from certify.prove.budget import Budget, OutOfBudget
 from certify.prove.certifying import proof_certificate
 from certify.prove.derivation import Unproved
 

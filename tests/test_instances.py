@@ -1,9 +1,9 @@
 import pytest
 
+from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
 from certify.kernel.witnesses import read_witness
-from certify.prove.budget import Budget
 from certify.refute.instances import find_instance
 from certify.refute.numeric import plausible
 

@@ -29,10 +29,10 @@ from certify import (
     use,
 )
 from certify.kernel.certificates import Library, statement_of
+from certify.kernel.meter import Budget, OutOfBudget
 from certify.kernel.proofs import ProofChecker
 from certify.kernel.statement import Statement
 from certify.prove import library, steps
-from certify.prove.budget import Budget, OutOfBudget
 from certify.prove.certifying import proof_certificate, prove_formula
 from certify.prove.derivation import Miswritten, Unproved
 
@@ -209,7 +209,7 @@ def test_a_certificate_has_an_instance_and_its_constant():
 REPEATED = """
 import json
 from certify.kernel.statement import Statement
-from certify.prove.budget import Budget
+from certify.kernel.meter import Budget
 from certify.prove.certifying import prove_formula
 
 let = ["u, v: vector(d)", "S = support(v)"]

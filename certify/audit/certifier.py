@@ -21,9 +21,9 @@ from certify.kernel import fields
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import FORMAT, Certificate, Checked, Library, statement_of
 from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
+from certify.kernel.meter import OutOfBudget
 from certify.kernel.normal import canonical
 from certify.kernel.statement import Statement
-from certify.prove.budget import OutOfBudget
 from certify.prove.spelling import as_notation
 
 FAILING = ("refuted", "ill-formed", "vacuous")

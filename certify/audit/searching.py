@@ -11,10 +11,10 @@ from certify.audit.wording import trimmed
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
 from certify.kernel.errors import InputError, Rejected
+from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
-from certify.prove.budget import Budget
 from certify.prove.spelling import as_notation
 from certify.prove.steps import Outline, Step
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,15 +12,14 @@ from typing import Any
 from certify.files import write_atomically
 from certify.kernel.certificates import Certificate, Checked, Library
 from certify.kernel.errors import InputError, Rejected, ShapeError, TooLarge
+from certify.kernel.meter import Budget, OutOfTime, now, time_limit
 from certify.kernel.notation import HIDDEN, parse
 from certify.kernel.printing import show
 from certify.kernel.rationals import as_rational
 from certify.kernel.statement import Statement
 from certify.kernel.witnesses import read_witness
 from certify.prove import library
-from certify.prove.budget import Budget, OutOfBudget
 from certify.prove.certifying import proof_certificate, shape_certificate, vacuity_certificate
-from certify.prove.deadline import TimeIsUp, interrupted_after
 from certify.prove.derivation import Unproved
 from certify.refute import find_refutation
 from certify.refute.instances import instances
@@ -30,7 +28,6 @@ from certify.refute.scene import NO_VALUE, Record
 
 TIMEOUT = 10
 MAX_TIMEOUT = 10**6
-_GRACE_SECONDS = 0.25  # for the kernel to check what was found at the last moment
 _STEPS_TO_PROVE = (90_000, 0, 500_000, 10_000_000)
 _CONSTANTS = ("1", "2", "3", "4", "6", "10", "20", "50", "200", "1000", "10^6", "10^12")
 
@@ -144,15 +141,15 @@ def _as_text(claim: object, given: object, let: object) -> tuple[str, tuple[str,
 
 def check(claim: object, given: object = (), let: object = (), *, timeout: object = TIMEOUT) -> Decision:
     """Prove or refute a claim, written as text or as a sympy relation. Raises InputError for what cannot be read."""
-    started, seconds = time.monotonic(), read_timeout(timeout)
+    started, seconds = now(), read_timeout(timeout)
     decision = Decision("unknown", *_as_text(claim, given, let))
     try:
-        with interrupted_after(seconds + _GRACE_SECONDS):
-            _decide(decision, Budget(seconds=seconds))
-    except (OutOfBudget, TimeIsUp):
+        with time_limit(seconds):
+            _decide(decision, Budget())
+    except OutOfTime:
         if decision.verdict == "unknown":
             decision.reason = f"the time-out of {seconds:g} s ran out" + f"; {decision.reason}" * bool(decision.reason)
-    decision.seconds = time.monotonic() - started
+    decision.seconds = now() - started
     return decision
 
 

@@ -12,6 +12,7 @@ from certify.kernel.errors import TooLarge
 from certify.kernel.meter import spend
 from certify.kernel.normal import polynomial, term_of
 from certify.kernel.polynomials import Polynomial
+from certify.kernel.precision import working_bits
 from certify.kernel.terms import Term
 
 PRECISIONS = (64, 256, 1024, 4096, 16384)
@@ -21,7 +22,7 @@ _UNKNOWN = arb.nan()
 
 def ball(term: Term, bits: int = 64, known: Mapping[Term, arb] | None = None) -> arb:
     """A ball that holds the term's value. It is not finite where the term is open or may be undefined."""
-    with ctx.workprec(bits):
+    with working_bits(bits):
         return _ball(term, dict(known or {}))
 
 

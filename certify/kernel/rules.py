@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from certify.kernel import balls
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, polynomial
+from certify.kernel.precision import working_bits
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE, Term, disjunction, disjuncts, implies, instance, negate, substitute
@@ -96,7 +97,7 @@ def enclose(claim: Term, bounds: Sequence[Term]) -> None:
     lower = {b.args[1]: b.args[0].value for b in bounds if b.args[0].value is not None}
     upper = {b.args[0]: b.args[1].value for b in bounds if b.args[1].value is not None}
     if bounds:
-        with ctx.workprec(256):
+        with working_bits(256):
             box = {term: arb(lower[term]).union(arb(upper[term])) for term in lower.keys() & upper.keys()}
         sign = balls.sign_of_ball(balls.ball(difference, 256, box))
     else:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat
 
 from certify.kernel import balls
 from certify.kernel.errors import TooLarge
 from certify.kernel.meter import spend
 from certify.kernel.normal import folded
+from certify.kernel.precision import working_bits
 from certify.kernel.terms import FALSE, MAX_BITS, TRUE, Term, lift, make, number
 
 Scalar = fmpq | Term
@@ -171,7 +172,7 @@ def smallest_eigenvalue(matrix: fmpq_mat) -> Scalar:
 
 def _definite_by_balls(symmetric: list[Vector]) -> bool | None:
     """True if every pivot is positive, False if the first that is not is negative, and else None."""
-    with ctx.workprec(256):
+    with working_bits(256):
         matrix = [[balls.ball(x, 256) if isinstance(x, Term) else arb(x) for x in row] for row in symmetric]
         while matrix:
             (pivot, *first), *others = matrix

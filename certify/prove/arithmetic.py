@@ -11,10 +11,10 @@ from flint import fmpq
 from certify.kernel import polynomials as ring
 from certify.kernel import rules
 from certify.kernel.errors import Rejected
+from certify.kernel.meter import Budget
 from certify.kernel.normal import gap, polynomial
 from certify.kernel.polynomials import Monomial, Polynomial
 from certify.kernel.terms import FALSE, ONE, Term, make, number
-from certify.prove.budget import Budget
 from certify.prove.derivation import Derivation, Known
 from certify.prove.monomials import Packed, Signs, Slots, packed
 from certify.prove.products import Growth, Row

@@ -5,6 +5,7 @@ from typing import Any
 
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
 from certify.kernel.errors import NoRule, Rejected
+from certify.kernel.meter import Budget
 from certify.kernel.notation import Names
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
@@ -12,7 +13,6 @@ from certify.kernel.terms import FALSE, TRUE, Term, conjuncts, make, subterms
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
 from certify.prove import laws
-from certify.prove.budget import Budget
 from certify.prove.concentration import Hints
 from certify.prove.context import Citation, Context, Search
 from certify.prove.derivation import Derivation, Known, Unproved

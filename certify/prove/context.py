@@ -11,13 +11,13 @@ from certify.kernel import balls, rules
 from certify.kernel import polynomials as ring
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.errors import Rejected
+from certify.kernel.meter import Budget
 from certify.kernel.normal import canonical, gap, polynomial
 from certify.kernel.notation import Macro
 from certify.kernel.sorts import BINDERS, COMPARISONS
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, ZERO, Operand, Term, conjuncts, disjuncts, lift, make, negate, subterms
 from certify.prove.arithmetic import GLANCE, Arithmetic, Effort
-from certify.prove.budget import Budget
 from certify.prove.derivation import Derivation, Known, Scope
 
 Citation = dict[str, Any]

@@ -12,8 +12,8 @@ from itertools import combinations_with_replacement, count, islice
 
 from flint import fmpq
 
+from certify.kernel.meter import Budget
 from certify.kernel.terms import Term
-from certify.prove.budget import Budget
 from certify.prove.derivation import Known
 from certify.prove.monomials import Packed, Signs, packed
 

@@ -1,6 +1,5 @@
 """The linear programme that weighs the products. HiGHS proposes a support, which is then solved exactly."""
 
-import time
 from fractions import Fraction
 from math import floor, sqrt
 
@@ -8,7 +7,7 @@ import highspy
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from certify.prove.budget import Budget
+from certify.kernel.meter import Budget, seconds_left
 from certify.prove.monomials import Signs
 from certify.prove.products import Column, Row, Square, column_of, square_column
 
@@ -76,7 +75,7 @@ class _Programme:
 
     def support(self, budget: Budget) -> list[Column]:
         # No signal interrupts the solver, and its clock adds up all runs.
-        self.highs.setOptionValue("time_limit", self.highs.getRunTime() + max(budget.deadline - time.monotonic(), 0))
+        self.highs.setOptionValue("time_limit", self.highs.getRunTime() + seconds_left())
         self.highs.run()
         info = self.highs.getInfo()
         budget.spend(30 + len(self.columns) * (0.3 + max(info.simplex_iteration_count, 0) / 300))

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from certify.kernel.certificates import Certificate
+from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
-from certify.prove.budget import Budget
 from certify.refute.growth import growth_outline
 from certify.refute.proposals import EFFORTS, proposals
 from certify.refute.scene import NO_VALUE, Record

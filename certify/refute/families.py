@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from random import Random
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from certify.kernel import balls
 from certify.kernel.notation import HIDDEN, parse
+from certify.kernel.precision import working_bits
 from certify.kernel.terms import ONE, ZERO, Term, make, number
 from certify.refute.rounding import term_at
 from certify.refute.space import Place, Space
@@ -32,7 +33,7 @@ Choice = tuple[int, Term]
 
 def _value(offset: Term, constant: str) -> arb:
     if constant not in offset.memo:
-        with ctx.workprec(2500):
+        with working_bits(2500):
             offset.memo[constant] = balls.ball(offset, 2500, {HIDDEN: arb(parse(constant, {}).value)})
     value: arb = offset.memo[constant]
     return value
@@ -93,7 +94,7 @@ def families(space: Space, rng: Random, samples: int) -> list[dict[Term, Term]]:
         moving = [growth, growth, growth, ONE / growth, ONE / growth, -growth, -(ONE / growth), growth**2]
         for _ in range(min(samples // len(_GROWTHS), 6 * 6 ** (len(space.order) - 1))):
             space.budget.spend(2 * space.cost + 3)
-            with ctx.workprec(256):
+            with working_bits(256):
                 choices = _drawn(space, moving, constants[0], rng)
             if choices is None or tuple(choices) in tried:
                 continue

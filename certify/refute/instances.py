@@ -5,9 +5,9 @@ from itertools import chain, islice
 from math import prod
 from random import Random
 
+from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import ONE, TRUE, Term, make, substitute
-from certify.prove.budget import Budget
 from certify.refute.rounding import solutions_of
 from certify.refute.scene import NO_VALUE, Record, Scene, Values, dimensions, small_sizes
 from certify.refute.space import scalar_space

@@ -10,12 +10,13 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
+from certify.kernel.meter import Budget
+from certify.kernel.precision import working_bits
 from certify.kernel.sorts import COMPARISONS, FORMULA
 from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
-from certify.prove.budget import Budget
 
 UNKNOWN, TIE, SURE = -4.0, 1e-300, 4.0
 NOTHING, NOUGHT, UNITY = arb.nan(), arb(0), arb(1)
@@ -178,7 +179,7 @@ class Program:
 def plausible(formula: Term, budget: Budget) -> bool:
     """Whether a closed formula seems to hold."""
     try:
-        with ctx.workprec(256):
+        with working_bits(256):
             program = Program([formula], [])
             budget.spend(20 + formula.size / 4 + program.cost)
             return bool(program([])[0] > 0)

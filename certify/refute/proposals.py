@@ -6,10 +6,10 @@ from itertools import islice
 from math import prod
 from random import Random
 
+from certify.kernel.meter import Budget
 from certify.kernel.notation import HIDDEN
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ZERO, Term, make, number, substitute
-from certify.prove.budget import Budget
 from certify.refute.families import families
 from certify.refute.reductions import Reduction, by_blocks, by_coordinates, failures, family_name, of_scalars
 from certify.refute.rounding import solutions_of

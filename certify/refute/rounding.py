@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from certify.kernel import balls
+from certify.kernel.precision import working_bits
 from certify.kernel.rationals import decimal_exponent, round_to_digits
 from certify.kernel.terms import ZERO, Term, make, number
 from certify.refute.numeric import NOUGHT, fractions
@@ -63,7 +64,7 @@ def _shrunk(space: Space, point: Point, at: int) -> Point:
     anchor, offset = point.places[at]
     if offset.mid() == 0 or 0.1 <= abs(offset) <= 10:
         return point
-    with ctx.workprec(64):
+    with working_bits(64):
         near, far = NOUGHT, abs(offset).log().mid()
         for _ in range(14):
             middle = ((near + far) / 2).mid()

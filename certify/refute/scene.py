@@ -13,11 +13,11 @@ from certify.kernel import values as exact
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.laws import Source, read_source
+from certify.kernel.meter import Budget
 from certify.kernel.sorts import DIMENSION, ESTIMATORS, OVER_OUTCOMES, fits
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, disjunction, lift, make, number, substitute
 from certify.kernel.values import Undecided
-from certify.prove.budget import Budget
 from certify.refute import options
 from certify.refute.isolation import LAWS, by_last_variable, ordered, solutions
 from certify.refute.literals import is_literal, is_zero, literal, written

@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
+from certify.kernel.meter import Budget
+from certify.kernel.precision import working_bits
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, make, subterms
 from certify.kernel.values import Undecided
-from certify.prove.budget import Budget
 from certify.refute.isolation import by_last_variable, ordered, solutions
 from certify.refute.numeric import NOUGHT, TIE, UNKNOWN, Program
 
@@ -87,7 +88,7 @@ class Space:
         values: list[arb] = []
         bits = bits or precision(places)
         self.budget.spend(self.cost * (1 + bits / 400))
-        with ctx.workprec(bits):
+        with working_bits(bits):
             if not all(self.placed(at, place, values) for at, place in enumerate(places)):
                 return Point(UNKNOWN, places, values)
             return Point(self._margin(values)[0], places, values)
@@ -120,7 +121,7 @@ class Space:
         values: list[arb] = []
         bits = min(MAX_BITS, BITS + int(4 * reach))
         tries = 0
-        with ctx.workprec(bits):
+        with working_bits(bits):
             while len(places) < len(self.order) and tries < 8 + 3 * len(self.order):
                 tries += 1
                 place = self._drawn(len(places), values, rng, reach)
@@ -134,7 +135,7 @@ class Space:
         places, at, chance = list(point.places), rng.randrange(len(self.order)), rng.random()
         anchor, offset = places[at]
         other = rng.randrange(len(self.anchors[at]))
-        with ctx.workprec(precision(places)):
+        with working_bits(precision(places)):
             if chance < 0.25:
                 places[at] = Place(other, NOUGHT)
             elif chance < 0.5 and (base := self.anchor(at, other, point.values)).is_finite():
@@ -160,7 +161,7 @@ class Space:
                 moving = [at for at in movable if rng.random() < share] or [rng.choice(movable)]
                 direction = {at: rng.gauss(0, length) for at in moving}
             places = list(point.places)
-            with ctx.workprec(BITS):
+            with working_bits(BITS):
                 for at, change in direction.items():
                     places[at] = Place(places[at].anchor, (places[at].offset * arb(change).exp()).mid())
             other = self.evaluated(places)

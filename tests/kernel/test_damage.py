@@ -10,11 +10,11 @@ import pytest
 
 from certify.kernel.certificates import Library
 from certify.kernel.errors import InputError, Rejected
+from certify.kernel.meter import Budget
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.vocabulary import FUNCTIONS
 from certify.prove import library
-from certify.prove.budget import Budget
 from certify.prove.certifying import proof_certificate, refutation_certificate
 
 from .generating import LET, line

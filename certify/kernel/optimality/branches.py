@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from flint import arb, arb_mat, ctx, fmpq, fmpz
+from flint import arb, arb_mat, fmpq, fmpz
 
 from certify.kernel.optimality.budget import Budget
 from certify.kernel.optimality.listing import doubtful
 from certify.kernel.optimality.loss import Loss
+from certify.kernel.precision import working_bits
 
 _PRECISION = 256
 
@@ -62,7 +63,7 @@ class Span:
         problem.charge(len(columns))
         basis, involved = loss.dependencies(columns)
         rows: list[list[arb | fmpz]] = [[-loss.c]]
-        with ctx.workprec(_PRECISION):
+        with working_bits(_PRECISION):
             if basis:
                 inverse = arb_mat(loss.block(basis, basis)).inv(nonstop=True)
                 b = arb_mat([[loss.b[j]] for j in basis])
@@ -73,7 +74,7 @@ class Span:
 
     def without(self, column: int) -> "Span":
         at, size = self.place[column], self.table.nrows()
-        with ctx.workprec(_PRECISION):
+        with working_bits(_PRECISION):
             border = arb_mat(size, 1, [self.table[i, at] for i in range(size)])
             table = self.table - (border / self.table[at, at]) * border.transpose()
         return Span(table, {j: i for j, i in self.place.items() if j != column}, self.involved)
@@ -81,14 +82,14 @@ class Span:
     @cached_property
     def rss(self) -> fmpq:
         last = self.table.nrows() - 1
-        with ctx.workprec(_PRECISION):
+        with working_bits(_PRECISION):
             return _at_least(-self.table[last, last])
 
     @cached_property
     def rises(self) -> dict[int, fmpq]:
         """For each column that no dependency involves, a lower bound on the rise in rss without it."""
         table, last = self.table, self.table.nrows() - 1
-        with ctx.workprec(_PRECISION):
+        with working_bits(_PRECISION):
             return {
                 j: _at_least(table[i, last] * table[i, last] / table[i, i])
                 for j, i in self.place.items()

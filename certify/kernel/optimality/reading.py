@@ -1,11 +1,12 @@
 """Reading the data and the vectors of a fit's certificate."""
 
-from flint import arb_mat, ctx, fmpq, fmpz, fmpz_mat
+from flint import arb_mat, fmpq, fmpz, fmpz_mat
 
 from certify.kernel.errors import Rejected
 from certify.kernel.optimality.budget import Budget
 from certify.kernel.optimality.convex import independent
 from certify.kernel.optimality.loss import DataLoss, GramLoss, Loss, Sparse, sparse
+from certify.kernel.precision import working_bits
 from certify.kernel.spectrum import fields
 
 MAX_CELLS = 10_000_000
@@ -65,7 +66,7 @@ def check_is_gram(loss: Loss, budget: Budget) -> None:
         return
     for precision in (128 << doubling for doubling in range(11)):
         budget.spend(len(basis) ** 2 * (len(basis) + 200) * precision // 2500)
-        with ctx.workprec(precision):
+        with working_bits(precision):
             if _is_definite(arb_mat(whole.block(basis, basis))):
                 return
     raise Rejected("the Gram matrix is not shown to be positive semidefinite")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from certify.kernel.certificates import Certificate, Library, statement_of
 from certify.kernel.errors import Rejected
+from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
-from certify.prove.budget import Budget
 
 TOPICS = ("elementary", "geometry", "concentration", "maxima", "correlations", "counting", "independence", "integrals")
 FOLDER = Path(__file__).with_name("certificates")

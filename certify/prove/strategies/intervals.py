@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from certify.kernel import balls
 from certify.kernel.normal import polynomial, term_of
+from certify.kernel.precision import working_bits
 from certify.kernel.rationals import as_rational, round_to_digits
 from certify.kernel.terms import ZERO, Term, make, negate, number
 from certify.prove.derivation import Known
@@ -24,7 +25,7 @@ Plan = tuple[Term, fmpq, "Plan", "Plan"] | None  # where to cut, and how to go o
 def _plan(region: Region, term: Term, box: Box, left: list[int], turn: int = 0) -> Plan:
     """Raises OverflowError where more boxes would be needed."""
     region.budget.spend(1 + term.size / 3)
-    with ctx.workprec(256):
+    with working_bits(256):
         known = {leaf: arb(low).union(arb(high)) for leaf, (low, high) in box.items()}
     if balls.ball(term, 256, known) > 0:
         return None

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certify.kernel import balls
+from certify.kernel.meter import Budget
 from certify.kernel.normal import term_of
 from certify.kernel.polynomials import Monomial, Polynomial
 from certify.kernel.sorts import COMPARISONS, INTEGER, REAL
 from certify.kernel.terms import TRUE, Term, variable
-from certify.prove.budget import Budget
 from certify.prove.strategies.algebra import leaves, parts, replaced
 from certify.refute.numeric import UNKNOWN
 from certify.refute.space import Space

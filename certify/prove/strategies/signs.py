@@ -5,10 +5,10 @@ from functools import partial
 
 from certify.kernel import balls
 from certify.kernel import polynomials as ring
+from certify.kernel.meter import OutOfBudget
 from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.terms import FALSE, Term, negate
 from certify.prove.arithmetic import GLANCE
-from certify.prove.budget import OutOfBudget
 from certify.prove.derivation import Known
 from certify.prove.strategies import algebra, calculus, exponentials, integers, intervals
 from certify.prove.strategies import polynomial as unknowns
