@@ -16,9 +16,9 @@ from certify.kernel.normal import gap, polynomial
 from certify.kernel.polynomials import Monomial, Polynomial
 from certify.kernel.terms import FALSE, ONE, Term, make, number
 from certify.prove.derivation import Derivation, Known
+from certify.prove.linear_programme import Solution, weigh
 from certify.prove.monomials import Packed, Signs, Slots, packed
 from certify.prove.products import Growth, Row
-from certify.prove.programming import Solution, weigh
 
 
 class Effort(NamedTuple):

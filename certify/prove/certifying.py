@@ -14,9 +14,9 @@ from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
 from certify.prove import laws
 from certify.prove.concentration import Hints
-from certify.prove.context import Citation, Context, Search
 from certify.prove.derivation import Derivation, Known, Unproved
 from certify.prove.outline import follow, with_hints
+from certify.prove.state import Citation, ProofState, Shared
 from certify.prove.steps import Outline, use
 
 Lemmas = Callable[[str], Citation | None]
@@ -27,12 +27,12 @@ def _no_lemmas(name: str) -> None:
     return None
 
 
-def start(names: Names, premises: Sequence[Term], budget: Budget, lemmas: Lemmas = _no_lemmas) -> Context:
-    """The context at the top of a proof."""
-    context = Context(Search(Derivation(names, premises), budget, lemmas, laws.on_atom))
-    context.add(*context.derivation.premises)
-    laws.settle(context)
-    return context
+def start(names: Names, premises: Sequence[Term], budget: Budget, lemmas: Lemmas = _no_lemmas) -> ProofState:
+    """The state at the top of a proof."""
+    state = ProofState(Shared(Derivation(names, premises), budget, lemmas, laws.on_atom))
+    state.add(*state.derivation.premises)
+    laws.settle(state)
+    return state
 
 
 def _cited(steps: object) -> set[str]:
@@ -41,22 +41,20 @@ def _cited(steps: object) -> set[str]:
     return set().union(*map(_cited, steps)) if isinstance(steps, list) else set()
 
 
-def written(context: Context, goal: Term, result: Known) -> tuple[Proof, dict[str, Citation]]:
+def written(state: ProofState, goal: Term, result: Known) -> tuple[Proof, dict[str, Citation]]:
     """The steps that end in each conjunct of the goal, and the lemmas that they cite."""
-    parts = [context.lookup(part) for part in conjuncts(goal)]
-    steps = context.derivation.written(
-        [part for part in parts if part] if all(parts) else context.derivation.parts(result)
-    )
-    return steps, {name: context.search.cites[name] for name in sorted(_cited(steps))}
+    parts = [state.lookup(part) for part in conjuncts(goal)]
+    steps = state.derivation.written([part for part in parts if part] if all(parts) else state.derivation.parts(result))
+    return steps, {name: state.shared.cites[name] for name in sorted(_cited(steps))}
 
 
-def _binomial_hints(context: Context, goal: Term) -> Iterator[Outline]:
+def _binomial_hints(state: ProofState, goal: Term) -> Iterator[Outline]:
     """binomial(m, k) ≤ 2^m, where the goal has m in an exponent or takes the coefficient's logarithm."""
     parts = list(subterms(goal))
     exponents = frozenset().union(*[part.args[-1].free for part in parts if part.op in ("pow", "exp")])
     for part in parts:
         if part.op == "binomial" and (part.args[0].free & exponents or (part.free and make("log", part) in parts)):
-            m, k = (show(arg, context.names) for arg in part.args)
+            m, k = (show(arg, state.names) for arg in part.args)
             yield [use("binomial_below_power", m=m, k=k)]
 
 
@@ -70,10 +68,10 @@ def prove_formula(
 ) -> tuple[Proof, dict[str, Citation]]:
     if goal is TRUE:
         return [], {}
-    context = start(names, premises, budget, lemmas)
+    state = start(names, premises, budget, lemmas)
     if not outline:
-        context = with_hints(context, Hints(context, goal) if goal.probabilistic else _binomial_hints(context, goal))
-    return written(context, goal, follow(context.child(), goal, outline))
+        state = with_hints(state, Hints(state, goal) if goal.probabilistic else _binomial_hints(state, goal))
+    return written(state, goal, follow(state.child(), goal, outline))
 
 
 def _heading(claim: str, given: Sequence[str], let: Sequence[str], verdict: str) -> Certificate:

@@ -13,48 +13,48 @@ from certify.kernel.sorts import Sort, fits
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, Term, conjuncts
 from certify.prove import library, matching
-from certify.prove.context import Context, with_dimensions
 from certify.prove.derivation import Known, Miswritten, Unproved
-from certify.prove.prover import THOROUGH, prove_each, refute
+from certify.prove.search import THOROUGH, prove_each, refute
+from certify.prove.state import ProofState, with_dimensions
 from certify.prove.steps import Step
 
 STEPS_PER_GOAL = 1_500_000
 
 
-def read(context: Context, text: str, sort: Sort | None = None) -> Term:
+def read(state: ProofState, text: str, sort: Sort | None = None) -> Term:
     try:
-        return parse(text, context.names, sort)
+        return parse(text, state.names, sort)
     except InputError as error:
         raise Miswritten(str(error)) from None
 
 
-def require(context: Context, claim: Term, role: str = "") -> Known:
+def require(state: ProofState, claim: Term, role: str = "") -> Known:
     """A proof found without hints, or Unproved."""
     failing: list[Known] | Term = claim
-    with context.budget.share(STEPS_PER_GOAL):
+    with state.budget.share(STEPS_PER_GOAL):
         if claim is FALSE:
-            inner = context.child()
+            inner = state.child()
             inner.goals = inner.stated[-2:]
             failing = [contradiction] if (contradiction := refute(inner)) else claim
         else:
-            failing = prove_each(context, list(conjuncts(claim)) or [claim], THOROUGH)
+            failing = prove_each(state, list(conjuncts(claim)) or [claim], THOROUGH)
     if isinstance(failing, Term):
-        raise Unproved(f"no proof was found of {role}{show(failing, context.names)}")
-    return failing[0] if len(failing) == 1 else context.by_cases(claim, failing)
+        raise Unproved(f"no proof was found of {role}{show(failing, state.names)}")
+    return failing[0] if len(failing) == 1 else state.by_cases(claim, failing)
 
 
-def facts_named(context: Context, name: str) -> list[tuple[str, Statement, bool]]:
+def facts_named(state: ProofState, name: str) -> list[tuple[str, Statement, bool]]:
     """The statements that a name may mean, each with its full name and whether it is a claim of a suite."""
-    if citation := context.search.lemmas(name):
-        context.search.cites[name] = citation
+    if citation := state.shared.lemmas(name):
+        state.shared.cites[name] = citation
         return [(name, statement_of(citation), True)]
     found = []
     for full in [*AXIOMS, *library.LEMMAS]:
         if name in (full, full.partition("[")[0]):
             if full not in AXIOMS:
-                context.search.cites[full] = library.LEMMAS[full].citation
+                state.shared.cites[full] = library.LEMMAS[full].citation
             found.append(
-                (full, AXIOMS[full].statement if full in AXIOMS else statement_of(context.search.cites[full]), False)
+                (full, AXIOMS[full].statement if full in AXIOMS else statement_of(state.shared.cites[full]), False)
             )
     if not found:
         close = get_close_matches(name, [full.partition("[")[0] for full in (*AXIOMS, *library.LEMMAS)], 1)
@@ -64,22 +64,22 @@ def facts_named(context: Context, name: str) -> list[tuple[str, Statement, bool]
     return found
 
 
-def values_for(context: Context, statement: Statement, step: Step, by_name: bool) -> dict[str, Term]:
+def values_for(state: ProofState, statement: Statement, step: Step, by_name: bool) -> dict[str, Term]:
     variables = {var.name: var for var in statement.variables}
     if unknown := step.options.keys() - variables.keys():
         raise Miswritten(f"it has no variable {min(unknown)}; it has {', '.join(variables)}")
-    values = {name: read(context, text) for name, text in step.options.items()}
+    values = {name: read(state, text) for name, text in step.options.items()}
     if subject := str(step.inner[0]):
-        matches = matching.about(statement, read(context, subject), values)
+        matches = matching.about(statement, read(state, subject), values)
         if not (values := max(matches, key=len, default={})):
             raise Unproved(f"no part of it looks like {subject}")
     if not by_name:
-        values = matching.by_predicates(statement, [known.formula for known in context.others], values)
+        values = matching.by_predicates(statement, [known.formula for known in state.others], values)
     for dimensions in (False, True):
         values |= {var.name: value for var, value in with_dimensions(statement, values).items()}
         for name, var in variables.items():
             if name not in values and (var.sort.kind == "dimension") == dimensions:
-                if not isinstance(here := context.names.get(name), Term):
+                if not isinstance(here := state.names.get(name), Term):
                     raise Miswritten(f"give a value for its variable {name}: {var.sort}")
                 values[name] = here
     sized = with_dimensions(statement, values)
@@ -89,14 +89,14 @@ def values_for(context: Context, statement: Statement, step: Step, by_name: bool
     return values
 
 
-def cited(context: Context, name: str, values: dict[str, Term], lemma: Statement | None = None) -> Known:
-    guards = context.child()
+def cited(state: ProofState, name: str, values: dict[str, Term], lemma: Statement | None = None) -> Known:
+    guards = state.child()
 
     def guard(formula: Term) -> Known:
         known = require(guards, formula, "its hypothesis ")
         guards.add(known)
         return known
 
-    if not (known := context.cite(name, values, guard, lemma)):
+    if not (known := state.cite(name, values, guard, lemma)):
         raise Unproved("a hypothesis is needed for every outcome, but is only known under an assumption on this one")
     return known

@@ -26,9 +26,9 @@ from certify.kernel.terms import (
     variable,
 )
 from certify.kernel.vocabulary import entry
-from certify.prove.context import Context, is_comparison
 from certify.prove.laws.arrays import halves
 from certify.prove.laws.binders import by_random_part, functions_of
+from certify.prove.state import ProofState, is_comparison
 from certify.prove.steps import Step, averaged, fix, have, use
 
 Hint = list[Step | str]
@@ -71,13 +71,13 @@ def _split(value: ring.Polynomial) -> tuple[ring.Polynomial, Term]:
 
 
 class Hints:
-    def __init__(self, context: Context, goal: Term) -> None:
-        self.context, self.goal = context, goal
-        self.index = next(f"j{k}" for k in count() if f"j{k}" not in context.names)
+    def __init__(self, state: ProofState, goal: Term) -> None:
+        self.state, self.goal = state, goal
+        self.index = next(f"j{k}" for k in count() if f"j{k}" not in state.names)
         self.laws: dict[Term, Term] = {}  # each noise and its proxy
         self.coordinates: dict[Term, Term] = {}  # each vector whose entries are sub-Gaussian one by one
         self.openings: Hint = []
-        for formula in [known.formula for known in context.stated]:
+        for formula in [known.formula for known in state.stated]:
             if formula.op == "all" and formula.args[0].sort.kind == "index" and formula.args[2].op == "subgaussian":
                 noise, proxy = formula.args[2].args
                 if noise.op == "dot" and formula.args[0] not in proxy.free:
@@ -90,7 +90,7 @@ class Hints:
                     self.openings.append(use(name, self.text(formula)))
 
     def text(self, term: Term) -> str:
-        return show(term, self.context.names)
+        return show(term, self.state.names)
 
     def texts(self, **terms: Term) -> dict[str, str]:
         return {name: self.text(term) for name, term in terms.items()}
@@ -166,7 +166,7 @@ class Hints:
         if var not in linear.own_proxy.free:
             return [linear.own_proxy]
         found = []
-        for formula in [known.formula for known in self.context.stated if known.formula.op == "all"]:
+        for formula in [known.formula for known in self.state.stated if known.formula.op == "all"]:
             body = conjuncts(instance(formula, var)[1])[-1] if formula.args[0].sort == var.sort else TRUE
             found += [proxy for proxy in linear.proxies_from(body) if var not in proxy.free]
         return found
@@ -175,7 +175,7 @@ class Hints:
         """Its own may be 0, which gives no tail. So a bound on the norm is used, unless the goal has the norm."""
         if any(part.op in ("norm2", "dot") and not part.random for part in subterms(self.goal)):
             return [linear.own_proxy]
-        stated = [known.formula for known in self.context.stated]
+        stated = [known.formula for known in self.state.stated]
         bounds = [f for f in stated if is_comparison(f) and f.args[0].free <= linear.weight.free]
         return [proxy for bound in bounds for proxy in linear.proxies_from(bound)] or [linear.own_proxy]
 
@@ -220,7 +220,7 @@ class Hints:
 
     def _tails(self, event: Term) -> Iterator[Hint]:
         random, rest = _split(gap(event))
-        if not random or not self.context.child().quick(make("le", rest, ZERO)):
+        if not random or not self.state.child().quick(make("le", rest, ZERO)):
             return
         allowed = self._allowed(make("P", event)) or self._allowed(make("P", negate(event)))
 
@@ -259,7 +259,7 @@ class Hints:
 
     def _by_moments(self, atom: Term, height: Term, included: Callable[[str], Step]) -> Iterator[Hint]:
         """Markov's inequality, for each mean that the hypotheses speak of."""
-        for formula in [known.formula for known in self.context.stated if known.formula.op == "finite"]:
+        for formula in [known.formula for known in self.state.stated if known.formula.op == "finite"]:
             moment = formula.args[0].args[0] if formula.args[0].op == "E" else ONE
             inner = atom.args[0] if atom.op == "abs" else atom
             levels = [height, height**2] if canonical(moment) in map(canonical, (atom, inner**2)) else []

@@ -33,10 +33,10 @@ from certify.kernel.terms import (
 )
 from certify.prove import laws
 from certify.prove.citing import cited, facts_named, read, require, values_for
-from certify.prove.context import Context, is_comparison, le
 from certify.prove.derivation import Known, Miswritten, Scope, Unproved
 from certify.prove.laws.binders import functions_of, kind_of, mean_laws
-from certify.prove.prover import FAIR, briefly
+from certify.prove.search import FAIR, briefly
+from certify.prove.state import ProofState, is_comparison, le
 from certify.prove.steps import Step
 
 Steps = Sequence[Step | str]
@@ -62,106 +62,106 @@ def _blamed(step: Step) -> Iterator[None]:
         raise kind(f"at {step.kind}({step.text or ', '.join(map(str, step.inner))!r}): {error}") from None
 
 
-def follow(context: Context, goal: Term, steps: Steps) -> Known:
-    """Prove the goal along the steps. The context is used up."""
+def follow(state: ProofState, goal: Term, steps: Steps) -> Known:
+    """Prove the goal along the steps. The state is used up."""
     for at, step in enumerate(map(_as_step, steps)):
-        laws.settle(context)
+        laws.settle(state)
         if step.kind in _NEW_GOAL:
             with _blamed(step):
-                return _NEW_GOAL[step.kind](context, goal, step, steps[at + 1 :])
+                return _NEW_GOAL[step.kind](state, goal, step, steps[at + 1 :])
         with _blamed(step):
-            _NEW_FACT[step.kind](context, step)
-    return require(context, goal)
+            _NEW_FACT[step.kind](state, step)
+    return require(state, goal)
 
 
-def with_hints(context: Context, hints: Iterable[Steps]) -> Context:
-    """The context with the facts of each hint that goes through."""
+def with_hints(state: ProofState, hints: Iterable[Steps]) -> ProofState:
+    """The state with the facts of each hint that goes through."""
     for hint in hints:
-        inner = context.child()
-        with context.budget.share(_STEPS_PER_HINT), suppress(Unproved, InputError, Rejected):
+        inner = state.child()
+        with state.budget.share(_STEPS_PER_HINT), suppress(Unproved, InputError, Rejected):
             for step in map(_as_step, hint):
                 laws.settle(inner)
                 _NEW_FACT[step.kind](inner, step)
-            context = inner
-    return context
+            state = inner
+    return state
 
 
 def _as_step(written: Step | str) -> Step:
     return Step("have", written) if isinstance(written, str) else written
 
 
-def _keep(context: Context, known: Known) -> None:
-    for part in context.derivation.parts(known):
+def _keep(state: ProofState, known: Known) -> None:
+    for part in state.derivation.parts(known):
         if part.formula.op == "finite":
-            context.remember(part)
-    context.add(known)
+            state.remember(part)
+    state.add(known)
 
 
-def _narrowed(context: Context, kept: Sequence[str]) -> Context:
-    """A context that keeps the short facts, and of the long comparisons only those named."""
-    named = [require(context, read(context, text, FORMULA)) for text in kept]
-    inner = Context(context.search)
-    inner.scope, inner.chain, inner.names = context.scope, context.chain, dict(context.names)
-    inner.add(*[k for k in context.stated if k.formula.size <= 7 or not is_comparison(k.formula)], *named)
+def _narrowed(state: ProofState, kept: Sequence[str]) -> ProofState:
+    """A state that keeps the short facts, and of the long comparisons only those named."""
+    named = [require(state, read(state, text, FORMULA)) for text in kept]
+    inner = ProofState(state.shared)
+    inner.scope, inner.chain, inner.names = state.scope, state.chain, dict(state.names)
+    inner.add(*[k for k in state.stated if k.formula.size <= 7 or not is_comparison(k.formula)], *named)
     return inner
 
 
-def _have(context: Context, step: Step) -> None:
-    claim = read(context, step.text, FORMULA)
-    inner = _narrowed(context, list(step.options)) if step.options else context.child()
-    _keep(context, follow(inner, claim, step.inner))
+def _have(state: ProofState, step: Step) -> None:
+    claim = read(state, step.text, FORMULA)
+    inner = _narrowed(state, list(step.options)) if step.options else state.child()
+    _keep(state, follow(inner, claim, step.inner))
     if is_comparison(claim):
-        context.meet(claim, squares=True)
+        state.meet(claim, squares=True)
 
 
-def _use(context: Context, step: Step) -> None:
+def _use(state: ProofState, step: Step) -> None:
     failures = []
-    for name, statement, by_name in facts_named(context, step.text):
+    for name, statement, by_name in facts_named(state, step.text):
         try:
-            values = values_for(context, statement, step, by_name)
+            values = values_for(state, statement, step, by_name)
         except Unproved as error:
             failures.append(error)
             continue
-        _keep(context, cited(context, name, values, None if name in AXIOMS and not by_name else statement))
+        _keep(state, cited(state, name, values, None if name in AXIOMS and not by_name else statement))
         return
     raise type(failures[0])("; or ".join(dict.fromkeys(map(str, failures))))
 
 
-def _at(context: Context, step: Step) -> None:
-    subject = read(context, step.text) if step.text else None
+def _at(state: ProofState, step: Step) -> None:
+    subject = read(state, step.text) if step.text else None
     if subject and subject.op == "neg":
         subject = subject.args[0]
     if subject and subject.op == "sup":
-        point = read(context, str(step.inner[0]), subject.args[0].sort)
-        _keep(context, cited(context, f"sup_upper[{kind_of(subject)}]", {"x": point, **functions_of(subject)}))
+        point = read(state, str(step.inner[0]), subject.args[0].sort)
+        _keep(state, cited(state, f"sup_upper[{kind_of(subject)}]", {"x": point, **functions_of(subject)}))
         return
-    sources = [require(context, subject)] if subject else [k for k in context.others if k.formula.op == "all"]
+    sources = [require(state, subject)] if subject else [k for k in state.others if k.formula.op == "all"]
     count = 0
     for known in sources:
         for text in step.inner:
-            if known.formula.op != "all" or not fits(point := read(context, str(text)), known.formula.args[0].sort):
+            if known.formula.op != "all" or not fits(point := read(state, str(text)), known.formula.args[0].sort):
                 break
             condition = instance(known.formula, point)[0]
-            known = context.derivation.specialise(known, point)
+            known = state.derivation.specialise(known, point)
             if condition is not TRUE:
-                met = require(context, condition, "the condition ") if subject else briefly(context, condition, FAIR)
-                known = context.derivation.resolve(known, context.derivation.parts(met)) if met else known
+                met = require(state, condition, "the condition ") if subject else briefly(state, condition, FAIR)
+                known = state.derivation.resolve(known, state.derivation.parts(met)) if met else known
         else:
             count += 1
-            _keep(context, known)
+            _keep(state, known)
     if not count:
         raise Unproved("no known `all` ranges over such values")
 
 
-def _define(context: Context, step: Step) -> None:
-    names = dict(context.names)
+def _define(state: ProofState, step: Step) -> None:
+    names = dict(state.names)
     try:
         declare(step.text, names)
     except InputError as error:
         raise Miswritten(str(error)) from None
-    if len(new := names.keys() - context.names.keys()) != 1:
+    if len(new := names.keys() - state.names.keys()) != 1:
         raise Miswritten(f"a definition may introduce one name, but here are {', '.join(sorted(new))}")
-    context.names = names
+    state.names = names
 
 
 def _bound_names(text: str) -> list[str]:
@@ -172,28 +172,28 @@ def _bound_names(text: str) -> list[str]:
     return re.findall(r"\bfor\s+(\w+)\s+in\b", inner)
 
 
-def _summed(context: Context, step: Step) -> None:
-    claim = read(context, step.text, FORMULA)
+def _summed(state: ProofState, step: Step) -> None:
+    claim = read(state, step.text, FORMULA)
     if claim.op != "all":
         raise Miswritten("write all(a <= b for j in SORT if condition)")
-    pointwise = follow(context.child(), claim, [Step("fix", "", tuple(_bound_names(step.text)[:1])), *step.inner])
+    pointwise = follow(state.child(), claim, [Step("fix", "", tuple(_bound_names(step.text)[:1])), *step.inner])
     var, condition, body = opened(claim)
     for comparison in conjuncts(body):
         if not is_comparison(comparison) or comparison.op == "ne":
             raise Unproved("only <= and == can be added up")
         for way in (1, -1) if comparison.op == "eq" else (1,):
             excess = make("ind", condition) * (comparison.args[1] - comparison.args[0]) * way
-            inner = _narrowed(context, [])
+            inner = _narrowed(state, [])
             inner.add(pointwise)
-            _keep(context, cited(inner, f"sum_nonnegative[{var.sort.kind}]", {"f": bind("lambda", var, TRUE, excess)}))
+            _keep(state, cited(inner, f"sum_nonnegative[{var.sort.kind}]", {"f": bind("lambda", var, TRUE, excess)}))
 
 
-def _averaged(context: Context, step: Step) -> None:
-    claim = read(context, step.text, FORMULA)
+def _averaged(state: ProofState, step: Step) -> None:
+    claim = read(state, step.text, FORMULA)
     if claim.op not in ("le", "eq") or not is_comparison(claim):
         raise Miswritten("write a <= b or a == b")
-    inner = context.child()
-    inner.add(follow(context.child(), claim, step.inner))
+    inner = state.child()
+    inner.add(follow(state.child(), claim, step.inner))
     laws.settle(inner)
     low, high = claim.args
     side = partial(briefly, inner, level=FAIR)
@@ -204,32 +204,32 @@ def _averaged(context: Context, step: Step) -> None:
         floor = high if claim.op == "eq" else ZERO if side(le(0, low)) else -high
         _keep(inner, cited(inner, "dominated", {"U": low, "V": floor, "W": high}))
     for smaller, larger in [(low, high), (high, low)][: 1 + (claim.op == "eq")]:
-        _keep(context, cited(inner, "mean_monotone", {"U": smaller, "V": larger}))
+        _keep(state, cited(inner, "mean_monotone", {"U": smaller, "V": larger}))
 
 
-def _mean_value(context: Context, step: Step) -> None:
-    function, start, end = (read(context, f"({text})") for text in (step.text, *step.inner))
+def _mean_value(state: ProofState, step: Step) -> None:
+    function, start, end = (read(state, f"({text})") for text in (step.text, *step.inner))
     guards, conclusion = mean_value(function, start, end)
-    reasons = [require(context, guard, "its hypothesis ") for guard in guards if canonical(guard) is not TRUE]
+    reasons = [require(state, guard, "its hypothesis ") for guard in guards if canonical(guard) is not TRUE]
     fields = {"function": function, "start": start, "end": end, "from": reasons}
-    context.add(context.derivation.step(conclusion, "mean_value", fields))
+    state.add(state.derivation.step(conclusion, "mean_value", fields))
 
 
-def _entered(context: Context, scope: Scope) -> Context:
-    """A context inside the block that is not yet told of its assumption."""
-    inner = context.child()
-    inner.scope, inner.chain = scope, context.chain | {scope}
+def _entered(state: ProofState, scope: Scope) -> ProofState:
+    """A state inside the block that is not yet told of its assumption."""
+    inner = state.child()
+    inner.scope, inner.chain = scope, state.chain | {scope}
     return inner
 
 
-def _denying(context: Context, goal: Term, contradict: Callable[[Context, Known], Known]) -> Known:
-    scope = context.derivation.assume(context.scope, negate(goal))
-    return context.remember(context.derivation.have(scope, contradict(_entered(context, scope), scope.assumption)))
+def _denying(state: ProofState, goal: Term, contradict: Callable[[ProofState, Known], Known]) -> Known:
+    scope = state.derivation.assume(state.scope, negate(goal))
+    return state.remember(state.derivation.have(scope, contradict(_entered(state, scope), scope.assumption)))
 
 
-def _clash(context: Context, known: Known, denial: Known) -> Known:
+def _clash(state: ProofState, known: Known, denial: Known) -> Known:
     """The contradiction between a formula and a denial of it, or of something weaker."""
-    derivation = context.derivation
+    derivation = state.derivation
     for first, second in ((known, denial), (denial, known)):
         if (result := derivation.resolve(first, [second])).formula is FALSE:
             return result
@@ -239,20 +239,22 @@ def _clash(context: Context, known: Known, denial: Known) -> Known:
     raise Unproved(f"{known.formula} does not contradict {denial.formula}")
 
 
-def _last_conjunct(context: Context, goal: Term, op: str, contradict: Callable[[Context, Term, Known], Known]) -> Known:
+def _last_conjunct(
+    state: ProofState, goal: Term, op: str, contradict: Callable[[ProofState, Term, Known], Known]
+) -> Known:
     """Apply a step to the last conjunct of the goal. The others are its definedness, which needs no hints."""
     *before, last = conjuncts(goal)
     if op and last.op != op:
-        raise Unproved(f"the goal {show(last, context.names)} does not begin with `{op}`")
-    known = _denying(context, last, lambda inner, denial: contradict(inner, last, denial))
-    context.add(known)
-    return require(context, goal) if before else known
+        raise Unproved(f"the goal {show(last, state.names)} does not begin with `{op}`")
+    known = _denying(state, last, lambda inner, denial: contradict(inner, last, denial))
+    state.add(known)
+    return require(state, goal) if before else known
 
 
-def _fix(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
+def _fix(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
     name, *later = map(str, step.inner)
 
-    def contradict(outer: Context, claim: Term, denial: Known) -> Known:
+    def contradict(outer: ProofState, claim: Term, denial: Known) -> Known:
         scope = outer.derivation.open_existential(outer.scope, denial, name)
         inner = _entered(outer, scope)
         inner.names[name] = var = scope.var or ZERO
@@ -261,14 +263,14 @@ def _fix(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
         known = follow(inner, body, [*[Step("fix", "", tuple(later))] * bool(later), *rest])
         return inner.derivation.obtain(denial, scope, _clash(inner, known, scope.assumption))
 
-    return _last_conjunct(context, goal, "all", contradict)
+    return _last_conjunct(state, goal, "all", contradict)
 
 
-def _suppose(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
-    premise = read(context, step.text, FORMULA)
+def _suppose(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+    premise = read(state, step.text, FORMULA)
     dropped = {canonical(option) for option in disjuncts(negate(premise))}
 
-    def contradict(inner: Context, claim: Term, denial: Known) -> Known:
+    def contradict(inner: ProofState, claim: Term, denial: Known) -> Known:
         premises = [option for option in disjuncts(claim) if canonical(conjuncts(option)[-1]) in dropped]
         if not premises:
             raise Unproved(f"the goal {show(claim, inner.names)} does not have this premise")
@@ -276,36 +278,36 @@ def _suppose(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
         inner.add(require(inner, premise))
         return _clash(inner, follow(inner, disjunction(o for o in disjuncts(claim) if o not in premises), rest), denial)
 
-    return _last_conjunct(context, goal, "", contradict)
+    return _last_conjunct(state, goal, "", contradict)
 
 
-def _choose(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
-    def contradict(inner: Context, claim: Term, denial: Known) -> Known:
+def _choose(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+    def contradict(inner: ProofState, claim: Term, denial: Known) -> Known:
         point = read(inner, step.text, claim.args[0].sort)
         known = follow(inner, conjunction(instance(claim, point)), rest)
         return _clash(inner, known, inner.derivation.specialise(denial, point))
 
-    return _last_conjunct(context, goal, "any", contradict)
+    return _last_conjunct(state, goal, "any", contradict)
 
 
-def _obtain(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
-    subject = read(context, step.text) if step.text else None
+def _obtain(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+    subject = read(state, step.text) if step.text else None
     if subject and subject.op == "neg":
         subject = subject.args[0]
     if subject and subject.op == "sup":
-        parts = context.derivation.parts(cited(context, f"sup_attained[{kind_of(subject)}]", functions_of(subject)))
-        _keep(context, parts[0])
+        parts = state.derivation.parts(cited(state, f"sup_attained[{kind_of(subject)}]", functions_of(subject)))
+        _keep(state, parts[0])
         existence = parts[-1]
     elif subject:
-        existence = require(context, subject)
-    elif latest := [known for known in context.others if known.formula.op == "any"]:
+        existence = require(state, subject)
+    elif latest := [known for known in state.others if known.formula.op == "any"]:
         existence = latest[-1]
     else:
         raise Unproved("nothing is known to exist")
     if existence.formula.op != "any":
         raise Unproved("it does not begin with `any`")
 
-    def contradict(outer: Context, denial: Known) -> Known:
+    def contradict(outer: ProofState, denial: Known) -> Known:
         scope = outer.derivation.open_existential(outer.scope, existence, step.options["name"])
         inner = _entered(outer, scope)
         inner.names[step.options["name"]] = scope.var or ZERO
@@ -313,33 +315,33 @@ def _obtain(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
         inner.add(scope.assumption)
         return inner.derivation.obtain(existence, scope, _clash(inner, follow(inner, goal, rest), denial))
 
-    return _denying(context, goal, contradict)
+    return _denying(state, goal, contradict)
 
 
-def _case(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
-    def contradict(outer: Context, denial: Known) -> Known:
+def _case(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+    def contradict(outer: ProofState, denial: Known) -> Known:
         inner = outer.assuming(read(outer, step.text, FORMULA))
         outer.add(outer.derivation.have(inner.scope, _clash(inner, follow(inner, goal, step.inner), denial)))
         return _clash(outer, follow(outer, goal, rest), denial)
 
-    return _denying(context, goal, contradict)
+    return _denying(state, goal, contradict)
 
 
-def _by_contradiction(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
-    def contradict(inner: Context, claim: Term, denial: Known) -> Known:
+def _by_contradiction(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+    def contradict(inner: ProofState, claim: Term, denial: Known) -> Known:
         inner.add(denial)
         return follow(inner, FALSE, rest)
 
-    return _last_conjunct(context, goal, "", contradict)
+    return _last_conjunct(state, goal, "", contradict)
 
 
-def _induction(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
+def _induction(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
     """The hypotheses that mention the variable are carried along, so the steps may assume them of `name + 1`."""
-    var, start = read(context, step.text), read(context, step.options["start"])
-    carried = conjunction(known.formula for known in context.stated if var in known.formula.free and not known.step)
+    var, start = read(state, step.text), read(state, step.options["start"])
+    carried = conjunction(known.formula for known in state.stated if var in known.formula.free and not known.step)
     claim = conjuncts(goal)[-1]
     inductive = bind("lambda", var, TRUE, implies(carried, claim))
-    guards = context.child()
+    guards = state.child()
 
     def guard(formula: Term) -> Known:
         if formula.op != "all":
@@ -347,9 +349,9 @@ def _induction(context: Context, goal: Term, step: Step, rest: Steps) -> Known:
         premise = [Step("suppose", show(substitute(carried, {var: var + 1})))] if carried is not TRUE else []
         return follow(guards.child(), formula, [Step("fix", "", (step.text,)), *premise, *step.inner])
 
-    known = context.cite("induction", {"p": inductive, "k": var, "m": start}, guard)
-    context.add(*[known] if known else [])
-    return follow(context, goal, rest)
+    known = state.cite("induction", {"p": inductive, "k": var, "m": start}, guard)
+    state.add(*[known] if known else [])
+    return follow(state, goal, rest)
 
 
 _NEW_FACT = {

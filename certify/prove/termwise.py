@@ -10,11 +10,11 @@ from certify.kernel.terms import (
     number,
 )
 from certify.kernel.vocabulary import entry
-from certify.prove.context import Context
 from certify.prove.laws.arrays import halves
+from certify.prove.state import ProofState
 
 
-def summand_of(context: Context, monomial: ring.Monomial, var: Term) -> Term | None:
+def summand_of(state: ProofState, monomial: ring.Monomial, var: Term) -> Term | None:
     """What the monomial is the sum of over `var`, with the law that says so added."""
     for atom, exponent in sorted(monomial, key=lambda item: (item[0].op == "var", item[0].op != "sum", item[0].digest)):
         array, used = atom.args[0] if atom.args else atom, 2 if atom.op == "norm2" else 1
@@ -26,7 +26,7 @@ def summand_of(context: Context, monomial: ring.Monomial, var: Term) -> Term | N
         elif over_index and atom is var.sort.dims[0]:
             summand = number(1)
         elif over_index and atom.op in ("norm0", "norm1", "norm2", "card") and array.sort.dims == var.sort.dims:
-            context.law(f"{'dot' if atom.op == 'norm2' else atom.op}_definition", u=array, v=array, S=array)
+            state.law(f"{'dot' if atom.op == 'norm2' else atom.op}_definition", u=array, v=array, S=array)
             item = make("ind", make("in", var, array)) if atom.op == "card" else entry(array, var)
             summand = {"norm0": make("ind", make("ne", item, ZERO)), "norm1": make("abs", item), "norm2": item**2}.get(
                 atom.op, item
@@ -40,7 +40,7 @@ def summand_of(context: Context, monomial: ring.Monomial, var: Term) -> Term | N
                 ]
             )
         ):
-            context.law("dot_definition", u=pairs[0][0], v=pairs[0][1])
+            state.law("dot_definition", u=pairs[0][0], v=pairs[0][1])
             summand = entry(pairs[0][0], var) * entry(pairs[0][1], var)
         else:
             continue

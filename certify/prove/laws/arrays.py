@@ -18,7 +18,7 @@ from certify.kernel.normal import (
     word_term,
 )
 from certify.kernel.terms import TRUE, Term, bind, fresh, make, subterms
-from certify.prove.context import Context
+from certify.prove.state import ProofState
 
 NORMS = ("norm0", "norm1", "norm2", "norminf")
 
@@ -37,63 +37,63 @@ def halves(atom: Term) -> Iterator[tuple[Term, Term]]:
             yield word_term((*transposed((*middle[: cut + overlap],)), start)), word_term((*middle[cut:], end))
 
 
-def _scaled_out(context: Context, atom: Term) -> bool:
+def _scaled_out(state: ProofState, atom: Term) -> bool:
     parts = combination(atom.args[0])
     monomials = [monomial for value in parts.values() for monomial in value]
     for factor in ring.atoms_of(dict.fromkeys(monomials, fmpq(1))):
         if all(factor in dict(monomial) for monomial in monomials):
             rest = {word: ring.product(value, ring.unknown(factor, -1)) for word, value in parts.items()}
-            return context.law(f"{atom.op}_scaled", eliminate=atom, c=factor, u=array_term(rest, atom.args[0]))
+            return state.law(f"{atom.op}_scaled", eliminate=atom, c=factor, u=array_term(rest, atom.args[0]))
     return False
 
 
-def _of_ones(context: Context, atom: Term) -> None:
+def _of_ones(state: ProofState, atom: Term) -> None:
     """The norms of the vector of ones are d, √d and 1."""
     ones = atom.args[0]
     if atom.op in ("norm0", "norm1", "dot"):
-        context.law(f"{atom.op}_definition", eliminate=atom, u=ones, v=ones)
-    elif atom.op == "norminf" and (attained := context.cite("norminf_attained", {"u": ones}, context.lookup)):
-        context.add(context.restated(attained, canonical(attained.formula)), law=True, eliminate=atom)
+        state.law(f"{atom.op}_definition", eliminate=atom, u=ones, v=ones)
+    elif atom.op == "norminf" and (attained := state.cite("norminf_attained", {"u": ones}, state.lookup)):
+        state.add(state.restated(attained, canonical(attained.formula)), law=True, eliminate=atom)
 
 
-def basic(context: Context, atom: Term) -> None:
+def basic(state: ProofState, atom: Term) -> None:
     arg = atom.args[0] if atom.args else atom
     if arg.op == "ones" and atom.args[-1] is arg:
-        _of_ones(context, atom)
+        _of_ones(state, atom)
     if atom.op == "norminf" and arg.sort.kind == "matrix":
-        context.law("largest_entry_nonnegative", A=arg)
+        state.law("largest_entry_nonnegative", A=arg)
     elif atom.op in NORMS:
-        context.law(f"{atom.op}_nonnegative", u=arg)
+        state.law(f"{atom.op}_nonnegative", u=arg)
         if atom.op == "norm0":
-            context.law("norm0_bound", u=arg)
-        elif not _scaled_out(context, atom) and atom.op == "norm2":
+            state.law("norm0_bound", u=arg)
+        elif not _scaled_out(state, atom) and atom.op == "norm2":
             square = canonical(make("dot", arg, arg))
-            context.law("norm2_definition", eliminate=square if square.op == "dot" else None, u=arg)
+            state.law("norm2_definition", eliminate=square if square.op == "dot" else None, u=arg)
     elif atom.op == "dot":
         for left, right in halves(atom):
             if left is right:
-                context.meet(make("norm2", left))
-                context.law("norm2_definition", eliminate=atom, u=left)
+                state.meet(make("norm2", left))
+                state.law("norm2_definition", eliminate=atom, u=left)
     elif atom.op == "card":
-        context.law("card_bounds", S=arg)
+        state.law("card_bounds", S=arg)
         if arg.op == "complement":
-            context.law("card_complement", S=arg.args[0])
+            state.law("card_complement", S=arg.args[0])
         if arg.op in ("union", "intersection"):
-            context.law("card_union", S=arg.args[0], T=arg.args[1])
+            state.law("card_union", S=arg.args[0], T=arg.args[1])
     elif atom.op == "rank":
-        context.law("rank_bounds", A=arg)
+        state.law("rank_bounds", A=arg)
         if arg.op == "matmul" and canonical(make("transpose", arg.args[0])) is arg.args[1]:
-            context.law("rank_of_gram", eliminate=atom, A=arg.args[1])
+            state.law("rank_of_gram", eliminate=atom, A=arg.args[1])
         elif arg.op == "matmul":
-            context.law("rank_product", A=arg.args[0], M=arg.args[1])
+            state.law("rank_product", A=arg.args[0], M=arg.args[1])
     if atom.op == "rank" and arg.op in ("diag", "eye"):
-        context.law("rank_diagonal" if arg.op == "diag" else "rank_identity", S=arg.args[0], d=arg.sort.dims[0])
+        state.law("rank_diagonal" if arg.op == "diag" else "rank_identity", S=arg.args[0], d=arg.sort.dims[0])
     if atom.op in (*NORMS, "dot", "card", "rank"):
         for part in subterms(atom):
             if part.op == "support":
-                context.law("support_definition", u=part.args[0])
+                state.law("support_definition", u=part.args[0])
             elif part.op == "proj" and atom.op != "rank":
-                context.law("projection_fixes_columns", A=part.args[0])
+                state.law("projection_fixes_columns", A=part.args[0])
 
 
 def _rule(equation: Term) -> tuple[Word, Term, Term] | None:
@@ -141,39 +141,39 @@ def _abstracted(atom: Term, lead: Word, coefficient: Term, hole: Term) -> Term |
     return make(atom.op, make("add", kept, *replaced))
 
 
-def rewrite(context: Context) -> None:
+def rewrite(state: ProofState) -> None:
     """Replace the longest word of each known equation of arrays wherever it occurs."""
-    equations = [known.formula for known in context.others if known.formula.op == "eq"]
+    equations = [known.formula for known in state.others if known.formula.op == "eq"]
     for equation in equations:
         if equation.args[0].sort.kind == "subset":
-            _same_subset(context, equation)
+            _same_subset(state, equation)
             continue
         if not (rule := _rule(equation)):
             continue
         lead, coefficient, difference = rule
         old = coefficient * word_term(lead)
-        for atom in context.present("dot", "rank", "lambda_min", *NORMS, generation=9):
-            if ("rewritten", equation, atom) in context.done:
+        for atom in state.present("dot", "rank", "lambda_min", *NORMS, generation=9):
+            if ("rewritten", equation, atom) in state.done:
                 continue
-            context.done.add(("rewritten", equation, atom))
+            state.done.add(("rewritten", equation, atom))
             var = fresh(old.sort, atom, equation)
             if body := _abstracted(atom, lead, coefficient, var):
                 function, new = bind("lambda", var, TRUE, body), canonical(old - difference)
-                outer, context.generation = context.generation, context.atoms[atom]
-                if context.atoms[atom] < 9 and len(context.atoms) < 150:
+                outer, state.generation = state.generation, state.atoms[atom]
+                if state.atoms[atom] < 9 and len(state.atoms) < 150:
                     if old.sort.kind == "vector":
-                        context.law("congruence[vector]", eliminate=atom, f=function, x=old, y=new)
+                        state.law("congruence[vector]", eliminate=atom, f=function, x=old, y=new)
                     else:
-                        context.law("congruence[matrix]", eliminate=atom, F=function, A=old, B=new)
-                context.generation = outer
+                        state.law("congruence[matrix]", eliminate=atom, F=function, A=old, B=new)
+                state.generation = outer
 
 
-def _same_subset(context: Context, equation: Term) -> None:
+def _same_subset(state: ProofState, equation: Term) -> None:
     old, new = sorted(equation.args, key=lambda side: side.op != "var")
     if old.op == "var" and old not in new.free:
-        for atom in context.present("card", "dot", "rank", "ind", *NORMS, generation=2):
+        for atom in state.present("card", "dot", "rank", "ind", *NORMS, generation=2):
             if old in atom.free:
-                context.law("congruence[subset]", eliminate=atom, f=bind("lambda", old, TRUE, atom), x=old, y=new)
+                state.law("congruence[subset]", eliminate=atom, f=bind("lambda", old, TRUE, atom), x=old, y=new)
 
 
 def _coordinates(vectors: list[Term]) -> list[list[fmpq]]:
@@ -182,19 +182,19 @@ def _coordinates(vectors: list[Term]) -> list[list[fmpq]]:
     return [[entries.get(key, fmpq(0)) for entries in flat] for key in keys]
 
 
-def _triangles(context: Context, op: str, vectors: list[Term]) -> None:
+def _triangles(state: ProofState, op: str, vectors: list[Term]) -> None:
     for trio in combinations(vectors[:12], 3):
         if trio[0].sort == trio[1].sort == trio[2].sort:
-            context.budget.spend(3)
+            state.budget.spend(3)
             echelon, rank = fmpq_mat(_coordinates(list(trio))).rref()
             if rank == 2 and echelon[0, 2] and echelon[1, 2]:
                 sides = [trio[0] * echelon[0, 2], trio[1] * echelon[1, 2], -trio[2]]
                 for first, second in combinations(map(canonical, sides), 2):
-                    context.law(f"{op}_triangle", u=first, v=second)
+                    state.law(f"{op}_triangle", u=first, v=second)
 
 
-def _vectors(context: Context, op: str, generation: int) -> list[Term]:
-    return [atom.args[0] for atom in context.present(op, generation=generation) if atom.args[0].sort.kind == "vector"]
+def _vectors(state: ProofState, op: str, generation: int) -> list[Term]:
+    return [atom.args[0] for atom in state.present(op, generation=generation) if atom.args[0].sort.kind == "vector"]
 
 
 def _subsets_in(vector: Term) -> list[Term]:
@@ -207,99 +207,99 @@ def _unmasked(vector: Term, subset: Term) -> Term:
     return array_term({word[1:]: value for word, value in parts.items() if word[0] is mask}, vector)
 
 
-def _supports(context: Context) -> None:
-    masked = [(op, v, s) for op in NORMS for v in _vectors(context, op, 0) for s in _subsets_in(v)]
+def _supports(state: ProofState) -> None:
+    masked = [(op, v, s) for op in NORMS for v in _vectors(state, op, 0) for s in _subsets_in(v)]
     for op, vector, subset in masked:
         if canonical(make("diag", subset) @ vector) is vector:
-            context.law("restricted_support", u=vector, S=subset)
-            if canonical(make(op, _unmasked(vector, subset))) in context.atoms:
-                context.law(f"{op}_restricted", u=_unmasked(vector, subset), S=subset)
+            state.law("restricted_support", u=vector, S=subset)
+            if canonical(make(op, _unmasked(vector, subset))) in state.atoms:
+                state.law(f"{op}_restricted", u=_unmasked(vector, subset), S=subset)
     for subset in dict.fromkeys(subset for _, _, subset in masked):
         for op in ("norm1", "norm0"):
-            for vector in _vectors(context, op, 0):
+            for vector in _vectors(state, op, 0):
                 if vector.sort.dims == subset.sort.dims and canonical(make("diag", subset) @ vector) is not vector:
-                    context.law(f"{op}_splitting", u=vector, S=subset)
+                    state.law(f"{op}_splitting", u=vector, S=subset)
 
 
-def _indices(context: Context) -> list[Term]:
-    terms = subterms(*context.present("var", "dot", "ind", generation=1))
+def _indices(state: ProofState) -> list[Term]:
+    terms = subterms(*state.present("var", "dot", "ind", generation=1))
     return [term for term in terms if term.sort.kind == "index"]
 
 
-def _entries(context: Context) -> None:
-    for atom in context.present("norminf", generation=1):
+def _entries(state: ProofState) -> None:
+    for atom in state.present("norminf", generation=1):
         array = atom.args[0]
-        places = [[j for j in _indices(context) if j.sort.dims == (dim,)] for dim in array.sort.dims]
+        places = [[j for j in _indices(state) if j.sort.dims == (dim,)] for dim in array.sort.dims]
         for place in product(*places):
             if len(place) == 1:
-                context.law("norminf_entry", u=array, j=place[0])
+                state.law("norminf_entry", u=array, j=place[0])
             else:
-                context.law("largest_entry", A=array, i=place[0], j=place[1])
+                state.law("largest_entry", A=array, i=place[0], j=place[1])
 
 
-def _pairs(context: Context, law: str, lefts: list[Term], rights: list[Term]) -> None:
+def _pairs(state: ProofState, law: str, lefts: list[Term], rights: list[Term]) -> None:
     """Bound each inner product of these vectors that is made of atoms already met."""
     for u, v in product(lefts[:10], rights[:10]):
         if u.sort == v.sort and (law == "holder" or u.digest < v.digest):
             atoms = [atom for atom in ring.atoms_of(polynomial(make("dot", u, v))) if atom.op == "dot"]
-            if atoms and all(atom in context.atoms for atom in atoms):
-                context.law(law, u=u, v=v)
+            if atoms and all(atom in state.atoms for atom in atoms):
+                state.law(law, u=u, v=v)
 
 
-def related(context: Context) -> None:
+def related(state: ProofState) -> None:
     """The inequalities between norms that are already present."""
-    _supports(context)
-    _entries(context)
-    norms = {op: _vectors(context, op, 1) for op in NORMS}
+    _supports(state)
+    _entries(state)
+    norms = {op: _vectors(state, op, 1) for op in NORMS}
     for op in NORMS:
-        _triangles(context, op, norms[op])
+        _triangles(state, op, norms[op])
     for vector in dict.fromkeys(vector for op in NORMS for vector in norms[op]):
         kinds = {op for op in NORMS if vector in norms[op]}
         if len(kinds) > 1 and kinds not in ({"norm0", "norm1"}, {"norm0", "norm2"}):
-            context.law("norms_ordered", u=vector)
+            state.law("norms_ordered", u=vector)
         if {"norm1", "norm2"} <= kinds:
-            context.law("sparse_cauchy_schwarz", u=vector)
-    for matrix in [atom.args[0] for atom in context.present("norminf") if atom.args[0].sort.kind == "matrix"]:
+            state.law("sparse_cauchy_schwarz", u=vector)
+    for matrix in [atom.args[0] for atom in state.present("norminf") if atom.args[0].sort.kind == "matrix"]:
         for vector in norms["norm1"][:6]:
-            if vector.sort.dims == matrix.sort.dims[1:] and context.law("holder_matrix", A=matrix, u=vector):
+            if vector.sort.dims == matrix.sort.dims[1:] and state.law("holder_matrix", A=matrix, u=vector):
                 norms["norminf"].append(canonical(matrix @ vector))
-    _pairs(context, "holder", norms["norm1"], norms["norminf"])
-    _pairs(context, "cauchy_schwarz", norms["norm2"], norms["norm2"])
-    for atom in context.present("lambda_min"):
+    _pairs(state, "holder", norms["norm1"], norms["norminf"])
+    _pairs(state, "cauchy_schwarz", norms["norm2"], norms["norm2"])
+    for atom in state.present("lambda_min"):
         for vector in norms["norm2"]:
             if vector.sort.dims == atom.args[0].sort.dims[1:]:
-                context.law("rayleigh", G=atom.args[0], u=vector)
+                state.law("rayleigh", G=atom.args[0], u=vector)
 
 
-def introduced(context: Context) -> None:
+def introduced(state: ProofState) -> None:
     """Inequalities that bring in norms which nothing has mentioned."""
-    written = [part.args for known in context.goals for part in subterms(known.formula) if part.op == "dot"]
-    near = context.goal_atoms()
+    written = [part.args for known in state.goals for part in subterms(known.formula) if part.op == "dot"]
+    near = state.goal_atoms()
     written += [pair for atom in near if atom.op == "dot" for pair in halves(atom)]
     for u, v in written[:8]:
-        context.law("cauchy_schwarz", u=u, v=v)
-        if context.present("norm1", "norminf"):
-            context.law("holder", u=u, v=v)
-            context.law("holder", u=v, v=u)
+        state.law("cauchy_schwarz", u=u, v=v)
+        if state.present("norm1", "norminf"):
+            state.law("holder", u=u, v=v)
+            state.law("holder", u=v, v=u)
     for atom in near:
         if atom.op in NORMS and (vector := atom.args[0]).sort.kind == "vector":
-            context.law("norms_ordered", u=vector)
-            context.law("sparse_cauchy_schwarz", u=vector)
+            state.law("norms_ordered", u=vector)
+            state.law("sparse_cauchy_schwarz", u=vector)
             if vector.op == "add":
-                context.law(f"{atom.op}_triangle", u=vector.args[0], v=canonical(vector - vector.args[0]))
+                state.law(f"{atom.op}_triangle", u=vector.args[0], v=canonical(vector - vector.args[0]))
             for subset in _subsets_in(vector)[:1]:
                 if canonical(make("diag", subset) @ vector) is vector:
-                    context.law(f"{atom.op}_restricted", u=_unmasked(vector, subset), S=subset)
-    _on_a_subset(context, near)
-    related(context)
+                    state.law(f"{atom.op}_restricted", u=_unmasked(vector, subset), S=subset)
+    _on_a_subset(state, near)
+    related(state)
 
 
-def _on_a_subset(context: Context, near: list[Term]) -> None:
+def _on_a_subset(state: ProofState, near: list[Term]) -> None:
     """A hypothesis bounds norm1(u[S]) and the goal has norm2(u): they meet in √card(S)·norm2(u[S])."""
-    for vector in _vectors(context, "norm1", 0):
+    for vector in _vectors(state, "norm1", 0):
         for subset in _subsets_in(vector)[:1]:
             whole = _unmasked(vector, subset)
             if canonical(make("diag", subset) @ whole) is vector and canonical(make("norm2", whole)) in near:
-                context.law("sparse_cauchy_schwarz", u=vector)
-                context.law("norm2_restricted", u=whole, S=subset)
-                context.law("norm1_splitting", u=whole, S=subset)
+                state.law("sparse_cauchy_schwarz", u=vector)
+                state.law("norm2_restricted", u=whole, S=subset)
+                state.law("norm1_splitting", u=whole, S=subset)

@@ -12,24 +12,24 @@ from certify.kernel.polynomials import Polynomial
 from certify.kernel.rationals import round_to_digits
 from certify.kernel.sorts import DIMENSION, REAL
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, number
-from certify.prove.context import Context, is_comparison, le, lt
+from certify.prove.state import ProofState, is_comparison, le, lt
 
 MAX_GENERATION = 7
 _MAX_MULTIPLE = 16
 
 
-def enclose_constant(context: Context, atom: Term, digits: int = 7) -> None:
+def enclose_constant(state: ProofState, atom: Term, digits: int = 7) -> None:
     """Rational bounds for a closed atom."""
     value = balls.ball(atom, 256)
-    if ("enclosed", atom, digits) in context.done or not value.is_finite() or not 1e-300 < abs(value) < 1e300:
+    if ("enclosed", atom, digits) in state.done or not value.is_finite() or not 1e-300 < abs(value) < 1e300:
         return
-    context.done.add(("enclosed", atom, digits))
+    state.done.add(("enclosed", atom, digits))
     low = round_to_digits(value.lower().fmpq(), digits, "down")
     high = round_to_digits(value.upper().fmpq(), digits, "up")
     # Two strict bounds so close together would look like a contradiction to a solver in floats.
     for claim in (lt(0, atom) if value > 0 else lt(atom, 0), le(low, atom), le(atom, high)):
-        if known := context.enclosed(claim):
-            context.add(known, law=True)
+        if known := state.enclosed(claim):
+            state.add(known, law=True)
 
 
 def _prime_powers(value: fmpq) -> list[tuple[fmpz, int]]:
@@ -38,14 +38,14 @@ def _prime_powers(value: fmpq) -> list[tuple[fmpz, int]]:
     return [(p, int(k)) for p, k in value.p.factor()] + [(p, -int(k)) for p, k in value.q.factor()]
 
 
-def _factors(context: Context, value: Polynomial, strict: bool) -> tuple[fmpq, list[tuple[Term, int]]]:
+def _factors(state: ProofState, value: Polynomial, strict: bool) -> tuple[fmpq, list[tuple[Term, int]]]:
     """A positive number and powers of nonnegative terms whose product is `value`, as far as its terms share them."""
     factors, sign = [], 1
     for atom in ring.atoms_of(value):
         exponent = min(dict(monomial).get(atom, 0) for monomial in value)
         base = atom.args[1] if atom.op == "div" else atom
         bound = lt if strict or atom.op == "div" else le
-        way = exponent and next((way for way in (1, -1) if context.probe(bound(*(ZERO, base)[::way]))), 0)
+        way = exponent and next((way for way in (1, -1) if state.probe(bound(*(ZERO, base)[::way]))), 0)
         if way:
             factors.append((canonical(base * way), -exponent if atom.op == "div" else exponent))
             sign *= way**exponent
@@ -59,71 +59,71 @@ def _product(factors: list[tuple[Term, int]]) -> Term:
     return canonical(make("mul", ONE, *[base**exponent for base, exponent in factors]))
 
 
-def _sqrt(context: Context, atom: Term) -> None:
+def _sqrt(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
-    if not context.probe(le(0, arg)):
+    if not state.probe(le(0, arg)):
         return
-    content, factors = _factors(context, polynomial(arg), strict=False)
+    content, factors = _factors(state, polynomial(arg), strict=False)
     factors += [(number(prime), exponent) for prime, exponent in _prime_powers(content)]
-    if factors != [(arg, 1)] and all(context.probe(le(0, base)) for base, _ in factors):
+    if factors != [(arg, 1)] and all(state.probe(le(0, base)) for base, _ in factors):
         split = _product([(base, k // 2) for base, k in factors if k // 2 > 0 or k % 2 == 0]
                          + [(make("sqrt", base), k if k < 0 else 1) for base, k in factors if k % 2])  # fmt: skip
-        if context.law("sqrt_unique", eliminate=atom, a=arg, b=split):
+        if state.law("sqrt_unique", eliminate=atom, a=arg, b=split):
             return
-    context.law("sqrt_positive", a=arg)
-    context.law("sqrt_square", eliminate=atom if not arg.free else arg if arg in context.atoms else None, a=arg)
+    state.law("sqrt_positive", a=arg)
+    state.law("sqrt_square", eliminate=atom if not arg.free else arg if arg in state.atoms else None, a=arg)
 
 
-def _log(context: Context, atom: Term) -> None:
+def _log(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
-    if not context.probe(lt(0, arg)):
+    if not state.probe(lt(0, arg)):
         return
     if arg.op == "exp":
-        context.law("log_exp", eliminate=atom, a=arg.args[0])
+        state.law("log_exp", eliminate=atom, a=arg.args[0])
         return
-    if arg.op in ("pow", "sqrt") and context.law(
+    if arg.op in ("pow", "sqrt") and state.law(
         "log_power", eliminate=atom, a=arg.args[0], b=arg.args[1] if arg.op == "pow" else fmpq(1, 2)
     ):
         return
-    content, factors = _factors(context, polynomial(arg), strict=True)
+    content, factors = _factors(state, polynomial(arg), strict=True)
     factors = [(number(prime), exponent) for prime, exponent in _prime_powers(content)] + factors
     if len(factors) == 1 and factors[0][1] != 1:
-        context.law("log_power", eliminate=atom, a=factors[0][0], b=factors[0][1])
+        state.law("log_power", eliminate=atom, a=factors[0][0], b=factors[0][1])
     elif len(factors) > 1:
-        context.law("log_product", eliminate=atom, a=_product(factors[:1]), b=_product(factors[1:]), c=arg)
-    if arg.free and (len(factors) == 1 == factors[0][1] or not context.atoms[atom]):
-        _compare(context, "log", ONE, arg)
+        state.law("log_product", eliminate=atom, a=_product(factors[:1]), b=_product(factors[1:]), c=arg)
+    if arg.free and (len(factors) == 1 == factors[0][1] or not state.atoms[atom]):
+        _compare(state, "log", ONE, arg)
 
 
-def _compare(context: Context, op: str, first: Term, second: Term) -> None:
+def _compare(state: ProofState, op: str, first: Term, second: Term) -> None:
     """Whichever way round the arguments are known to lie, so do the values."""
     for low, high in ((first, second), (second, first)):
-        if context.probe(le(low, high)):
-            if op == "sqrt" or not context.law(f"{op}_increasing", a=low, b=high):
-                context.law(f"{op}_monotone", a=low, b=high)
+        if state.probe(le(low, high)):
+            if op == "sqrt" or not state.law(f"{op}_increasing", a=low, b=high):
+                state.law(f"{op}_monotone", a=low, b=high)
             elif op != "sqrt":
                 return
 
 
-def _exp(context: Context, atom: Term) -> None:
+def _exp(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
-    context.law("exp_positive", a=arg)
+    state.law("exp_positive", a=arg)
     terms = sorted(polynomial(arg).items(), key=lambda item: monomial_term(item[0]).digest)
     if len(terms) > 1:
         first = monomial_term(*terms[0])
-        context.law("exp_sum", eliminate=atom, a=first, b=canonical(arg - first))
+        state.law("exp_sum", eliminate=atom, a=first, b=canonical(arg - first))
     elif arg.op == "log":
-        context.law("exp_log", eliminate=atom, a=arg.args[0])
+        state.law("exp_log", eliminate=atom, a=arg.args[0])
     elif terms[0][1].q == 1 and terms[0][1] != 1 and abs(terms[0][1]) <= _MAX_MULTIPLE:
-        context.law("exp_multiple", eliminate=atom, a=monomial_term(terms[0][0]), b=terms[0][1])
+        state.law("exp_multiple", eliminate=atom, a=monomial_term(terms[0][0]), b=terms[0][1])
     elif terms[0][1] < 0:
-        context.law("exp_multiple", eliminate=atom, a=canonical(-arg), b=-1)
+        state.law("exp_multiple", eliminate=atom, a=canonical(-arg), b=-1)
 
 
-def _common_exponentials(context: Context) -> None:
+def _common_exponentials(state: ProofState) -> None:
     """Write exp(x/2), exp(x/3) and exp(x) as powers of exp(x/6)."""
     groups: dict[Term, list[fmpq]] = {}
-    for atom in context.present("exp", generation=MAX_GENERATION):
+    for atom in state.present("exp", generation=MAX_GENERATION):
         if len(value := polynomial(atom.args[0])) == 1:
             ((monomial, coefficient),) = value.items()
             unit = monomial_term(monomial)
@@ -133,82 +133,80 @@ def _common_exponentials(context: Context) -> None:
         for coefficient in coefficients:
             if 1 < coefficient / step <= _MAX_MULTIPLE:
                 atom = canonical(make("exp", unit * coefficient))
-                context.law("exp_multiple", eliminate=atom, a=canonical(unit * step), b=coefficient / step)
+                state.law("exp_multiple", eliminate=atom, a=canonical(unit * step), b=coefficient / step)
 
 
-def _abs(context: Context, atom: Term) -> None:
+def _abs(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
-    context.law("abs_bounds", a=arg)
-    context.law("abs_cases", a=arg)
+    state.law("abs_bounds", a=arg)
+    state.law("abs_cases", a=arg)
     value = polynomial(arg)
     for factor in ring.atoms_of(value):
         if arg is not factor and all(factor in dict(monomial) for monomial in value):
             rest = {ring.monomial_product(m, frozenset([(factor, -1)])): c for m, c in value.items()}
-            context.law("abs_product", eliminate=atom, a=factor, b=term_of(rest))
+            state.law("abs_product", eliminate=atom, a=factor, b=term_of(rest))
             return
 
 
-def basic(context: Context, atom: Term) -> None:
+def basic(state: ProofState, atom: Term) -> None:
     first, last = (atom.args or (atom,))[0], (atom.args or (atom,))[-1]
     match atom.op:
         case "var" if atom.sort == DIMENSION:
-            context.law("dimension_positive", d=atom)
+            state.law("dimension_positive", d=atom)
         case "var" if atom.sort.kind == "index":
-            context.law("index_range", j=atom)
+            state.law("index_range", j=atom)
         case "div":
-            if context.law("inverse_positive", a=last) or context.law("inverse_positive", a=-last) or last.free:
-                context.law("inverse", eliminate=atom, a=last)
+            if state.law("inverse_positive", a=last) or state.law("inverse_positive", a=-last) or last.free:
+                state.law("inverse", eliminate=atom, a=last)
         case "sqrt":
-            _sqrt(context, atom)
+            _sqrt(state, atom)
         case "log":
-            _log(context, atom)
+            _log(state, atom)
         case "exp":
-            _exp(context, atom)
+            _exp(state, atom)
         case "abs":
-            _abs(context, atom)
+            _abs(state, atom)
         case "pow":
-            if not context.law("power_exp", eliminate=atom, a=first, b=last):
-                context.law("power_nonnegative", a=first, b=last)
-                context.law("power_of_zero", eliminate=atom, a=first, b=last)
+            if not state.law("power_exp", eliminate=atom, a=first, b=last):
+                state.law("power_nonnegative", a=first, b=last)
+                state.law("power_of_zero", eliminate=atom, a=first, b=last)
         case "min" | "max":
-            context.law(f"{atom.op}_bounds", a=first, b=last)
-            context.law(f"{atom.op}_cases", a=first, b=last)
+            state.law(f"{atom.op}_bounds", a=first, b=last)
+            state.law(f"{atom.op}_cases", a=first, b=last)
         case "ind":
-            context.law("indicator_bounds", A=first)
-            context.law("indicator_cases", A=first)
+            state.law("indicator_bounds", A=first)
+            state.law("indicator_cases", A=first)
         case "floor":
-            context.law("floor_bounds", a=first)
+            state.law("floor_bounds", a=first)
         case "factorial" if first.whole:
-            context.law("factorial_positive", k=first)
+            state.law("factorial_positive", k=first)
         case "binomial" if first.whole and last.whole:
-            if not context.law("binomial_positive", m=first, k=last):
-                context.law("binomial_nonnegative", m=first, k=last)
-    if not atom.free and atom not in context.arithmetic.rewriter.images:
-        enclose_constant(context, atom)
+            if not state.law("binomial_positive", m=first, k=last):
+                state.law("binomial_nonnegative", m=first, k=last)
+    if not atom.free and atom not in state.arithmetic.rewriter.images:
+        enclose_constant(state, atom)
 
 
-def round_integers(context: Context) -> None:
+def round_integers(state: ProofState) -> None:
     """From k > 0 get k ≥ 1, and from 2k ≥ 1 too."""
-    for known in list(context.stated):
+    for known in list(state.stated):
         formula = known.formula
-        if not is_comparison(formula) or formula.op == "ne" or ("rounded", known) in context.done:
+        if not is_comparison(formula) or formula.op == "ne" or ("rounded", known) in state.done:
             continue
-        context.done.add(("rounded", known))
+        state.done.add(("rounded", known))
         value = dict(gap(formula))
         offset = value.pop(ring.UNIT, fmpq(0))
         if value and all(atom.whole for atom in ring.atoms_of(value)):
             content = reduce(fmpq.gcd, value.values(), fmpq(0))
             level = -offset / content
             if level.q != 1 or formula.op == "lt":
-                context.law(
-                    "integer_gap", prove=context.quick, k=level.floor(), m=term_of(ring.scaled(value, 1 / content))
-                )
+                state.law("integer_gap", prove=state.quick, k=level.floor(), m=term_of(ring.scaled(value, 1 / content)))
 
 
-def _constant_bounds(context: Context, arg: Term) -> list[Term]:
+def _constant_bounds(state: ProofState, arg: Term) -> list[Term]:
     """The closed terms that a stated fact compares `arg` with."""
     found = []
-    for known in context.facts.values():
+    for known in state.facts.values():
         if known.formula.op in ("le", "lt"):
             value = gap(known.formula)
             varying = {m: c for m, c in value.items() if any(atom.free for atom, _ in m)}
@@ -220,19 +218,19 @@ def _constant_bounds(context: Context, arg: Term) -> list[Term]:
     return found
 
 
-def _logarithms_of(context: Context, formula: Term) -> None:
+def _logarithms_of(state: ProofState, formula: Term) -> None:
     """A comparison of two products, as one of their logarithms."""
     value = gap(formula)
     sides = sorted(value.items(), key=lambda item: item[1])
     if len(sides) == 2 and sides[0][1] < 0 < sides[1][1]:
         low, high = monomial_term(sides[0][0], -sides[0][1]), monomial_term(*sides[1])
-        context.law("log_increasing" if formula.op == "lt" else "log_monotone", a=low, b=high)
+        state.law("log_increasing" if formula.op == "lt" else "log_monotone", a=low, b=high)
         if formula.op == "eq":
-            context.law("log_monotone", a=high, b=low)
+            state.law("log_monotone", a=high, b=low)
 
 
-def _recurrences(context: Context) -> None:
-    for low, high in permutations(context.present("factorial", "binomial", "pow", generation=1), 2):
+def _recurrences(state: ProofState) -> None:
+    for low, high in permutations(state.present("factorial", "binomial", "pow", generation=1), 2):
         if low.op != high.op or not all(
             arg.whole for arg in (*low.args[low.op == "pow" :], *high.args[low.op == "pow" :])
         ):
@@ -241,60 +239,60 @@ def _recurrences(context: Context) -> None:
         if low.op == "factorial" and steps[0] in (1, 2, 3):
             for offset in range(int(str(steps[0]))):
                 k = canonical(low.args[0] + offset)
-                context.law("factorial_step", eliminate=canonical(make("factorial", k + 1)), k=k)
+                state.law("factorial_step", eliminate=canonical(make("factorial", k + 1)), k=k)
         elif low.op == "pow" and steps == [0, 1]:
-            context.law("power_step", eliminate=high, a=low.args[0], k=low.args[1])
+            state.law("power_step", eliminate=high, a=low.args[0], k=low.args[1])
         elif low.op == "binomial" and steps in ([0, 1], [1, 1]):
-            context.law("binomial_absorption" if steps[0] else "binomial_step", m=low.args[0], k=low.args[1])
+            state.law("binomial_absorption" if steps[0] else "binomial_step", m=low.args[0], k=low.args[1])
 
 
-def _simplified_exponents(context: Context) -> None:
+def _simplified_exponents(state: ProofState) -> None:
     """Let the known equations act inside exp, as in exp(−t) with t = log(1/δ)."""
-    for atom in context.present("exp"):
+    for atom in state.present("exp"):
         written = polynomial(atom.args[0])
-        reduced = context.arithmetic.rewriter.reduce(written)
+        reduced = state.arithmetic.rewriter.reduce(written)
         simpler = canonical(term_of(reduced))
         if simpler is not atom.args[0] and len(reduced) <= 6:
             var = fresh(REAL)
             function = bind("lambda", var, TRUE, make("exp", var))
-            context.law("congruence[real]", prove=context.quick, f=function, x=atom.args[0], y=simpler)
+            state.law("congruence[real]", prove=state.quick, f=function, x=atom.args[0], y=simpler)
 
 
-def related(context: Context) -> None:
+def related(state: ProofState) -> None:
     """Laws that tie atoms to one another."""
-    _simplified_exponents(context)
-    _common_exponentials(context)
-    _recurrences(context)
-    near = context.goal_atoms()
+    _simplified_exponents(state)
+    _common_exponentials(state)
+    _recurrences(state)
+    near = state.goal_atoms()
     for op, generation in (("log", 6), ("exp", 0), ("sqrt", 1)):
         atoms = [
             a
-            for a in context.present(op, generation=generation)
-            if not context.atoms[a] or a not in context.arithmetic.rewriter.images
+            for a in state.present(op, generation=generation)
+            if not state.atoms[a] or a not in state.arithmetic.rewriter.images
         ]
         free = frozenset().union(*[atom.free for atom in near])
         atoms = [atom for atom in atoms if not atom.free.isdisjoint(free)][:8]
         for at, atom in enumerate(atoms):
-            for other in _constant_bounds(context, atom.args[0])[:3] + [ZERO] * (op == "exp"):
-                _compare(context, op, other, atom.args[0])
+            for other in _constant_bounds(state, atom.args[0])[:3] + [ZERO] * (op == "exp"):
+                _compare(state, op, other, atom.args[0])
             for other in atoms[:at]:
-                _compare(context, op, other.args[0], atom.args[0])
+                _compare(state, op, other.args[0], atom.args[0])
     growing = ("exp", "pow", "binomial", "factorial")
     if any(atom.op in (*growing, "log") for atom in near):
-        for known in list(context.stated):
+        for known in list(state.stated):
             atoms = ring.atoms_of(gap(known.formula)) if is_comparison(known.formula) else []
             if known.formula.op != "ne" and any(atom.op in growing and atom.free for atom in atoms):
-                _logarithms_of(context, known.formula)
+                _logarithms_of(state, known.formula)
 
 
-def tangents(context: Context) -> None:
+def tangents(state: ProofState) -> None:
     """The tangents of exp at 0 and of log at 1."""
-    for atom in context.present("exp", "log", generation=3):
+    for atom in state.present("exp", "log", generation=3):
         arg = atom.args[0]
-        if atom.free and (not context.atoms[atom] or atom not in context.arithmetic.rewriter.images):
+        if atom.free and (not state.atoms[atom] or atom not in state.arithmetic.rewriter.images):
             if atom.op == "exp":
-                context.law("exp_tangent", a=arg, b=0)
-                context.law("exp_tangent", a=0, b=arg)
+                state.law("exp_tangent", a=arg, b=0)
+                state.law("exp_tangent", a=0, b=arg)
             else:
-                context.law("log_tangent", a=arg, b=1)
-                context.law("log_tangent", a=1, b=arg)
+                state.law("log_tangent", a=arg, b=1)
+                state.law("log_tangent", a=1, b=arg)

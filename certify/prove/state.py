@@ -51,25 +51,25 @@ def with_dimensions(statement: Statement, named: Mapping[str, Operand]) -> dict[
 
 
 @dataclass
-class Search:
-    """What all contexts of one proof share."""
+class Shared:
+    """What all states of one proof share."""
 
     derivation: Derivation
     budget: Budget
     lemmas: Callable[[str], Citation | None]
-    on_atom: Callable[[Context, Term], None]  # adds the laws that an atom always gets
+    on_atom: Callable[[ProofState, Term], None]  # adds the laws that an atom always gets
     proved: dict[Term, list[Known]] = field(default_factory=dict)
     failed: set[Hashable] = field(default_factory=set)
     cites: dict[str, Citation] = field(default_factory=dict)
 
 
-class Context:
-    def __init__(self, search: Search) -> None:
-        self.search, self.derivation, self.budget = search, search.derivation, search.budget
-        self.scope = search.derivation.root
+class ProofState:
+    def __init__(self, shared: Shared) -> None:
+        self.shared, self.derivation, self.budget = shared, shared.derivation, shared.budget
+        self.scope = shared.derivation.root
         self.chain: frozenset[Scope] = frozenset()
-        self.names: dict[str, Term | Macro] = dict(search.derivation.names)
-        self.arithmetic = Arithmetic(search.derivation, search.budget)
+        self.names: dict[str, Term | Macro] = dict(shared.derivation.names)
+        self.arithmetic = Arithmetic(shared.derivation, shared.budget)
         self.facts: dict[Term, Known] = {}  # by canonical form
         self.stated: list[Known] = []  # those that are not laws
         self.goals: list[Known] = []  # those that came from negating the goal
@@ -79,7 +79,7 @@ class Context:
         self.generation = 0
         self.falsum: Known | None = None
 
-    def child(self, scope: Scope | None = None, goal: bool = False) -> Context:
+    def child(self, scope: Scope | None = None, goal: bool = False) -> ProofState:
         """A copy, inside the given block and with its assumption added."""
         twin = copy(self)
         for name in ("names", "facts", "stated", "goals", "others", "atoms", "done", "arithmetic"):
@@ -91,18 +91,18 @@ class Context:
             twin.add(scope.assumption, goal=goal)
         return twin
 
-    def assuming(self, formula: Term, goal: bool = False) -> Context:
+    def assuming(self, formula: Term, goal: bool = False) -> ProofState:
         return self.child(self.derivation.assume(self.scope, formula), goal)
 
     def remember(self, known: Known) -> Known:
         """Make a result available wherever its assumptions are."""
-        self.search.proved.setdefault(canonical(known.formula), []).append(known)
+        self.shared.proved.setdefault(canonical(known.formula), []).append(known)
         return known
 
     def lookup(self, formula: Term) -> Known | None:
         key = canonical(formula)
         found = [self.facts[key]] if key in self.facts else []
-        found += [known for known in self.search.proved.get(key, ()) if known.scopes <= self.chain]
+        found += [known for known in self.shared.proved.get(key, ()) if known.scopes <= self.chain]
         return min(found, key=lambda known: len(known.scopes), default=None)
 
     def add(self, *knowns: Known, goal: bool = False, law: bool = False, eliminate: Term | None = None) -> None:
@@ -165,7 +165,7 @@ class Context:
                 for arg in atom.args:
                     if arg.scalar and atom.op not in BINDERS and atom.op != "E":
                         self.meet(arg, squares)
-                self.with_laws(self.search.on_atom, atom)
+                self.with_laws(self.shared.on_atom, atom)
             elif self.atoms[atom] > self.generation:
                 self.atoms[atom] = self.generation
         if squares:
@@ -173,7 +173,7 @@ class Context:
                 if part.op == "pow" and part.args[1].value == 2 and not part.args[0].probabilistic:
                     self.arithmetic.add_square(part.args[0])
 
-    def with_laws(self, laws: Callable[[Context, Term], None], atom: Term) -> None:
+    def with_laws(self, laws: Callable[[ProofState, Term], None], atom: Term) -> None:
         outer, self.generation = self.generation, self.atoms[atom] + 1
         try:
             laws(self, atom)
@@ -271,8 +271,8 @@ class Context:
             if not known.formula.free.isdisjoint(claim.free) and all(v.scalar for v in known.formula.free - claim.free)
         )
         key = (canonical(claim), bearing)
-        if key not in self.search.failed and not (known := self.quick(claim)):
-            self.search.failed.add(key)
+        if key not in self.shared.failed and not (known := self.quick(claim)):
+            self.shared.failed.add(key)
         return known
 
     def cite(

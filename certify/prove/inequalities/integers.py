@@ -1,4 +1,4 @@
-"""Strategies for integer variables: induction, and taking the first few values one by one."""
+"""InequalitySearch for integer variables: induction, and taking the first few values one by one."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,12 +9,12 @@ from certify.kernel.normal import polynomial, term_of
 from certify.kernel.sorts import INTEGER
 from certify.kernel.terms import TRUE, Term, bind, disjunction, fresh, make, negate, number
 from certify.prove.derivation import Known
-from certify.prove.strategies.algebra import difficulty, is_polynomial, leaves, parts, replaced
-from certify.prove.strategies.cases import afresh, by_cases, where_zero
-from certify.prove.strategies.learning import forget, learn, transferred
-from certify.prove.strategies.polynomial import rational_bound
-from certify.prove.strategies.region import Goal, Move, Region, goal_of
-from certify.prove.strategies.samples import fractions_of_the_way
+from certify.prove.inequalities.algebra import difficulty, is_polynomial, leaves, parts, replaced
+from certify.prove.inequalities.cases import afresh, by_cases, where_zero
+from certify.prove.inequalities.learning import forget, learn, transferred
+from certify.prove.inequalities.polynomial import rational_bound
+from certify.prove.inequalities.region import Goal, Move, Region, goal_of
+from certify.prove.inequalities.samples import fractions_of_the_way
 
 MAX_LISTED = 30
 

@@ -14,10 +14,10 @@ from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.terms import FALSE, TRUE, Operand, Term, conjuncts, make, negate, variable
-from certify.prove.context import Context, is_comparison
 from certify.prove.derivation import Known, Scope
-from certify.prove.strategies.algebra import negated
-from certify.prove.strategies.samples import Column, Samples
+from certify.prove.inequalities.algebra import negated
+from certify.prove.inequalities.samples import Column, Samples
+from certify.prove.state import ProofState, is_comparison
 
 SIDE_DEPTH = 2  # for a side condition, such as the sign of a denominator
 _Kept = TypeVar("_Kept")
@@ -63,24 +63,24 @@ def is_strict(known: Known) -> bool:
     return known.formula.op == "lt"
 
 
-def combined(context: Context, parts: Iterable[Part]) -> Known | None:
+def combined(state: ProofState, parts: Iterable[Part]) -> Known | None:
     """The kernel's `combine`, if the parts do add up to one."""
     listed = [(part, term_of(part.factor) if part.factor is not None else None) for part in parts if part.factor != {}]
     summands = [rules.Summand(p.weight, [fact.formula for fact in p.facts], factor) for p, factor in listed]
-    context.budget.spend(5 + sum(3 + len(part.factor or ()) for part, _ in listed))
+    state.budget.spend(5 + sum(3 + len(part.factor or ()) for part, _ in listed))
     try:
         rules.combine(summands, [])
     except Rejected:
         return None
     items = [{"weight": p.weight, "from": list(p.facts)} | ({"factor": f} if f else {}) for p, f in listed]
-    return context.derivation.step(FALSE, "combine", {"sum": items})
+    return state.derivation.step(FALSE, "combine", {"sum": items})
 
 
 class Region:
-    def __init__(self, context: Context, samples: Samples, solve: Callable[[Region, Goal, int], Known | None]) -> None:
-        self.logic = Context(context.search)  # has no facts: it cites axioms, and remembers what was proved
-        self.logic.scope, self.logic.chain = context.scope, context.chain
-        self.derivation, self.budget, self.samples, self._solve = context.derivation, context.budget, samples, solve
+    def __init__(self, state: ProofState, samples: Samples, solve: Callable[[Region, Goal, int], Known | None]) -> None:
+        self.logic = ProofState(state.shared)  # has no facts: it cites axioms, and remembers what was proved
+        self.logic.scope, self.logic.chain = state.scope, state.chain
+        self.derivation, self.budget, self.samples, self._solve = state.derivation, state.budget, samples, solve
         self.facts: list[Known] = []
         self.rules: dict[Hashable, Known | None] = {}
         self.marks: frozenset[Hashable] = frozenset()  # what was done on the way here, and is not to be done again

@@ -12,11 +12,11 @@ from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import INTEGER, REAL
 from certify.kernel.terms import FALSE, TRUE, ZERO, Term, bind, fresh, make, negate, number
 from certify.prove.derivation import Known
-from certify.prove.strategies import algebra
-from certify.prove.strategies.algebra import leaves, replaced
-from certify.prove.strategies.learning import learn, learn_consequences
-from certify.prove.strategies.region import Goal, Part, Region, is_strict
-from certify.prove.strategies.rewriting import congruent
+from certify.prove.inequalities import algebra
+from certify.prove.inequalities.algebra import leaves, replaced
+from certify.prove.inequalities.learning import learn, learn_consequences
+from certify.prove.inequalities.region import Goal, Part, Region, is_strict
+from certify.prove.inequalities.rewriting import congruent
 from certify.refute.isolation import solutions
 
 Then = Callable[[Region], Known | None]

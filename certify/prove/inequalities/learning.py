@@ -10,10 +10,10 @@ from certify.kernel.normal import canonical, gap, monomial_term, polynomial, ter
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.terms import TRUE, Term, make
 from certify.prove.derivation import Known
-from certify.prove.strategies import algebra
-from certify.prove.strategies.algebra import leaves, replaced
-from certify.prove.strategies.region import Goal, Part, Region, goal_of, is_strict
-from certify.prove.strategies.rewriting import simplified_fact
+from certify.prove.inequalities import algebra
+from certify.prove.inequalities.algebra import leaves, replaced
+from certify.prove.inequalities.region import Goal, Part, Region, goal_of, is_strict
+from certify.prove.inequalities.rewriting import simplified_fact
 
 
 def learn(region: Region, facts: Iterable[Known]) -> None:

@@ -10,12 +10,12 @@ from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.terms import FALSE, Term, negate
 from certify.prove.arithmetic import GLANCE
 from certify.prove.derivation import Known
-from certify.prove.strategies import algebra, calculus, exponentials, integers, intervals
-from certify.prove.strategies import polynomial as unknowns
-from certify.prove.strategies.algebra import difficulty, leaves, parts
-from certify.prove.strategies.cases import by_cases, positive_or_zero, renamed
-from certify.prove.strategies.region import Goal, Move, Part, Region
-from certify.prove.strategies.rewriting import positive_atom, rewritten, turning_point
+from certify.prove.inequalities import algebra, calculus, exponentials, integers, intervals
+from certify.prove.inequalities import polynomial as unknowns
+from certify.prove.inequalities.algebra import difficulty, leaves, parts
+from certify.prove.inequalities.cases import by_cases, positive_or_zero, renamed
+from certify.prove.inequalities.region import Goal, Move, Part, Region
+from certify.prove.inequalities.rewriting import positive_atom, rewritten, turning_point
 
 MAX_TERMS = 400
 _CHEAP = (unknowns.bound_moves, unknowns.square_moves, unknowns.constant_moves, exponentials.exponential_moves)

@@ -18,13 +18,13 @@ from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import REAL
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, instance, make, negate, number
 from certify.prove.derivation import Known
-from certify.prove.strategies import algebra
-from certify.prove.strategies.algebra import coefficients, difficulty, leaves, parts, replaced
-from certify.prove.strategies.cases import by_cases, restricted, roots
-from certify.prove.strategies.learning import forget, learn, transferred
-from certify.prove.strategies.region import SIDE_DEPTH, Goal, Move, Part, Region, is_strict
-from certify.prove.strategies.rewriting import by_identity, rewritten
-from certify.prove.strategies.samples import Column, Mask, Samples, fractions_of_the_way
+from certify.prove.inequalities import algebra
+from certify.prove.inequalities.algebra import coefficients, difficulty, leaves, parts, replaced
+from certify.prove.inequalities.cases import by_cases, restricted, roots
+from certify.prove.inequalities.learning import forget, learn, transferred
+from certify.prove.inequalities.region import SIDE_DEPTH, Goal, Move, Part, Region, is_strict
+from certify.prove.inequalities.rewriting import by_identity, rewritten
+from certify.prove.inequalities.samples import Column, Mask, Samples, fractions_of_the_way
 
 MAX_DESCENTS = 5
 

@@ -3,17 +3,17 @@
 from certify.kernel import polynomials as ring
 from certify.kernel.polynomials import Polynomial
 from certify.prove.arithmetic import LIGHT
-from certify.prove.context import Context, Prove
 from certify.prove.derivation import Known
-from certify.prove.strategies import algebra
-from certify.prove.strategies.region import Goal, Part, combined
+from certify.prove.inequalities import algebra
+from certify.prove.inequalities.region import Goal, Part, combined
+from certify.prove.state import ProofState, Prove
 
 MAX_TERMS = 60
 
 
-def _expanded(context: Context, value: Polynomial) -> Polynomial:
+def _expanded(state: ProofState, value: Polynomial) -> Polynomial:
     """Without the squares of norms that a known equation spells out."""
-    for source, entry in context.arithmetic.entries.items():
+    for source, entry in state.arithmetic.entries.items():
         if isinstance(source, Known) and source.formula.op == "eq" and entry.reduced:
             atom = max(ring.atoms_of(entry.reduced), key=lambda atom: atom.size)
             lead = algebra.coefficients(entry.reduced, atom).get(2, {})
@@ -23,15 +23,15 @@ def _expanded(context: Context, value: Polynomial) -> Polynomial:
     return value
 
 
-def by_factoring(context: Context, prove: Prove) -> Known | None:
+def by_factoring(state: ProofState, prove: Prove) -> Known | None:
     """A contradiction from the sign of each factor, where the denied goal is a product such as t(1 − t)·Q."""
-    for denial in context.goals:
-        entry = context.arithmetic.entries.get(denial)
+    for denial in state.goals:
+        entry = state.arithmetic.entries.get(denial)
         if not entry or denial.formula.op != "lt" or len(entry.reduced) > MAX_TERMS:
             continue
         if any(power < 0 for monomial in entry.reduced for _, power in monomial):
             continue
-        value = _expanded(context, entry.reduced)
+        value = _expanded(state, entry.reduced)
         content, factors = algebra.factors(value)
         if sum(len(factor) > 1 for factor, _ in factors) < 2:
             continue
@@ -40,15 +40,15 @@ def by_factoring(context: Context, prove: Prove) -> Known | None:
         for factor in odd:
             for way in (sign,) if factor is odd[-1] else (1, -1):
                 goal = Goal(ring.scaled(factor, way))
-                if known := (prove if factor is odd[-1] else context.quick)(goal.formula):
-                    signs.append(context.restated(known, goal.formula))
+                if known := (prove if factor is odd[-1] else state.quick)(goal.formula):
+                    signs.append(state.restated(known, goal.formula))
                     sign *= way
                     break
             else:
                 return None
         root = algebra.product(ring.power(factor, power // 2) for factor, power in factors)
-        scope = context.derivation.assume(context.scope, Goal(value, True).formula)
-        if contradiction := combined(context, [Part([scope.assumption]), Part(signs, root, abs(content))]):
-            context.add(context.derivation.have(scope, contradiction))
-            return context.falsum or context.arithmetic.contradiction([denial], LIGHT)
+        scope = state.derivation.assume(state.scope, Goal(value, True).formula)
+        if contradiction := combined(state, [Part([scope.assumption]), Part(signs, root, abs(content))]):
+            state.add(state.derivation.have(scope, contradiction))
+            return state.falsum or state.arithmetic.contradiction([denial], LIGHT)
     return None

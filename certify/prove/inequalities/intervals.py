@@ -12,10 +12,10 @@ from certify.kernel.precision import working_bits
 from certify.kernel.rationals import as_rational, round_to_digits
 from certify.kernel.terms import ZERO, Term, make, negate, number
 from certify.prove.derivation import Known
-from certify.prove.strategies.algebra import difficulty, leaves
-from certify.prove.strategies.cases import by_cases
-from certify.prove.strategies.polynomial import rational_bound
-from certify.prove.strategies.region import Goal, Move, Region
+from certify.prove.inequalities.algebra import difficulty, leaves
+from certify.prove.inequalities.cases import by_cases
+from certify.prove.inequalities.polynomial import rational_bound
+from certify.prove.inequalities.region import Goal, Move, Region
 
 MAX_BOXES = 120
 Box = dict[Term, tuple[fmpq, fmpq]]

@@ -1,4 +1,4 @@
-"""Strategies for exp, log and roots: tangents, taking logarithms or exponentials, and changes of variable."""
+"""InequalitySearch for exp, log and roots: tangents, taking logarithms or exponentials, and changes of variable."""
 
 from collections.abc import Iterator
 from functools import partial, reduce
@@ -11,7 +11,7 @@ from certify.kernel.normal import canonical, gap, monomial_term, polynomial, ter
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.terms import ONE, ZERO, Term, make, number
 from certify.prove.derivation import Known
-from certify.prove.strategies.algebra import (
+from certify.prove.inequalities.algebra import (
     coefficients,
     degree,
     difficulty,
@@ -21,10 +21,10 @@ from certify.prove.strategies.algebra import (
     parts,
     replaced,
 )
-from certify.prove.strategies.cases import by_cases, renamed
-from certify.prove.strategies.polynomial import with_bound
-from certify.prove.strategies.region import Goal, Move, Part, Region
-from certify.prove.strategies.rewriting import by_identity, rewritten
+from certify.prove.inequalities.cases import by_cases, renamed
+from certify.prove.inequalities.polynomial import with_bound
+from certify.prove.inequalities.region import Goal, Move, Part, Region
+from certify.prove.inequalities.rewriting import by_identity, rewritten
 
 _E = make("exp", ONE)
 

@@ -16,9 +16,9 @@ from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import REAL
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, negate, number
 from certify.prove.derivation import Known
-from certify.prove.strategies import algebra
-from certify.prove.strategies.algebra import coefficients, degree, divided, is_arithmetic, negated, parts
-from certify.prove.strategies.region import Goal, Part, Region, is_strict
+from certify.prove.inequalities import algebra
+from certify.prove.inequalities.algebra import coefficients, degree, divided, is_arithmetic, negated, parts
+from certify.prove.inequalities.region import Goal, Part, Region, is_strict
 
 MAX_REWRITES, MAX_TERMS, MAX_MULTIPLE = 80, 600, 12
 _SMALL_PRIMES = (2, 3, 5, 7)

@@ -117,9 +117,9 @@ def factors(value: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
     atoms = ring.atoms_of(value)
     if not atoms:
         return ring.as_constant(value) or fmpq(0), []
-    context = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
+    unknowns = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
     listed = {tuple(dict(monomial).get(atom, 0) for atom in atoms): c for monomial, c in value.items()}
-    content, found = context.from_dict(listed).factor()
+    content, found = unknowns.from_dict(listed).factor()
     result = []
     for factor, power in found:
         terms = factor.to_dict()

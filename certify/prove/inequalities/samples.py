@@ -16,7 +16,7 @@ from certify.kernel.normal import term_of
 from certify.kernel.polynomials import Monomial, Polynomial
 from certify.kernel.sorts import COMPARISONS, INTEGER, REAL
 from certify.kernel.terms import TRUE, Term, variable
-from certify.prove.strategies.algebra import leaves, parts, replaced
+from certify.prove.inequalities.algebra import leaves, parts, replaced
 from certify.refute.numeric import UNKNOWN
 from certify.refute.space import Space
 

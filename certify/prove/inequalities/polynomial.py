@@ -1,4 +1,4 @@
-"""Strategies that treat the atoms as unknowns: factors, squares, known bounds and linear programmes."""
+"""InequalitySearch that treat the atoms as unknowns: factors, squares, known bounds and linear programmes."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,11 +14,11 @@ from certify.kernel.rationals import round_to_digits
 from certify.kernel.terms import Term, negate
 from certify.prove.arithmetic import GLANCE, LIGHT, MODERATE, Arithmetic, Effort
 from certify.prove.derivation import Known
-from certify.prove.strategies import algebra
-from certify.prove.strategies.algebra import coefficients, degree, difficulty, divided, leaves, negated
-from certify.prove.strategies.cases import by_cases, positive_or_zero
-from certify.prove.strategies.region import SIDE_DEPTH, Goal, Move, Part, Region, is_strict
-from certify.prove.strategies.rewriting import simplified_fact
+from certify.prove.inequalities import algebra
+from certify.prove.inequalities.algebra import coefficients, degree, difficulty, divided, leaves, negated
+from certify.prove.inequalities.cases import by_cases, positive_or_zero
+from certify.prove.inequalities.region import SIDE_DEPTH, Goal, Move, Part, Region, is_strict
+from certify.prove.inequalities.rewriting import simplified_fact
 
 MAX_BISECTIONS = 14
 
