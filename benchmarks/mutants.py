@@ -22,6 +22,7 @@ from certify.audit.claims import Claim
 from certify.audit.results import Result
 from certify.audit.suite import default_suite
 from certify.audit.wording import trimmed, with_number
+from certify.checking.refuting import find_witness
 from certify.kernel.certificates import FORMAT, Certificate, Library, statement_of
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.meter import Budget, OutOfBudget
@@ -30,7 +31,6 @@ from certify.kernel.tokens import Token, tokenize
 from certify.prove import library
 from certify.prove.certifying import proof_certificate, refutation_certificate
 from certify.prove.derivation import Unproved
-from certify.refute import find_witness
 from certify.workers import Workers
 
 EFFORT = 16

@@ -7,11 +7,11 @@ import pytest
 import sympy as sp
 
 import certify
+from certify.checking.refuting import find_witness
 from certify.kernel.certificates import Library
 from certify.kernel.errors import InputError
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
-from certify.refute import find_witness
 
 CASES = Path(__file__).with_name("cases")
 PATIENCE = 60  # the search counts steps, so a busy machine changes no verdict

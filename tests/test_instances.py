@@ -1,10 +1,10 @@
 import pytest
 
+from certify.instances.finding import find_instance
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
 from certify.kernel.witnesses import read_witness
-from certify.refute.instances import find_instance
 from certify.refute.numeric import plausible
 
 MODEL = [

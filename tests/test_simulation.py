@@ -4,15 +4,16 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from certify.instances.building import Builder
+from certify.instances.hints import NOISES
+from certify.instances.plan import Plan
+from certify.instances.tightness import as_float, entries
 from certify.kernel.errors import InputError
 from certify.kernel.statement import Statement
-from certify.trials import Instances, curves, evaluate_at, limits, simulate
-from certify.trials.building import Builder
+from certify.trials import Instances, curves, evaluate_at, simulate
+from certify.trials import confidence as limits
 from certify.trials.experiments import fixed_batch
-from certify.trials.hints import NOISES
-from certify.trials.measures import as_float, entries
 from certify.trials.noise import standard
-from certify.trials.plans import Plan
 from certify.trials.recipes import stark_recipes
 
 LET = [

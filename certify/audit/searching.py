@@ -97,9 +97,9 @@ def complete_witness(statement: Statement, witness: Witness, lemmas: Lemmas) -> 
 
 
 def look_for_refutation(statement: Statement, steps: int) -> Certificate:
+    from certify.checking.refuting import find_witness
     from certify.prove.certifying import refutation_certificate
     from certify.prove.derivation import Unproved
-    from certify.refute import find_witness
 
     short = trimmed(statement)
     if (record := find_witness(short, Budget(steps))) is None:

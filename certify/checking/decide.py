@@ -9,7 +9,10 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from certify.checking.refuting import find_refutation
 from certify.files import write_atomically
+from certify.instances.finding import instances
+from certify.instances.finite_noise import NO_VALUE, Record
 from certify.kernel.certificates import Certificate, Checked, Library
 from certify.kernel.errors import InputError, Rejected, ShapeError, TooLarge
 from certify.kernel.meter import Budget, OutOfTime, now, time_limit
@@ -21,10 +24,7 @@ from certify.kernel.witnesses import read_witness
 from certify.prove import library
 from certify.prove.certifying import proof_certificate, shape_certificate, vacuity_certificate
 from certify.prove.derivation import Unproved
-from certify.refute import find_refutation
-from certify.refute.instances import instances
 from certify.refute.proposals import EFFORTS, proposals
-from certify.refute.scene import NO_VALUE, Record
 
 TIMEOUT = 10
 MAX_TIMEOUT = 10**6

@@ -113,7 +113,7 @@ def with_instance(
 ) -> Certificate:
     """A proof's certificate, completed by an instance that meets the hypotheses."""
     if instance is None:
-        from certify.refute.instances import find_instance
+        from certify.instances.finding import find_instance
 
         instance = find_instance(statement_of(certificate), budget)
     if instance is None:

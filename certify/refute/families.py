@@ -5,12 +5,12 @@ from random import Random
 
 from flint import arb, fmpq
 
+from certify.instances.exact_points import term_at
+from certify.instances.scalar_search import Place, Space
 from certify.kernel import balls
 from certify.kernel.notation import HIDDEN, parse
 from certify.kernel.precision import working_bits
 from certify.kernel.terms import ONE, ZERO, Term, make, number
-from certify.refute.rounding import term_at
-from certify.refute.space import Place, Space
 
 # How fast a family moves, the slowest first, and the constants at which it is tried. The first one screens.
 _POLYNOMIAL, _EXPONENTIAL = ("1000", "1/1000", "1", "30", "10^6", "10^15"), ("10", "1/1000", "1", "60", "400")

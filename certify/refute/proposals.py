@@ -6,15 +6,15 @@ from itertools import islice
 from math import prod
 from random import Random
 
+from certify.instances.exact_points import solutions_of
+from certify.instances.finite_noise import NO_VALUE, Record, Scene, dimensions, small_sizes
+from certify.instances.scalar_search import Space
 from certify.kernel.meter import Budget
 from certify.kernel.notation import HIDDEN
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ZERO, Term, make, number, substitute
 from certify.refute.families import families
 from certify.refute.reductions import Reduction, by_blocks, by_coordinates, failures, family_name, of_scalars
-from certify.refute.rounding import solutions_of
-from certify.refute.scene import NO_VALUE, Record, Scene, dimensions, small_sizes
-from certify.refute.space import Space
 
 EFFORTS = 4
 _LAWS = ("rademacher", "two_point(1/10)", "gaussian", "spike", "two_point(1/1000)", "two_point(1/10^9)")

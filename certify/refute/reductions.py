@@ -5,6 +5,10 @@ from functools import reduce
 from random import Random
 from typing import Any, NamedTuple
 
+from certify.instances.equations import LAWS
+from certify.instances.finite_noise import NO_VALUE, Record, Scene, Values, dimensions, unused_name
+from certify.instances.literals import literal
+from certify.instances.plain_values import size_of
 from certify.kernel.definedness import meaning
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import HIDDEN
@@ -30,10 +34,6 @@ from certify.kernel.terms import (
     variable,
 )
 from certify.kernel.values import Undecided
-from certify.refute.isolation import LAWS
-from certify.refute.literals import literal
-from certify.refute.options import size_of
-from certify.refute.scene import NO_VALUE, Record, Scene, Values, dimensions, unused_name
 
 _NEEDS_NUMBERS = ESTIMATORS | {"rank", "pinv", "proj", "lambda_min"}
 

@@ -13,7 +13,7 @@ with the same hypotheses share their instances. A `<~` needs its constant first:
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from certify.trials.hints import Instances
+from certify.instances.hints import Instances
 from certify.trials.results import (
     ENOUGH_DRAWS,
     ENOUGH_EXAMPLES,
@@ -28,11 +28,11 @@ from certify.trials.results import (
 )
 
 if TYPE_CHECKING:
+    from certify.trials.bound_curves import curves
     from certify.trials.cone import try_cone
     from certify.trials.exact import try_exactly
-    from certify.trials.own_values import evaluate_at
+    from certify.trials.given_values import evaluate_at
     from certify.trials.simulation import simulate
-    from certify.trials.sweeps import curves
 
 __all__ = [
     "ENOUGH_DRAWS",
@@ -55,8 +55,8 @@ __all__ = [
 _HOMES = {
     "try_exactly": "exact",
     "simulate": "simulation",
-    "curves": "sweeps",
-    "evaluate_at": "own_values",
+    "curves": "bound_curves",
+    "evaluate_at": "given_values",
     "try_cone": "cone",
 }
 

@@ -8,6 +8,13 @@ from math import inf
 from random import Random
 from typing import Any
 
+from certify.instances.building import WORK, Builder
+from certify.instances.drawing import Instance, Recipe
+from certify.instances.hints import Instances
+from certify.instances.plan import Plan
+from certify.instances.records import read_values, record_of, written
+from certify.instances.special_cases import Problem, is_open, problem_of, variables_of
+from certify.instances.tightness import NO_VALUE, entries, holds, tightest
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError, Rejected, TooLarge
 from certify.kernel.printing import show
@@ -15,15 +22,8 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, negate
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
-from certify.trials.building import WORK, Builder
-from certify.trials.choices import Instance, Recipe
-from certify.trials.hints import Instances
-from certify.trials.measures import NO_VALUE, entries, holds, tightest
 from certify.trials.nudges import nudged, simpler
-from certify.trials.plans import Plan
-from certify.trials.problems import Problem, is_open, problem_of, variables_of
 from certify.trials.recipes import explore, stark_recipes
-from certify.trials.records import read_values, record_of, written
 from certify.trials.results import ENOUGH_EXAMPLES, Record, Trial
 
 EXAMPLES, STARK, CLIMBS, SHRINKS = 36, 8, 6, 200  # for each set of hypotheses, at an effort of 1

@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from certify.instances.building import Builder
+from certify.instances.drawing import Instance, Recipe, Scope
+from certify.instances.hints import Instances
+from certify.instances.plan import Plan
+from certify.instances.records import written
+from certify.instances.special_cases import Problem
+from certify.instances.tightness import as_float, entries
 from certify.kernel.sorts import Sort
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjunction, fresh, make, number, opened
 from certify.kernel.values import Undecided
 from certify.kernel.vocabulary import entry
-from certify.trials.bands import Judge, Reading, tail_of
 from certify.trials.batches import Array, Batch
-from certify.trials.building import Builder
-from certify.trials.choices import Instance, Recipe, Scope
-from certify.trials.hints import Instances
-from certify.trials.measures import as_float, entries
+from certify.trials.judging import Judge, Reading, tail_of
 from certify.trials.noise import LAWS, Model
-from certify.trials.plans import Plan
-from certify.trials.problems import Problem
-from certify.trials.records import written
 from certify.trials.results import Scenario
 
 MODERATE = Scope((1, 2, 3, 4, 6, 8, 12, 20), 5, 5000, moderate=True)

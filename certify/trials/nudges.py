@@ -6,13 +6,13 @@ from typing import Any
 
 from flint import fmpq
 
+from certify.instances.drawing import Instance
+from certify.instances.plan import Plan
+from certify.instances.tightness import as_float, entries, rounded
 from certify.kernel import values as exact
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term
 from certify.kernel.values import NOUGHT
-from certify.trials.choices import Instance
-from certify.trials.measures import as_float, entries, rounded
-from certify.trials.plans import Plan
 
 Values = dict[Term, Any]
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, settings, target
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
 
-from certify.trials.choices import Recipe
+from certify.instances.drawing import Recipe
 
 _BITS = 17
 

@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from certify.instances.drawing import Instance
+from certify.instances.hints import Instances
+from certify.instances.special_cases import Problem, problem_of
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
-from certify.trials.bands import Reading
 from certify.trials.batches import Batch
-from certify.trials.choices import Instance
+from certify.trials.confidence import RISK
 from certify.trials.exact import pinned_cases
 from certify.trials.experiments import Experiment, fixed_batch, is_harsh, scenario_of, testable
-from certify.trials.hints import Instances
-from certify.trials.limits import RISK
-from certify.trials.problems import Problem, problem_of
+from certify.trials.judging import Reading
 from certify.trials.results import ENOUGH_DRAWS, Scenario, Simulation
 
 SETTINGS = 8  # at an effort of 1

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from markupsafe import Markup
 
 from certify.audit.constants import Row
+from certify.instances.hints import NOISES
 from certify.trials import Curve
-from certify.trials.hints import NOISES
 from certify.views import words
 
 _MARKS = ("M-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0z", "M-3.3-3.3h6.6v6.6h-6.6z", "M0-4.6 4.4 3.6h-8.8z")

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from flint import fmpq
 
+from certify.instances.equations import solutions
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
@@ -17,7 +18,6 @@ from certify.prove.inequalities.algebra import leaves, replaced
 from certify.prove.inequalities.learning import learn, learn_consequences
 from certify.prove.inequalities.region import Goal, Part, Region, is_strict
 from certify.prove.inequalities.rewriting import congruent
-from certify.refute.isolation import solutions
 
 Then = Callable[[Region], Known | None]
 

@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from certify.instances.scalar_search import Space
 from certify.kernel import balls
 from certify.kernel.meter import Budget
 from certify.kernel.normal import term_of
@@ -18,7 +19,6 @@ from certify.kernel.sorts import COMPARISONS, INTEGER, REAL
 from certify.kernel.terms import TRUE, Term, variable
 from certify.prove.inequalities.algebra import leaves, parts, replaced
 from certify.refute.numeric import UNKNOWN
-from certify.refute.space import Space
 
 Column = NDArray[np.float64]
 Mask = NDArray[np.bool_]

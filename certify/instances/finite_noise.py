@@ -8,6 +8,9 @@ from typing import Any
 
 from flint import fmpq
 
+from certify.instances import plain_values as options
+from certify.instances.equations import LAWS, by_last_variable, ordered, solutions
+from certify.instances.literals import is_literal, is_zero, literal, written
 from certify.kernel import balls
 from certify.kernel import values as exact
 from certify.kernel.errors import InputError, Rejected
@@ -18,9 +21,6 @@ from certify.kernel.sorts import DIMENSION, ESTIMATORS, OVER_OUTCOMES, fits
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, disjunction, lift, make, number, substitute
 from certify.kernel.values import Undecided
-from certify.refute import options
-from certify.refute.isolation import LAWS, by_last_variable, ordered, solutions
-from certify.refute.literals import is_literal, is_zero, literal, written
 from certify.refute.numeric import plausible
 
 Record = dict[str, Any]

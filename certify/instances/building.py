@@ -8,17 +8,17 @@ from typing import Any
 
 from flint import fmpq
 
+from certify.instances.adjusting import Repair
+from certify.instances.drawing import SMALL, Chooser, Instance, Recipe, Scope
+from certify.instances.hints import Instances
+from certify.instances.plan import Condition, Plan, Step
+from certify.instances.special_cases import is_open, parts
+from certify.instances.tightness import NO_VALUE, entries, holds
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
-from certify.trials.choices import SMALL, Chooser, Instance, Recipe, Scope
-from certify.trials.hints import Instances
-from certify.trials.measures import NO_VALUE, entries, holds
-from certify.trials.plans import Condition, Plan, Step
-from certify.trials.problems import is_open, parts
-from certify.trials.repairs import Repair
 
 WORK = 400_000  # of the evaluator, for one instance or one claim on it
 _ATTEMPTS, _REDRAWS, _POINTS = 9, 3, 6

@@ -6,8 +6,8 @@ from random import Random
 
 from flint import fmpq, fmpq_mat
 
+from certify.instances.orthogonal import rotation
 from certify.kernel.values import Vector
-from certify.trials.frames import rotation
 
 _USUAL = [fmpq(p, q) for p, q in ((1, 1), (1, 2), (2, 1), (3, 1), (1, 4), (3, 2), (1, 10), (5, 1), (3, 4), (4, 1))]
 _RARE = [fmpq(p, q) for p, q in ((1, 100), (1, 1000), (10, 1), (30, 1), (100, 1), (1000, 1))]

@@ -4,6 +4,12 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
+from certify.instances.drawing import Instance, Recipe
+from certify.instances.hints import Instances
+from certify.instances.plan import Plan
+from certify.instances.records import read_values, written
+from certify.instances.special_cases import Problem, as_estimator, linear_part, parts
+from certify.instances.tightness import as_float, tightest
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError, TooLarge
 from certify.kernel.evaluation import Evaluator
@@ -11,14 +17,8 @@ from certify.kernel.sorts import REAL
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, conjunction, conjuncts, make, substitute, variable
 from certify.kernel.values import NOUGHT, Undecided
-from certify.trials.bands import tail_of
-from certify.trials.choices import Instance, Recipe
 from certify.trials.experiments import Experiment, testable
-from certify.trials.hints import Instances
-from certify.trials.measures import as_float, tightest
-from certify.trials.plans import Plan
-from certify.trials.problems import Problem, as_estimator, linear_part, parts
-from certify.trials.records import read_values, written
+from certify.trials.judging import tail_of
 from certify.trials.results import ENOUGH_DRAWS, Evaluation
 from certify.trials.simulation import Log, observe
 from certify.trials.solving import nearest_solution

@@ -2,6 +2,7 @@
 
 from flint import arb
 
+from certify.instances.finite_noise import Record
 from certify.kernel import balls
 from certify.kernel.notation import HIDDEN
 from certify.kernel.printing import show
@@ -9,7 +10,6 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import Term, conjuncts, make, number, subterms
 from certify.kernel.witnesses import read_witness
 from certify.prove.steps import Outline, Step, have, use
-from certify.refute.scene import Record
 
 _TANGENT_POINTS = (1, 4, 30, 1000)
 

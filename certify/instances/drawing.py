@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from certify.instances import arrays as draws
+from certify.instances import orthogonal as frames
+from certify.instances.hints import Instances
+from certify.instances.plan import Plan, Step
+from certify.instances.tightness import as_exact, rounded, scaled
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import parse
 from certify.kernel.sorts import DIMENSION, ESTIMATORS, REAL
 from certify.kernel.terms import ZERO, Term
 from certify.kernel.values import NOUGHT, UNITY
-from certify.trials import draws, frames
-from certify.trials.hints import Instances
-from certify.trials.measures import as_exact, rounded, scaled
-from certify.trials.plans import Plan, Step
 from certify.trials.solving import minimiser
 
 _FRAME_ROWS = (1, 2, 4, 8, 9, 16, 25, 36, 64)

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from flint import arb
 
+from certify.instances.equations import by_last_variable, ordered, solutions
 from certify.kernel.meter import Budget
 from certify.kernel.precision import working_bits
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, make, subterms
 from certify.kernel.values import Undecided
-from certify.refute.isolation import by_last_variable, ordered, solutions
 from certify.refute.numeric import NOUGHT, TIE, UNKNOWN, Program
 
 BITS, MAX_BITS = 128, 6000

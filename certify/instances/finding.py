@@ -5,12 +5,12 @@ from itertools import chain, islice
 from math import prod
 from random import Random
 
+from certify.instances.exact_points import solutions_of
+from certify.instances.finite_noise import NO_VALUE, Record, Scene, Values, dimensions, small_sizes
+from certify.instances.scalar_search import scalar_space
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import ONE, TRUE, Term, make, substitute
-from certify.refute.rounding import solutions_of
-from certify.refute.scene import NO_VALUE, Record, Scene, Values, dimensions, small_sizes
-from certify.refute.space import scalar_space
 
 SIZES = (1, 2, 3, 4)
 MAX_SIZE = 2000

@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from certify.instances.building import fits
+from certify.instances.special_cases import Problem
+from certify.instances.tightness import entries
 from certify.kernel import values as exact
 from certify.kernel.errors import InputError
 from certify.kernel.evaluation import Evaluator
@@ -15,10 +18,8 @@ from certify.kernel.rationals import as_rational, quoted
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
-from certify.trials.building import fits
-from certify.trials.measures import entries
-from certify.trials.problems import Problem
-from certify.trials.results import Record
+
+Record = dict[str, Any]
 
 
 def written(value: Any) -> str:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certify.instances.special_cases import parts
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.terms import Term, make, negate, variable
 from certify.kernel.values import Undecided
-from certify.trials import limits
+from certify.trials import confidence as limits
 from certify.trials.batches import LOG_STEP, TOLERANCE, Array, Batch, reduced
-from certify.trials.limits import Band
-from certify.trials.problems import parts
+from certify.trials.confidence import Band
 from certify.trials.results import Estimate
 
 _INCREASING = frozenset({"add", "min", "max", "exp", "log", "sqrt", "floor", "ceil"})

@@ -7,15 +7,15 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from certify.instances import arrays as draws
+from certify.instances.orthogonal import near_frame, on_sphere
+from certify.instances.plan import Condition
+from certify.instances.tightness import as_exact, as_float, comparisons, entries, rounded, scaled, tightest
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.rationals import square_root_below
 from certify.kernel.terms import Term
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
-from certify.trials import draws
-from certify.trials.frames import near_frame, on_sphere
-from certify.trials.measures import as_exact, as_float, comparisons, entries, rounded, scaled, tightest
-from certify.trials.plans import Condition
 from certify.trials.solving import nearest_solution
 
 Ray = Callable[[Scalar], Any]

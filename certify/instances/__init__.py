@@ -1,0 +1,1 @@
+"""One planner from hypotheses to values, for the trials, the refuter, the instance of a proof and the strategies."""
