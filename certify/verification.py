@@ -9,12 +9,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NoReturn
 
+from certify.files import MAX_CERTIFICATE_BYTES as MAX_BYTES
 from certify.kernel import fields
 from certify.kernel.certificates import FORMAT, Certificate, Library
 from certify.kernel.errors import InputError, Rejected
 from certify.workers import Workers
 
-MAX_BYTES = 128 * 2**20
 _FILES_PER_PROCESS = 10  # fewer are not worth starting one for
 _PACKAGE = Path(__file__).parent
 STORED = (_PACKAGE / "prove" / "library" / "certificates", _PACKAGE.parent / "theorems" / "certificates")

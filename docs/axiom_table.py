@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
 
-from certify.files import write_atomically
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import statement_of
 from certify.kernel.sorts import DIMENSION, REAL
@@ -47,5 +46,5 @@ def outlines() -> str:
 
 
 if __name__ == "__main__":
-    write_atomically(DOCS / "trust.md", trust())
-    write_atomically(DOCS / "outlines.md", outlines())
+    (DOCS / "trust.md").write_text(trust(), encoding="utf-8")
+    (DOCS / "outlines.md").write_text(outlines(), encoding="utf-8")

@@ -98,7 +98,7 @@ def test_a_changed_witness_is_checked_again(write_module, run_certify):
     "damage",
     [
         lambda text: text[: len(text) // 2],
-        lambda text: "[]",
+        lambda text: "",
         lambda text: text.replace('"rule":"', '"rule":"x'),
         lambda text: text.replace('"cites":{', '"cites":7,"was":{'),
     ],

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from certify import files
 from certify.audit import store
 from certify.audit.verdicts import Audit
-from certify.files import write_atomically
 from certify.kernel.errors import InputError
 
 
@@ -22,5 +22,5 @@ def export(audit: Audit, folder: Path) -> int:
         certificate = {**(judged.settled.certificate or {}), "id": judged.claim.id}
         if lemmas:
             certificate["lemmas"] = [*certificate.get("lemmas", ()), *lemmas]
-        write_atomically(folder / f"{judged.claim.id}.json", store.compact(certificate) + "\n")
+        files.write_certificate(folder / f"{judged.claim.id}.json", certificate)
     return len(certified)

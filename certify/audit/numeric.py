@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from hashlib import sha256
@@ -19,7 +19,7 @@ from certify import trials
 from certify.audit.claims import Claim
 from certify.audit.findings import Outcome
 from certify.audit.searching import constant_of, heading
-from certify.files import write_atomically
+from certify.files import Kind, write
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
 from certify.workers import Workers
@@ -154,9 +154,8 @@ class Journal:
         return kept
 
     def write(self, task: object, evidence: list[Evidence]) -> None:
-        with suppress(OSError):  # then the write below names the cause
-            self.folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(self._path(task), json.dumps(list(map(asdict, evidence))))
+        text = json.dumps(list(map(asdict, evidence)))
+        write(self._path(task), text, Kind("a finished task", opening=""), make_folder=True)
 
     def clear(self) -> None:
         for path in self._used:

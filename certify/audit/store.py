@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from certify import files
 from certify.audit.results import Result
-from certify.files import write_atomically
 from certify.kernel.certificates import FORMAT, Certificate
-from certify.kernel.errors import InputError, Rejected
+from certify.kernel.errors import Rejected
 from certify.kernel.fields import field
 
 
@@ -40,11 +40,15 @@ def update(result: Result, changes: Mapping[str, Certificate | None]) -> None:
     lines = [f'"{claim.id}":{compact(kept)}' for claim in result.claims.values() if (kept := merged.get(claim.id))]
     text = f'{{"format":{FORMAT},"kind":"claims","certificates":{{\n' + ",\n".join(lines) + "\n}}\n"
     path = path_of(result)
+    if not lines:
+        files.remove(path, files.STORED_CERTIFICATES)
+    elif not _holds(path, text):
+        files.write(path, text, files.STORED_CERTIFICATES, make_folder=True)
+
+
+def _holds(path: Path, text: str) -> bool:
+    """A current file is left alone, so that a read-only suite can be refreshed."""
     try:
-        if not lines:
-            path.unlink(missing_ok=True)
-        elif not path.exists() or path.read_bytes() != text.encode():
-            path.parent.mkdir(exist_ok=True)
-            write_atomically(path, text)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        return path.read_bytes() == text.encode()
+    except OSError:
+        return False

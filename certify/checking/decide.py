@@ -1,6 +1,5 @@
 """Deciding one claim: refuting and proving take turns, each with more effort than before."""
 
-import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -9,8 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from certify import files
 from certify.checking.refuting import find_refutation
-from certify.files import write_atomically
 from certify.instances.finding import instances
 from certify.instances.finite_noise import NO_VALUE, Record
 from certify.kernel.certificates import Certificate, Checked, Library
@@ -87,7 +86,7 @@ class Decision:
     def write_certificate(self, path: str | os.PathLike[str]) -> None:
         if self.certificate is None:
             raise InputError("there is no certificate, since the verdict is unknown")
-        write_atomically(path, json.dumps(self.certificate, ensure_ascii=False, separators=(",", ":")) + "\n")
+        files.write_certificate(path, self.certificate)
 
 
 def _readable(record: Record) -> dict[str, str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from certify.cli.table_options import check_output_path
+from certify import files
 from certify.kernel.errors import InputError
 
 EXIT_CODES = {"proved": 0, "refuted": 1, "ill-formed": 1, "vacuous": 1, "unknown": 3}
@@ -55,7 +55,7 @@ def command(
         return
     if len(words) != 1:
         raise InputError("put the claim, and each hypothesis, in quotes" if words else "give a claim, or --from FILE")
-    check_output_path(certificate)
+    files.check_outputs((certificate, files.CERTIFICATE))
 
     import json
 

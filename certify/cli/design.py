@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from certify.cli.table_options import check_output_path, table_options
+from certify import files
+from certify.cli.table_options import table_options
 
 
 @click.command("design")
@@ -28,17 +29,15 @@ def command(certificate: Path | None, html: Path | None, as_json: bool, **option
     from certify.tables.display import safe
     from certify.views.design import show
 
-    check_output_path(certificate, options["table"])
-    check_output_path(html, options["table"], certificate)
+    files.check_outputs((certificate, files.CERTIFICATE), (html, files.PAGE), inputs=[options["table"]])
     with Console(stderr=True).status("Searching and checking; Ctrl-C gives what is certified so far"):
         result = design(**options)
     if certificate is not None:
         result.write_certificate(certificate)
     if html is not None:
-        from certify.files import write_atomically
         from certify.views.design_page import design_page
 
-        write_atomically(html, design_page(result))
+        files.write(html, design_page(result), files.PAGE)
     if as_json:
         click.echo(json.dumps(result.to_json()))
         return

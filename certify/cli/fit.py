@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from certify.cli.table_options import check_output_path, table_options
+from certify import files
+from certify.cli.table_options import table_options
 
 
 @click.command("fit")
@@ -26,7 +27,7 @@ def command(certificate: Path | None, as_json: bool, **options: Any) -> None:
     from certify.fitting.fit import fit
     from certify.views.fit import show
 
-    check_output_path(certificate, options["table"], options["coefficients"])
+    files.check_outputs((certificate, files.CERTIFICATE), inputs=[options["table"], options["coefficients"]])
     with Console(stderr=True).status("Fitting and checking"):
         result = fit(**options)
     if certificate is not None:

@@ -19,7 +19,7 @@ def command(name: str, as_json: bool) -> None:
     from importlib.metadata import packages_distributions
     from importlib.resources import files
 
-    from certify.files import write_atomically
+    from certify.files import Kind, write
 
     name = name.removesuffix(".py")
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,99}", name) or keyword.iskeyword(name):
@@ -32,6 +32,6 @@ def command(name: str, as_json: bool) -> None:
     if path.exists() or path.is_symlink():
         raise InputError(f"{path} already exists")
     template = (files("certify.audit") / "new_module.txt").read_text(encoding="utf-8")
-    write_atomically(path, template.replace("NAME", name))
+    write(path, template.replace("NAME", name), Kind("a new module", opening="$"))
     advice = f"Wrote {path}. Audit it with `certify report {path}` or `pytest {path}`."
     click.echo(json.dumps({"file": str(path)}) if as_json else advice)

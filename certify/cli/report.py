@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from certify.kernel.errors import InputError
+from certify import files
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -48,14 +48,13 @@ def command(
     from certify.audit.numeric import Journal
     from certify.audit.runner import Run, audit
     from certify.audit.suite import select
-    from certify.files import write_atomically
     from certify.views import as_json as json_view
     from certify.views import junit as junit_view
     from certify.views import terminal
     from certify.views.markdown import errata
     from certify.workers import Workers
 
-    _check_outputs([path for path in (html, markdown, junit) if path])
+    files.check_outputs((html, files.PAGE), (markdown, files.ERRATA), (junit, files.JUNIT))
     journal = Journal() if deep else None
     with _interruptible(deep), Workers(jobs, scheduler) as workers, terminal.progress() as progress:
         run = Run(seed, deep, workers, journal, progress)
@@ -63,11 +62,11 @@ def command(
         if html:
             from certify.views.page import page
 
-            write_atomically(html, page(found, run))
+            files.write(html, page(found, run), files.PAGE)
     if markdown:
-        write_atomically(markdown, errata(found))
+        files.write(markdown, errata(found), files.ERRATA)
     if junit:
-        write_atomically(junit, junit_view.report(found))
+        files.write(junit, junit_view.report(found), files.JUNIT)
     if certificates:
         export(found, certificates)
     if as_json:
@@ -90,14 +89,3 @@ def _interruptible(resumable: bool) -> Iterator[None]:
     except KeyboardInterrupt:
         click.echo("Interrupted." + " The finished work is kept, and the same command resumes." * resumable, err=True)
         raise SystemExit(130) from None
-
-
-def _check_outputs(paths: list[Path]) -> None:
-    """Refuse, before any work is done, a path that cannot be written or would replace a module."""
-    for path in paths:
-        if not path.resolve().parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        if path.suffix == ".py":
-            raise InputError(f"{path} is named like a module; give the report's own file, as in --html report.html")
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("--html, --markdown and --junit each need a file of their own")

@@ -6,8 +6,6 @@ from typing import Any, TypeVar
 
 import click
 
-from certify.kernel.errors import InputError
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _OPTIONS = (
@@ -43,14 +41,3 @@ def table_options(command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
-
-
-def check_output_path(output: Path | None, *others: Path | None) -> None:
-    """Refuse, before any work is done, a path that cannot be written or would replace another of its files."""
-    if output is None:
-        return
-    if not output.resolve().parent.is_dir():
-        raise InputError(f"cannot write {output}: there is no folder {output.parent}")
-    for path in filter(None, others):
-        if output.resolve() == path.resolve() or (output.exists() and path.exists() and output.samefile(path)):
-            raise InputError(f"writing {output} would overwrite the input or another output")

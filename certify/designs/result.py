@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from certify.files import write_atomically
+from certify import files
 from certify.kernel.rationals import as_rational, write_rational
 from certify.tables.table import Model
 
@@ -83,7 +82,7 @@ class Design:
         return {name: _json(getattr(self, name)) for name in (*names, "guarantees")}
 
     def write_certificate(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(path, json.dumps(self.certificate, separators=(",", ":")) + "\n")
+        files.write_certificate(path, self.certificate)
 
     def __repr__(self) -> str:
         return f"<Design: {self.n} × {self.d}, rank {self.rank}, {self.model}>"

@@ -1,6 +1,5 @@
 """What `certify.fit` returns."""
 
-import json
 import os
 from dataclasses import asdict, dataclass, field, fields
 from fractions import Fraction
@@ -8,8 +7,8 @@ from typing import Any
 
 from flint import fmpq
 
+from certify import files
 from certify.estimators.certified import Solution
-from certify.files import write_atomically
 from certify.fitting.certificate import model_means
 from certify.fitting.comparison import Comparison
 from certify.kernel.optimality import best_intercept
@@ -117,7 +116,7 @@ class Fit:
         return {key: _plain(value) for key, value in shown.items()}
 
     def write_certificate(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(path, json.dumps(self.certificate, indent=1) + "\n")
+        files.write_certificate(path, self.certificate)
 
     def __repr__(self) -> str:
         return f"<Fit: {self.statement}>"

@@ -28,7 +28,7 @@ def certificates() -> list[Certificate]:
 
 def refresh(budget: Budget, topics: tuple[str, ...] = TOPICS, force: bool = False) -> dict[str, str]:
     """Prove the lemmas whose certificates are missing or stale, and store them. Returns why any failed."""
-    from certify.files import write_atomically
+    from certify import files
     from certify.prove.certifying import proof_certificate
     from certify.prove.derivation import Unproved
 
@@ -48,9 +48,8 @@ def refresh(budget: Budget, topics: tuple[str, ...] = TOPICS, force: bool = Fals
                 failures[lemma.name] = str(error)
         if kept != stored:
             lines = ",\n".join(f"{json.dumps(k)}:{json.dumps(v, separators=(',', ':'))}" for k, v in kept.items())
-            write_atomically(
-                FOLDER / f"{topic}.json", f'{{"format":1,"kind":"claims","certificates":{{\n{lines}\n}}}}\n'
-            )
+            text = f'{{"format":1,"kind":"claims","certificates":{{\n{lines}\n}}}}\n'
+            files.write(FOLDER / f"{topic}.json", text, files.STORED_CERTIFICATES)
     certificates.cache_clear()
     return failures
 
