@@ -5,7 +5,7 @@ from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
 from certify.kernel.witnesses import read_witness
-from certify.refute.numeric import plausible
+from certify.theories.margins import plausible
 
 MODEL = [
     "X: matrix(n, d)", "theta, u: vector(d)", "eps: random vector(n)", "b: random vector(d)", "k: integer",

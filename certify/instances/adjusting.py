@@ -10,13 +10,14 @@ from flint import fmpq, fmpq_mat
 from certify.instances import arrays as draws
 from certify.instances.orthogonal import near_frame, on_sphere
 from certify.instances.plan import Condition
-from certify.instances.tightness import as_exact, as_float, comparisons, entries, rounded, scaled, tightest
+from certify.instances.tightness import comparisons, scaled, tightest
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.rationals import square_root_below
 from certify.kernel.terms import Term
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
-from certify.trials.solving import nearest_solution
+from certify.theories.conversions import as_exact, as_float, entries, rounded
+from certify.theories.solving import nearest_solution
 
 Ray = Callable[[Scalar], Any]
 _LADDER = [fmpq(p, q) for p, q in ((-1, 1), (1, 2), (2, 1), (1, 8), (8, 1), (1, 64), (64, 1), (1, 4096), (4096, 1))]

@@ -12,13 +12,14 @@ from certify.instances.adjusting import Repair
 from certify.instances.drawing import SMALL, Chooser, Instance, Recipe, Scope
 from certify.instances.hints import Instances
 from certify.instances.plan import Condition, Plan, Step
-from certify.instances.special_cases import is_open, parts
-from certify.instances.tightness import NO_VALUE, entries, holds
+from certify.instances.special_cases import is_open
+from certify.instances.tightness import NO_VALUE, holds
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.sorts import DIMENSION
-from certify.kernel.terms import Term
+from certify.kernel.terms import Term, parts
 from certify.kernel.values import Undecided
+from certify.theories.conversions import entries
 
 WORK = 400_000  # of the evaluator, for one instance or one claim on it
 _ATTEMPTS, _REDRAWS, _POINTS = 9, 3, 6

@@ -12,14 +12,15 @@ from certify.instances import arrays as draws
 from certify.instances import orthogonal as frames
 from certify.instances.hints import Instances
 from certify.instances.plan import Plan, Step
-from certify.instances.tightness import as_exact, rounded, scaled
+from certify.instances.tightness import scaled
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import parse
 from certify.kernel.sorts import DIMENSION, ESTIMATORS, REAL
 from certify.kernel.terms import ZERO, Term
 from certify.kernel.values import NOUGHT, UNITY
-from certify.trials.solving import minimiser
+from certify.theories.conversions import as_exact, rounded
+from certify.theories.solving import minimiser
 
 _FRAME_ROWS = (1, 2, 4, 8, 9, 16, 25, 36, 64)
 _SMALL_INTEGERS = (1, 2, 1, 3, 1, 2, 4, 0, 5, -1)

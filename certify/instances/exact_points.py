@@ -10,7 +10,7 @@ from certify.kernel import balls
 from certify.kernel.precision import working_bits
 from certify.kernel.rationals import decimal_exponent, round_to_digits
 from certify.kernel.terms import ZERO, Term, make, number
-from certify.refute.numeric import NOUGHT, fractions
+from certify.theories.margins import NOUGHT, fractions
 
 _SIMPLEST = [
     number(value) for value in fractions("1 0 2 1/2 -1 3 4 1/4 3/4 -2 -1/2 5 6 7 8 9 10 1/10 3/2 1/3 100 1/100")

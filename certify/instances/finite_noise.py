@@ -21,7 +21,7 @@ from certify.kernel.sorts import DIMENSION, ESTIMATORS, OVER_OUTCOMES, fits
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, disjunction, lift, make, number, substitute
 from certify.kernel.values import Undecided
-from certify.refute.numeric import plausible
+from certify.theories.margins import plausible
 
 Record = dict[str, Any]
 Values = dict[Term, Term]

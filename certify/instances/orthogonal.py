@@ -9,10 +9,10 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
-from certify.instances.tightness import as_float
 from certify.kernel import values as exact
 from certify.kernel.rationals import square_root_below
 from certify.kernel.values import Matrix, Undecided, Vector
+from certify.theories.conversions import as_float
 
 _GRID = 2**14
 

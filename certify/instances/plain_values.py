@@ -7,7 +7,7 @@ from itertools import combinations, product
 from certify.kernel.notation import parse
 from certify.kernel.sorts import Sort
 from certify.kernel.terms import ONE, Term, make, number
-from certify.refute.numeric import fractions
+from certify.theories.margins import fractions
 
 _NUMBERS = {
     "real": fractions("1 2 1/2 3 -1 1/4 4 10 1/10 3/2 3/4 -1/2 -2 9/10 5 100 1/100 -10 999/1000 10000 1/10000 0"),

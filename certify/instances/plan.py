@@ -9,8 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from certify.instances.orthogonal import orthonormal_basis
-from certify.instances.special_cases import is_endless, linear_part, parts, variables_of
-from certify.instances.tightness import as_float, entries, rounded
+from certify.instances.special_cases import is_endless, linear_part, variables_of
 from certify.kernel import values as exact
 from certify.kernel.axioms import optimality_condition
 from certify.kernel.definedness import defined, meaning
@@ -18,8 +17,9 @@ from certify.kernel.evaluation import Evaluator
 from certify.kernel.normal import combination, gap, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import BINDERS, ESTIMATORS, REAL
-from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, instance, make, substitute, variable
-from certify.trials.solving import minimiser
+from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, instance, make, parts, substitute, variable
+from certify.theories.conversions import as_float, entries, rounded
+from certify.theories.solving import minimiser
 
 # When each kind of variable is drawn. A hypothesis is met by moving the last of its variables, so where one
 # order fails another may not.

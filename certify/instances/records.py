@@ -8,7 +8,6 @@ from flint import fmpq
 
 from certify.instances.building import fits
 from certify.instances.special_cases import Problem
-from certify.instances.tightness import entries
 from certify.kernel import values as exact
 from certify.kernel.errors import InputError
 from certify.kernel.evaluation import Evaluator
@@ -18,6 +17,7 @@ from certify.kernel.rationals import as_rational, quoted
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
+from certify.theories.conversions import entries
 
 Record = dict[str, Any]
 

@@ -17,7 +17,7 @@ from certify.kernel.precision import working_bits
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, make, subterms
 from certify.kernel.values import Undecided
-from certify.refute.numeric import NOUGHT, TIE, UNKNOWN, Program
+from certify.theories.margins import NOUGHT, TIE, UNKNOWN, Program
 
 BITS, MAX_BITS = 128, 6000
 MAX_ANCHORS = 8

@@ -1,6 +1,6 @@
 """Rewriting a statement into one that can be evaluated at a point."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count
 
@@ -21,6 +21,7 @@ from certify.kernel.terms import (
     make,
     negate,
     opened,
+    parts,
     substitute,
     variable,
 )
@@ -85,17 +86,6 @@ def is_open(term: Term) -> bool:
     return (term.op in BINDERS and term.args[0].sort.kind not in FINITE_KINDS) or (
         term.height > 0 and any(map(is_open, term.args))
     )
-
-
-def parts(*terms: Term) -> Iterator[Term]:
-    """Every distinct subterm, those inside binders too."""
-    seen: set[Term] = set()
-    pending = list(reversed(terms))
-    while pending:
-        if (term := pending.pop()) not in seen:
-            seen.add(term)
-            yield term
-            pending += reversed(term.args)
 
 
 def linear_part(vector: Term, var: Term) -> Term | None:

@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import combinations
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat
 
-from certify.kernel import balls
 from certify.kernel import values as exact
 from certify.kernel.errors import TooLarge
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.sorts import FINITE_KINDS
 from certify.kernel.terms import TRUE, Term
 from certify.kernel.values import Scalar, Undecided
+from certify.theories.conversions import enclosure, entries
 
 NO_VALUE = (Undecided, TooLarge, ZeroDivisionError)
 
@@ -37,37 +37,6 @@ class Sides(NamedTuple):
         """The smaller side over the larger, in size, for an inequality whose sides do not differ in sign."""
         strain = self.strain
         return None if self.op == "eq" or strain >= 1 else (1 + strain) / (1 - strain)
-
-
-def enclosure(value: Scalar) -> arb:
-    return balls.ball(value) if isinstance(value, Term) else arb(value)
-
-
-def as_float(value: Scalar) -> float:
-    if isinstance(value, fmpq) and value.height_bits() < 1000:
-        return int(value.p) / int(value.q)
-    return float(enclosure(value))
-
-
-def rounded(value: float, bits: int = 8) -> fmpq:
-    """A nearby dyadic rational with so many significant bits."""
-    if not math.isfinite(value):
-        raise Undecided("a number is past the range of floats")
-    mantissa, exponent = math.frexp(value)
-    return fmpq(round(math.ldexp(mantissa, bits))) * fmpq(2) ** (exponent - bits)
-
-
-def as_exact(value: Scalar) -> fmpq:
-    """The value itself, or a close rational if it is irrational."""
-    return rounded(as_float(value), 50) if isinstance(value, Term) else value
-
-
-def entries(value: Any) -> list[Any]:
-    if isinstance(value, fmpq_mat):
-        return list(value.entries())
-    if not isinstance(value, list):
-        return [value]
-    return list(chain(*value)) if isinstance(value[0], list) else value
 
 
 def holds(formula: Term, evaluator: Evaluator) -> bool:

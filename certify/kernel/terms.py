@@ -6,7 +6,7 @@ in the names of bound variables equal. No other variable has such a name, so non
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -317,6 +317,15 @@ def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term])
 
 def subterms(*terms: Term) -> Iterator[Term]:
     """Every distinct subterm outside binders, parents first."""
+    return _walk(terms, BINDERS)
+
+
+def parts(*terms: Term) -> Iterator[Term]:
+    """Every distinct subterm, those inside binders too."""
+    return _walk(terms, ())
+
+
+def _walk(terms: tuple[Term, ...], closed: Container[str]) -> Iterator[Term]:
     seen: set[Term] = set()
     pending = list(reversed(terms))
     while pending:
@@ -324,5 +333,5 @@ def subterms(*terms: Term) -> Iterator[Term]:
         if term not in seen:
             seen.add(term)
             yield term
-            if term.op not in BINDERS:
+            if term.op not in closed:
                 pending.extend(reversed(term.args))

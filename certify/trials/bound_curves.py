@@ -9,11 +9,11 @@ from certify.instances.drawing import Instance, Recipe
 from certify.instances.hints import Instances
 from certify.instances.records import written
 from certify.instances.special_cases import problem_of
-from certify.instances.tightness import as_float
 from certify.kernel.sorts import DIMENSION, INTEGER, REAL
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term, conjuncts
 from certify.kernel.values import Undecided
+from certify.theories.conversions import as_float
 from certify.trials.experiments import Experiment, error_and_bound, fixed_batch
 from certify.trials.judging import tail_of
 from certify.trials.results import Curve

@@ -15,14 +15,15 @@ from flint import fmpq, fmpq_mat
 from certify.instances.drawing import Instance, Recipe
 from certify.instances.hints import Instances
 from certify.instances.records import record_of, written
-from certify.instances.special_cases import Problem, parts, problem_of, replaced
-from certify.instances.tightness import as_exact, as_float, holds
+from certify.instances.special_cases import Problem, problem_of, replaced
+from certify.instances.tightness import holds
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.normal import canonical, polynomial
 from certify.kernel.rationals import write_decimal
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, TRUE, Term, make, variable
+from certify.kernel.terms import FALSE, TRUE, Term, make, parts, variable
+from certify.theories.conversions import as_exact, as_float
 from certify.trials.exact import EXAMPLES, STARK, Tally, builder_for, pinned_cases
 from certify.trials.recipes import explore, stark_recipes
 from certify.trials.results import ENOUGH_EXAMPLES, ConeTrial, Record

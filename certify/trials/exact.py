@@ -14,7 +14,7 @@ from certify.instances.hints import Instances
 from certify.instances.plan import Plan
 from certify.instances.records import read_values, record_of, written
 from certify.instances.special_cases import Problem, is_open, problem_of, variables_of
-from certify.instances.tightness import NO_VALUE, entries, holds, tightest
+from certify.instances.tightness import NO_VALUE, holds, tightest
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError, Rejected, TooLarge
 from certify.kernel.printing import show
@@ -22,6 +22,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, negate
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
+from certify.theories.conversions import entries
 from certify.trials.nudges import nudged, simpler
 from certify.trials.recipes import explore, stark_recipes
 from certify.trials.results import ENOUGH_EXAMPLES, Record, Trial

@@ -8,20 +8,21 @@ from certify.instances.drawing import Instance, Recipe
 from certify.instances.hints import Instances
 from certify.instances.plan import Plan
 from certify.instances.records import read_values, written
-from certify.instances.special_cases import Problem, as_estimator, linear_part, parts
-from certify.instances.tightness import as_float, tightest
+from certify.instances.special_cases import Problem, as_estimator, linear_part
+from certify.instances.tightness import tightest
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError, TooLarge
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.sorts import REAL
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, TRUE, Term, conjunction, conjuncts, make, substitute, variable
+from certify.kernel.terms import FALSE, TRUE, Term, conjunction, conjuncts, make, parts, substitute, variable
 from certify.kernel.values import NOUGHT, Undecided
+from certify.theories.conversions import as_float
+from certify.theories.solving import nearest_solution
 from certify.trials.experiments import Experiment, testable
 from certify.trials.judging import tail_of
 from certify.trials.results import ENOUGH_DRAWS, Evaluation
 from certify.trials.simulation import Log, observe
-from certify.trials.solving import nearest_solution
 
 
 def evaluate_at(statement: Statement, values: Mapping[str, object], seed: int = 0) -> Evaluation:

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certify.instances.special_cases import parts
 from certify.kernel.sorts import COMPARISONS
-from certify.kernel.terms import Term, make, negate, variable
+from certify.kernel.terms import Term, make, negate, parts, variable
 from certify.kernel.values import Undecided
+from certify.theories.floats import LOG_STEP, TOLERANCE, Array, Batch, reduced
 from certify.trials import confidence as limits
-from certify.trials.batches import LOG_STEP, TOLERANCE, Array, Batch, reduced
 from certify.trials.confidence import Band
 from certify.trials.results import Estimate
 

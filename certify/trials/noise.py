@@ -9,7 +9,7 @@ from certify import estimators
 from certify.kernel.sorts import ESTIMATORS, FINITE_KINDS
 from certify.kernel.terms import Term, conjuncts
 from certify.kernel.values import Undecided
-from certify.trials.batches import Array, Batch
+from certify.theories.floats import Array, Batch
 
 LAWS = ("subgaussian", "gaussian", "rademacher")
 

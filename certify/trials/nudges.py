@@ -8,11 +8,11 @@ from flint import fmpq
 
 from certify.instances.drawing import Instance
 from certify.instances.plan import Plan
-from certify.instances.tightness import as_float, entries, rounded
 from certify.kernel import values as exact
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term
 from certify.kernel.values import NOUGHT
+from certify.theories.conversions import as_float, entries, rounded
 
 Values = dict[Term, Any]
 

@@ -11,7 +11,7 @@ from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
-from certify.trials.batches import Batch
+from certify.theories.floats import Batch
 from certify.trials.confidence import RISK
 from certify.trials.exact import pinned_cases
 from certify.trials.experiments import Experiment, fixed_batch, is_harsh, scenario_of, testable

@@ -13,13 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from certify.instances.special_cases import parts
-from certify.instances.tightness import as_float
 from certify.kernel.axioms import optimality_condition
 from certify.kernel.sorts import BINDERS, COMPARISONS, ESTIMATORS, FORMULA
 from certify.kernel.suprema import closed_form
-from certify.kernel.terms import Term, conjuncts
+from certify.kernel.terms import Term, conjuncts, parts
 from certify.kernel.values import Undecided
+from certify.theories.conversions import as_float
 
 Array = NDArray[Any]
 TOLERANCE = 1e-9

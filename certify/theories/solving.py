@@ -3,11 +3,11 @@
 from flint import fmpq, fmpq_mat
 
 from certify.estimators import exact as solvers
-from certify.instances.tightness import as_exact, entries
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.terms import Term
 from certify.kernel.values import NOUGHT, Undecided, Vector
+from certify.theories.conversions import as_exact, entries
 
 
 def minimiser(predicate: Term, evaluator: Evaluator) -> Vector:
