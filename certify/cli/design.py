@@ -26,8 +26,8 @@ def command(certificate: Path | None, html: Path | None, as_json: bool, **option
     from rich.console import Console
 
     from certify.designs.design import design
-    from certify.tables.display import safe
     from certify.views.design import show
+    from certify.views.display import safe
 
     files.check_outputs((certificate, files.CERTIFICATE), (html, files.PAGE), inputs=[options["table"]])
     with Console(stderr=True).status("Searching and checking; Ctrl-C gives what is certified so far"):

@@ -37,7 +37,7 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
 
 
 def _described(result: "Verified") -> str:
-    from certify.tables.display import safe
+    from certify.views.display import safe
 
     statement = result.statement
     if result.failure:

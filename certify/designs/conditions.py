@@ -9,12 +9,11 @@ from flint import fmpq
 
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
-from certify.kernel.rationals import as_rational
+from certify.kernel.rationals import as_rational, write_decimal
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term
 from certify.kernel.values import Scalar
 from certify.prove.matching import match
-from certify.tables.display import decimal, safe
 
 if TYPE_CHECKING:
     from certify.designs.result import Design, Interval
@@ -57,9 +56,9 @@ def _at_most(value: Scalar, limit: Scalar) -> bool | None:
 
 def judge(design: Design, form: str, parts: dict[str, Term], evaluator: Evaluator) -> Judgement:
     """Whether the condition holds; if not, what is at fault and what would mend it."""
-    first, second = map(safe, design.incoherence_at)
+    first, second = design.incoherence_at
     fault = f"the norm of {first}" if first == second else f"the pair {first} and {second}"
-    size = decimal(design.incoherence, 4, "up")
+    size = write_decimal(rational(design.incoherence), 4, "up")
     mend = "--standardize would mend the norms" if first == second else "drop or combine one of the two"
     if form == "orthogonal":
         return Judgement(design.ort, f"XᵀX/n differs from I by {size} at {fault}; {mend}")
@@ -70,14 +69,15 @@ def judge(design: Design, form: str, parts: dict[str, Term], evaluator: Evaluato
         return Judgement(_at_most(rational(design.incoherence), limit), f"the incoherence is {size} at {fault}; {mend}")
     if form == "short_columns":
         longest = exact.function("sqrt", design.n * rational(design.largest_squared_norm))
-        reason = f"{safe(design.longest_column)} has |X_j|²/n = {decimal(design.largest_squared_norm, 4, 'up')}"
+        size = write_decimal(rational(design.largest_squared_norm), 4, "up")
+        reason = f"{design.longest_column} has |X_j|²/n = {size}"
         return Judgement(_at_most(longest, limit), f"{reason}; --standardize would mend it")
     interval, words = (
         enclosure_of(design, form),
         form.replace("_", " ").replace("compatibility", "compatibility constant"),
     )
     if interval.upper == 0:
-        names = ", ".join(map(safe, list(design.null_vector or ())[:6]))
+        names = ", ".join(list(design.null_vector or ())[:6])
         return Judgement(False, f"the {words} is 0, since a combination of {names} vanishes; drop one, or lower --k")
     if interval.lower == 0:
         return Judgement(None, f"the {words} is not yet shown to be positive; try a longer --timeout or a smaller --k")

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from certify.designs.result import Design, Interval
-from certify.tables.display import Fact, decimal, facts, listed, safe
+from certify.views.display import Fact, decimal, facts, listed, safe
 from certify.views.guarantees import guarantee_sections
 
 _MODELS = {

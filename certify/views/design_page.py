@@ -3,8 +3,8 @@
 from math import log10
 
 from certify.designs.result import Design
-from certify.tables.display import decimal
 from certify.views.design import sections
+from certify.views.display import decimal
 from certify.views.frame import render
 from certify.views.guarantees import guarantee_sections
 

@@ -11,7 +11,7 @@ from certify.fitting.comparison import NEGLIGIBLE
 from certify.fitting.result import Compared, Fit
 from certify.kernel.optimality.problem import ESTIMATORS
 from certify.kernel.rationals import as_rational
-from certify.tables.display import Fact, decimal, facts, listed, safe
+from certify.views.display import Fact, decimal, facts, listed, safe
 
 _OBJECTIVES = {
     "least_squares": "",

@@ -5,7 +5,7 @@ from typing import Any
 import jinja2
 
 from certify import __version__
-from certify.tables.display import safe
+from certify.views.display import safe
 
 
 def render(template: str, **values: Any) -> str:

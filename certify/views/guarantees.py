@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from certify.designs.result import Design
-from certify.tables.display import Fact, decimal
+from certify.views.display import Fact, decimal, safe
 
 if TYPE_CHECKING:
     from certify.designs.guarantees import Bound
@@ -42,7 +42,7 @@ def _line(design: Design, bound: Bound, best: bool) -> Text:
         )
     line.append(f"  {bound.id}{' (printed)' * bound.printed}", "dim")
     if bound.applies is None:
-        line.append(f"\n  if it applies; {bound.reason}", "yellow")
+        line.append(f"\n  if it applies; {safe(bound.reason)}", "yellow")
     if (
         bound.estimator == "lasso"
         and None not in (bound.tau, design.tau_zero)
@@ -63,7 +63,7 @@ def guarantee_sections(design: Design) -> list[tuple[str, list[Fact]]]:
             lines.append(_line(design, bound, best=not lines and bool(bound.applies)))
         else:
             verdict = "does not apply" if bound.applies is False else "may apply"
-            unusable.setdefault(f"{verdict}: {bound.reason}", []).append(bound.id.partition(".")[0])
+            unusable.setdefault(f"{verdict}: {safe(bound.reason)}", []).append(bound.id.partition(".")[0])
     probability = decimal(1 - design.assumptions.delta, 10, "down")
     sections: list[tuple[str, list[Fact]]] = [
         (

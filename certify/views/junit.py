@@ -3,8 +3,8 @@
 from xml.etree import ElementTree as xml
 
 from certify.audit.verdicts import Audit, Judged
-from certify.tables.display import safe
 from certify.views import words
+from certify.views.display import safe
 
 _TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

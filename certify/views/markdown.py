@@ -4,8 +4,8 @@ import re
 from html import escape
 
 from certify.audit.verdicts import Audit, Audited, Hypothesis, Judged, tally
-from certify.tables.display import safe
 from certify.views import words
+from certify.views.display import safe
 
 
 def _text(text: str) -> str:

@@ -16,8 +16,8 @@ from certify.audit import runner
 from certify.audit.constants import Row
 from certify.audit.suite import DEFAULT_FOLDER
 from certify.audit.verdicts import Audit, Audited, Judged, tally
-from certify.tables.display import Fact, facts, safe
 from certify.views import words
+from certify.views.display import Fact, facts, safe
 
 STYLES = {
     "refuted": "bold red", "ill-formed": "bold magenta", "vacuous": "bold magenta", "unknown": "yellow",

@@ -1,4 +1,4 @@
-"""Pieces for showing a table's names and numbers on the terminal."""
+"""Pieces for showing users' text and exact numbers on the terminal."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
