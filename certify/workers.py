@@ -1,27 +1,54 @@
 """Running one function over many tasks: in this process, on this machine's cores, or on a Dask cluster."""
 
-import math
+import os
+import pkgutil
 import queue
 import signal
+import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
+from certify import __version__
+from certify.faults import WorkerLost
 from certify.kernel.errors import InputError
+from certify.kernel.meter import check_time, seconds_left, time_limit
 from certify.memory import collect_rarely
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 MAX_JOBS = 1024
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+_VERSION = "certify:__version__"
+_SAFE_PATH = "PYTHONSAFEPATH"  # without it, a new Python imports from the working directory
+_ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")} | {_SAFE_PATH: "1"}
+_CHANGING_ENVIRONMENT = threading.Lock()
 
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
     collect_rarely()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """loky also starts two resource trackers, and those take this process's environment."""
+    with _CHANGING_ENVIRONMENT:
+        before = os.environ.get(_SAFE_PATH)
+        os.environ[_SAFE_PATH] = "1"
+        try:
+            yield
+        finally:
+            del os.environ[_SAFE_PATH]
+            os.environ.update({} if before is None else {_SAFE_PATH: before})
+
+
+def _give_up(_: object) -> Any:
+    raise WorkerLost("a worker process died, and so did those that replaced it; the memory may have run out")
 
 
 @dataclass
@@ -38,6 +65,7 @@ class Workers:
     patience_seconds: float = 10.0
     _pool: Any = field(default=None, init=False, repr=False)
     _client: Any = field(default=None, init=False, repr=False)
+    _vetted: set[str] = field(default_factory=set, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.jobs is not None and not (isinstance(self.jobs, int) and 1 <= self.jobs <= MAX_JOBS):
@@ -55,46 +83,62 @@ class Workers:
             self._client = None
 
     def run(
-        self, function: Callable[[Task], Result], tasks: Sequence[Task], deadline: float = math.inf
+        self, function: Callable[[Task], Result], tasks: Sequence[Task], if_lost: Callable[[Task], Result] = _give_up
     ) -> Generator[tuple[int, Result], None, None]:
         """Yields (index of the task, its result) as tasks finish, and raises what a task raises.
 
-        At `deadline`, a `time.monotonic()`, it stops with the rest undone; a task that is running in this
-        process finishes first. Leaving the loop early drops the rest too.
+        At the time limit it raises OutOfTime with the rest undone. Leaving the loop early drops the rest too.
+        A lost worker's tasks are run again. One that keeps ending its process has the result `if_lost(task)`.
         """
         if self.scheduler is not None:
-            yield from self._on_cluster(function, tasks, deadline)
+            yield from self._on_cluster(function, tasks, if_lost)
             return
         started = time.monotonic()
         for index, task in enumerate(tasks):
-            now = time.monotonic()
-            if now >= deadline:
-                return
+            check_time()
             left = len(tasks) - index
-            seems_long = (now - started) * min(1, left / max(index, 1)) >= self.alone_seconds
+            seems_long = (time.monotonic() - started) * min(1, left / max(index, 1)) >= self.alone_seconds
             if self.jobs != 1 and left > 1 and (seems_long or self._pool is not None):
-                yield from self._on_processes(function, tasks, index, deadline)
+                yield from self._despite_losses(function, dict(enumerate(tasks[index:], index)), if_lost)
                 return
             yield index, function(task)
 
-    def _on_processes(
-        self, function: Callable[[Task], Result], tasks: Sequence[Task], start: int, deadline: float
+    def _despite_losses(
+        self, function: Callable[[Task], Result], undone: dict[int, Task], if_lost: Callable[[Task], Result]
     ) -> Iterator[tuple[int, Result]]:
+        import loky
+
+        size = min(self.jobs or loky.cpu_count(), len(undone))
+        while undone:
+            with suppress(BrokenExecutor):
+                yield from self._on_processes(function, undone, size)
+            # Any of the tasks that were running may be the cause, so each now runs alone.
+            for index in list(undone)[:size]:
+                alone = {index: undone.pop(index)}
+                for _ in range(2):
+                    with suppress(BrokenExecutor):
+                        yield from self._on_processes(function, alone, size)
+                if alone:
+                    yield index, if_lost(alone[index])
+
+    def _on_processes(
+        self, function: Callable[[Task], Result], undone: dict[int, Task], size: int
+    ) -> Iterator[tuple[int, Result]]:
+        """Removes each task from `undone` as its result is yielded."""
         # Unlike multiprocessing, loky never runs the user's main script again in a worker.
         import loky
 
-        if self._pool is None:
-            self._pool = loky.ProcessPoolExecutor(
-                min(self.jobs or loky.cpu_count(), len(tasks) - start),
-                timeout=60,
-                initializer=_start_worker,
-                env=_ONE_THREAD,
-            )
-        futures = {self._pool.submit(function, tasks[index]): index for index in range(start, len(tasks))}
         try:
-            yield from _as_finished(futures, deadline, lambda: None)
+            with _safe_path():
+                if self._pool is None:
+                    self._pool = loky.ProcessPoolExecutor(size, timeout=60, initializer=_start_worker, env=_ENVIRONMENT)
+                futures = {self._pool.submit(function, task): index for index, task in undone.items()}
+            for index, future in _as_finished(futures, lambda: None):
+                result = future.result()
+                del undone[index]
+                yield index, result
         finally:
-            if futures:
+            if undone:
                 self._stop_processes()
 
     def _stop_processes(self) -> None:
@@ -103,32 +147,60 @@ class Workers:
             self._pool = None
 
     def _on_cluster(
-        self, function: Callable[[Task], Result], tasks: Sequence[Task], deadline: float
+        self, function: Callable[[Task], Result], tasks: Sequence[Task], if_lost: Callable[[Task], Result]
     ) -> Iterator[tuple[int, Result]]:
+        from distributed import KilledWorker
         from distributed.client import FutureCancelledError
 
         client, last_seen = self._client, time.monotonic()
 
-        def require_workers() -> None:
+        def has_workers() -> bool:
             nonlocal last_seen
-            if client.status == "running" and client.nthreads():
+            if client.status == "running" and (addresses := set(client.nthreads())):
                 last_seen = time.monotonic()
-            elif time.monotonic() - last_seen > self.patience_seconds:
+                self._require_certify(addresses - self._vetted)
+                return True
+            if time.monotonic() - last_seen > self.patience_seconds:
                 raise InputError(f"the Dask scheduler at {self.scheduler} has no workers")
+            return False
 
         futures: dict[Any, int] = {}
         try:
+            while not has_workers():
+                check_time()
+                time.sleep(0.1)
             with warnings.catch_warnings(action="ignore"):  # Dask warns of any large argument
                 # The function may carry data. As a task's result it travels once, and outlives a lost worker.
                 shared = client.submit(_Parcel.opened, _Parcel(function), pure=False)
                 for index, task in enumerate(tasks):
-                    futures[client.submit(_call, shared, _Parcel(task), pure=False)] = index
-            yield from _as_finished(futures, deadline, require_workers)
+                    futures[client.submit(_call, shared, _Parcel(task), seconds_left(), pure=False)] = index
+            for index, future in _as_finished(futures, has_workers):
+                try:
+                    result = future.result()
+                except KilledWorker:
+                    result = if_lost(tasks[index])
+                yield index, result
         except (FutureCancelledError, ConnectionError) as error:
             raise InputError(f"lost the Dask scheduler at {self.scheduler}") from error
         finally:
             for future in futures:
                 future.release()
+
+    def _require_certify(self, addresses: set[str]) -> None:
+        """The question is a function of the standard library, which a worker can read without certify."""
+        if not addresses:
+            return
+        versions = self._client.run(pkgutil.resolve_name, _VERSION, workers=list(addresses), on_error="return")
+        for address, version in versions.items():
+            if not isinstance(version, OSError):  # that worker has just left
+                _require_version(f"the Dask worker at {address}", version)
+                self._vetted.add(address)
+
+
+def _require_version(who: str, version: object) -> None:
+    if version != __version__:
+        has = f"has certify {version}" if isinstance(version, str) else "cannot import certify"
+        raise InputError(f"{who} {has}: install certify {__version__} there")
 
 
 class _Parcel:
@@ -141,24 +213,24 @@ class _Parcel:
         return self.content
 
 
-def _call(function: Callable[[Any], Result], task: _Parcel) -> Result:
-    return function(task.content)
+def _call(function: Callable[[Any], Result], task: _Parcel, seconds: float) -> Result:
+    with time_limit(seconds):  # a cluster's processes are not ours to end
+        return function(task.content)
 
 
-def _as_finished(
-    futures: dict[Any, int], deadline: float, while_waiting: Callable[[], None]
-) -> Iterator[tuple[int, Any]]:
-    """Removes each future from `futures` as its result is yielded."""
+def _as_finished(futures: dict[Any, int], while_waiting: Callable[[], object]) -> Iterator[tuple[int, Any]]:
+    """Removes each future from `futures` as it is yielded."""
     finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
     for future in list(futures):
         future.add_done_callback(finished.put)
-    while futures and (remaining := deadline - time.monotonic()) > 0:
+    while futures:
+        check_time()
         try:
-            future = finished.get(timeout=min(remaining, 0.5))
+            future = finished.get(timeout=min(seconds_left(), 0.25))
         except queue.Empty:
             while_waiting()
         else:
-            yield futures.pop(future), future.result()
+            yield futures.pop(future), future
 
 
 def _connect(address: str, seconds: float) -> Any:
@@ -169,6 +241,14 @@ def _connect(address: str, seconds: float) -> Any:
     try:
         if not address.strip():
             raise ValueError("the address is empty")
-        return Client(address, timeout=seconds, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=seconds, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        version = client.run_on_scheduler(pkgutil.resolve_name, _VERSION)  # type: ignore[no-untyped-call]
+    except (ImportError, AttributeError) as error:
+        version = error
+    if version != __version__:
+        client.close()  # type: ignore[no-untyped-call]
+    _require_version(f"the Dask scheduler at {address}", version)  # it unpickles the tasks too
+    return client

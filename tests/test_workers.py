@@ -8,6 +8,8 @@ from functools import partial
 import pytest
 
 from certify.kernel.errors import InputError
+from certify.faults import WorkerLost
+from certify.kernel.meter import OutOfTime, time_limit
 from certify.workers import Workers
 
 
@@ -35,8 +37,31 @@ def test_a_failing_task_raises_its_own_error():
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_nothing_is_yielded_past_the_deadline(jobs):
-    with Workers(jobs, alone_seconds=0) as workers:
-        assert list(workers.run(time.sleep, [600, 600], deadline=time.monotonic())) == []
+    with Workers(jobs, alone_seconds=0) as workers, time_limit(0), pytest.raises(OutOfTime):
+        next(workers.run(time.sleep, [600, 600]))
+
+
+def test_a_lost_process_is_replaced_and_a_fatal_task_costs_no_other(tmp_path):
+    def square(marker, task):
+        if task == 5 or (task == 2 and not marker.exists()):
+            marker.touch()
+            os._exit(1)
+        return task**2
+
+    with Workers(2, alone_seconds=0) as workers:
+        found = sorted(workers.run(partial(square, tmp_path / "died"), range(8), if_lost=str))
+    assert [result for _, result in found] == [0, 1, 4, 9, 16, "5", 36, 49]
+    with pytest.raises(WorkerLost):
+        results(Workers(2, alone_seconds=0), os._exit, [1, 1])
+
+
+def test_nothing_is_imported_from_the_working_directory(tmp_path):
+    for name in ("random", "signal", "tempfile", "click", "loky", "json"):
+        (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
+    (tmp_path / "lines.jsonl").write_text('{"claim": "1 < 2"}\n{"claim": "2 < 3"}')
+    command = [sys.executable, "-m", "certify", "check", "--from", "lines.jsonl", "--jobs", "2"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert (run.returncode, run.stderr, (tmp_path / "ran").exists()) == (0, "", False)
 
 
 def test_leaving_early_stops_the_processes():
@@ -47,7 +72,9 @@ def test_leaving_early_stops_the_processes():
 def test_a_script_without_a_main_guard_runs_once(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from certify.workers import Workers\n"
+        "from certify.faults import WorkerLost
+from certify.kernel.meter import OutOfTime, time_limit
+from certify.workers import Workers\n"
         "with Workers(2, alone_seconds=0) as workers:\n"
         "    print(sorted(workers.run(abs, [-1, -2])))\n"
     )
@@ -85,6 +112,21 @@ def local_cluster(workers):
 def test_a_cluster_without_workers_is_named():
     with local_cluster(0) as cluster, pytest.raises(InputError, match="no workers"):
         results(Workers(scheduler=cluster.scheduler_address, patience_seconds=1), abs, [1])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda: setattr(__import__("certify"), "__version__", "0.0.1"), "worker at .* has certify 0.0.1"),
+        (lambda: __import__("sys").modules.update(certify=None), "worker at .* cannot import certify"),
+    ],
+)
+def test_a_worker_without_this_certify_is_named(change, cause):
+    with local_cluster(1) as cluster:
+        with cluster.get_client() as client:
+            client.run(change)
+        with pytest.raises(InputError, match=cause):
+            results(Workers(scheduler=cluster.scheduler_address, patience_seconds=60), abs, [1])
 
 
 def test_a_worker_lost_midway_loses_no_result(tmp_path):

@@ -1,17 +1,22 @@
 """The command line. Each command lives in its own module and imports its machinery only when it runs."""
 
+import errno
 import io
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 
 import click
 
 from certify import __version__
+from certify.faults import describe_fault
 from certify.kernel.errors import InputError
 from certify.memory import collect_rarely
 
 COMMANDS = ("report", "explain", "constants", "check", "prove", "verify", "design", "fit", "new")
+BAD_INPUT, FAULT, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
 
 class _Commands(click.Group):
@@ -40,7 +45,43 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every terminal can show θ
     try:
-        cli(prog_name="certify")
-    except InputError as error:
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(2)
+        try:
+            sys.exit(cli(prog_name="certify", standalone_mode=False) or 0)
+        finally:
+            sys.stdout.flush()
+    except BaseException as error:
+        sys.exit(_exit_code(error))
+
+
+def _exit_code(error: BaseException) -> int | str | None:
+    """1 is a verdict, so no accident may end with it, as click, rich and Python itself would have it."""
+    if isinstance(error, BrokenPipeError) or isinstance(error.__context__, BrokenPipeError):
+        _drop_output()
+        return CLOSED_PIPE
+    match error:
+        case SystemExit():
+            return error.code
+        case KeyboardInterrupt() | click.Abort():
+            return _said("Interrupted.", INTERRUPTED)
+        case click.ClickException():
+            error.show()
+            return BAD_INPUT
+        case InputError():
+            return _said(f"Error: {error}", BAD_INPUT)
+        case OSError(strerror=str(cause), filename=name) if name or error.errno in (errno.ENOSPC, errno.EDQUOT):
+            if not name:
+                _drop_output()
+            return _said(f"Error: {f'cannot use {name}' if name else 'cannot write the output'}: {cause}", BAD_INPUT)
+    return _said(f"Error: {describe_fault(error)}", FAULT)
+
+
+def _said(message: str, code: int) -> int:
+    with suppress(OSError):
+        click.echo(message, err=True)
+    return code
+
+
+def _drop_output() -> None:
+    """Python flushes once more as it exits, and would fail again."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
