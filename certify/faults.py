@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 
-class WorkerLost(Exception):
-    """A task has ended every process that ran it."""
+class Accident(Exception):
+    """A fault in certify, or the loss of its workers, that is already put into words."""
 
 
 def describe_fault(error: BaseException) -> str:
@@ -14,7 +14,7 @@ def describe_fault(error: BaseException) -> str:
 
     if os.environ.get("CERTIFY_DEBUG"):
         traceback.print_exception(error)
-    if isinstance(error, MemoryError | WorkerLost):
+    if isinstance(error, MemoryError | Accident):
         return str(error) or "the memory ran out"
     frames = traceback.extract_tb(error.__traceback__)
     place = f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""

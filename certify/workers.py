@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 from certify import __version__
-from certify.faults import WorkerLost
+from certify.faults import Accident
 from certify.kernel.errors import InputError
 from certify.kernel.meter import check_time, seconds_left, time_limit
 from certify.memory import collect_rarely
@@ -48,7 +48,7 @@ def _safe_path() -> Iterator[None]:
 
 
 def _give_up(_: object) -> Any:
-    raise WorkerLost("a worker process died, and so did those that replaced it; the memory may have run out")
+    raise Accident("a worker process died, and so did those that replaced it; the memory may have run out")
 
 
 @dataclass

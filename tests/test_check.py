@@ -8,6 +8,7 @@ import sympy as sp
 
 import certify
 from certify.checking.refuting import find_witness
+from certify.checking.search import Search
 from certify.kernel.certificates import Library
 from certify.kernel.errors import InputError
 from certify.kernel.meter import Budget
@@ -261,3 +262,40 @@ def test_two_spellings_of_epsilon_are_not_taken_for_two_variables():
     with pytest.raises(certify.InputError, match="one spelling"):
         certify.check("ε^2 <= ε", ["0 < eps < 1"])
     assert certify.check("ε^2 <= ε", ["0 < ε < 1"], timeout=60).verdict == "proved"
+
+
+@pytest.mark.parametrize("other", [("x^2 >= 0", []), ("x >= 0", ["x >= 1"])])
+def test_another_claims_certificate_is_no_answer(monkeypatch, other):
+    certificate = certify.check(*other, timeout=PATIENCE).certificate
+    monkeypatch.setattr(Search, "certificates", lambda _: iter([certificate]))
+    decision = certify.check("x >= 0")
+    assert (decision.verdict, decision.certificate) == ("unknown", None)
+    assert "another statement" in decision.reason
+
+
+def test_a_claim_without_variables_is_evaluated():
+    assert certify.check("sqrt(10^400 + 1) == 10^200", timeout=PATIENCE).verdict == "refuted"
+
+
+def test_a_fault_in_one_part_of_the_search_leaves_the_others(monkeypatch, run_certify):
+    monkeypatch.setattr("certify.checking.search.find_refutation", lambda *_: [][0])
+    assert certify.check("x^2 >= 0", timeout=PATIENCE).verdict == "proved"
+    ran = run_certify("check", "x >= 0", "--timeout", "0.5")
+    assert (ran.code, ran.out.split()[0], ran.err.count("\n")) == (70, "unknown", 1)
+    assert "IndexError" in ran.err
+
+
+def test_evidence_comes_only_from_points_that_meet_the_hypotheses(monkeypatch):
+    def doubting(statement, effort, budget, doubts):
+        doubts += [{"values": {"x": "-1"}}, {"values": {"x": "1"}}]
+
+    monkeypatch.setattr("certify.checking.search.find_refutation", doubting)
+    monkeypatch.setattr(Search, "_proof", lambda *_: None)
+    assert certify.check("x >= 2", "x > 0").evidence == {"values": {"x": "1"}}
+
+
+def test_a_misspelt_key_does_not_lose_the_hypotheses(run_certify, tmp_path):
+    (file := tmp_path / "lines.jsonl").write_text('{"claim": "x > 0", "Given": ["x > 1"]}')
+    ran = run_certify("check", "--from", file)
+    assert (ran.code, ran.out) == (2, "")
+    assert '"Given" should be "given"' in ran.err

@@ -7,8 +7,8 @@ from functools import partial
 
 import pytest
 
+from certify.faults import Accident
 from certify.kernel.errors import InputError
-from certify.faults import WorkerLost
 from certify.kernel.meter import OutOfTime, time_limit
 from certify.workers import Workers
 
@@ -51,7 +51,7 @@ def test_a_lost_process_is_replaced_and_a_fatal_task_costs_no_other(tmp_path):
     with Workers(2, alone_seconds=0) as workers:
         found = sorted(workers.run(partial(square, tmp_path / "died"), range(8), if_lost=str))
     assert [result for _, result in found] == [0, 1, 4, 9, 16, "5", 36, 49]
-    with pytest.raises(WorkerLost):
+    with pytest.raises(Accident):
         results(Workers(2, alone_seconds=0), os._exit, [1, 1])
 
 
@@ -72,9 +72,7 @@ def test_leaving_early_stops_the_processes():
 def test_a_script_without_a_main_guard_runs_once(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from certify.faults import WorkerLost
-from certify.kernel.meter import OutOfTime, time_limit
-from certify.workers import Workers\n"
+        "from certify.workers import Workers\n"
         "with Workers(2, alone_seconds=0) as workers:\n"
         "    print(sorted(workers.run(abs, [-1, -2])))\n"
     )

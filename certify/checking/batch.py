@@ -1,36 +1,73 @@
-"""Reading a file of claims, one JSON object a line."""
+"""Deciding a file of claims, one JSON object a line."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from certify.checking.decide import read_statement
-from certify.kernel.errors import InputError, ShapeError
+from certify.checking.decide import check
+from certify.checking.decision import Record
+from certify.faults import describe_fault
+from certify.kernel.errors import InputError
 from certify.verification import strict_json
+from certify.workers import Workers
 
 MAX_BYTES = 64 * 2**20
+_LISTS = ("given", "let")
 
 
 class Line(NamedTuple):
     number: int
     id: Any  # as it stands in the file, or else the line's number
-    claim: str = ""
-    given: Sequence[str] = ()
-    let: Sequence[str] = ()
-    fault: str = ""  # why it cannot be read
+    arguments: dict[str, Any]  # for `check`
+    error: str = ""  # why it cannot be read
+
+
+class Answer(NamedTuple):
+    line: Line
+    record: Record  # a line with no verdict has an `error`
+    accident: bool = False  # the fault is certify's
 
 
 def read_claims(path: Path) -> list[Line]:
     """Raises InputError unless some line holds a claim."""
     lines = [_line(number, text) for number, text in _numbered(path)]
-    if all(line.fault for line in lines):
-        raise InputError(fault_message(path, lines) or f"{path} holds no claim")
+    if all(line.error for line in lines):
+        raise InputError(complaint(path, [_failed(line, line.error) for line in lines]) or f"{path} holds no claim")
     return lines
 
 
-def fault_message(path: Path, lines: Sequence[Line]) -> str:
-    faults = [f"line {line.number}: {line.fault}" for line in lines if line.fault]
+def decide_all(lines: Sequence[Line], timeout: float, jobs: int | None) -> Iterator[Answer]:
+    """The answers, in the order in which they are found."""
+    lost = partial(_failed, error="it ended each process that worked on it", accident=True)
+    with Workers(jobs, alone_seconds=0 if jobs else 0.5) as workers:
+        for _, answer in workers.run(partial(_answer, timeout), lines, lost):
+            yield answer
+
+
+def _answer(timeout: float, line: Line) -> Answer:
+    if line.error:
+        return _failed(line, line.error)
+    try:
+        decision = check(**line.arguments, timeout=timeout)
+        return Answer(line, {"id": line.id, **decision.to_json()}, decision.spoilt)
+    except InputError as error:
+        return _failed(line, str(error))
+    except Exception as error:
+        return _failed(line, describe_fault(error), accident=True)
+
+
+def _failed(line: Line, error: str, accident: bool = False) -> Answer:
+    return Answer(line, {"id": line.id, "verdict": None, "error": error}, accident)
+
+
+def complaint(path: Path, answers: Sequence[Answer]) -> str:
+    """Names the lines that could not be read, or met with an accident."""
+    faults = [
+        f"line {line.number}: {record.get('error') or record['reason']}"
+        for line, record, accident in answers
+        if accident or not record["verdict"]
+    ]
     more = [f"and {len(faults) - 3} more lines"] * (len(faults) > 3)
     return f"{path}, " + "\n".join(faults[:3] + more) if faults else ""
 
@@ -52,17 +89,23 @@ def _line(number: int, text: str) -> Line:
     try:
         record = strict_json(text)
     except ValueError as error:
-        return Line(number, number, fault=f"expected one JSON object on each line ({getattr(error, 'msg', error)})")
+        return Line(number, number, {}, f"expected one JSON object on each line ({getattr(error, 'msg', error)})")
     name = record.get("id", number) if isinstance(record, dict) else number
     if not isinstance(record, dict) or not isinstance(record.get("claim"), str):
-        return Line(number, name, fault='expected an object with a "claim" that is text')
+        return Line(number, name, {}, 'expected an object with a "claim" that is text')
     try:
-        given, let = _texts(record, "given"), _texts(record, "let")
-        with suppress(ShapeError):  # that is a verdict, and no fault of the file
-            read_statement(record["claim"], given, let)
+        _refuse_misspelt(record)
+        return Line(number, name, {"claim": record["claim"]} | {key: _texts(record, key) for key in _LISTS})
     except InputError as error:
-        return Line(number, name, fault=str(error))
-    return Line(number, name, record["claim"], given, let)
+        return Line(number, name, {}, str(error))
+
+
+def _refuse_misspelt(record: dict[str, Any]) -> None:
+    """Other keys are ignored, but a claim that lost its hypotheses to a slip would be refuted."""
+    for key in record.keys() - _LISTS:
+        for meant in _LISTS:
+            if meant not in record and key.strip().lower().removesuffix("s") == meant.removesuffix("s"):
+                raise InputError(f'the key "{key}" should be "{meant}"')
 
 
 def _texts(record: dict[str, Any], key: str) -> list[str]:

@@ -4,7 +4,8 @@ import errno
 import io
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -19,7 +20,25 @@ COMMANDS = ("report", "explain", "constants", "check", "prove", "verify", "desig
 BAD_INPUT, FAULT, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
 
+@contextmanager
+def _with_our_exit_codes() -> Iterator[None]:
+    try:
+        yield
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except BaseException as error:
+        sys.exit(_exit_code(error))
+
+
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _with_our_exit_codes():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _with_our_exit_codes():
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for name in COMMANDS if find_spec(f"certify.cli.{name}")]
 
@@ -44,13 +63,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every terminal can show θ
-    try:
-        try:
-            sys.exit(cli(prog_name="certify", standalone_mode=False) or 0)
-        finally:
-            sys.stdout.flush()
-    except BaseException as error:
-        sys.exit(_exit_code(error))
+    cli(prog_name="certify")
 
 
 def _exit_code(error: BaseException) -> int | str | None:
@@ -61,11 +74,8 @@ def _exit_code(error: BaseException) -> int | str | None:
     match error:
         case SystemExit():
             return error.code
-        case KeyboardInterrupt() | click.Abort():
+        case KeyboardInterrupt():
             return _said("Interrupted.", INTERRUPTED)
-        case click.ClickException():
-            error.show()
-            return BAD_INPUT
         case InputError():
             return _said(f"Error: {error}", BAD_INPUT)
         case OSError(strerror=str(cause), filename=name) if name or error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from certify import files
+from certify.faults import Accident
 from certify.kernel.errors import InputError
 
 EXIT_CODES = {"proved": 0, "refuted": 1, "ill-formed": 1, "vacuous": 1, "unknown": 3}
@@ -17,6 +18,7 @@ EXIT_CODES = {"proved": 0, "refuted": 1, "ill-formed": 1, "vacuous": 1, "unknown
 @click.option("--let", metavar="DECLARATION", multiple=True, help='Such as "u, v: vector(d)". Repeatable.')
 @click.option("--from", "source", metavar="FILE", type=click.Path(path_type=Path), help="A JSON line for each claim.")
 @click.option("--timeout", metavar="SECONDS", default="10", show_default=True, help="For each claim.")
+@click.option("--jobs", metavar="N", type=int, help="Processes for --from.  [default: all cores]")
 @click.option(
     "--certificate",
     metavar="FILE",
@@ -33,6 +35,7 @@ def command(
     let: tuple[str, ...],
     source: Path | None,
     timeout: str,
+    jobs: int | None,
     certificate: Path | None,
     all_steps: bool,
     as_json: bool,
@@ -51,7 +54,7 @@ def command(
     if source is not None:
         if words or given or let or certificate:
             raise InputError("--from takes no claim, --given, --let or --certificate: each line holds its own claim")
-        _check_file(source, timeout, as_json)
+        _check_file(source, timeout, jobs, as_json)
         return
     if len(words) != 1:
         raise InputError("put the claim, and each hypothesis, in quotes" if words else "give a claim, or --from FILE")
@@ -72,31 +75,42 @@ def command(
         from certify.views.decision import show_decision
 
         show_decision(decision, certificate, all_steps)
+    if decision.spoilt:
+        raise Accident(decision.fault)
     raise SystemExit(EXIT_CODES[decision.verdict])
 
 
-def _check_file(source: Path, timeout: str, as_json: bool) -> None:
-    """A line that cannot be read does not cost the others their verdicts, but the exit code is then 2."""
+def _check_file(source: Path, timeout: str, jobs: int | None, as_json: bool) -> None:
+    """Neither a bad line nor Ctrl-C costs the finished lines their verdicts."""
     import json
 
-    from certify.checking.batch import fault_message, read_claims
-    from certify.checking.decide import check, read_timeout
+    from certify.checking.batch import Answer, complaint, decide_all, read_claims
+    from certify.checking.question import read_timeout
 
-    read_timeout(timeout)
-    lines, records = read_claims(source), []
     if not as_json:
         from certify.views.decision import show_line, show_tally
-    for line in lines:
-        if line.fault:
-            records.append({"id": line.id, "verdict": None, "error": line.fault})
-            continue
-        decision = check(line.claim, line.given, line.let, timeout=timeout)
-        records.append({"id": line.id, **decision.to_json()})
-        if not as_json:
-            show_line(str(line.id), max(len(str(other.id)) for other in lines[:1000]), decision)
-    if as_json:
-        click.echo(json.dumps({"claims": records}))
-    else:
-        show_tally([record["verdict"] for record in records if record["verdict"]])
-    if message := fault_message(source, lines):
-        raise InputError(message)
+
+    seconds, lines = read_timeout(timeout), read_claims(source)
+    width = max(len(str(line.id)) for line in lines)
+    answers: list[Answer] = []
+    early: dict[int, Answer] = {}
+
+    def release(answer: Answer) -> None:
+        answers.append(answer)
+        if answer.record["verdict"] and not as_json:
+            show_line(answer.record, width)
+
+    try:
+        for answer in decide_all(lines, seconds, jobs):
+            early[answer.line.number] = answer
+            while early and (due := early.pop(lines[len(answers)].number, None)):
+                release(due)
+    finally:
+        for number in sorted(early):
+            release(early[number])
+        if answers and as_json:
+            click.echo(json.dumps({"claims": [answer.record for answer in answers]}))
+        elif answers:
+            show_tally([answer.record["verdict"] for answer in answers if answer.record["verdict"]])
+    if message := complaint(source, answers):
+        raise (Accident if any(answer.accident for answer in answers) else InputError)(message)

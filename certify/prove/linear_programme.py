@@ -14,6 +14,7 @@ from certify.prove.products import Column, Row, Square, column_of, square_column
 Solution = list[tuple[Column, fmpq]]
 _ONE = Row({0: fmpq(1)}, "lt")
 _MAX_SUPPORT = 400
+_MAX_ITERATIONS, _ITERATIONS_AT_ONCE = 20_000, 400  # Ctrl-C is seen only between two runs of the solver
 
 
 def _useful(columns: list[Column], signs: Signs) -> list[Column]:
@@ -49,9 +50,8 @@ class _Programme:
         self.highs = highs = highspy.Highs()
         highs.setOptionValue("output_flag", False)
         highs.setOptionValue("presolve", "off")
-        highs.setOptionValue("threads", 1)
         highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
-        highs.setOptionValue("simplex_iteration_limit", 20_000)
+        highs.setOptionValue("simplex_iteration_limit", _ITERATIONS_AT_ONCE)
         upper = np.zeros(len(self.place) + 1)
         upper[0] = 1
         nothing = np.zeros(0, dtype=np.int32)
@@ -73,12 +73,24 @@ class _Programme:
             len(rows), np.array(starts, dtype=np.int32), np.array(rows, dtype=np.int32), np.array(values),
         )  # fmt: skip
 
+    def _run(self) -> None:
+        """HiGHS keeps the number of threads of the first solve in each thread, and refuses any other."""
+        self.highs.setOptionValue("time_limit", self.highs.getRunTime() + seconds_left())  # its clock adds up all runs
+        self.highs.setOptionValue("threads", 1)
+        if self.highs.run() != highspy.HighsStatus.kError:
+            highspy.Highs.resetGlobalScheduler(True)
+        else:
+            self.highs.setOptionValue("threads", 0)  # as many as the user's own solve has set up
+            self.highs.run()
+
     def support(self, budget: Budget) -> list[Column]:
-        # No signal interrupts the solver, and its clock adds up all runs.
-        self.highs.setOptionValue("time_limit", self.highs.getRunTime() + seconds_left())
-        self.highs.run()
-        info = self.highs.getInfo()
-        budget.spend(30 + len(self.columns) * (0.3 + max(info.simplex_iteration_count, 0) / 300))
+        budget.spend(30 + len(self.columns) * 0.3)
+        for _ in range(_MAX_ITERATIONS // _ITERATIONS_AT_ONCE):
+            self._run()
+            info = self.highs.getInfo()
+            budget.spend(len(self.columns) * max(info.simplex_iteration_count, 0) / 300)
+            if self.highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
+                break
         if self.highs.getModelStatus() != highspy.HighsModelStatus.kOptimal or info.objective_function_value > -0.5:
             return []
         return [

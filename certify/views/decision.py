@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from certify.audit.sides import sides_at, undefined_at
-from certify.checking.decide import Decision
+from certify.checking.decision import Decision, Record
 from certify.kernel.printing import show
 from certify.views import words
 from certify.views.explanation import numbered, told
@@ -79,16 +79,17 @@ def show_decision(decision: Decision, certificate: Path | None, all_steps: bool)
         console.print(plain(f"Wrote {certificate}", "dim"))
 
 
-def show_line(name: str, width: int, decision: Decision) -> None:
-    notes = [f"constant {decision.constant}"] if decision.constant else []
-    if decision.witness and decision.certificate:
-        notes += ["at " + ", ".join(words.assignments(decision.certificate["witness"]))]
+def show_line(record: Record, width: int) -> None:
+    """One line of a file of claims, from its JSON form."""
+    notes = [f"constant {record['constant']}"] if record["constant"] else []
+    if record["witness"]:
+        notes += ["at " + ", ".join(words.assignments({"values": record["witness"], "law": record["law"] or {}}))]
     row = Table.grid(padding=(0, 2))
     row.add_column(width=min(width, 20), overflow="fold")
     row.add_column(width=len("ill-formed"))
     row.add_column(overflow="fold")
-    detail = plain("".join(f"\n{note}" for note in (*notes, decision.reason) if note), "dim")
-    row.add_row(plain(name), coloured(decision.verdict), Text.assemble(plain(decision.reading), detail))
+    detail = plain("".join(f"\n{note}" for note in (*notes, record["reason"]) if note), "dim")
+    row.add_row(plain(str(record["id"])), coloured(record["verdict"]), Text.assemble(plain(record["reading"]), detail))
     _console().print(row)
 
 

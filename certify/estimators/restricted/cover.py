@@ -162,7 +162,7 @@ def grow_trees(
         tasks = [cones.part(slice(at, at + task_size))[:3] for at in range(0, len(cones.nodes), task_size)]
         settle = partial(_settle, floats, screened.products, screened.drift, level, screened.compatibility)
         finished = {}
-        for index, result in workers.run(settle, tasks, clock.deadline):
+        for index, result in workers.run(settle, tasks):
             clock.check()
             finished[index] = result
         clock.check()
