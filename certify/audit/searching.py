@@ -30,7 +30,7 @@ Lemmas = Callable[[str], dict[str, Any] | None]
 def names_used(outline: Outline) -> Iterator[str]:
     for step in outline:
         if isinstance(step, Step):
-            yield from [step.text] if step.kind == "use" else names_used(step.inner)
+            yield from [str(step.text)] if step.kind == "use" else names_used(step.inner)
         elif not isinstance(step, str):
             raise InputError(f'a step of an outline is text or a word such as use("name"), not {step!r}')
 

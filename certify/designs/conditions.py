@@ -41,7 +41,7 @@ def rational(value: Fraction | int) -> fmpq:
 def recognised(hypothesis: Term) -> tuple[str, dict[str, Term]] | None:
     """Which condition on the design this is, and its parts."""
     for name, text in _FORMS.items():
-        if parts := match(Statement.read(text, let=["X: matrix(n, d)"]).conclusion, hypothesis, {}):
+        if parts := match(Statement.read(text, let=["X: matrix(n, d)"]).conclusion, [hypothesis]):
             return name, parts
     return None
 

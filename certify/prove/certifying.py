@@ -1,13 +1,12 @@
 """From a statement to a certificate that the kernel has yet to judge."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
 from certify.kernel.errors import NoRule, Rejected
 from certify.kernel.meter import Budget
 from certify.kernel.notation import Names
-from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, conjuncts, make, subterms
 from certify.kernel.values import Undecided
@@ -18,6 +17,7 @@ from certify.prove.derivation import Derivation, Known, Unproved
 from certify.prove.outline import follow, with_hints
 from certify.prove.state import Citation, ProofState, Shared
 from certify.prove.steps import Outline, use
+from certify.prove.tactics import OPENINGS, TACTICS
 
 Lemmas = Callable[[str], Citation | None]
 Proof = list[dict[str, Any]]
@@ -25,14 +25,6 @@ Proof = list[dict[str, Any]]
 
 def _no_lemmas(name: str) -> None:
     return None
-
-
-def start(names: Names, premises: Sequence[Term], budget: Budget, lemmas: Lemmas = _no_lemmas) -> ProofState:
-    """The state at the top of a proof."""
-    state = ProofState(Shared(Derivation(names, premises), budget, lemmas, laws.on_atom))
-    state.add(*state.derivation.premises)
-    laws.settle(state)
-    return state
 
 
 def _cited(steps: object) -> set[str]:
@@ -48,14 +40,13 @@ def written(state: ProofState, goal: Term, result: Known) -> tuple[Proof, dict[s
     return steps, {name: state.shared.cites[name] for name in sorted(_cited(steps))}
 
 
-def _binomial_hints(state: ProofState, goal: Term) -> Iterator[Outline]:
+def _binomial_hints(goal: Term) -> Iterator[Outline]:
     """binomial(m, k) ≤ 2^m, where the goal has m in an exponent or takes the coefficient's logarithm."""
     parts = list(subterms(goal))
     exponents = frozenset().union(*[part.args[-1].free for part in parts if part.op in ("pow", "exp")])
     for part in parts:
         if part.op == "binomial" and (part.args[0].free & exponents or (part.free and make("log", part) in parts)):
-            m, k = (show(arg, state.names) for arg in part.args)
-            yield [use("binomial_below_power", m=m, k=k)]
+            yield [use("binomial_below_power", m=part.args[0], k=part.args[1])]
 
 
 def prove_formula(
@@ -65,12 +56,15 @@ def prove_formula(
     budget: Budget,
     outline: Outline = (),
     lemmas: Lemmas = _no_lemmas,
+    withheld: Container[str] = (),
 ) -> tuple[Proof, dict[str, Citation]]:
     if goal is TRUE:
         return [], {}
-    state = start(names, premises, budget, lemmas)
+    state = ProofState(Shared(Derivation(names, premises), budget, lemmas, laws.on_atom, OPENINGS, TACTICS, withheld))
+    state.add(*state.derivation.premises)
+    laws.settle(state)
     if not outline:
-        state = with_hints(state, Hints(state, goal) if goal.probabilistic else _binomial_hints(state, goal))
+        state = with_hints(state, Hints(state, goal) if goal.probabilistic else _binomial_hints(goal))
     return written(state, goal, follow(state.child(), goal, outline))
 
 
@@ -128,6 +122,7 @@ def proof_certificate(
     constant: str | None = None,
     instance: dict[str, Any] | None = None,
     lemmas: Lemmas = _no_lemmas,
+    withheld: Container[str] = (),
     budget: Budget,
 ) -> Certificate:
     certificate = _heading(statement.claim, statement.given, statement.let, "proved")
@@ -135,7 +130,7 @@ def proof_certificate(
     statement = statement_of(certificate)
     if statement.hides_constant:
         raise Unproved("give the constant that <~ hides")
-    steps, cites = prove_formula(statement.names, statement.premises, statement.goal, budget, outline, lemmas)
+    steps, cites = prove_formula(statement.names, statement.premises, statement.goal, budget, outline, lemmas, withheld)
     return with_instance(certificate | {"proof": steps} | ({"cites": cites} if cites else {}), budget, instance, lemmas)
 
 

@@ -9,21 +9,33 @@ from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
 from certify.kernel.notation import parse
 from certify.kernel.printing import show
-from certify.kernel.sorts import Sort, fits
+from certify.kernel.sorts import COMPARISONS, Sort, fits
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, Term, conjuncts
-from certify.prove import library, matching
+from certify.kernel.terms import FALSE, Term, conjuncts, substitute, subterms
+from certify.prove import library
 from certify.prove.derivation import Known, Miswritten, Unproved
+from certify.prove.matching import match
 from certify.prove.search import THOROUGH, prove_each, refute
-from certify.prove.state import ProofState, with_dimensions
-from certify.prove.steps import Step
+from certify.prove.state import ProofState, statement_named, with_dimensions
+from certify.prove.steps import Step, Written
 
 STEPS_PER_GOAL = 1_500_000
 
 
-def read(state: ProofState, text: str, sort: Sort | None = None) -> Term:
+def read(state: ProofState, text: Step | Written, sort: Sort | None = None) -> Term:
+    """In a term, a variable stands for what has its name here, which `fix` or `obtain` may have given it."""
+    if isinstance(text, Term):
+        here = {var: new for var in text.free if isinstance(new := state.names.get(var.name), Term)}
+        return substitute(
+            text,
+            {
+                var: new
+                for var, new in here.items()
+                if new in state.derivation.homes and var not in state.derivation.homes
+            },
+        )
     try:
-        return parse(text, state.names, sort)
+        return parse(str(text), state.names, sort)
     except InputError as error:
         raise Miswritten(str(error)) from None
 
@@ -48,14 +60,11 @@ def facts_named(state: ProofState, name: str) -> list[tuple[str, Statement, bool
     if citation := state.shared.lemmas(name):
         state.shared.cites[name] = citation
         return [(name, statement_of(citation), True)]
-    found = []
-    for full in [*AXIOMS, *library.LEMMAS]:
-        if name in (full, full.partition("[")[0]):
-            if full not in AXIOMS:
-                state.shared.cites[full] = library.LEMMAS[full].citation
-            found.append(
-                (full, AXIOMS[full].statement if full in AXIOMS else statement_of(state.shared.cites[full]), False)
-            )
+    found = [
+        (full, statement_named(full), False)
+        for full in (*AXIOMS, *library.LEMMAS)
+        if name in (full, full.partition("[")[0])
+    ]
     if not found:
         close = get_close_matches(name, [full.partition("[")[0] for full in (*AXIOMS, *library.LEMMAS)], 1)
         raise Miswritten(
@@ -69,12 +78,15 @@ def values_for(state: ProofState, statement: Statement, step: Step, by_name: boo
     if unknown := step.options.keys() - variables.keys():
         raise Miswritten(f"it has no variable {min(unknown)}; it has {', '.join(variables)}")
     values = {name: read(state, text) for name, text in step.options.items()}
-    if subject := str(step.inner[0]):
-        matches = matching.about(statement, read(state, subject), values)
-        if not (values := max(matches, key=len, default={})):
-            raise Unproved(f"no part of it looks like {subject}")
-    if not by_name:
-        values = matching.by_predicates(statement, [known.formula for known in state.others], values)
+    if step.inner[0]:
+        subject, parts = read(state, step.inner[0]), subterms(statement.conclusion, *statement.hypotheses)
+        found = [match(part, [subject], values) or {} for part in parts if part.args and part.op == subject.op]
+        if not (values := max(found, key=len, default={})):
+            raise Unproved(f"no part of it looks like {step.inner[0]}")
+    # A hypothesis such as subgaussian(Z, v) or lasso(b, X, Y, tau) takes its values from a known one.
+    for hypothesis in () if by_name else statement.hypotheses:
+        if hypothesis.op not in COMPARISONS and {arg.op for arg in hypothesis.args} == {"var"}:
+            values = match(hypothesis, [known.formula for known in reversed(state.others)], values) or values
     for dimensions in (False, True):
         values |= {var.name: value for var, value in with_dimensions(statement, values).items()}
         for name, var in variables.items():

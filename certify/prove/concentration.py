@@ -26,8 +26,9 @@ from certify.kernel.terms import (
     variable,
 )
 from certify.kernel.vocabulary import entry
-from certify.prove.laws.arrays import halves
-from certify.prove.laws.binders import by_random_part, functions_of
+from certify.prove.laws.binders import by_random_part
+from certify.prove.laws.sums import functions_of
+from certify.prove.matching import halves
 from certify.prove.state import ProofState, is_comparison
 from certify.prove.steps import Step, averaged, fix, have, use
 

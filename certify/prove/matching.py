@@ -1,59 +1,160 @@
-"""Finding values for the variables of a fact that an outline cites."""
+"""Matching a pattern against a term, up to the normal form: `s*U` matches `2*X - 2*mu`, and `U >= t` any comparison."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from typing import NamedTuple
 
-from certify.kernel.sorts import BINDERS
-from certify.kernel.statement import Statement
-from certify.kernel.terms import TRUE, Term, bind, fresh, instance, subterms, variable
+from flint import fmpq
+
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import Word, array_term, canonical, combination, polynomial, term_of, transposed, word_term
+from certify.kernel.sorts import BINDERS, COMPARISONS, fits
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, instance, make, number, variable
 
 Values = dict[str, Term]
+Pair = tuple[Term, Term]
 
 
-def match(pattern: Term, term: Term, values: Values, bound: tuple[tuple[Term, Term], ...] = ()) -> Values | None:
-    """Values under which the pattern is the term, as written. `f(x)` at a bound x matches any body."""
-    local = dict(bound)
-    if pattern in local:
-        return values if local[pattern] is term else None
-    if pattern.op == "apply" and pattern.args[1] in local:
-        if term.scalar != pattern.scalar:
-            return None
-        pattern, term = pattern.args[0], bind("lambda", local[pattern.args[1]], TRUE, term)
-    if pattern.op == "var":
-        kinds_agree = pattern.sort.kind == term.sort.kind or (pattern.scalar and term.scalar)
-        if not kinds_agree or not term.free.isdisjoint(local.values()) or values.get(pattern.name, term) is not term:
-            return None
-        return {**values, pattern.name: term}
-    if pattern.op != term.op or len(pattern.args) != len(term.args) or (not pattern.args and pattern is not term):
+def from_either_end(inner_product: Term) -> list[Word]:
+    """An inner product in normal form, as a row of factors between two vectors."""
+    (word,) = combination(inner_product.args[1])
+    return [(inner_product.args[0], *word), (word[-1], *transposed(word[:-1]), inner_product.args[0])]
+
+
+def halves(inner_product: Term) -> Iterator[Pair]:
+    """Every pair of vectors whose inner product it is. A projection may go to both."""
+    start, *middle, end = from_either_end(inner_product)[0]
+    for cut in range(len(middle) + 1):
+        for overlap in range(1 + (cut < len(middle) and middle[cut].op in ("proj", "diag"))):
+            yield word_term((*transposed((*middle[: cut + overlap],)), start)), word_term((*middle[cut:], end))
+
+
+def summands(term: Term) -> list[Term]:
+    """The terms of a number's or an array's normal form."""
+    if term.scalar:
+        found = [term_of({monomial: value}) for monomial, value in polynomial(term).items()]
+    else:
+        found = [array_term({word: value}, term) for word, value in combination(term).items()]
+    return sorted(found, key=lambda summand: summand.digest)
+
+
+def shared_factors(term: Term) -> list[Term]:
+    """The number, and the powers of atoms, that divide each of its terms."""
+    values = [polynomial(term)] if term.scalar else list(combination(term).values())
+    items = [item for value in values for item in value.items()]
+    content = reduce(fmpq.gcd, [c for _, c in items], fmpq(0)) * (-1 if all(c < 0 for _, c in items) else 1)
+    powers = {atom: min(dict(m).get(atom, 0) for m, _ in items) for atom in ring.atoms_of(dict(items))}
+    return [number(content)] * (content not in (0, 1)) + [canonical(atom**k) for atom, k in powers.items() if k]
+
+
+def quotient(term: Term, factor: Term) -> Term | None:
+    """The term without a monomial factor, if that divides it in the normal form."""
+    if len(divisor := polynomial(factor)) != 1:
+        return ONE if canonical(term) is canonical(factor) else None
+    parts = {(): polynomial(term)} if term.scalar else combination(term)
+    left = {word: ring.product(value, ring.power(divisor, -1)) for word, value in parts.items()}
+    if any(k < 0 for value in left.values() for monomial in value for _, k in monomial):
         return None
-    pairs = list(zip(pattern.args, term.args, strict=True))
-    if pattern.op in BINDERS:
-        if pattern.args[0].sort.kind != term.args[0].sort.kind:
-            return None
-        ours = variable(f"$pattern{len(bound)}", pattern.args[0].sort)
-        theirs = fresh(term.args[0].sort, term, *local.values())
-        bound += ((ours, theirs),)
-        pairs = list(zip(instance(pattern, ours), instance(term, theirs), strict=True))
-    found: Values | None = values
-    for inner_pattern, inner_term in pairs:
-        found = None if found is None else match(inner_pattern, inner_term, found, bound)
-    return found
+    return term_of(left[()]) if term.scalar else array_term(left, term)
 
 
-def about(statement: Statement, term: Term, values: Values) -> Iterator[Values]:
-    """Each way in which the term is a part of the statement."""
-    for pattern in subterms(statement.conclusion, *statement.hypotheses):
-        if pattern.args and (found := match(pattern, term, values)) is not None:
-            yield found
+def _groups(parts: list[Term]) -> list[list[Term]]:
+    """The selections worth trying: the fixed parts, each part alone, and none."""
+    return [[part for part in parts if not part.random], *[[part] for part in parts[:6]], []]
 
 
-def by_predicates(statement: Statement, facts: Iterable[Term], values: Values) -> Values:
-    """Fill in what a hypothesis such as subgaussian(Z, v) or lasso(b, X, Y, tau) shares with a known one."""
-    listed = list(facts)
-    for hypothesis in statement.hypotheses:
-        if (
-            hypothesis.args
-            and all(arg.op == "var" for arg in hypothesis.args)
-            and hypothesis.op not in ("le", "lt", "eq", "ne")
-        ):
-            values = next(filter(None, (match(hypothesis, fact, values) for fact in reversed(listed))), values)
-    return values
+def _readings(op: str, term: Term, settled: Sequence[Term | None]) -> Iterator[Sequence[Term | None]]:
+    """Operands at which the operation has the term's normal form. Some may be settled already."""
+    plain, pairs = canonical(term), list[tuple[Term, Term | None]]()
+    if op in COMPARISONS and term.op == op and term.args[0].sort.kind != "subset":
+        for way in (1, -1) if op in ("eq", "ne") else (1,):
+            ends = [settled[0] and -settled[0], settled[1]]
+            sides = _readings("add", (term.args[1] - term.args[0]) * way, ends)
+            yield from ((low and canonical(-low), high) for low, high in sides)
+    elif op in ("add", "neg", "mul", "div") and not (term.scalar or term.sort.kind in ("vector", "matrix")):
+        return
+    elif op == "neg":
+        yield [canonical(-term)]
+    elif op == "add":
+        given = [*filter(None, settled)] or [make("add", ZERO * term, *group) for group in _groups(summands(term))]
+        pairs = [(canonical(part), canonical(term - part)) for part in given]
+    elif op == "mul":
+        given = [s for s in settled if s and s.scalar] or [make("mul", ONE, *g) for g in _groups(shared_factors(term))]
+        pairs = [(canonical(part), quotient(term, part)) for part in given]
+    elif op == "div":
+        below = [make("mul", ONE, *[f for f in shared_factors(term) if any(p.op == "div" for p in (f, *f.args))])]
+        for inverse in [ONE / settled[1]] if settled[1] else below:
+            yield quotient(term, inverse), canonical(ONE / inverse)
+    elif op == "dot" == plain.op:
+        pairs = list(halves(plain))
+    elif op == "matmul" == plain.op:
+        (word,) = combination(plain)
+        yield from ((word_term(word[:cut]), word_term(word[cut:])) for cut in range(1, len(word)))
+    elif op == "transpose" and term.sort.kind == "matrix":
+        yield [canonical(make("transpose", term))]
+    elif op == plain.op and op in ("min", "max", "union", "intersection") and len(plain.args) == 2:
+        pairs = [(plain.args[0], plain.args[1])]
+    elif op == plain.op:
+        yield plain.args
+    yield from (pair[::way] for pair in pairs for way in (1, -1))
+
+
+class _Matcher(NamedTuple):
+    fixed_stay_fixed: bool
+    bound: dict[Term, Term]  # the pattern's bound variables, and the term's
+
+    def one(self, pattern: Term, term: Term, values: Values) -> Iterator[Values]:
+        if pattern in self.bound or not pattern.free:
+            yield from [values] * (canonical(self.bound.get(pattern, pattern)) is canonical(term))
+        elif pattern.op == "apply" and pattern.args[1] in self.bound:
+            if term.scalar if pattern.scalar else term.sort == pattern.sort:
+                yield from self.one(pattern.args[0], bind("lambda", self.bound[pattern.args[1]], TRUE, term), values)
+        elif pattern.op == "var":
+            yield from self._variable(pattern, term, values)
+        elif pattern.op in BINDERS:
+            if pattern.op == term.op and pattern.args[0].sort.kind == term.args[0].sort.kind:
+                ours = variable(f"$pattern{len(self.bound)}", pattern.args[0].sort)
+                theirs = fresh(term.args[0].sort, term, *self.bound.values())
+                inner = self._replace(bound=self.bound | {ours: theirs})
+                yield from inner.each(instance(pattern, ours), instance(term, theirs), values)
+        else:
+            parts = pattern.args
+            if pattern.op == term.op:
+                yield from self.each(parts, term.args, values)
+            if pattern.op in ("add", "mul") and len(parts) > 2:
+                parts = (parts[0], make(pattern.op, *parts[1:]))
+            settled = [values.get(part.name) if part.free else part for part in parts]
+            for operands in dict.fromkeys(map(tuple, _readings(pattern.op, term, settled))):
+                if operands != term.args or pattern.op != term.op:
+                    yield from self.each(parts, operands, values)
+
+    def each(self, patterns: Sequence[Term], terms: Sequence[Term | None], values: Values) -> Iterator[Values]:
+        if not patterns and not terms:
+            yield values
+        elif len(patterns) == len(terms) and terms[0]:
+            for found in self.one(patterns[0], terms[0], values):
+                yield from self.each(patterns[1:], terms[1:], found)
+
+    def _variable(self, var: Term, term: Term, values: Values) -> Iterator[Values]:
+        if var.name in values:
+            yield from [values] * (canonical(values[var.name]) is canonical(term))
+        elif term.free.isdisjoint(self.bound.values()) and not (self.fixed_stay_fixed and term.random > var.random):
+            sizes = list(zip(var.sort.all_dims(), term.sort.all_dims(), strict=False))
+            found = {dim.name: size for dim, size in sizes if dim.name} | values | {var.name: term}
+            if fits(term, var.sort.resized({dim: found.get(dim.name, dim) for dim, _ in sizes})):
+                yield found
+
+
+def matches(
+    pattern: Term, term: Term, values: Values | None = None, fixed_stay_fixed: bool = False
+) -> Iterator[Values]:
+    """Values for the pattern's variables and dimensions that make it the term, the reading as written first.
+
+    `f(x)` at a bound x matches any body. With `fixed_stay_fixed`, only a random variable takes a random term.
+    """
+    return _Matcher(fixed_stay_fixed, {}).one(pattern, term, values or {})
+
+
+def match(pattern: Term, terms: Iterable[Term], values: Values | None = None) -> Values | None:
+    """The first match with any of the terms."""
+    return next((found for term in terms for found in matches(pattern, term, values)), None)

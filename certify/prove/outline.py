@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.calculus import mean_value
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.normal import canonical
@@ -34,12 +33,12 @@ from certify.kernel.terms import (
 from certify.prove import laws
 from certify.prove.citing import cited, facts_named, read, require, values_for
 from certify.prove.derivation import Known, Miswritten, Scope, Unproved
-from certify.prove.laws.binders import functions_of, kind_of, mean_laws
+from certify.prove.laws.binders import mean_laws
+from certify.prove.laws.sums import functions_of, kind_of
 from certify.prove.search import FAIR, briefly
 from certify.prove.state import ProofState, is_comparison, le
-from certify.prove.steps import Step
+from certify.prove.steps import Outline, Step, Written
 
-Steps = Sequence[Step | str]
 _STEPS_PER_HINT = 60_000
 
 
@@ -62,7 +61,7 @@ def _blamed(step: Step) -> Iterator[None]:
         raise kind(f"at {step.kind}({step.text or ', '.join(map(str, step.inner))!r}): {error}") from None
 
 
-def follow(state: ProofState, goal: Term, steps: Steps) -> Known:
+def follow(state: ProofState, goal: Term, steps: Outline) -> Known:
     """Prove the goal along the steps. The state is used up."""
     for at, step in enumerate(map(_as_step, steps)):
         laws.settle(state)
@@ -74,7 +73,7 @@ def follow(state: ProofState, goal: Term, steps: Steps) -> Known:
     return require(state, goal)
 
 
-def with_hints(state: ProofState, hints: Iterable[Steps]) -> ProofState:
+def with_hints(state: ProofState, hints: Iterable[Outline]) -> ProofState:
     """The state with the facts of each hint that goes through."""
     for hint in hints:
         inner = state.child()
@@ -86,8 +85,8 @@ def with_hints(state: ProofState, hints: Iterable[Steps]) -> ProofState:
     return state
 
 
-def _as_step(written: Step | str) -> Step:
-    return Step("have", written) if isinstance(written, str) else written
+def _as_step(written: Step | Written) -> Step:
+    return written if isinstance(written, Step) else Step("have", written)
 
 
 def _keep(state: ProofState, known: Known) -> None:
@@ -97,7 +96,7 @@ def _keep(state: ProofState, known: Known) -> None:
     state.add(known)
 
 
-def _narrowed(state: ProofState, kept: Sequence[str]) -> ProofState:
+def _narrowed(state: ProofState, kept: Sequence[Written]) -> ProofState:
     """A state that keeps the short facts, and of the long comparisons only those named."""
     named = [require(state, read(state, text, FORMULA)) for text in kept]
     inner = ProofState(state.shared)
@@ -108,7 +107,7 @@ def _narrowed(state: ProofState, kept: Sequence[str]) -> ProofState:
 
 def _have(state: ProofState, step: Step) -> None:
     claim = read(state, step.text, FORMULA)
-    inner = _narrowed(state, list(step.options)) if step.options else state.child()
+    inner = _narrowed(state, step.only) if step.only else state.child()
     _keep(state, follow(inner, claim, step.inner))
     if is_comparison(claim):
         state.meet(claim, squares=True)
@@ -116,13 +115,13 @@ def _have(state: ProofState, step: Step) -> None:
 
 def _use(state: ProofState, step: Step) -> None:
     failures = []
-    for name, statement, by_name in facts_named(state, step.text):
+    for name, statement, by_name in facts_named(state, str(step.text)):
         try:
             values = values_for(state, statement, step, by_name)
         except Unproved as error:
             failures.append(error)
             continue
-        _keep(state, cited(state, name, values, None if name in AXIOMS and not by_name else statement))
+        _keep(state, cited(state, name, values, statement if by_name else None))
         return
     raise type(failures[0])("; or ".join(dict.fromkeys(map(str, failures))))
 
@@ -132,14 +131,14 @@ def _at(state: ProofState, step: Step) -> None:
     if subject and subject.op == "neg":
         subject = subject.args[0]
     if subject and subject.op == "sup":
-        point = read(state, str(step.inner[0]), subject.args[0].sort)
+        point = read(state, step.inner[0], subject.args[0].sort)
         _keep(state, cited(state, f"sup_upper[{kind_of(subject)}]", {"x": point, **functions_of(subject)}))
         return
     sources = [require(state, subject)] if subject else [k for k in state.others if k.formula.op == "all"]
     count = 0
     for known in sources:
         for text in step.inner:
-            if known.formula.op != "all" or not fits(point := read(state, str(text)), known.formula.args[0].sort):
+            if known.formula.op != "all" or not fits(point := read(state, text), known.formula.args[0].sort):
                 break
             condition = instance(known.formula, point)[0]
             known = state.derivation.specialise(known, point)
@@ -156,7 +155,7 @@ def _at(state: ProofState, step: Step) -> None:
 def _define(state: ProofState, step: Step) -> None:
     names = dict(state.names)
     try:
-        declare(step.text, names)
+        declare(str(step.text), names)
     except InputError as error:
         raise Miswritten(str(error)) from None
     if len(new := names.keys() - state.names.keys()) != 1:
@@ -176,7 +175,8 @@ def _summed(state: ProofState, step: Step) -> None:
     claim = read(state, step.text, FORMULA)
     if claim.op != "all":
         raise Miswritten("write all(a <= b for j in SORT if condition)")
-    pointwise = follow(state.child(), claim, [Step("fix", "", tuple(_bound_names(step.text)[:1])), *step.inner])
+    names = _bound_names(step.text) if isinstance(step.text, str) else []
+    pointwise = follow(state.child(), claim, [Step("fix", "", tuple(names[:1])), *step.inner])
     var, condition, body = opened(claim)
     for comparison in conjuncts(body):
         if not is_comparison(comparison) or comparison.op == "ne":
@@ -208,7 +208,9 @@ def _averaged(state: ProofState, step: Step) -> None:
 
 
 def _mean_value(state: ProofState, step: Step) -> None:
-    function, start, end = (read(state, f"({text})") for text in (step.text, *step.inner))
+    function, start, end = (
+        read(state, f"({text})" if isinstance(text, str) else text) for text in (step.text, *step.inner)
+    )
     guards, conclusion = mean_value(function, start, end)
     reasons = [require(state, guard, "its hypothesis ") for guard in guards if canonical(guard) is not TRUE]
     fields = {"function": function, "start": start, "end": end, "from": reasons}
@@ -251,8 +253,8 @@ def _last_conjunct(
     return require(state, goal) if before else known
 
 
-def _fix(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
-    name, *later = map(str, step.inner)
+def _fix(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
+    name, *later = map(str, step.inner or ["j"])
 
     def contradict(outer: ProofState, claim: Term, denial: Known) -> Known:
         scope = outer.derivation.open_existential(outer.scope, denial, name)
@@ -266,7 +268,7 @@ def _fix(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
     return _last_conjunct(state, goal, "all", contradict)
 
 
-def _suppose(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+def _suppose(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     premise = read(state, step.text, FORMULA)
     dropped = {canonical(option) for option in disjuncts(negate(premise))}
 
@@ -281,7 +283,7 @@ def _suppose(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
     return _last_conjunct(state, goal, "", contradict)
 
 
-def _choose(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+def _choose(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     def contradict(inner: ProofState, claim: Term, denial: Known) -> Known:
         point = read(inner, step.text, claim.args[0].sort)
         known = follow(inner, conjunction(instance(claim, point)), rest)
@@ -290,7 +292,7 @@ def _choose(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
     return _last_conjunct(state, goal, "any", contradict)
 
 
-def _obtain(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+def _obtain(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     subject = read(state, step.text) if step.text else None
     if subject and subject.op == "neg":
         subject = subject.args[0]
@@ -308,9 +310,10 @@ def _obtain(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
         raise Unproved("it does not begin with `any`")
 
     def contradict(outer: ProofState, denial: Known) -> Known:
-        scope = outer.derivation.open_existential(outer.scope, existence, step.options["name"])
+        name = str(step.options["name"])
+        scope = outer.derivation.open_existential(outer.scope, existence, name)
         inner = _entered(outer, scope)
-        inner.names[step.options["name"]] = scope.var or ZERO
+        inner.names[name] = scope.var or ZERO
         inner.done.add(("opened", existence))
         inner.add(scope.assumption)
         return inner.derivation.obtain(existence, scope, _clash(inner, follow(inner, goal, rest), denial))
@@ -318,7 +321,7 @@ def _obtain(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
     return _denying(state, goal, contradict)
 
 
-def _case(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+def _case(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     def contradict(outer: ProofState, denial: Known) -> Known:
         inner = outer.assuming(read(outer, step.text, FORMULA))
         outer.add(outer.derivation.have(inner.scope, _clash(inner, follow(inner, goal, step.inner), denial)))
@@ -327,7 +330,7 @@ def _case(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
     return _denying(state, goal, contradict)
 
 
-def _by_contradiction(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+def _by_contradiction(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     def contradict(inner: ProofState, claim: Term, denial: Known) -> Known:
         inner.add(denial)
         return follow(inner, FALSE, rest)
@@ -335,7 +338,7 @@ def _by_contradiction(state: ProofState, goal: Term, step: Step, rest: Steps) ->
     return _last_conjunct(state, goal, "", contradict)
 
 
-def _induction(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
+def _induction(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     """The hypotheses that mention the variable are carried along, so the steps may assume them of `name + 1`."""
     var, start = read(state, step.text), read(state, step.options["start"])
     carried = conjunction(known.formula for known in state.stated if var in known.formula.free and not known.step)
@@ -346,7 +349,7 @@ def _induction(state: ProofState, goal: Term, step: Step, rest: Steps) -> Known:
     def guard(formula: Term) -> Known:
         if formula.op != "all":
             return require(guards, formula, "the first case, ")
-        premise = [Step("suppose", show(substitute(carried, {var: var + 1})))] if carried is not TRUE else []
+        premise = [Step("suppose", substitute(carried, {var: var + 1}))] if carried is not TRUE else []
         return follow(guards.child(), formula, [Step("fix", "", (step.text,)), *premise, *step.inner])
 
     known = state.cite("induction", {"p": inductive, "k": var, "m": start}, guard)

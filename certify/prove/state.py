@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple, TypeVar
 
 from certify.kernel import balls, rules
 from certify.kernel import polynomials as ring
@@ -17,11 +18,14 @@ from certify.kernel.notation import Macro
 from certify.kernel.sorts import BINDERS, COMPARISONS
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, ZERO, Operand, Term, conjuncts, disjuncts, lift, make, negate, subterms
+from certify.prove import library
 from certify.prove.arithmetic import GLANCE, Arithmetic, Effort
 from certify.prove.derivation import Derivation, Known, Scope
 
 Citation = dict[str, Any]
 Prove = Callable[[Term], Known | None]
+KEEP = inf
+_Kept = TypeVar("_Kept")
 
 
 def le(left: Operand, right: Operand) -> Term:
@@ -40,6 +44,12 @@ def is_comparison(formula: Term) -> bool:
     return formula.op in COMPARISONS and formula.args[0].scalar
 
 
+def statement_named(name: str) -> Statement:
+    """Of an axiom or a library lemma."""
+    fact = AXIOMS.get(name) or library.LEMMAS[name]
+    return Statement.read(fact.claim, fact.given, fact.let)
+
+
 def with_dimensions(statement: Statement, named: Mapping[str, Operand]) -> dict[Term, Term]:
     """Values by name as values by variable, with the dimensions that their sorts imply."""
     values = {var: lift(named[var.name]) for var in statement.variables if var.name in named}
@@ -50,6 +60,20 @@ def with_dimensions(statement: Statement, named: Mapping[str, Operand]) -> dict[
     return values
 
 
+class Tactic(NamedTuple):
+    """A way to reach a contradiction from a state, whose goals have been denied. It is told how hard to try."""
+
+    attempt: Callable[[ProofState, int], Known | None]
+    # For a brief, a fair and a thorough search: its budget on a copy of the state, or 0 to be passed over.
+    # With KEEP it works on the state itself, so that the later tactics have what it learnt.
+    steps: tuple[float, float, float]
+    shows_finite: bool = False  # it is also tried where the goal only says that something is finite
+
+
+# Tried on a claim before it is denied, so that what it adds to the state is sure. It may also prove the claim.
+Opening = Callable[["ProofState", Term, int], Known | None]
+
+
 @dataclass
 class Shared:
     """What all states of one proof share."""
@@ -58,6 +82,9 @@ class Shared:
     budget: Budget
     lemmas: Callable[[str], Citation | None]
     on_atom: Callable[[ProofState, Term], None]  # adds the laws that an atom always gets
+    openings: Sequence[Opening]
+    tactics: Sequence[Tactic]
+    withheld: Container[str] = ()  # library lemmas that may not be cited, while the library itself is being proved
     proved: dict[Term, list[Known]] = field(default_factory=dict)
     failed: set[Hashable] = field(default_factory=set)
     cites: dict[str, Citation] = field(default_factory=dict)
@@ -78,6 +105,7 @@ class ProofState:
         self.done: set[Hashable] = set()
         self.generation = 0
         self.falsum: Known | None = None
+        self._kept: dict[Hashable, Any] = {}
 
     def child(self, scope: Scope | None = None, goal: bool = False) -> ProofState:
         """A copy, inside the given block and with its assumption added."""
@@ -85,11 +113,22 @@ class ProofState:
         for name in ("names", "facts", "stated", "goals", "others", "atoms", "done", "arithmetic"):
             setattr(twin, name, getattr(self, name).copy())
         self.budget.spend(3)
-        twin.generation = 0
+        twin.generation, twin._kept = 0, {}
         if scope:
             twin.scope, twin.chain = scope, self.chain | {scope}
             twin.add(scope.assumption, goal=goal)
         return twin
+
+    def without_goals(self) -> ProofState:
+        """A copy in which what was denied is a fact like any other."""
+        twin = self.child()
+        twin.goals = []
+        return twin
+
+    def kept(self, key: Hashable, build: Callable[[], _Kept]) -> _Kept:
+        """Work that one tactic leaves for a later one. A copy of the state does not have it."""
+        result: _Kept = self._kept[key] if key in self._kept else self._kept.setdefault(key, build())
+        return result
 
     def assuming(self, formula: Term, goal: bool = False) -> ProofState:
         return self.child(self.derivation.assume(self.scope, formula), goal)
@@ -279,7 +318,11 @@ class ProofState:
         self, name: str, named: Mapping[str, Operand], prove: Prove, lemma: Statement | None = None
     ) -> Known | None:
         """An axiom's or a lemma's conclusion, if `prove` can supply each guard."""
-        statement = lemma or AXIOMS[name].statement
+        if not lemma and name not in AXIOMS:
+            if name in self.shared.withheld:
+                return None
+            lemma, self.shared.cites[name] = statement_named(name), library.LEMMAS[name].citation
+        statement = lemma or statement_named(name)
         values = with_dimensions(statement, named)
         guards, conclusion = rules.instantiate(statement, values)
         self.budget.spend(10)
@@ -301,8 +344,8 @@ class ProofState:
         )
 
     def law(self, name: str, /, eliminate: Term | None = None, prove: Prove | None = None, **named: Operand) -> bool:
-        """Add an instance of an axiom, if its guards are easy. An equation in it may be solved for `eliminate`."""
-        key = (name, *map(lift, named.values()))
+        """Add an instance of an axiom or lemma, if its guards are easy. An equation is solved for `eliminate`."""
+        key = (name, frozenset(with_dimensions(statement_named(name), named).items()))
         if key not in self.done:
             self.done.add(key)
             if not (known := self.cite(name, named, prove or self.probe)):

@@ -4,12 +4,14 @@ from certify.kernel.normal import canonical
 from certify.kernel.sorts import FINITE_KINDS, fits
 from certify.kernel.terms import Term, conjuncts, disjuncts, negate, subterms
 from certify.prove.derivation import Known
-from certify.prove.laws import arrays, binders, scalars
+from certify.prove.laws import arrays, binders, scalars, sums, triggered
 from certify.prove.state import ProofState, Prove, is_comparison
+from certify.prove.triggers import NEW, RELATED
 
 
 def on_atom(state: ProofState, atom: Term) -> None:
-    for topic in (scalars, arrays, binders):
+    triggered.on_atom(state, atom)
+    for topic in (scalars, arrays, sums, binders):
         topic.basic(state, atom)
     if atom.op == "var":
         state.learn_signs()
@@ -94,6 +96,8 @@ def relate(state: ProofState, prove: Prove) -> None:
     outer, state.generation = state.generation, 1
     scalars.related(state)
     arrays.related(state)
+    sums.related(state, prove)
+    triggered.in_round(state, RELATED, prove)
     binders.related(state, prove)
     state.generation = outer
     settle(state)
@@ -104,5 +108,6 @@ def extend(state: ProofState, prove: Prove) -> None:
     outer, state.generation = state.generation, 1
     scalars.tangents(state)
     arrays.introduced(state)
+    triggered.in_round(state, NEW, prove)
     state.generation = outer
     relate(state, prove)

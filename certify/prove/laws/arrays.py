@@ -1,6 +1,5 @@
 """The laws that norms and inner products get, and the use of equations between arrays."""
 
-from collections.abc import Iterator
 from itertools import combinations, product
 
 from flint import fmpq, fmpq_mat
@@ -14,36 +13,18 @@ from certify.kernel.normal import (
     combination,
     polynomial,
     term_of,
-    transposed,
     word_term,
 )
 from certify.kernel.terms import TRUE, Term, bind, fresh, make, subterms
+from certify.prove.laws.triggered import NORMS
+from certify.prove.matching import from_either_end, halves, quotient, shared_factors
 from certify.prove.state import ProofState
-
-NORMS = ("norm0", "norm1", "norm2", "norminf")
-
-
-def readings(atom: Term) -> list[Word]:
-    """An inner product as a row of factors between two vectors, from either end."""
-    (word,) = combination(atom.args[1])
-    return [(atom.args[0], *word), (word[-1], *transposed(word[:-1]), atom.args[0])]
-
-
-def halves(atom: Term) -> Iterator[tuple[Term, Term]]:
-    """Every pair of vectors whose inner product it is. A projection may go to both."""
-    start, *middle, end = readings(atom)[0]
-    for cut in range(len(middle) + 1):
-        for overlap in range(1 + (cut < len(middle) and middle[cut].op in ("proj", "diag"))):
-            yield word_term((*transposed((*middle[: cut + overlap],)), start)), word_term((*middle[cut:], end))
 
 
 def _scaled_out(state: ProofState, atom: Term) -> bool:
-    parts = combination(atom.args[0])
-    monomials = [monomial for value in parts.values() for monomial in value]
-    for factor in ring.atoms_of(dict.fromkeys(monomials, fmpq(1))):
-        if all(factor in dict(monomial) for monomial in monomials):
-            rest = {word: ring.product(value, ring.unknown(factor, -1)) for word, value in parts.items()}
-            return state.law(f"{atom.op}_scaled", eliminate=atom, c=factor, u=array_term(rest, atom.args[0]))
+    for factor in shared_factors(atom.args[0]):
+        if factor.value is None and (rest := quotient(atom.args[0], factor)):
+            return state.law(f"{atom.op}_scaled", eliminate=atom, c=factor, u=rest)
     return False
 
 
@@ -60,13 +41,8 @@ def basic(state: ProofState, atom: Term) -> None:
     arg = atom.args[0] if atom.args else atom
     if arg.op == "ones" and atom.args[-1] is arg:
         _of_ones(state, atom)
-    if atom.op == "norminf" and arg.sort.kind == "matrix":
-        state.law("largest_entry_nonnegative", A=arg)
-    elif atom.op in NORMS:
-        state.law(f"{atom.op}_nonnegative", u=arg)
-        if atom.op == "norm0":
-            state.law("norm0_bound", u=arg)
-        elif not _scaled_out(state, atom) and atom.op == "norm2":
+    if atom.op in NORMS[1:] and arg.sort.kind == "vector":
+        if not _scaled_out(state, atom) and atom.op == "norm2":
             square = canonical(make("dot", arg, arg))
             state.law("norm2_definition", eliminate=square if square.op == "dot" else None, u=arg)
     elif atom.op == "dot":
@@ -74,20 +50,6 @@ def basic(state: ProofState, atom: Term) -> None:
             if left is right:
                 state.meet(make("norm2", left))
                 state.law("norm2_definition", eliminate=atom, u=left)
-    elif atom.op == "card":
-        state.law("card_bounds", S=arg)
-        if arg.op == "complement":
-            state.law("card_complement", S=arg.args[0])
-        if arg.op in ("union", "intersection"):
-            state.law("card_union", S=arg.args[0], T=arg.args[1])
-    elif atom.op == "rank":
-        state.law("rank_bounds", A=arg)
-        if arg.op == "matmul" and canonical(make("transpose", arg.args[0])) is arg.args[1]:
-            state.law("rank_of_gram", eliminate=atom, A=arg.args[1])
-        elif arg.op == "matmul":
-            state.law("rank_product", A=arg.args[0], M=arg.args[1])
-    if atom.op == "rank" and arg.op in ("diag", "eye"):
-        state.law("rank_diagonal" if arg.op == "diag" else "rank_identity", S=arg.args[0], d=arg.sort.dims[0])
     if atom.op in (*NORMS, "dot", "card", "rank"):
         for part in subterms(atom):
             if part.op == "support":
@@ -128,7 +90,7 @@ def _over(value: ring.Polynomial, coefficient: Term) -> Term:
 def _abstracted(atom: Term, lead: Word, coefficient: Term, hole: Term) -> Term | None:
     """The atom with `hole` in place of the coefficient times the word."""
     if atom.op == "dot":
-        for start, *rest in readings(atom):
+        for start, *rest in from_either_end(atom):
             if word := _with_hole((*rest,), lead, hole):
                 return _over(ring.constant(1), coefficient) * make("dot", start, word_term(word))
         return None
@@ -265,10 +227,6 @@ def related(state: ProofState) -> None:
                 norms["norminf"].append(canonical(matrix @ vector))
     _pairs(state, "holder", norms["norm1"], norms["norminf"])
     _pairs(state, "cauchy_schwarz", norms["norm2"], norms["norm2"])
-    for atom in state.present("lambda_min"):
-        for vector in norms["norm2"]:
-            if vector.sort.dims == atom.args[0].sort.dims[1:]:
-                state.law("rayleigh", G=atom.args[0], u=vector)
 
 
 def introduced(state: ProofState) -> None:

@@ -1,24 +1,14 @@
-"""The laws that sums, suprema, probabilities and expectations get."""
+"""The laws that probabilities and expectations get."""
 
 from itertools import permutations
 
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, monomial_term, polynomial, term_of
 from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, implies, make, negate, opened
+from certify.kernel.terms import ONE, ZERO, Term, implies, make, negate
 from certify.prove.derivation import Known
-from certify.prove.laws.arrays import halves
+from certify.prove.laws.sums import functions_of, kind_of
 from certify.prove.state import ProofState, Prove
-
-
-def functions_of(binder: Term) -> dict[str, Term]:
-    """A binder's body as the function `f`, and its condition as the property `p`."""
-    var, condition, body = opened(binder)
-    return {"f": bind("lambda", var, TRUE, body), "p": bind("lambda", var, TRUE, condition)}
-
-
-def kind_of(binder: Term) -> str:
-    return binder.args[0].sort.kind
 
 
 def by_random_part(value: Term) -> list[tuple[Term, Term]]:
@@ -76,39 +66,6 @@ def basic(state: ProofState, atom: Term) -> None:
             state.law("probability_complement", A=atom.args[0])
     elif atom.op == "E":
         mean_laws(state, atom.args[0], state.lookup)
-    elif atom.op == "sum":
-        var, _, body = opened(atom)
-        size = var.sort.dims[0]
-        if kind_of(atom) == "index" and body in (ONE, var):
-            state.law("index_count" if body is ONE else "index_sum", eliminate=atom, d=size)
-        elif kind_of(atom) == "subset" and body is ONE:
-            state.law("all_subsets", eliminate=atom, d=size)
-        elif body.op == "ind" and body.args[0].op == "eq" and body.args[0].args[0].scalar:
-            sizes = (
-                [
-                    canonical(make("card", var) + sign * (body.args[0].args[0] - body.args[0].args[1]))
-                    for sign in (ONE, -ONE)
-                ]
-                if kind_of(atom) == "subset"
-                else []
-            )
-            for k in sizes:
-                if var not in k.free and k.whole:
-                    state.law("subset_count", eliminate=atom, k=k, d=size)
-
-
-def _definitions(state: ProofState) -> None:
-    """Norms and inner products as sums, once there are sums over their index."""
-    sizes = {atom.args[0].sort.dims for atom in state.present("sum") if kind_of(atom) == "index"}
-    for atom in state.present("norm0", "norm1", "norm2", "card", "dot"):
-        array = atom.args[0]
-        if atom.op == "dot":
-            for u, v in halves(atom):
-                if u.sort.dims in sizes and "unit" not in (u.op, v.op):
-                    state.law("dot_definition", u=u, v=v)
-        elif array.sort.dims in sizes:
-            name = "dot" if atom.op == "norm2" else atom.op
-            state.law(f"{name}_definition", u=array, v=array, S=array)
 
 
 def _unions(state: ProofState, event: Term) -> None:
@@ -122,10 +79,6 @@ def _unions(state: ProofState, event: Term) -> None:
 
 def related(state: ProofState, prove: Prove) -> None:
     """`prove` is a short search, for guards that are quantified."""
-    _definitions(state)
-    for atom in state.present("sum", generation=1):
-        if atom not in state.arithmetic.rewriter.images:
-            state.law(f"sum_nonnegative[{kind_of(atom)}]", prove=prove, f=functions_of(atom)["f"])
     for atom in state.present("E"):
         mean_laws(state, atom.args[0], prove)
         if state.lookup(make("finite", atom)) and atom not in state.arithmetic.rewriter.images:
@@ -138,10 +91,6 @@ def related(state: ProofState, prove: Prove) -> None:
     for first, second in permutations(events, 2):
         if state.lookup(implies(first, second)):
             state.law("inclusion", A=first, B=second)
-    for atom in state.present("sup"):
-        for point in [term for term in state.derivation.homes if term.sort == atom.args[0].sort]:
-            if state.derivation.homes[point] in state.chain:
-                state.law(f"sup_upper[{kind_of(atom)}]", prove=prove, x=point, **functions_of(atom))
 
 
 def inclusions(state: ProofState, prove: Prove) -> None:

@@ -12,6 +12,7 @@ from certify.kernel.polynomials import Polynomial
 from certify.kernel.rationals import round_to_digits
 from certify.kernel.sorts import DIMENSION, REAL
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, number
+from certify.prove.matching import quotient
 from certify.prove.state import ProofState, is_comparison, le, lt
 
 MAX_GENERATION = 7
@@ -107,7 +108,6 @@ def _compare(state: ProofState, op: str, first: Term, second: Term) -> None:
 
 def _exp(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
-    state.law("exp_positive", a=arg)
     terms = sorted(polynomial(arg).items(), key=lambda item: monomial_term(item[0]).digest)
     if len(terms) > 1:
         first = monomial_term(*terms[0])
@@ -136,18 +136,6 @@ def _common_exponentials(state: ProofState) -> None:
                 state.law("exp_multiple", eliminate=atom, a=canonical(unit * step), b=coefficient / step)
 
 
-def _abs(state: ProofState, atom: Term) -> None:
-    arg = atom.args[0]
-    state.law("abs_bounds", a=arg)
-    state.law("abs_cases", a=arg)
-    value = polynomial(arg)
-    for factor in ring.atoms_of(value):
-        if arg is not factor and all(factor in dict(monomial) for monomial in value):
-            rest = {ring.monomial_product(m, frozenset([(factor, -1)])): c for m, c in value.items()}
-            state.law("abs_product", eliminate=atom, a=factor, b=term_of(rest))
-            return
-
-
 def basic(state: ProofState, atom: Term) -> None:
     first, last = (atom.args or (atom,))[0], (atom.args or (atom,))[-1]
     match atom.op:
@@ -165,24 +153,14 @@ def basic(state: ProofState, atom: Term) -> None:
         case "exp":
             _exp(state, atom)
         case "abs":
-            _abs(state, atom)
+            for factor in [factor for factor in ring.atoms_of(polynomial(first)) if factor is not first]:
+                if rest := quotient(first, factor):
+                    state.law("abs_product", eliminate=atom, a=factor, b=rest)
+                    break
         case "pow":
             if not state.law("power_exp", eliminate=atom, a=first, b=last):
                 state.law("power_nonnegative", a=first, b=last)
                 state.law("power_of_zero", eliminate=atom, a=first, b=last)
-        case "min" | "max":
-            state.law(f"{atom.op}_bounds", a=first, b=last)
-            state.law(f"{atom.op}_cases", a=first, b=last)
-        case "ind":
-            state.law("indicator_bounds", A=first)
-            state.law("indicator_cases", A=first)
-        case "floor":
-            state.law("floor_bounds", a=first)
-        case "factorial" if first.whole:
-            state.law("factorial_positive", k=first)
-        case "binomial" if first.whole and last.whole:
-            if not state.law("binomial_positive", m=first, k=last):
-                state.law("binomial_nonnegative", m=first, k=last)
     if not atom.free and atom not in state.arithmetic.rewriter.images:
         enclose_constant(state, atom)
 

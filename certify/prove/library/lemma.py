@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from certify.prove.steps import Outline
+from certify.prove.triggers import RELATED, Trigger
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Lemma:
     let: tuple[str, ...]
     proof: Outline
     instance: dict[str, Any] | None
+    triggers: tuple[Trigger, ...] = ()
 
     @property
     def citation(self) -> dict[str, Any]:
@@ -28,6 +30,16 @@ class Shelf:
         self.lemmas: list[Lemma] = []
 
     def __call__(
-        self, name: str, claim: str, *given: str, proof: Outline = (), instance: dict[str, Any] | None = None
+        self,
+        name: str,
+        claim: str,
+        *given: str,
+        proof: Outline = (),
+        instance: dict[str, Any] | None = None,
+        on: tuple[str, ...] | str = (),
+        round: int = RELATED,
+        **options: Any,
     ) -> None:
-        self.lemmas.append(Lemma(name, claim, given, self.let, proof, instance))
+        """With `on`, the search cites the lemma unasked: see `Trigger`, which also takes the further options."""
+        triggers = (Trigger(name, on, round, **options),) if on else ()
+        self.lemmas.append(Lemma(name, claim, given, self.let, proof, instance, triggers))

@@ -1,12 +1,16 @@
 """Factoring a goal about norms and the like, after their definitions have been put in."""
 
+from functools import partial
+
 from certify.kernel import polynomials as ring
 from certify.kernel.polynomials import Polynomial
 from certify.prove.arithmetic import LIGHT
 from certify.prove.derivation import Known
 from certify.prove.inequalities import algebra
 from certify.prove.inequalities.region import Goal, Part, combined
-from certify.prove.state import ProofState, Prove
+from certify.prove.search import FAIR, briefly
+from certify.prove.state import ProofState
+from certify.prove.tactics.algebra import is_scalar
 
 MAX_TERMS = 60
 
@@ -23,9 +27,10 @@ def _expanded(state: ProofState, value: Polynomial) -> Polynomial:
     return value
 
 
-def by_factoring(state: ProofState, prove: Prove) -> Known | None:
+def by_factoring(state: ProofState, level: int) -> Known | None:
     """A contradiction from the sign of each factor, where the denied goal is a product such as t(1 − t)·Q."""
-    for denial in state.goals:
+    prove = partial(briefly, state.without_goals(), level=FAIR)
+    for denial in () if is_scalar(state) else state.goals:
         entry = state.arithmetic.entries.get(denial)
         if not entry or denial.formula.op != "lt" or len(entry.reduced) > MAX_TERMS:
             continue

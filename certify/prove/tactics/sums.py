@@ -1,16 +1,16 @@
-"""Norms, inner products and counts as sums of their terms."""
+"""Comparing sums term by term. Norms, inner products and counts are sums too."""
+
+from functools import partial
 
 from certify.kernel import polynomials as ring
-from certify.kernel.normal import monomial_term
-from certify.kernel.terms import (
-    ZERO,
-    Term,
-    instance,
-    make,
-    number,
-)
+from certify.kernel.normal import canonical, gap, monomial_term
+from certify.kernel.sorts import Sort
+from certify.kernel.terms import TRUE, ZERO, Term, bind, fresh, instance, make, number
 from certify.kernel.vocabulary import entry
-from certify.prove.laws.arrays import halves
+from certify.prove.arithmetic import LIGHT
+from certify.prove.derivation import Known
+from certify.prove.matching import halves
+from certify.prove.search import FAIR, by_arithmetic, prove
 from certify.prove.state import ProofState
 
 
@@ -45,4 +45,24 @@ def summand_of(state: ProofState, monomial: ring.Monomial, var: Term) -> Term | 
         else:
             continue
         return summand * monomial_term(ring.monomial_product(monomial, frozenset([(atom, -used)])))
+    return None
+
+
+def by_summing(state: ProofState, level: int) -> Known | None:
+    """The goal compares sums over one index: compare their terms."""
+    for goal in state.goals:
+        if goal.formula.op != "lt" or ("summed", goal) in state.done:
+            continue
+        state.done.add(("summed", goal))
+        value = gap(goal.formula)
+        atoms = [atom for atom in ring.atoms_of(value) if atom.op in ("sum", "norm0", "norm1", "norm2", "card", "dot")]
+        sorts = [a.args[0].sort if a.op == "sum" else Sort("index", a.args[0].sort.dims) for a in atoms]
+        for sort in dict.fromkeys(sorts):
+            var = fresh(sort, goal.formula)
+            summands = [(summand_of(state, monomial, var), coefficient) for monomial, coefficient in value.items()]
+            if all(summand for summand, _ in summands):
+                total = canonical(make("add", ZERO, *[summand * -weight for summand, weight in summands if summand]))
+                guard = partial(prove, state, level=min(level, FAIR))
+                if state.law(f"sum_nonnegative[{sort.kind}]", prove=guard, f=bind("lambda", var, TRUE, total)):
+                    return by_arithmetic(state, LIGHT)
     return None

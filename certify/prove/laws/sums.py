@@ -1,0 +1,84 @@
+"""The laws that finite sums and suprema get."""
+
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, gap, monomial_term, term_of
+from certify.kernel.sorts import FINITE_KINDS
+from certify.kernel.terms import ONE, TRUE, Term, bind, make, opened
+from certify.prove.matching import halves
+from certify.prove.state import ProofState, Prove
+
+
+def functions_of(binder: Term) -> dict[str, Term]:
+    """A binder's body as the function `f`, and its condition as the property `p`."""
+    var, condition, body = opened(binder)
+    return {"f": bind("lambda", var, TRUE, body), "p": bind("lambda", var, TRUE, condition)}
+
+
+def kind_of(binder: Term) -> str:
+    return binder.args[0].sort.kind
+
+
+def basic(state: ProofState, atom: Term) -> None:
+    if atom.op == "sum":
+        var, _, body = opened(atom)
+        size = var.sort.dims[0]
+        if kind_of(atom) == "index" and body in (ONE, var):
+            state.law("index_count" if body is ONE else "index_sum", eliminate=atom, d=size)
+        elif kind_of(atom) == "subset" and body is ONE:
+            state.law("all_subsets", eliminate=atom, d=size)
+        elif body.op == "ind" and body.args[0].op == "eq" and body.args[0].args[0].scalar:
+            sizes = (
+                [
+                    canonical(make("card", var) + sign * (body.args[0].args[0] - body.args[0].args[1]))
+                    for sign in (ONE, -ONE)
+                ]
+                if kind_of(atom) == "subset"
+                else []
+            )
+            for k in sizes:
+                if var not in k.free and k.whole:
+                    state.law("subset_count", eliminate=atom, k=k, d=size)
+
+
+def _definitions(state: ProofState) -> None:
+    """Norms and inner products as sums, once there are sums over their index."""
+    sizes = {atom.args[0].sort.dims for atom in state.present("sum") if kind_of(atom) == "index"}
+    for atom in state.present("norm0", "norm1", "norm2", "card", "dot"):
+        array = atom.args[0]
+        if atom.op == "dot":
+            for u, v in halves(atom):
+                if u.sort.dims in sizes and "unit" not in (u.op, v.op):
+                    state.law("dot_definition", u=u, v=v)
+        elif array.sort.dims in sizes:
+            name = "dot" if atom.op == "norm2" else atom.op
+            state.law(f"{name}_definition", u=array, v=array, S=array)
+
+
+def related(state: ProofState, prove: Prove) -> None:
+    _definitions(state)
+    for atom in state.present("sum", generation=1):
+        if atom not in state.arithmetic.rewriter.images:
+            state.law(f"sum_nonnegative[{kind_of(atom)}]", prove=prove, f=functions_of(atom)["f"])
+    for atom in state.present("sup"):
+        for point in [term for term in state.derivation.homes if term.sort == atom.args[0].sort]:
+            if state.derivation.homes[point] in state.chain:
+                state.law(f"sup_upper[{kind_of(atom)}]", prove=prove, x=point, **functions_of(atom))
+
+
+def bounded_above(denial: Term) -> list[tuple[Term, ring.Monomial]]:
+    """The suprema and largest entries that a goal bounds from above, given its negation."""
+    value = gap(denial) if denial.op in ("le", "lt") else {}
+    found = [(atom, m) for m, c in value.items() if c > 0 for atom, _ in m if atom.op in ("sup", "norminf")]
+    return sorted(found, key=lambda pair: pair[0].digest)
+
+
+def least_upper_bound(state: ProofState, denial: Term, prove: Prove) -> bool:
+    """Solve the goal for a supremum over infinitely many points, and bound each of them."""
+    for atom, monomial in bounded_above(denial):
+        if atom.op == "sup" and kind_of(atom) not in FINITE_KINDS and (atom, 1) in monomial:
+            value = gap(denial)
+            rest = term_of({m: -c for m, c in value.items() if m != monomial})
+            bound = canonical(rest / monomial_term(monomial - {(atom, 1)}, value[monomial]))
+            if state.law(f"sup_least[{kind_of(atom)}]", prove=prove, b=bound, **functions_of(atom)):
+                return True
+    return False

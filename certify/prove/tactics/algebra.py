@@ -1,0 +1,75 @@
+"""Tactics that bring in laws and weigh their products, or hand an inequality of numbers to calculus."""
+
+from functools import partial
+
+from certify.prove import laws
+from certify.prove.arithmetic import GLANCE, HEAVY, LIGHT, MODERATE, UTMOST
+from certify.prove.derivation import Known
+from certify.prove.inequalities import InequalitySearch, is_about_numbers, is_transcendental
+from certify.prove.laws.binders import inclusions
+from certify.prove.search import THOROUGH, briefly, by_arithmetic
+from certify.prove.state import ProofState
+
+_EARLY_STEPS, _CALCULUS_STEPS = 40_000, 300_000
+
+
+def is_scalar(state: ProofState) -> bool:
+    return all(is_about_numbers(goal.formula) for goal in state.goals)
+
+
+def _needs_calculus(state: ProofState) -> bool:
+    return is_scalar(state) and any(is_transcendental(goal.formula) for goal in state.goals)
+
+
+def _calculus(state: ProofState) -> InequalitySearch:
+    return state.kept(InequalitySearch, lambda: InequalitySearch(state.child()))
+
+
+def by_own_laws(state: ProofState, level: int) -> Known | None:
+    return by_arithmetic(state, GLANCE if level == THOROUGH and _needs_calculus(state) else LIGHT)
+
+
+def by_early_calculus(state: ProofState, level: int) -> Known | None:
+    search = _calculus(state) if is_scalar(state) else None  # it starts from what is known now
+    return (search.resumed(_EARLY_STEPS) or by_arithmetic(state, LIGHT)) if search and _needs_calculus(state) else None
+
+
+def relate(state: ProofState, level: int) -> Known | None:
+    laws.relate(state, partial(briefly, state))
+    return state.falsum
+
+
+def by_tangents(state: ProofState, level: int) -> Known | None:
+    if not _needs_calculus(state):
+        return None
+    laws.extend(state, partial(briefly, state))
+    return by_arithmetic(state, LIGHT)
+
+
+def by_products(state: ProofState, level: int) -> Known | None:
+    return by_arithmetic(state, MODERATE)
+
+
+def by_calculus(state: ProofState, level: int) -> Known | None:
+    return _calculus(state).resumed(min(state.budget.left * 0.7, _CALCULUS_STEPS)) if is_scalar(state) else None
+
+
+def by_inclusions(state: ProofState, level: int) -> Known | None:
+    if not state.present("P"):
+        return None
+    inclusions(state, partial(briefly, state, level=level - 1))
+    return by_arithmetic(state, LIGHT)
+
+
+def by_new_atoms(state: ProofState, level: int) -> Known | None:
+    laws.extend(state, partial(briefly, state))
+    return by_arithmetic(state, HEAVY if level == THOROUGH else MODERATE)
+
+
+def by_calculus_on_atoms(state: ProofState, level: int) -> Known | None:
+    """Norms and the like count as numbers, of which only their laws are known."""
+    return None if is_scalar(state) else InequalitySearch(state).resumed(state.budget.left)
+
+
+def by_all_products(state: ProofState, level: int) -> Known | None:
+    return by_arithmetic(state, UTMOST)

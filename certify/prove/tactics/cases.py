@@ -1,0 +1,49 @@
+"""Tactics that split on a known disjunction, such as the two cases of an absolute value."""
+
+from certify.kernel.normal import canonical
+from certify.kernel.terms import subterms
+from certify.prove import laws
+from certify.prove.arithmetic import LIGHT, MODERATE, Effort
+from certify.prove.derivation import Known
+from certify.prove.search import by_arithmetic, split
+from certify.prove.state import ProofState
+
+
+def _disjunctions(state: ProofState) -> list[Known]:
+    """Those that are still open and bear on the goal, the nearest first."""
+    near = set(state.goal_atoms()) | set(subterms(*[goal.formula for goal in state.goals]))
+    free = frozenset().union(*[goal.formula.free for goal in state.goals])
+    ranked: list[tuple[tuple[bool, ...], int, int, Known]] = []
+    for known in state.others:
+        if known.formula.op == "or" and not laws.settled(state, known):
+            inside = [term for term in subterms(canonical(known.formula)) if term.op in ("abs", "min", "max", "ind")]
+            own = max(inside, key=lambda term: term.size, default=None)
+            if not free or not known.formula.free.isdisjoint(free):
+                rank = (
+                    own not in near,
+                    own is None or own.op != "ind",
+                    known not in state.stated,
+                    own is not None and own.op == "abs",
+                )
+                ranked.append((rank, known.formula.size, len(ranked), known))
+    return [item[-1] for item in sorted(ranked)]
+
+
+def _by_splitting(state: ProofState, effort: Effort, depth: int) -> Known | None:
+    options = _disjunctions(state)
+    if not options or not depth:
+        return None
+
+    def then(inner: ProofState) -> Known | None:
+        laws.settle(inner)
+        return by_arithmetic(inner, effort) or _by_splitting(inner, effort, depth - 1)
+
+    return split(state, options[0], then)
+
+
+def by_cases(state: ProofState, level: int) -> Known | None:
+    return _by_splitting(state, LIGHT, 6 if level else 3)
+
+
+def by_many_cases(state: ProofState, level: int) -> Known | None:
+    return _by_splitting(state, MODERATE, 8)
