@@ -253,6 +253,10 @@ def test_the_table_of_lemmas_is_current():
 def test_the_manual_proves_an_example_of_every_word(tmp_path, run_certify):
     (module,) = re.findall(r"```python\n(.*?)```", (DOCS / "outlines.md").read_text(encoding="utf-8"), re.DOTALL)
     (tmp_path / "words.py").write_text(module, encoding="utf-8")
-    words = [name for name, word in inspect.getmembers(steps, inspect.isfunction) if word.__module__ == steps.__name__]
+    words = [
+        name
+        for name, word in inspect.getmembers(steps, inspect.isfunction)
+        if word.__module__ == steps.__name__ and name[0] != "_"
+    ]
     claims = run_certify("prove", tmp_path, "--json").json["claims"]
     assert {claim["id"]: claim["verdict"] for claim in claims} == {f"words.{word}": "proved" for word in words}

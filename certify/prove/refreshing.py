@@ -1,6 +1,7 @@
-"""Proving the library's lemmas, and storing their certificates."""
+"""Proving the library's lemmas, and storing their certificates: python -m certify.prove.refreshing [TOPIC ...]"""
 
 import json
+import sys
 
 from certify import files
 from certify.kernel.certificates import Certificate, Library, statement_of
@@ -46,3 +47,8 @@ def _proves(judge: Library, certificate: Certificate, statement: Statement) -> b
     except Rejected:
         return False
     return proved is not None and proved.same_as(statement)
+
+
+if __name__ == "__main__":
+    failed = refresh(Budget(), tuple(sys.argv[1:]) or TOPICS)
+    sys.exit("\n".join(f"{name}: {why}" for name, why in failed.items()) or None)
