@@ -18,8 +18,7 @@ from typing import Any, NamedTuple
 
 from certify import trials
 from certify.audit import searching, store
-from certify.audit.claims import Claim
-from certify.audit.results import Result
+from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.suite import default_suite
 from certify.audit.wording import trimmed, with_number
 from certify.checking.refuting import find_witness
@@ -96,7 +95,7 @@ def _is_small(record: dict[str, Any]) -> bool:
     return not record.get("proof") and all(int(k) <= MAX_SIZE for text in sizes for k in re.findall(r"\d+", text))
 
 
-def _stated(claim: Claim, certificate: Certificate) -> dict[str, Any]:
+def _stated(claim: ClaimRecord, certificate: Certificate) -> dict[str, Any]:
     """The claim with the certificate's constant written in."""
     heading = searching.heading(claim.statement)
     if claim.statement.hides_constant and (constant := certificate.get("constant")):
@@ -104,7 +103,7 @@ def _stated(claim: Claim, certificate: Certificate) -> dict[str, Any]:
     return heading
 
 
-def mutants_of(result: Result, seed: int) -> Iterator[Mutant]:
+def mutants_of(result: ResultRecord, seed: int) -> Iterator[Mutant]:
     certificates = store.read(result)
     records = [c[key] for c in certificates.values() for key in ("instance", "witness") if key in c]
     closed = list({repr(record): record for record in records if _is_small(record)}.values())
@@ -138,7 +137,7 @@ def mutants_of(result: Result, seed: int) -> Iterator[Mutant]:
                     yield Mutant(claim.id, kind, variant)
 
 
-def _claim(name: str) -> Claim:
+def _claim(name: str) -> ClaimRecord:
     result_id, _, part = name.partition(".")
     result = default_suite().result(result_id)
     if result is None:
@@ -181,7 +180,7 @@ def _lemmas() -> Library:
     return Library(stored, more=library.certificates)
 
 
-def is_proved(statement: Statement, origin: Claim) -> bool:
+def is_proved(statement: Statement, origin: ClaimRecord) -> bool:
     """Offer the kernel the true claim's certificate, and the prover its outline and lemmas."""
     stored = store.read(origin.result).get(origin.id, {})
     if stored.get("verdict") != "proved":

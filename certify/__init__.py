@@ -9,8 +9,13 @@ if TYPE_CHECKING:
     from certify.audit.findings import Witness as Witness
     from certify.audit.findings import error as error
     from certify.audit.findings import slip as slip
+    from certify.audit.marks import implied as implied
+    from certify.audit.marks import literal as literal
+    from certify.audit.marks import reformulated as reformulated
+    from certify.audit.marks import restored as restored
     from certify.audit.results import Context as Context
     from certify.audit.results import Result as Result
+    from certify.audit.results import link as link
     from certify.checking.decide import check as check
     from certify.prove.steps import Outline as Outline
     from certify.prove.steps import Step as Step
@@ -39,6 +44,11 @@ _HOMES = {
     "Witness": "certify.audit.findings",
     "error": "certify.audit.findings",
     "slip": "certify.audit.findings",
+    "implied": "certify.audit.marks",
+    "literal": "certify.audit.marks",
+    "reformulated": "certify.audit.marks",
+    "restored": "certify.audit.marks",
+    "link": "certify.audit.results",
     "Context": "certify.audit.results",
     "Result": "certify.audit.results",
     "Outline": "certify.prove.steps",

@@ -42,7 +42,7 @@ def write_module(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def write(name, body, settings=""):
-        imports = "from certify import Instances, Outcome, Result, Witness, error, have, slip, use\n"
+        imports = "from certify import *\n"
         path = tmp_path / f"{name}.py"
         path.write_text(f"{imports}result = Result({name!r}, 'A title', {settings})\n{textwrap.dedent(body).strip()}\n")
         return path

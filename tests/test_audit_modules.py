@@ -6,13 +6,17 @@ import sys
 import pytest
 import sympy
 
-from certify import InputError, Result, Witness, slip
+from certify import InputError, Result, Witness, implied, link, slip
 from certify.audit.suite import select
 from certify.audit.wording import trimmed, with_number
 from certify.kernel.certificates import statement_of
 from certify.kernel.statement import Statement
 
 sigma, n, r = sympy.symbols("sigma n r")
+
+
+def kinds(context):
+    return {text: mark.kind for text, mark in context.marks.items()}
 
 
 def test_declaring_parses_nothing_and_imports_no_solver():
@@ -26,11 +30,15 @@ def test_declaring_parses_nothing_and_imports_no_solver():
 
 def test_contexts_inherit_and_mark_their_hypotheses():
     result = Result("r", "t", let=["u: vector(d)"], given=["a > 0", "b > 0"], added=["c > 0"])
-    assert result.assuming("x > 0", without=["b>0"]).marked == {"a > 0": True, "c > 0": False, "x > 0": True}
+    assert kinds(result.assuming("x > 0", without=["b>0"])) == {
+        "a > 0": "literal",
+        "c > 0": "added",
+        "x > 0": "literal",
+    }
     assert (result.apart("x > 0").hypotheses, result.apart().lines) == (("x > 0",), ("u: vector(d)",))
     assert (result.afresh().hypotheses, result.afresh().lines) == ((), ())
     repair = result.statement("s", "a > 1").repair(given=["a > 2"])
-    assert (repair.id, repair.text, repair.context.marked["a > 2"]) == ("r.s_repaired", "a > 1", False)
+    assert (repair.id, repair.text, kinds(repair.context)["a > 2"]) == ("r.s_repaired", "a > 1", "added")
     assert repair.place.file == __file__
 
 
@@ -147,3 +155,66 @@ def test_a_result_that_hides_one_of_ours_is_named(write_module, run_certify):
     ran = run_certify("prove", write_module("m", "result.check('a', 'x^2 >= 0', proof=[use('lasso.cone')])"))
     assert ran.code == 2
     assert "lasso at lasso.py:2 has no part 'cone', and hides certify's own" in ran.out
+
+
+def test_a_chain_is_one_claim_for_each_link():
+    result = Result("r", "t")
+    rest = "<= b", link("== c", line=9, part="own"), implied("< d", "why")
+    links = result.chain("up", "a", *rest, line=7, where="Proof", ends=True, given=["a > 0"])
+    assert [(c.part, c.text, c.line, c.where, c.mark.kind) for c in links] == [
+        ("up_1", "a <= b", 7, "Proof, link 1", "literal"),
+        ("own", "b == c", 9, "Proof, link 2", "literal"),
+        ("up_3", "c < d", 7, "Proof, link 3", "implied"),
+    ]
+    assert (result["up"].role, result["up"].text, result["up"].context.hypotheses) == ("check", "a < d", ("a > 0",))
+    with pytest.raises(InputError, match="both up and down"):
+        result.chain("zigzag", "a", "<= b", ">= c", ends=True)
+    with pytest.raises(InputError, match="starts with its relation"):
+        result.chain("bare", "a", "b")
+
+
+PAGE = """
+'''
+>>> result["bound"].evaluate(a=1, b=1).held
+True
+'''
+from certify import *
+result = Result("page", "A title", given=["a > 0"])
+result.statement("bound", "(a + b)^2 <~ a^2 + b^2")
+result.step("square", "2*a*b <= a^2 + b^2")
+result.step("wrong", "a >= 1", fails=slip("why"))
+"""
+PROOFS = """
+from certify import *
+from ..my_page import result
+result["bound"].by(use("square"), constant="2").does_not_need("a > 0", name="sign")
+result["wrong"].refuted_by(Witness(a="1/7"))
+result.tried_on(instance=Witness(a=13, b=0))
+"""
+
+
+@pytest.fixture
+def page_with_proofs(tmp_path):
+    (tmp_path / "mine" / "proofs").mkdir(parents=True)
+    (tmp_path / "mine" / "my_page.py").write_text(PAGE)
+    (tmp_path / "mine" / "proofs" / "page.py").write_text(PROOFS)
+    return tmp_path / "mine" / "my_page.py"
+
+
+def test_proofs_are_attached_from_their_own_folder(page_with_proofs, run_certify):
+    claims = run_certify("report", page_with_proofs, "--json").claims
+    assert (claims["page.bound"]["cites"], claims["page.bound"]["constant"]) == (["page.square"], "2")
+    assert claims["page.wrong"]["witness"]["values"] == {"a": "1/7"}
+    assert "a = 13" in run_certify("explain", "page.square", page_with_proofs).out
+    script = "from mine.my_page import result; print(result['bound_does_not_need_sign'].constant)"
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=page_with_proofs.parents[1])
+    assert ran.stdout == b"2\n"
+    (page_with_proofs.parent / "proofs" / "page.py").write_text(PROOFS + "result['nothing']")
+    assert "page.py:7: page has no part 'nothing'" in run_certify("report", page_with_proofs).err
+
+
+def test_pytest_runs_the_examples_of_a_docstring(page_with_proofs):
+    (page_with_proofs.parent / "untrue.py").write_text(PAGE.replace("True", "False").replace('"page"', '"untrue"'))
+    command = [sys.executable, "-m", "pytest", "-k", "doctest", "-rA"]
+    out = subprocess.run(command, capture_output=True, text=True, cwd=page_with_proofs.parent).stdout
+    assert ("PASSED my_page.py::doctest" in out, "FAILED untrue.py::doctest" in out) == (True, True)

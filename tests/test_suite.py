@@ -98,7 +98,9 @@ def test_the_statements_have_their_verdicts(claims):
 
 
 def test_a_statement_gains_only_the_sign_of_sigma_and_the_range_of_delta(claims):
-    marked = [claims[name].claim.context.marked for name in STATEMENTS]
+    marked = [
+        {text: mark.kind != "added" for text, mark in claims[name].claim.context.marks.items()} for name in STATEMENTS
+    ]
     assert {text for each in marked for text, printed in each.items() if not printed} == {"sigma > 0", "0 < delta < 1"}
 
 

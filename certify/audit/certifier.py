@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from certify.audit import searching, store
-from certify.audit.claims import PROBES, Claim
 from certify.audit.findings import Witness
-from certify.audit.results import Result
+from certify.audit.records import PROBES, ClaimRecord, ResultRecord
 from certify.audit.suite import Suites
 from certify.audit.wording import trimmed, with_number
 from certify.kernel import fields
@@ -35,7 +34,7 @@ class Settled:
 
     certificate: Certificate | None = None
     checked: Checked | None = None
-    cites: list[Claim] = field(default_factory=list)  # the claims that the certificate rests on directly
+    cites: list[ClaimRecord] = field(default_factory=list)  # the claims that the certificate rests on directly
     searched: bool = False
     seconds: float = 0.0
     unsettled: str = ""  # why the search gave no certificate
@@ -58,7 +57,7 @@ def _general_lemmas() -> Iterable[Certificate]:
     return certificates()
 
 
-def wants_certificate(claim: Claim) -> bool:
+def wants_certificate(claim: ClaimRecord) -> bool:
     if claim.fails:
         return claim.fails.witness is not None or not claim.fails.evidence
     return not (claim.quoted or claim.unproved or (claim.checker and not claim.proof))
@@ -75,19 +74,19 @@ class Certifier:
         suites: Suites,
         *,
         refresh: bool = False,
-        again: Iterable[Claim] = (),
+        again: Iterable[ClaimRecord] = (),
         ahead: bool = False,
         stored_only: bool = False,
-        on_settled: Callable[[Claim, Settled], None] = lambda claim, settled: None,
+        on_settled: Callable[[ClaimRecord, Settled], None] = lambda claim, settled: None,
     ) -> None:
         self.suites, self.refresh, self.again, self.ahead = suites, refresh, set(again), ahead
         self.stored_only, self.on_settled = stored_only, on_settled
         self.library = Library(more=_general_lemmas)
-        self._settled: dict[Claim, Settled] = {}
-        self._stored: dict[Result, dict[str, Certificate] | Rejected] = {}
-        self._open: list[Claim] = []
+        self._settled: dict[ClaimRecord, Settled] = {}
+        self._stored: dict[ResultRecord, dict[str, Certificate] | Rejected] = {}
+        self._open: list[ClaimRecord] = []
 
-    def settle(self, claim: Claim) -> Settled:
+    def settle(self, claim: ClaimRecord) -> Settled:
         if claim in self._open:
             circle = [*self._open[self._open.index(claim) :], claim]
             raise InputError(f"the citations are circular: {' → '.join(link.id for link in circle)}")
@@ -105,21 +104,21 @@ class Certifier:
             self.on_settled(claim, settled)
         return self._settled[claim]
 
-    def rests_on(self, claim: Claim) -> list[Claim]:
+    def rests_on(self, claim: ClaimRecord) -> list[ClaimRecord]:
         """Every claim that the certificate cites, at any remove."""
         found = list(self.settle(claim).cites)
         for cited in found:
             found += [further for further in self.settle(cited).cites if further not in found]
         return found
 
-    def refute(self, claim: Claim, record: dict[str, Any], verdict: str = "refuted") -> Settled | None:
+    def refute(self, claim: ClaimRecord, record: dict[str, Any], verdict: str = "refuted") -> Settled | None:
         """The kernel's word on a counterexample that a numeric checker found."""
         try:
             return self._accepted(claim, searching.plain_refutation(claim.statement, record, verdict))
         except Rejected:
             return None
 
-    def _settle(self, claim: Claim) -> Settled:
+    def _settle(self, claim: ClaimRecord) -> Settled:
         try:
             _validate(claim)
         except ShapeError as error:
@@ -147,7 +146,7 @@ class Certifier:
             settled.problem = settled.problem or rejection
         return settled
 
-    def _misshapen(self, claim: Claim, error: ShapeError) -> Settled:
+    def _misshapen(self, claim: ClaimRecord, error: ShapeError) -> Settled:
         if claim.purpose or (claim.fails and claim.fails.witness):
             raise error
         lines = {"claim": claim.text, "given": list(claim.context.hypotheses), "let": list(claim.context.lines)}
@@ -157,11 +156,11 @@ class Certifier:
         except Rejected:
             raise error from None
 
-    def _cited(self, claim: Claim, names: Iterable[str]) -> dict[str, Claim]:
+    def _cited(self, claim: ClaimRecord, names: Iterable[str]) -> dict[str, ClaimRecord]:
         found = {name: self.suites.cited(name, claim) for name in names if name not in AXIOMS}
         return {name: other for name, other in found.items() if other}
 
-    def _from_store(self, claim: Claim) -> Settled | None:
+    def _from_store(self, claim: ClaimRecord) -> Settled | None:
         """None if the certificate is missing or stale. Raises Rejected if it is current and wrong."""
         if claim.result not in self._stored:
             try:
@@ -186,11 +185,11 @@ class Certifier:
             return None
         return self._accepted(claim, certificate)
 
-    def _accepted(self, claim: Claim, certificate: Certificate) -> Settled:
+    def _accepted(self, claim: ClaimRecord, certificate: Certificate) -> Settled:
         checked = self.library.check(certificate)
         return Settled(certificate, checked, list(dict.fromkeys(self._cited(claim, checked.lemmas).values())))
 
-    def _searched(self, claim: Claim, cited: dict[str, Claim]) -> Settled:
+    def _searched(self, claim: ClaimRecord, cited: dict[str, ClaimRecord]) -> Settled:
         missing = ", ".join(dict.fromkeys(c.id for c in cited.values() if self.settle(c).verdict != "proved"))
         blocked = Settled(unsettled=f"it cites what is not proved: {missing}", blocked=True)
         if missing and not self.ahead:
@@ -235,14 +234,14 @@ class Certifier:
         refuted = self._attempt(claim, partial(searching.look_for_refutation, steps=searching.STEPS_TO_REFUTE))
         return refuted or self._attempt(claim, searching.find_contradiction) or Settled(unsettled=unsettled)
 
-    def _attempt(self, claim: Claim, search: Callable[[Statement], Certificate]) -> Settled | None:
+    def _attempt(self, claim: ClaimRecord, search: Callable[[Statement], Certificate]) -> Settled | None:
         """A search for what the module does not ask for, so its failure needs no explanation."""
         try:
             return self._new(claim, search(claim.statement))
         except Exception:
             return None
 
-    def _new(self, claim: Claim, found: Certificate) -> Settled:
+    def _new(self, claim: ClaimRecord, found: Certificate) -> Settled:
         certificate: Certificate = found | {"source": _source(claim)}
         plain = Statement.read(certificate["claim"], certificate["given"], certificate["let"])
         if not plain.same_as(claim.statement):
@@ -252,7 +251,7 @@ class Certifier:
         except Rejected:
             return self._accepted(claim, certificate)
 
-    def _citation(self, other: Claim) -> dict[str, Any]:
+    def _citation(self, other: ClaimRecord) -> dict[str, Any]:
         """In the words of its certificate, by which the kernel looks a lemma up."""
         certificate = self.settle(other).certificate
         statement = statement_of(certificate | {"constant": ""}) if certificate else other.statement
@@ -261,7 +260,7 @@ class Certifier:
             raise InputError(f"{other.id} is not proved and declares no constant, so it cannot be cited")
         return searching.heading(trimmed(statement), constant)
 
-    def _judged(self, claim: Claim, settled: Settled) -> Settled:
+    def _judged(self, claim: ClaimRecord, settled: Settled) -> Settled:
         """Note where the kernel's verdict is not what the module says."""
         if settled.verdict in FAILING and not claim.fails:
             settled.problem = f"it is {settled.verdict}, and its module records no finding"
@@ -276,7 +275,7 @@ class Certifier:
         return settled
 
 
-def _validate(claim: Claim) -> None:
+def _validate(claim: ClaimRecord) -> None:
     statement, constant = claim.statement, claim.declared_constant
     if claim.purpose == "printed" and not statement.hides_constant:
         raise InputError('the claim has no <~; give that form as scaled="a <~ b"')
@@ -295,7 +294,7 @@ def _validate(claim: Claim) -> None:
             raise InputError(str(error)) from None
 
 
-def _speaks_of(certificate: Certificate, claim: Claim) -> bool:
+def _speaks_of(certificate: Certificate, claim: ClaimRecord) -> bool:
     """Whether the certificate has the claim's statement, and the constant or witness that the module gives."""
     try:
         if not statement_of(certificate | {"constant": ""}).same_as(claim.statement):
@@ -318,6 +317,6 @@ def _same_witness(certificate: Certificate, witness: Witness | None) -> bool:
     return all(stored.get(key, {}) == witness.record().get(key, {}) for key in ("law", "values"))
 
 
-def _source(claim: Claim) -> str:
+def _source(claim: ClaimRecord) -> str:
     """A digest of the outline, by which `prove` sees that it has changed. No verdict rests on it."""
     return sha256(repr(tuple(searching.outline_of(claim))).encode()).hexdigest()[:8]

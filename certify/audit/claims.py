@@ -2,54 +2,32 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, cast
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self, Unpack, cast
 
-from certify.audit.findings import Finding, Outcome, Witness
+from certify.audit.findings import Finding, Witness
+from certify.audit.marks import Marked, mark_of
+from certify.audit.records import (
+    PRINTED_ROLES,
+    Checker,
+    ClaimRecord,
+    Expression,
+    Guarantee,
+    Place,
+    ResultRecord,
+    Sampling,
+    Scope,
+    Setting,
+    listed,
+    refuse_bad_name,
+    refuse_unknown_options,
+)
 from certify.kernel.errors import InputError
-from certify.prove.spelling import as_notation
-from certify.prove.steps import Outline
+from certify.prove.steps import Outline, Step
 
-if TYPE_CHECKING:
-    from certify.audit.results import Context, Result
-    from certify.kernel.statement import Statement
-    from certify.trials import Instances
-
-Expression = Any  # a sympy expression, or text in the notation
-Let = Sequence[str | Mapping[str, Expression]]
-Checker = Callable[[int, int], Outcome]  # called with the seed and the effort: 1, or more in a deep run
-# These pin a claim's constant and hypotheses. They are certified like claims, and reported with the one they probe.
-PROBES = ("lower", "needs", "does_not_need")
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        path = Path(self.file)
-        return f"{path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}:{self.line}"
-
-    @staticmethod
-    def of_caller() -> Place:
-        frame = sys._getframe(1)
-        while frame.f_back and frame.f_globals.get("__package__") == __package__:
-            frame = frame.f_back
-        return Place(frame.f_code.co_filename, frame.f_lineno)
-
-
-class Setting(TypedDict, total=False):
-    """How a context, or a single claim, differs from the context around it."""
-
-    let: Let
-    added: Sequence[str]
-    without: Sequence[str]
-    instance: Witness | None
-    instances: Instances | None
+_KINDS: dict[str, type] = {"line": int, "where": str, "note": str, "scaled": str, "unproved": str}
+_FIELDS = {"constant": "declared_constant", "bound": "declared_bound"}
 
 
 class Options(Setting, total=False):
@@ -66,72 +44,82 @@ class Options(Setting, total=False):
     checker: Checker | None
 
 
-class Guarantee(NamedTuple):
-    """A proved claim that `design` evaluates for a user's matrix. `bound` and `tau` are names from `let`, or sympy."""
+def declare(result: ResultRecord, context: Scope, part: str, role: str, text: str, options: Options) -> Claim:
+    refuse_unknown_options(options, list(Options.__annotations__))
+    refuse_bad_name(part, "part")
+    if part in result.claims:
+        raise InputError(f"{result.id}.{part} is declared twice")
+    if not isinstance(text, str):
+        raise InputError("a claim is text in the notation; splice sympy objects in through `let`")
+    fields: dict[str, Any] = {_FIELDS.get(name, name): value for name, value in options.items()}
+    if not isinstance(fields.get("fails"), Finding | None):
+        raise InputError("`fails` takes slip(why, witness) or error(why, witness)")
+    listed(fields.get("proof", ()), "proof")
+    for name, kind in _KINDS.items():
+        if not isinstance(fields.get(name, kind()) or kind(), kind):
+            raise InputError(f"`{name}` takes {'a whole number' if kind is int else 'text'}, not {fields[name]!r}")
+    setting: Any = {name: fields.pop(name) for name in Setting.__annotations__ if name in fields}
+    given = listed(fields.pop("given", ()), "given")
+    if role in ("repair", "sharper", "reading"):  # the document prints none of their further hypotheses
+        given, setting["added"] = (), (*given, *listed(setting.get("added", ()), "added"))
+    if role not in PRINTED_ROLES and isinstance(text, Marked):
+        raise InputError(f"a {role} is not in the document, so it takes no mark; say what it is with note=")
+    mark = mark_of(text) if role in PRINTED_ROLES else None
+    claim = Claim(result, Scope(context, given, setting), part, role, str(text), Place.of_caller(), mark, **fields)
+    result.claims[part] = claim
+    return claim
 
-    claim: Claim
-    label: str
-    estimator: str
-    bound: Expression
-    tau: Expression
-    printed: bool
 
-
-@dataclass(eq=False, repr=False)
-class Claim:
-    context: Context
-    part: str
-    role: str
-    text: str
-    place: Place
-    line: int | None = None
-    where: str = ""
-    note: str = ""
-    proof: Outline = ()
-    declared_constant: Expression = None
-    declared_bound: Expression = None
-    scaled: str = ""
-    fails: Finding | None = None
-    unproved: str = ""
-    checker: Checker | None = None
-    quoted: bool = False  # words from the literature, not notation
-    parent: Claim | None = None
-    purpose: str = ""  # "printed" or one of PROBES
-    label: str = ""  # the reading of a printed constant, or the hypothesis that a probe drops
-    children: list[Claim] = field(default_factory=list)
-
-    def __repr__(self) -> str:
-        return f"<Claim {self.id}>"
-
-    @property
-    def result(self) -> Result:
-        return self.context.result
-
-    @property
-    def id(self) -> str:
-        return f"{self.result.id}.{self.part}"
-
-    @property
-    def root(self) -> Claim:
-        """The claim that this one repairs, sharpens or probes, at any remove; or itself."""
-        return self.parent.root if self.parent else self
-
+class Claim(ClaimRecord):
     def repair(
-        self,
-        claim: str | None = None,
-        *,
-        part: str = "",
-        context: Context | None = None,
-        **options: Unpack[Options],
+        self, claim: str | None = None, *, part: str = "", context: Scope | None = None, **options: Unpack[Options]
     ) -> Claim:
         """The line as it should read. With no claim, the same words under other hypotheses."""
         return self._child(part or f"{self.part}_repaired", "repair", claim or self.text, context, options)
 
+    def reading(
+        self,
+        part: str,
+        label: str,
+        claim: str | None = None,
+        *,
+        context: Scope | None = None,
+        **options: Unpack[Options],
+    ) -> Claim:
+        """Another way to understand the printed line. It is judged beside it, and never held against the document."""
+        return self._child(part, "reading", claim or self.text, context, options, label=label)
+
     def sharper(
-        self, part: str, claim: str | None = None, *, context: Context | None = None, **options: Unpack[Options]
+        self, part: str, claim: str | None = None, *, context: Scope | None = None, **options: Unpack[Options]
     ) -> Claim:
         """A stronger form. With no claim, the same one with a smaller constant."""
         return self._child(part, "sharper", claim or self.scaled or self.text, context, options)
+
+    def by(self, *outline: Step | str, constant: Expression = None) -> Self:
+        """Attach the outline of the proof, and perhaps the constant that it reaches."""
+        if self.proof or self.fails:
+            raise InputError(f"{self.id} already has {'an outline' if self.proof else 'a finding against it'}")
+        self.proof = outline
+        if constant is not None:
+            self.declared_constant = constant
+        return self
+
+    def refuted_by(self, witness: Witness | None = None, *, evidence: Sequence[Witness] = ()) -> Self:
+        """Attach the counterexample to the finding that the claim was declared with."""
+        if self.fails is None:
+            raise InputError(f"{self.id} has no finding; declare it with fails=slip(why) or fails=error(why)")
+        self.fails = replace(self.fails, witness=witness, evidence=tuple(evidence))
+        return self
+
+    def tried_on(self, **sampling: Unpack[Sampling]) -> Self:
+        """Attach `instance` or `instances`."""
+        self.context.tried_on(**sampling)
+        return self
+
+    def derived(self, *outline: Step | str) -> Claim:
+        """The claim again, proved from the printed lines, where its own proof goes another way."""
+        options: Options = {"proof": outline, "constant": None if self.scaled else self.declared_constant}
+        return self._child(f"{self.part}_derived", "check", self.text, None, options, "derived")
 
     def yields(
         self,
@@ -140,32 +128,36 @@ class Claim:
         *,
         label: str = "",
         part: str = "",
-        context: Context | None = None,
+        context: Scope | None = None,
         **setting: Unpack[Setting],
     ) -> Claim:
         """The constant that the printed proof yields. The outline must cite that proof's own lines.
 
-        A second reading carries a label.
+        Where that proof can be read in two ways, the second has a label that says how.
         """
         options = cast(Options, {"constant": constant, "proof": proof, **setting})
-        part = part or self._numbered("printed")
+        part = part or self._part_for("printed")
         return self._child(part, "check", self.scaled or self.text, context, options, "printed", label)
 
-    def false_below(self, constant: Expression, witness: Witness) -> Claim:
+    def false_below(self, constant: Expression, witness: Witness, *, name: str = "") -> Claim:
         """One instance at which the claim fails with this number for its constant."""
         options: Options = {"constant": constant, "fails": Finding("error", "", witness)}
-        return self._child(self._numbered("lower"), "check", self.scaled or self.text, None, options, "lower")
+        return self._child(self._part_for("lower", name), "check", self.scaled or self.text, None, options, "lower")
 
-    def needs(self, hypothesis: str, witness: Witness | None = None, *, instead: Sequence[str] = ()) -> Claim:
+    def needs(
+        self, hypothesis: str, witness: Witness | None = None, *, instead: Sequence[str] = (), name: str = ""
+    ) -> Claim:
         """A counterexample once the hypothesis is dropped, or weakened to `instead`."""
         options: Options = {"without": [hypothesis], "added": instead, "fails": Finding("error", "", witness)}
-        return self._child(self._numbered("needs"), "check", self.text, None, options, "needs", hypothesis)
+        return self._child(self._part_for("needs", name), "check", self.text, None, options, "needs", hypothesis)
 
-    def does_not_need(self, hypothesis: str, *, proof: Outline | None = None, constant: Expression = None) -> Claim:
+    def does_not_need(
+        self, hypothesis: str, *, proof: Outline | None = None, constant: Expression = None, name: str = ""
+    ) -> Claim:
         """A proof without the hypothesis: by default the claim's own outline and constant."""
         options: Options = {"without": [hypothesis], "proof": self.proof if proof is None else proof}
         options["constant"] = self.declared_constant if constant is None and not self.scaled else constant
-        part = self._numbered("does_not_need")
+        part = self._part_for("does_not_need", name)
         return self._child(part, "check", self.text, None, options, "does_not_need", hypothesis)
 
     def guarantee(
@@ -176,43 +168,30 @@ class Claim:
         self.result.guarantees.append(Guarantee(self, label, estimator, bound, tau, printed))
         return self
 
-    def _numbered(self, purpose: str) -> str:
+    def _part_for(self, purpose: str, name: str = "") -> str:
         earlier = sum(child.purpose == purpose for child in self.children)
-        return f"{self.part}_{purpose}" + (f"_{earlier + 1}" if earlier else "")
+        return f"{self.part}_{purpose}" + (f"_{name or earlier + 1}" if name or earlier else "")
 
     def _child(
         self,
         part: str,
         role: str,
         text: str,
-        context: Context | None,
+        context: Scope | None,
         options: Options,
         purpose: str = "",
         label: str = "",
     ) -> Claim:
-        inherited: Options = {"where": self.where, "line": self.line if role == "repair" else None}
+        same_line = role in ("repair", "reading")
+        inherited: Options = {"where": self.where, "line": self.line if same_line else None}
         if text in (self.text, self.scaled):
             inherited["bound"] = self.declared_bound
-        if role == "repair" and text == self.text and self.scaled:
+        if same_line and text == self.text and self.scaled:
             inherited |= {"scaled": self.scaled, "constant": self.declared_constant}
-        child = (context or self.context).declare(part, role, text, inherited | options)
-        child.parent, child.purpose, child.label = self, purpose, label
+        child = declare(self.result, context or self.context, part, role, text, inherited | options)
+        child.parent, child.purpose, child.label = self, purpose, str(label)
         self.children.append(child)
         return child
-
-    @cached_property
-    def statement(self) -> Statement:
-        """The claim as the kernel reads it."""
-        from certify.kernel.statement import Statement
-
-        return Statement.read(self.wording, self.context.hypotheses, self.context.lines)
-
-    @cached_property
-    def wording(self) -> str:
-        """The text that is certified. A lower bound on a constant has that number written in."""
-        from certify.audit.wording import with_number
-
-        return with_number(self.text, as_notation(self.declared_constant)) if self.purpose == "lower" else self.text
 
     @property
     def bound(self) -> Expression:
@@ -224,15 +203,17 @@ class Claim:
     @property
     def constant(self) -> Expression:
         """The constant that the module declares for this claim, as a sympy number, or None."""
-        from certify.audit.symbolic import as_sympy
+        from certify.audit.symbolic import constant_in_sympy
 
-        return None if self.declared_constant is None else as_sympy(self.declared_constant, self.context)
+        self.result.load_proofs()
+        return constant_in_sympy(self)
 
     @property
     def constants(self) -> dict[str, Expression]:
         """The `printed`, `proved` and `lower` constants that the module declares, as sympy numbers."""
         from certify.audit.symbolic import declared_constants
 
+        self.result.load_proofs()
         return declared_constants(self)
 
     def evaluate(self, values: Mapping[str, object] | None = None, /, **named: object) -> Any:
@@ -241,4 +222,5 @@ class Claim:
             raise InputError(f"{self.id} is quoted in words, so there is nothing to evaluate")
         from certify.audit.numeric import evaluate_claim
 
+        self.result.load_proofs()
         return evaluate_claim(self, {**(values or {}), **named})

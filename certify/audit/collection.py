@@ -1,14 +1,15 @@
 """Each claim of a theorem module as a pytest test, under its id."""
 
+import doctest
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
 
 from certify.audit.certifier import Certifier
-from certify.audit.claims import Claim
-from certify.audit.results import Result
+from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.runner import audit
 from certify.audit.suite import Mistake, Selection, Suites
 from certify.audit.verdicts import Judged
@@ -19,9 +20,9 @@ class _Session:
 
     def __init__(self) -> None:
         self.certifier = Certifier(Suites())
-        self._audited: dict[Result, dict[Claim, Judged]] = {}
+        self._audited: dict[ResultRecord, dict[ClaimRecord, Judged]] = {}
 
-    def judged(self, claim: Claim) -> Judged:
+    def judged(self, claim: ClaimRecord) -> Judged:
         if claim.result not in self._audited:
             selection = Selection(self.certifier.suites, {claim.result: list(claim.result.claims.values())})
             self._audited[claim.result] = audit(selection, certifier=self.certifier).results[0].judged
@@ -37,8 +38,28 @@ def tests_of(module: pytest.File) -> Iterator[pytest.Item]:
     for result in suite.load(file):
         for claim in result.claims.values():
             yield ClaimTest.from_parent(module, name=claim.id, claim=claim)
+    if (loaded := suite.modules.get(file)) and ">>>" in (loaded.__doc__ or ""):
+        yield ExampleTest.from_parent(module, name="doctest", module=loaded)
     if file in suite.mistakes:  # a failing test, since an error in collection would stop the other modules
         yield ImportTest.from_parent(module, name="import", mistake=suite.mistakes[file])
+
+
+class ExampleTest(pytest.Item):
+    """The examples in a module's docstring, which see the module's names."""
+
+    def __init__(self, *, module: ModuleType, **options: Any) -> None:
+        super().__init__(**options)
+        self.module = module
+
+    def runtest(self) -> None:
+        text, names = self.module.__doc__ or "", dict(vars(self.module))
+        examples = doctest.DocTestParser().get_doctest(text, names, self.path.name, str(self.path), 0)
+        said: list[str] = []
+        if doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS).run(examples, out=said.append).failed:
+            pytest.fail("".join(said), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"the examples of {self.path.name}"
 
 
 class ImportTest(pytest.Item):
@@ -56,7 +77,7 @@ class ImportTest(pytest.Item):
 class ClaimTest(pytest.Item):
     """Passes if the claim holds, or fails just as its module records. One that is undecided is skipped."""
 
-    def __init__(self, *, claim: Claim, **options: Any) -> None:
+    def __init__(self, *, claim: ClaimRecord, **options: Any) -> None:
         super().__init__(**options)
         self.claim = claim
 

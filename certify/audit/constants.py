@@ -1,14 +1,13 @@
 """Each constant from both sides: what the printed proof yields, the least that is proved, and where it is false."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from flint import fmpq
 
 from certify.audit.certifier import Settled
-from certify.audit.claims import Claim
-from certify.audit.results import Result
+from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.suite import Selection
 from certify.kernel import balls
 from certify.kernel.errors import InputError
@@ -26,10 +25,10 @@ SHARP_WITHIN = fmpq(101, 100)
 class Family:
     """The claims about one bound, which differ in their constants alone."""
 
-    root: Claim
-    forms: list[Claim] = field(default_factory=list)
-    printed: list[Claim] = field(default_factory=list)
-    lower: list[Claim] = field(default_factory=list)
+    root: ClaimRecord
+    forms: list[ClaimRecord] = field(default_factory=list)
+    printed: list[ClaimRecord] = field(default_factory=list)
+    lower: list[ClaimRecord] = field(default_factory=list)
 
     @property
     def shown(self) -> bool:
@@ -37,7 +36,7 @@ class Family:
 
 
 class Figure(NamedTuple):
-    claim: Claim
+    claim: ClaimRecord
     text: str  # in the notation
     rounding: Rounding  # the direction in which it stays true
 
@@ -62,7 +61,7 @@ class Figure(NamedTuple):
 @dataclass
 class Row:
     id: str
-    about: Claim  # the statement, or the repair of it that these figures speak of
+    about: ClaimRecord  # the statement, or the repair of it that these figures speak of
     stated: Figure | None
     readings: list[Figure]  # what the printed proof yields
     proved: Figure | None
@@ -85,15 +84,9 @@ class Row:
         return bool(self.proved and self.lower and self.proved.value <= SHARP_WITHIN * self.lower.value)
 
 
-def _with_descendants(claim: Claim) -> Iterator[Claim]:
-    yield claim
-    for child in claim.children:
-        yield from _with_descendants(child)
-
-
-def _bound_in(claim: Claim) -> Term | None:
+def _bound_in(claim: ClaimRecord) -> Term | None:
     """The conclusion with its constant left open, if it has one."""
-    if claim.quoted or claim.purpose in ("needs", "does_not_need"):
+    if claim.quoted or claim.purpose in ("needs", "does_not_need", "derived"):
         return None
     try:
         statement = Statement.read(claim.scaled or claim.text, claim.context.hypotheses, claim.context.lines)
@@ -102,11 +95,11 @@ def _bound_in(claim: Claim) -> Term | None:
         return None
 
 
-def families(roots: Sequence[Claim]) -> list[Family]:
-    found: dict[tuple[Claim, Term], Family] = {}
+def families(roots: Sequence[ClaimRecord]) -> list[Family]:
+    found: dict[tuple[ClaimRecord, Term], Family] = {}
     for root in roots:
-        for claim in _with_descendants(root):
-            if (bound := _bound_in(claim)) is not None:
+        for claim in root.with_descendants():
+            if claim.root is root and (bound := _bound_in(claim)) is not None:
                 family = found.setdefault((root, bound), Family(root))
                 {"printed": family.printed, "lower": family.lower, "": family.forms}[claim.purpose].append(claim)
     return sorted(found.values(), key=lambda family: (roots.index(family.root), not family.lower))
@@ -114,20 +107,20 @@ def families(roots: Sequence[Claim]) -> list[Family]:
 
 def narrowed(selection: Selection) -> Selection:
     """Only the claims that the table of constants is made from."""
-    claims: dict[Result, list[Claim]] = {}
+    claims: dict[ResultRecord, list[ClaimRecord]] = {}
     for result, chosen in selection.claims.items():
-        shown = [family for family in families([claim for claim in chosen if claim.parent is None]) if family.shown]
+        shown = [family for family in families([claim for claim in chosen if claim.root is claim]) if family.shown]
         claims[result] = [claim for family in shown for claim in (*family.forms, *family.printed, *family.lower)]
         claims[result] += [claim for claim in chosen if _unreadable(claim)]
     return replace(selection, claims=claims)
 
 
-def _unreadable(claim: Claim) -> bool:
+def _unreadable(claim: ClaimRecord) -> bool:
     """Such a claim is audited too, so that a mistake in it is reported rather than passed over."""
     return claim.purpose in ("printed", "lower") and _bound_in(claim) is None
 
 
-def rows(claims: Sequence[Claim], settle: Callable[[Claim], Settled]) -> list[Row]:
+def rows(claims: Sequence[ClaimRecord], settle: Callable[[ClaimRecord], Settled]) -> list[Row]:
     """A row for each bound of a statement, and for any other whose constant the module pins."""
     table: dict[str, Row] = {}
     for family in families(list(dict.fromkeys(claim.root for claim in claims))):
@@ -141,8 +134,8 @@ def rows(claims: Sequence[Claim], settle: Callable[[Claim], Settled]) -> list[Ro
     return list(table.values())
 
 
-def _row(family: Family, settle: Callable[[Claim], Settled]) -> Row:
-    def certified(claims: list[Claim], verdict: str) -> list[Figure]:
+def _row(family: Family, settle: Callable[[ClaimRecord], Settled]) -> Row:
+    def certified(claims: list[ClaimRecord], verdict: str) -> list[Figure]:
         accepted = [claim for claim in claims if settle(claim).verdict == verdict and not settle(claim).problem]
         rounding: Rounding = "up" if verdict == "proved" else "down"
         return [Figure(c, settle(c).constant or as_notation(c.declared_constant), rounding) for c in accepted]

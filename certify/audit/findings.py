@@ -47,21 +47,26 @@ class Finding:
     why: str
     witness: Witness | None = None
     evidence: tuple[Witness, ...] = ()
+    follows: str = ""  # the finding that is its cause, named as an outline would cite it
 
     def __post_init__(self) -> None:
         offered = [*self.evidence, *([] if self.witness is None else [self.witness])]
-        if not isinstance(self.why, str) or not all(isinstance(one, Witness) for one in offered):
-            raise InputError("a finding takes its reason as text, and then values as Witness(x=1, ...)")
+        if (
+            not isinstance(self.why, str)
+            or not isinstance(self.follows, str)
+            or not all(isinstance(one, Witness) for one in offered)
+        ):
+            raise InputError("a finding takes its reason and `follows` as text, and values as Witness(x=1, ...)")
 
 
-def slip(why: str, witness: Witness | None = None, *, evidence: Sequence[Witness] = ()) -> Finding:
+def slip(why: str, witness: Witness | None = None, *, evidence: Sequence[Witness] = (), follows: str = "") -> Finding:
     """The line fails as printed, probably by a slip of the pen. With no witness, the refuter looks for one."""
-    return Finding("slip", why, witness, tuple(evidence))
+    return Finding("slip", why, witness, tuple(evidence), follows)
 
 
-def error(why: str, witness: Witness | None = None, *, evidence: Sequence[Witness] = ()) -> Finding:
+def error(why: str, witness: Witness | None = None, *, evidence: Sequence[Witness] = (), follows: str = "") -> Finding:
     """The line is a mathematical error. `evidence` lists closed instances whose ratios are computed and shown."""
-    return Finding("error", why, witness, tuple(evidence))
+    return Finding("error", why, witness, tuple(evidence), follows)
 
 
 @dataclass(frozen=True)

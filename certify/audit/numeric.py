@@ -16,8 +16,8 @@ import click
 
 import certify
 from certify import trials
-from certify.audit.claims import Claim
 from certify.audit.findings import Outcome
+from certify.audit.records import ClaimRecord
 from certify.audit.searching import constant_of, heading
 from certify.files import Kind, write
 from certify.kernel.certificates import statement_of
@@ -94,7 +94,7 @@ def _of_simulation(simulation: trials.Simulation) -> Evidence:
     )
 
 
-def run_own_checker(claim: Claim, seed: int, effort: int, journal: Journal | None = None) -> Evidence:
+def run_own_checker(claim: ClaimRecord, seed: int, effort: int, journal: Journal | None = None) -> Evidence:
     """It runs in this process, since other workers may not have the module."""
     key = claim.id, seed, effort, Path(claim.place.file).read_bytes()
     if journal and (kept := journal.read(key)):
@@ -169,7 +169,7 @@ def _code_digest() -> str:
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def evaluate_claim(claim: Claim, values: Mapping[str, object]) -> trials.Evaluation:
+def evaluate_claim(claim: ClaimRecord, values: Mapping[str, object]) -> trials.Evaluation:
     """A `<~` is evaluated with the constant that the module declares, or else with the one that is proved."""
     constant = constant_of(claim)
     if claim.statement.hides_constant and constant is None:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from certify.audit import store
 from certify.audit.certifier import Certifier, Settled, wants_certificate
-from certify.audit.claims import Claim
+from certify.audit.records import ClaimRecord
 from certify.audit.suite import Selection
 
 UNFINISHED = ("failed", "blocked", "mistake")
 
 
-def status_of(claim: Claim, settled: Settled) -> str:
+def status_of(claim: ClaimRecord, settled: Settled) -> str:
     if settled.mistake:
         return "mistake"
     if settled.blocked:
@@ -25,13 +25,13 @@ def prove(
     selection: Selection,
     force: bool = False,
     ahead: bool = False,
-    tell: Callable[[Claim, Settled, str], None] = lambda claim, settled, status: None,
+    tell: Callable[[ClaimRecord, Settled, str], None] = lambda claim, settled, status: None,
 ) -> Counter[str]:
     """Certify the selected claims and what they cite. Each is stored at once, so an interruption loses nothing."""
     counts: Counter[str] = Counter()
     writable = {selection.suites.of(result) for result in selection.claims}
 
-    def record(claim: Claim, settled: Settled) -> None:
+    def record(claim: ClaimRecord, settled: Settled) -> None:
         status = status_of(claim, settled)
         counts[status] += 1
         shapes_misfit = settled.checked and settled.checked.statement is None

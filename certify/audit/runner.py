@@ -11,9 +11,8 @@ from itertools import chain, islice
 
 from certify.audit import numeric
 from certify.audit.certifier import FAILING, Certifier
-from certify.audit.claims import Claim
 from certify.audit.numeric import Evidence, Journal, Task
-from certify.audit.results import Result
+from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.searching import constant_of, heading
 from certify.audit.sides import ratio_at
 from certify.audit.suite import Selection
@@ -46,7 +45,7 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
     run.progress("Starting", 0, len(claims))
     with closing(_trials(early, run)) as under_way:
         first = list(islice(under_way, 1))
-        judged: dict[Claim, Judged] = {}
+        judged: dict[ClaimRecord, Judged] = {}
         for claim in claims:
             run.progress("Checking certificates", len(judged), len(claims))
             judged[claim] = _by_certificate(claim, certifier)
@@ -71,7 +70,7 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
     return found
 
 
-def _by_certificate(claim: Claim, certifier: Certifier) -> Judged:
+def _by_certificate(claim: ClaimRecord, certifier: Certifier) -> Judged:
     settled = certifier.settle(claim)
     judged = Judged(claim, settled, problem=settled.problem)
     if claim.fails and not settled.mistake and not (settled.checked and settled.checked.statement is None):
@@ -82,7 +81,7 @@ def _by_certificate(claim: Claim, certifier: Certifier) -> Judged:
     return judged
 
 
-def _add_hidden_problems(judged: dict[Claim, Judged], certifier: Certifier) -> None:
+def _add_hidden_problems(judged: dict[ClaimRecord, Judged], certifier: Certifier) -> None:
     """A certificate that is rejected fails the run even if its claim was only cited."""
     for one in judged.values():
         for cited in certifier.rests_on(one.claim):
@@ -102,7 +101,7 @@ def _only_tried(judged: Judged) -> bool:
     return judged.verdict == "tested" and judged.evidence is not None and judged.evidence.method == "exact"
 
 
-def _ready_for_trial(claim: Claim) -> bool:
+def _ready_for_trial(claim: ClaimRecord) -> bool:
     if claim.quoted or claim.fails or claim.checker:
         return False
     try:
@@ -112,11 +111,11 @@ def _ready_for_trial(claim: Claim) -> bool:
 
 
 def _trials(
-    constants: Mapping[Claim, str | None], run: Run, effort: int = 1
-) -> Generator[tuple[Claim, Evidence], None, None]:
+    constants: Mapping[ClaimRecord, str | None], run: Run, effort: int = 1
+) -> Generator[tuple[ClaimRecord, Evidence], None, None]:
     """Evidence on these claims, each with this number behind its `<~`. Claims of one result share a task."""
     effort = numeric.DEEP_EFFORT if run.deep else effort
-    grouped: dict[tuple[str, Result, int], list[Claim]] = {}
+    grouped: dict[tuple[str, ResultRecord, int], list[ClaimRecord]] = {}
     for claim, constant in constants.items():
         method = "simulation" if claim.statement.conclusion.probabilistic else "exact"
         if claim.checker:

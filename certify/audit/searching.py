@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from certify.audit.claims import Claim
 from certify.audit.findings import Witness
+from certify.audit.records import ClaimRecord
 from certify.audit.wording import trimmed
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
@@ -35,13 +35,13 @@ def names_used(outline: Outline) -> Iterator[str]:
             raise InputError(f'a step of an outline is text or a word such as use("name"), not {step!r}')
 
 
-def outline_of(claim: Claim) -> Outline:
+def outline_of(claim: ClaimRecord) -> Outline:
     """Every step that the module offers towards the claim's certificate."""
     witness = claim.fails.witness if claim.fails else claim.context.instance
     return [*(() if claim.fails else claim.proof), *(witness.proof if witness else ())]
 
 
-def constant_of(claim: Claim) -> str | None:
+def constant_of(claim: ClaimRecord) -> str | None:
     """The number that the module puts behind the claim's `<~`."""
     declared = claim.declared_constant
     return as_notation(declared) if declared is not None and claim.statement.hides_constant else None
@@ -53,7 +53,7 @@ def heading(statement: Statement, constant: str | None = None) -> dict[str, Any]
     return record | ({"constant": constant} if constant else {})
 
 
-def find_proof(claim: Claim, lemmas: Lemmas) -> Certificate:
+def find_proof(claim: ClaimRecord, lemmas: Lemmas) -> Certificate:
     from certify.prove.certifying import proof_certificate
     from certify.prove.derivation import Miswritten, Unproved
 
@@ -78,7 +78,7 @@ def find_proof(claim: Claim, lemmas: Lemmas) -> Certificate:
         raise
 
 
-def _instance(claim: Claim) -> tuple[dict[str, Any] | None, str]:
+def _instance(claim: ClaimRecord) -> tuple[dict[str, Any] | None, str]:
     """The context's instance if it may meet this claim's hypotheses, or else why not."""
     if claim.context.instance is None:
         return None, ""

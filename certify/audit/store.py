@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from certify import files
-from certify.audit.results import Result
+from certify.audit.records import ResultRecord
 from certify.kernel.certificates import FORMAT, Certificate
 from certify.kernel.errors import Rejected
 from certify.kernel.fields import field
 
 
-def path_of(result: Result) -> Path:
+def path_of(result: ResultRecord) -> Path:
     return Path(result.place.file).parent / "certificates" / f"{result.id}.json"
 
 
@@ -19,7 +19,7 @@ def compact(certificate: Certificate) -> str:
     return json.dumps(certificate, ensure_ascii=False, separators=(",", ":"))
 
 
-def read(result: Result) -> dict[str, Certificate]:
+def read(result: ResultRecord) -> dict[str, Certificate]:
     """The certificates by claim id, none of them checked yet. Raises Rejected for a damaged file."""
     path = path_of(result)
     try:
@@ -31,7 +31,7 @@ def read(result: Result) -> dict[str, Certificate]:
         raise Rejected(f"{path.parent.name}/{path.name} is damaged: {error}") from None
 
 
-def update(result: Result, changes: Mapping[str, Certificate | None]) -> None:
+def update(result: ResultRecord, changes: Mapping[str, Certificate | None]) -> None:
     """Replace or remove these certificates, and drop those of claims that no longer exist."""
     try:
         merged = read(result) | dict(changes)

@@ -20,8 +20,7 @@ from typing import Literal, NamedTuple
 from zlib import crc32
 
 import certify
-from certify.audit.claims import Claim, Place
-from certify.audit.results import Result, suggestion
+from certify.audit.records import ClaimRecord, Place, ResultRecord, suggestion
 from certify.kernel.errors import InputError
 
 DEFAULT_FOLDER = Path(certify.__file__).resolve().parent.parent / "theorems"
@@ -48,8 +47,9 @@ class Suite:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.mistakes: dict[Path, Mistake] = {}
-        self._loaded: dict[Path, list[Result]] = {}
-        self._results: dict[str, Result] = {}
+        self.modules: dict[Path, ModuleType] = {}
+        self._loaded: dict[Path, list[ResultRecord]] = {}
+        self._results: dict[str, ResultRecord] = {}
         try:
             candidates = sorted(file for file in folder.glob("*.py") if file.is_file())
             found = {file: declared_ids(file) for file in candidates if not file.name.startswith(("_", ".", "test_"))}
@@ -61,20 +61,21 @@ class Suite:
     def ids(self) -> list[str]:
         return [name for ids in self.files.values() for name in ids if name]
 
-    def load(self, file: Path) -> list[Result]:
+    def load(self, file: Path) -> list[ResultRecord]:
         """The results of one module; none if it has a mistake, which is then recorded."""
         if file not in self._loaded:
             self._loaded[file] = []
             try:
-                self._loaded[file] = self._register(self._import(file), file)
+                self.modules[file] = self._import(file)
+                self._loaded[file] = self._register(self.modules[file], file)
             except (Exception, SystemExit) as error:
                 self.mistakes[file] = self._located(error, file)
         return self._loaded[file]
 
-    def load_all(self) -> list[Result]:
+    def load_all(self) -> list[ResultRecord]:
         return [result for file in self.files for result in self.load(file)]
 
-    def result(self, name: str) -> Result | None:
+    def result(self, name: str) -> ResultRecord | None:
         """The result with this id. Raises InputError if the module that should declare it is broken."""
         named = [file for file, ids in self.files.items() if name in ids]
         for file in named or [file for file, ids in self.files.items() if "" in ids]:
@@ -108,13 +109,14 @@ class Suite:
                 sys.path.remove(str(self.folder))
         return sys.modules[name]
 
-    def _register(self, module: ModuleType, file: Path) -> list[Result]:
-        values = [value for value in vars(module).values() if isinstance(value, Result)]
+    def _register(self, module: ModuleType, file: Path) -> list[ResultRecord]:
+        values = [value for value in vars(module).values() if isinstance(value, ResultRecord)]
         results = [result for result in dict.fromkeys(values) if Path(result.place.file) == file]
         known = dict(self._results)
         for result in results:
             if (first := known.setdefault(result.id, result)) is not result:
                 raise _Misplaced(Mistake(result.place, f"{result.id} is already declared at {first.place}"))
+            result.load_proofs()
         self._results = known
         return results
 
@@ -123,7 +125,8 @@ class Suite:
             return Mistake(*error.args[0])
         if isinstance(error, SyntaxError):
             return Mistake(Place(error.filename or str(file), error.lineno or 1), f"SyntaxError: {error.msg}")
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).parent == self.folder]
+        own = self.folder, self.folder / "proofs"
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).parent in own]
         place = Place(frames[-1].filename, frames[-1].lineno or 1) if frames else Place(str(file), 1)
         return Mistake(place, str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
 
@@ -149,10 +152,10 @@ class Suites:
             self._by_folder[folder] = Suite(folder)
         return self._by_folder[folder]
 
-    def of(self, result: Result) -> Suite:
+    def of(self, result: ResultRecord) -> Suite:
         return self.at(Path(result.place.file).parent)
 
-    def cited(self, name: str, by: Claim) -> Claim | None:
+    def cited(self, name: str, by: ClaimRecord) -> ClaimRecord | None:
         """The claim that an outline means by this name. None leaves the name to the library of lemmas."""
         result_id, dot, part = name.partition(".")
         if not dot:
@@ -163,7 +166,7 @@ class Suites:
             raise InputError(f"there is no result '{result_id}'.{suggestion(result_id, known)}")
         if part not in result.claims and result_id in default_suite().ids and self.of(result) is not default_suite():
             raise InputError(f"{result_id} at {result.place} has no part '{part}', and hides certify's own: rename it")
-        return result[part]
+        return result.claim(part)
 
 
 @dataclass
@@ -171,14 +174,14 @@ class Selection:
     """What a command was asked to look at."""
 
     suites: Suites = field(default_factory=Suites)
-    claims: dict[Result, list[Claim]] = field(default_factory=dict)
+    claims: dict[ResultRecord, list[ClaimRecord]] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)
 
-    def in_order(self) -> list[Result]:
+    def in_order(self) -> list[ResultRecord]:
         """As they stand in their documents, the document with most results first."""
         sizes = Counter(result.document for result in self.claims if result.document)
 
-        def place(result: Result) -> tuple[int, str, float]:
+        def place(result: ResultRecord) -> tuple[int, str, float]:
             lines = [claim.line for claim in result.claims.values() if claim.line]
             return -sizes[result.document], result.document, median(lines) if lines else math.inf
 
@@ -191,7 +194,7 @@ class Selection:
             if file in suite.mistakes and suite.mistakes[file] not in self.mistakes:
                 self.mistakes.append(suite.mistakes[file])
 
-    def add(self, result: Result, claims: Sequence[Claim]) -> None:
+    def add(self, result: ResultRecord, claims: Sequence[ClaimRecord]) -> None:
         if twin := next((other for other in self.claims if other.id == result.id and other is not result), None):
             self.mistakes.append(Mistake(result.place, f"{result.id} is already declared at {twin.place}"))
             return
@@ -244,7 +247,7 @@ def _add_named(selection: Selection, name: str, suites: list[Suite], widen: Wide
             selection.add_files(suite, files)
             return
         if result := suite.result(result_id):
-            claims = [result[part]] if part else list(result.claims.values())
+            claims = [result.claim(part)] if part else list(result.claims.values())
             if part and widen != "claim":
                 claims = [c for c in result.claims.values() if widen == "result" or c.root is claims[0].root]
             selection.add(result, claims)

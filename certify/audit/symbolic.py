@@ -5,8 +5,8 @@ from typing import Any
 
 import sympy
 
-from certify.audit.claims import Claim, Expression
-from certify.audit.results import Context
+from certify.audit.constants import families
+from certify.audit.records import ClaimRecord, Expression, Scope
 from certify.kernel.errors import InputError
 from certify.kernel.notation import HIDDEN, parse
 from certify.kernel.printing import show
@@ -21,7 +21,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }  # fmt: skip
 
 
-def as_sympy(expression: Expression, context: Context) -> Any:
+def as_sympy(expression: Expression, context: Scope) -> Any:
     if not isinstance(expression, str):
         return sympy.sympify(expression, strict=True)
     if expression in context.definitions:
@@ -30,7 +30,7 @@ def as_sympy(expression: Expression, context: Context) -> Any:
     return _converted(parse(expression, statement.names), statement, context)
 
 
-def _converted(term: Term, statement: Statement, context: Context) -> Any:
+def _converted(term: Term, statement: Statement, context: Scope) -> Any:
     """What sympy has no word for, such as a norm, becomes a symbol named as the module writes it."""
     for name, definition in context.definitions.items():
         if statement.names.get(name) is term and not isinstance(definition, str):
@@ -42,7 +42,7 @@ def _converted(term: Term, statement: Statement, context: Context) -> Any:
     return sympy.Symbol(show(term, statement.names))
 
 
-def bound_of(claim: Claim) -> Any:
+def bound_of(claim: ClaimRecord) -> Any:
     if claim.declared_bound is not None:
         return as_sympy(claim.declared_bound, claim.context)
     if claim.quoted:
@@ -58,16 +58,18 @@ def bound_of(claim: Claim) -> Any:
     return _converted(side.args[1] if side.op == "mul" and side.args[0] is HIDDEN else side, statement, claim.context)
 
 
-def declared_constants(claim: Claim) -> dict[str, Any]:
-    from certify.audit.constants import families
+def constant_in_sympy(claim: ClaimRecord) -> Any:
+    return None if claim.declared_constant is None else as_sympy(claim.declared_constant, claim.context)
 
+
+def declared_constants(claim: ClaimRecord) -> dict[str, Any]:
     family = next((family for family in families([claim.root]) if claim in (family.root, *family.forms)), None)
     if family is None:
         return dict.fromkeys(("printed", "proved", "lower"))
     first = [form for form in family.printed if not form.label] + [form for form in family.forms[:1] if form.scaled]
-    upper = [form.constant for form in family.forms if form.declared_constant is not None and not form.fails]
+    upper = [constant_in_sympy(form) for form in family.forms if form.declared_constant is not None and not form.fails]
     return {
-        "printed": first[0].constant if first else None,
+        "printed": constant_in_sympy(first[0]) if first else None,
         "proved": min(upper, default=None),
-        "lower": max((probe.constant for probe in family.lower), default=None),
+        "lower": max((constant_in_sympy(probe) for probe in family.lower), default=None),
     }

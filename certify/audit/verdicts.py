@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from certify.audit import constants
 from certify.audit.certifier import FAILING, Certifier, Settled
-from certify.audit.claims import PROBES, Claim
 from certify.audit.numeric import Evidence
-from certify.audit.results import Result
+from certify.audit.records import PROBES, ClaimRecord, ResultRecord
 from certify.audit.searching import constant_of
 from certify.audit.sides import Ratio, Sides, sides_at
 from certify.audit.suite import DEFAULT_FOLDER, Mistake
@@ -24,7 +23,7 @@ VERDICTS = ("refuted", "ill-formed", "vacuous", "unknown", "tested", "proved", "
 
 @dataclass(eq=False)
 class Judged:
-    claim: Claim
+    claim: ClaimRecord
     settled: Settled
     evidence: Evidence | None = None
     ratios: list[Ratio] = field(default_factory=list)
@@ -84,8 +83,8 @@ class Hypothesis(NamedTuple):
 class Audited:
     """One result."""
 
-    result: Result
-    judged: dict[Claim, Judged]
+    result: ResultRecord
+    judged: dict[ClaimRecord, Judged]
 
     @property
     def claims(self) -> list[Judged]:
@@ -129,8 +128,11 @@ class Audited:
                 shown |= dict.fromkeys(dropped, ("needed", probe))
             elif probe.claim.purpose == "does_not_need" and probe.verdict == "proved":
                 shown |= dict.fromkeys(dropped, ("not needed", probe))
-        marked = judged.claim.context.marked
-        return [Hypothesis(text, printed, *shown.get(text, ("not known", None))) for text, printed in marked.items()]
+        marked = judged.claim.context.marks
+        return [
+            Hypothesis(text, mark.kind != "added", *shown.get(text, ("not known", None)))
+            for text, mark in marked.items()
+        ]
 
     def weighs_hypotheses(self, judged: Judged) -> bool:
         """True of a statement that holds, of a false one's repair, and of any claim whose module asks."""
@@ -169,7 +171,7 @@ class Audit:
     @property
     def mistakes(self) -> list[Mistake]:
         """A mistake in a shared line is given once, at the first claim that meets it."""
-        first: dict[tuple[Result, str], Mistake] = {}
+        first: dict[tuple[ResultRecord, str], Mistake] = {}
         for claim, message in ((judged.claim, judged.settled.mistake) for judged in self.everything()):
             if message:
                 first.setdefault((claim.result, message), Mistake(claim.place, f"in {claim.id}, {message}"))
@@ -196,14 +198,14 @@ class Audit:
         return constants.rows([judged.claim for judged in self.everything()], self.certifier.settle)
 
     @cached_property
-    def _dependants(self) -> dict[Claim, list[Claim]]:
-        found: dict[Claim, list[Claim]] = {}
+    def _dependants(self) -> dict[ClaimRecord, list[ClaimRecord]]:
+        found: dict[ClaimRecord, list[ClaimRecord]] = {}
         for judged in self.claims:
             for cited in self.certifier.rests_on(judged.claim):
                 found.setdefault(cited, []).append(judged.claim)
         return found
 
-    def touched_by(self, finding: Claim) -> list[Claim]:
+    def touched_by(self, finding: ClaimRecord) -> list[ClaimRecord]:
         """The claims whose certificates rest on a repair of this one."""
         repairs = [child for child in finding.children if child.role == "repair"]
         return list(dict.fromkeys(claim for repair in repairs for claim in self._dependants.get(repair, ())))

@@ -13,15 +13,15 @@ def command(targets: tuple[str, ...], force: bool, ahead: bool, as_json: bool) -
     import json
 
     from certify.audit.certifier import Settled
-    from certify.audit.claims import Claim
     from certify.audit.proving import UNFINISHED, prove
+    from certify.audit.records import ClaimRecord
     from certify.audit.suite import select
 
     selection, rows = select(targets, widen="claim"), []
     for mistake in selection.mistakes:
         click.echo(f"Error: {mistake}", err=True)
 
-    def tell(claim: Claim, settled: Settled, status: str) -> None:
+    def tell(claim: ClaimRecord, settled: Settled, status: str) -> None:
         message = settled.mistake or settled.problem or settled.unsettled
         rows.append({"id": claim.id, "status": status, "verdict": settled.verdict, "message": message})
         if status == "new":

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from certify.audit.certifier import Certifier
-from certify.audit.claims import Guarantee
+from certify.audit.records import Guarantee
 from certify.audit.suite import Suites, default_suite
 from certify.designs import conditions
 from certify.designs.conditions import Judgement, rational

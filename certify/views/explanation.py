@@ -10,7 +10,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from certify.audit.claims import Claim
+from certify.audit.records import ClaimRecord
 from certify.audit.verdicts import Audit, Audited, Judged
 from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import Checked
@@ -25,7 +25,7 @@ from certify.views.terminal import coloured, indented, plain, section
 @dataclass
 class Explanation:
     audit: Audit
-    claim: Claim
+    claim: ClaimRecord
     all_steps: bool = False
     to_axioms: bool = False
 
@@ -77,7 +77,7 @@ class Explanation:
 
     def _facts(self) -> list[tuple[str, str | Text]]:
         judged, claim = self.judged, self.claim
-        marked = {} if claim.quoted else claim.context.marked
+        marked = {} if claim.quoted else {text: mark.kind != "added" for text, mark in claim.context.marks.items()}
         checked = judged.settled.checked
         in_proof = Narration(checked, self.all_steps, claim).mentioned if checked else set()
         instance = (judged.settled.certificate or {}).get("instance", {})
@@ -148,7 +148,7 @@ def _stated(checked: Checked) -> str:
     return _with_hypotheses(show(statement.conclusion, statement.names), statement.given) if statement else ""
 
 
-def told(checked: Checked, all_steps: bool, claim: Claim | None = None) -> list[dict[str, Any]]:
+def told(checked: Checked, all_steps: bool, claim: ClaimRecord | None = None) -> list[dict[str, Any]]:
     narration = Narration(checked, all_steps, claim)
     return [
         {

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from certify.audit.claims import Claim
-from certify.audit.results import Context
+from certify.audit.records import ClaimRecord, Scope
 from certify.audit.verdicts import Judged
 from certify.audit.wording import declared_by, names_in, needed_lines
 from certify.kernel.errors import InputError
@@ -21,7 +20,7 @@ def term(shown: Term, names: Names, source: str = "") -> Markup:
     return Markup(mathml.typeset(shown, names, source))
 
 
-def _names(texts: Iterable[str], context: Context) -> Names:
+def _names(texts: Iterable[str], context: Scope) -> Names:
     """The names that these texts involve, less those that are better written out."""
     involved = needed_lines(context.lines, (name for text in texts for name in names_in(text)))[1]
     return {
@@ -32,14 +31,14 @@ def _names(texts: Iterable[str], context: Context) -> Names:
     }
 
 
-def formula(text: str, context: Context) -> Markup:
+def formula(text: str, context: Scope) -> Markup:
     try:
         return term(Statement.read(text, (), context.lines).conclusion, _names([text], context), text)
     except InputError:
         return Markup("<code>{}</code>").format(text)
 
 
-def claim(shown: Claim) -> Markup:
+def claim(shown: ClaimRecord) -> Markup:
     return Markup("{}").format(shown.text) if shown.quoted else formula(shown.text, shown.context)
 
 
@@ -50,7 +49,7 @@ def side(shown: Term, judged: Judged) -> Markup:
     return term(shown, {name: entry for name, entry in names.items() if name in kept})
 
 
-def definitions(first: Claim, others: Sequence[Judged] = (), with_hypotheses: bool = False) -> list[Markup]:
+def definitions(first: ClaimRecord, others: Sequence[Judged] = (), with_hypotheses: bool = False) -> list[Markup]:
     """Those of the names that these claims are shown with."""
     found: dict[tuple[str, Term], Markup] = {}
     for one in (one for one in (first, *(judged.claim for judged in others)) if not one.quoted):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from certify.audit.claims import Claim
+from certify.audit.records import ClaimRecord
 from certify.kernel.certificates import Checked
 from certify.kernel.normal import canonical, polynomial
 from certify.kernel.notation import Names
@@ -98,7 +98,7 @@ def _tidied_derivative(mean_value: Term) -> Term:
 class Narration:
     """With the claim that is proved, its module's definitions and ids are used too."""
 
-    def __init__(self, checked: Checked, all_steps: bool = False, claim: Claim | None = None) -> None:
+    def __init__(self, checked: Checked, all_steps: bool = False, claim: ClaimRecord | None = None) -> None:
         self.trace, self.all_steps, self.result = checked.trace, all_steps, claim.result if claim else None
         self.names = dict(claim.statement.names if claim and checked.verdict == "proved" else _names(checked))
         defined = [term for term in self.names.values() if isinstance(term, Term) and term.args and term.free]
@@ -213,7 +213,7 @@ class Narration:
 
     def _fact(self, line: Line) -> str:
         if line.rule == "lemma" and self.result and line.detail in self.result.claims:
-            return self.result[line.detail].id
+            return self.result.claims[line.detail].id
         return line.detail if "." in line.detail else f"the {line.rule} {line.detail}"
 
     def _reason(self, line: Line) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from certify import trials
-from certify.audit.claims import Claim
+from certify.audit.records import ClaimRecord
 from certify.audit.runner import Run
 from certify.audit.searching import heading
 from certify.audit.verdicts import Audit, Judged
@@ -63,7 +63,7 @@ def _sweep(task: tuple[dict[str, Any], trials.Instances | None, int]) -> list[tr
         return []
 
 
-def _curves(audit: Audit, run: Run) -> Iterator[tuple[Claim, list[trials.Curve]]]:
+def _curves(audit: Audit, run: Run) -> Iterator[tuple[ClaimRecord, list[trials.Curve]]]:
     plotted = list(filter(_plotted, audit.claims))
     tasks = [(heading(j.claim.statement, j.tested_constant), j.claim.context.instances, run.seed) for j in plotted]
     for done, (index, curves) in enumerate(run.workers.run(_sweep, tasks)):

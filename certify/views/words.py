@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from certify.audit.claims import Claim
 from certify.audit.constants import Figure, Row
+from certify.audit.records import ClaimRecord
 from certify.audit.sides import undefined_at
 from certify.audit.verdicts import Audit, Audited, Judged, tally
 from certify.audit.wording import declared_by, names_in, needed_lines
@@ -46,7 +46,7 @@ def headline(audit: Audit) -> list[str]:
     return lines
 
 
-def place(claim: Claim) -> str:
+def place(claim: ClaimRecord) -> str:
     document = f"{claim.result.document} line {claim.line}".strip() if claim.line else ""
     return ", ".join(filter(None, (claim.where, document)))
 
@@ -125,7 +125,7 @@ def checked_on(judged: Judged) -> str:
     return "; ".join(filter(None, [*parts, evidence.against, evidence.reason]))
 
 
-def further_hypotheses(claim: Claim, than: Claim) -> list[str]:
+def further_hypotheses(claim: ClaimRecord, than: ClaimRecord) -> list[str]:
     return [text for text in claim.context.hypotheses if text not in than.context.hypotheses]
 
 
@@ -137,14 +137,14 @@ def with_changes(judged: Judged) -> str:
     return claim.text + constant + (f", given {' and '.join(further)}" if further else "")
 
 
-def relation(claim: Claim) -> str:
+def relation(claim: ClaimRecord) -> str:
     """What a claim is to its parent."""
     if claim.purpose == "printed":
         return "what the printed proof yields" + (f": {claim.label}" if claim.label else "")
     return {"repair": "repair", "sharper": "sharper form"}.get(claim.role, claim.role)
 
 
-def touched(audit: Audit, finding: Claim) -> list[Claim]:
+def touched(audit: Audit, finding: ClaimRecord) -> list[ClaimRecord]:
     """The statements and printed constants that rest on a line's repair, and the first such claim of other results."""
     resting = audit.touched_by(finding)
     main = [claim for claim in resting if claim.root.role == "statement"]
@@ -156,7 +156,7 @@ def held_fixed(curves: Sequence[Curve]) -> dict[str, str]:
     return {name: value for curve in curves for name, value in curve.fixed.items()}
 
 
-def declarations(claim: Claim, with_hypotheses: bool = True, also: Iterable[str] = ()) -> list[str]:
+def declarations(claim: ClaimRecord, with_hypotheses: bool = True, also: Iterable[str] = ()) -> list[str]:
     """The `let` lines that a reader of this claim needs."""
     if claim.quoted:
         return []
@@ -167,7 +167,7 @@ def declarations(claim: Claim, with_hypotheses: bool = True, also: Iterable[str]
         return []
 
 
-def definitions(claims: Sequence[Claim]) -> list[str]:
+def definitions(claims: Sequence[ClaimRecord]) -> list[str]:
     """The definitions that these claims mention by name."""
     lines = ((claim, line) for claim in claims for line in declarations(claim, with_hypotheses=False) if "=" in line)
     return list(dict.fromkeys(line for claim, line in lines if declared_by(line) & names_in(claim.text)))
