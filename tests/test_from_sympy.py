@@ -3,11 +3,11 @@ import random
 import pytest
 import sympy as sp
 
+from certify.from_sympy import assumptions, notation
 from certify.kernel import balls
 from certify.kernel.errors import InputError
 from certify.kernel.notation import parse
 from certify.kernel.terms import number
-from certify.prove.from_sympy import assumptions, notation
 
 x, y, n = sp.symbols("x y n")
 

@@ -23,7 +23,7 @@ from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
 from certify.kernel.meter import OutOfBudget
 from certify.kernel.normal import canonical
 from certify.kernel.statement import Statement
-from certify.prove.spelling import as_notation
+from certify.spelling import as_notation
 
 FAILING = ("refuted", "ill-formed", "vacuous")
 

@@ -16,7 +16,7 @@ from certify.kernel.notation import parse
 from certify.kernel.rationals import Rounding, write_decimal, write_rational
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term
-from certify.prove.spelling import as_notation
+from certify.spelling import as_notation
 
 SHARP_WITHIN = fmpq(101, 100)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from certify.kernel.errors import InputError
-from certify.prove.spelling import as_notation
 from certify.prove.steps import Outline
+from certify.spelling import as_notation
 
 
 class Witness:

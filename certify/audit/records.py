@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 from certify.audit.findings import Finding, Outcome, Witness
 from certify.audit.marks import ADDED, Mark, mark_of
 from certify.kernel.errors import InputError
-from certify.prove.spelling import as_notation
 from certify.prove.steps import Outline
+from certify.spelling import as_notation
 from certify.trials import Instances
 
 if TYPE_CHECKING:  # the parser is imported on first use, since declaring a claim parses nothing

@@ -15,8 +15,8 @@ from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
-from certify.prove.spelling import as_notation
 from certify.prove.steps import Outline, Step
+from certify.spelling import as_notation
 
 # Counted in steps, so that a verdict does not depend on the machine's load.
 STEPS_WITH_OUTLINE = 6_000_000

@@ -36,7 +36,7 @@ def as_text(claim: object, given: object, let: object) -> tuple[str, tuple[str, 
         raise InputError('a declaration is text, such as "n: integer"')
     lines = [claim, *hypotheses]
     if symbolic := [line for line in lines if not isinstance(line, str)]:
-        from certify.prove.from_sympy import assumptions, notation
+        from certify.from_sympy import assumptions, notation
 
         lines = [line if isinstance(line, str) else notation(line) for line in lines]
         if lines[0] in ("True", "False") and not isinstance(claim, str):

@@ -18,6 +18,7 @@ from certify.audit.records import Guarantee
 from certify.audit.suite import Suites, default_suite
 from certify.designs import conditions
 from certify.designs.conditions import Judgement, rational
+from certify.from_sympy import notation
 from certify.kernel import balls
 from certify.kernel import polynomials as ring
 from certify.kernel import values as exact
@@ -29,7 +30,6 @@ from certify.kernel.rationals import as_fraction, round_to_digits
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, ZERO, Term, lift, subterms, variable
 from certify.kernel.values import Scalar
-from certify.prove.from_sympy import notation
 
 if TYPE_CHECKING:
     from certify.designs.result import Design

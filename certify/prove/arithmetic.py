@@ -9,13 +9,11 @@ from typing import NamedTuple
 from flint import fmpq
 
 from certify.kernel import polynomials as ring
-from certify.kernel import rules
-from certify.kernel.errors import Rejected
 from certify.kernel.meter import Budget
 from certify.kernel.normal import gap, polynomial
 from certify.kernel.polynomials import Monomial, Polynomial
-from certify.kernel.terms import FALSE, ONE, Term, make, number
-from certify.prove.derivation import Derivation, Known
+from certify.kernel.terms import ONE, Term, make, number
+from certify.prove.derivation import Derivation, Known, Summand
 from certify.prove.linear_programme import Solution, weigh
 from certify.prove.monomials import Packed, Signs, Slots, packed
 from certify.prove.products import Growth, Row
@@ -163,7 +161,7 @@ class Arithmetic:
         for goal in goals:
             if goal.formula.op == "ne":
                 if not self.rewriter.reduce(gap(goal.formula)):
-                    return self._combined([rules.Summand(fmpq(1), [], None)], [[goal]])
+                    return self._combined([Summand(fmpq(1), [goal])])
             elif goal not in entries:
                 entries[goal] = self._entry(gap(goal.formula), 0)
         signs = Signs(self.slots, {atom: sign[:2] for atom, sign in self.signs.items()}, self.rewriter.roots)
@@ -227,7 +225,7 @@ class Arithmetic:
         for column, _ in solution:
             for slot, exponent in self.slots.exponents(column.multiplier):
                 lowest[slot] = min(lowest.get(slot, 0), exponent)
-        summands, used = [], []
+        summands = []
         for column, weight in solution:
             row, multiplier = column.row, column.multiplier - packed(lowest.items())
             facts, squared, bases = list(row.facts), 0, []
@@ -245,26 +243,16 @@ class Arithmetic:
             elif row.square:
                 bases = [make("add", *[self._product(m, *[number(c)] * (c != 1)) for m, c in row.square.items()])]
             factor = self._product(squared, *bases) if squared or bases else None
-            summands.append(rules.Summand(weight * row.scale, [], factor))
-            used.append(facts)
-        return self._combined(summands, used)
+            summands.append(Summand(weight * row.scale, facts, factor))
+        return self._combined(summands)
 
-    def _combined(self, summands: list[rules.Summand], used: list[list[Known]]) -> Known | None:
-        summands = [s._replace(facts=[fact.formula for fact in facts]) for s, facts in zip(summands, used, strict=True)]
-        values = [gap(fact) for summand in summands for fact in summand.facts]
+    def _combined(self, summands: list[Summand]) -> Known | None:
+        values = [gap(fact.formula) for summand in summands for fact in summand.facts]
         values += [polynomial(summand.factor) for summand in summands if summand.factor]
         for modulo in ([], self._needed(values, False), self._needed(values, True), self.solved):
             self.budget.spend(3 * len(summands) + 5 * len(modulo))
-            try:
-                rules.combine(summands, [(known.formula, atom) for known, atom, _ in modulo])
-            except Rejected:
-                continue
-            listed = [
-                {"weight": summand.weight, "from": facts} | ({"factor": summand.factor} if summand.factor else {})
-                for summand, facts in zip(summands, used, strict=True)
-            ]
-            equations = [{"of": known, "for": atom} for known, atom, _ in modulo]
-            return self.derivation.step(FALSE, "combine", {"sum": listed, "modulo": equations})
+            if result := self.derivation.combine(summands, [item[:2] for item in modulo]):
+                return result
         return None
 
     def _needed(self, values: list[Polynomial], with_nonzero: bool) -> list[tuple[Known, Term, set[Term]]]:

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from certify.kernel import rules
+from certify.kernel.errors import Rejected
 from certify.kernel.notation import Names
 from certify.kernel.printing import Printer
 from certify.kernel.terms import FALSE, Term, conjunction, conjuncts, instance, negate, variable
@@ -53,6 +54,12 @@ class Known:
 class Block:
     scope: Scope
     contradiction: Known
+
+
+class Summand(NamedTuple):
+    weight: fmpq
+    facts: Sequence[Known]
+    factor: Term | None = None
 
 
 def _leaves(value: object) -> Iterator[Known | Block | Term]:
@@ -126,6 +133,18 @@ class Derivation:
 
     def specialise(self, known: Known, value: Term) -> Known:
         return self.step(rules.specialise(known.formula, value), "specialise", {"of": known, "at": value})
+
+    def combine(self, summands: Sequence[Summand], modulo: Sequence[tuple[Known, Term]] = ()) -> Known | None:
+        """A contradiction, if the summands do add up to one."""
+        try:
+            plain = [rules.Summand(s.weight, [fact.formula for fact in s.facts], s.factor) for s in summands]
+            rules.combine(plain, [(known.formula, atom) for known, atom in modulo])
+        except Rejected:
+            return None
+        listed = [
+            {"weight": s.weight, "from": list(s.facts)} | ({"factor": s.factor} if s.factor else {}) for s in summands
+        ]
+        return self.step(FALSE, "combine", {"sum": listed, "modulo": [{"of": k, "for": atom} for k, atom in modulo]})
 
     def written(self, results: Sequence[Known]) -> list[dict[str, Any]]:
         """The steps of a certificate that ends with these results in scope."""

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from certify.kernel.errors import InputError
 from certify.kernel.terms import Term
-from certify.prove.spelling import as_notation
+from certify.spelling import as_notation
 
 Written = str | Term
 

@@ -6,9 +6,10 @@ from functools import reduce
 from flint import fmpq
 
 from certify.kernel import polynomials as ring
-from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
+from certify.kernel.normal import canonical, gap, monomial_term, polynomial
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.terms import TRUE, Term, make
+from certify.prove.constants import integer_above
 from certify.prove.derivation import Known
 from certify.prove.inequalities import algebra
 from certify.prove.inequalities.algebra import leaves, replaced
@@ -108,14 +109,9 @@ def _positive_factors(region: Region, fact: Known, factors: list[tuple[Polynomia
 
 def _rounded(region: Region, fact: Known) -> Known:
     """From k > 0 get k ≥ 1, and from 2k ≥ 1 too."""
-    value = dict(gap(fact.formula))
-    offset = value.pop(ring.UNIT, fmpq(0))
-    if not value or not all(atom.whole for atom in ring.atoms_of(value)):
+    if not (rounded := integer_above(fact.formula)):
         return fact
-    content = reduce(fmpq.gcd, value.values(), fmpq(0))
-    if (level := -offset / content).q == 1 and not is_strict(fact):
-        return fact
-    whole = term_of(ring.scaled(value, 1 / content))
+    whole, level, content = rounded
     surplus = [Part([], None, level - level.floor())] * (level.q != 1)
     above = region.conclude(Goal(polynomial(whole - level.floor()), True), [Part([fact], None, 1 / content), *surplus])
     return region.logic.cite("integer_gap", {"k": level.floor(), "m": whole}, lambda _: above) or fact

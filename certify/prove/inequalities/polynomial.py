@@ -6,13 +6,12 @@ from math import comb
 
 from flint import fmpq, fmpq_poly
 
-from certify.kernel import balls
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import gap, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.rationals import round_to_digits
 from certify.kernel.terms import Term, negate
 from certify.prove.arithmetic import GLANCE, LIGHT, MODERATE, Arithmetic, Effort
+from certify.prove.constants import rational_bounds
 from certify.prove.derivation import Known
 from certify.prove.inequalities import algebra
 from certify.prove.inequalities.algebra import coefficients, degree, difficulty, divided, leaves, negated
@@ -211,11 +210,9 @@ def constant_moves(region: Region, goal: Goal) -> Iterator[Move]:
     if any(leaves(atom) and atom.op in ("log", "exp") for atom in atoms):
         return  # their derivatives will bring the constant down to a polynomial goal
     for atom in [atom for atom in atoms if not leaves(atom)][:1]:
-        ball = balls.ball(atom, 256)
-        for digits in (3, 10) if ball.is_finite() and 1e-300 < abs(ball) < 1e300 else ():
-            below = round_to_digits(ball.lower().fmpq(), digits, "down")
-            above = round_to_digits(ball.upper().fmpq(), digits, "up")
-            for bound in (polynomial(atom - below), polynomial(-atom + above)):
+        for digits in (3, 10):
+            for way, end in zip((1, -1), rational_bounds(atom, digits), strict=False):
+                bound = polynomial((atom - end) * way)
                 _, quotient, remainder = divided(goal.value, bound, atom)
                 if region.samples.allow(quotient) and region.samples.allow(remainder, True):
                     yield Move(difficulty(remainder) + 4 * (digits > 3) - 0.5, partial(attempt, bound, atom))
@@ -232,8 +229,8 @@ def rational_bound(region: Region, atom: Term, way: int) -> tuple[fmpq, Known] |
                 root = term_of(negated(by_degree.get(0, {}))) / term_of(by_degree[1])
                 if root.value is not None:
                     candidates.add(root.value)
-                elif (ball := balls.ball(root, 128)).is_finite() and 1e-300 < abs(ball) < 1e300:
-                    candidates.add(round_to_digits(ball.mid().fmpq(), 8, "down" if way > 0 else "up"))
+                else:
+                    candidates.update(rational_bounds(root, 8)[way < 0 :][:1])
         for c in sorted(candidates, reverse=way > 0):
             value = polynomial((atom - c) * way)
             if known := region.sign(value, True, 1) or region.sign(value, False, 1):

@@ -9,12 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 from flint import fmpq
 
 from certify.kernel import polynomials as ring
-from certify.kernel import rules
-from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.terms import FALSE, TRUE, Operand, Term, conjuncts, make, negate, variable
-from certify.prove.derivation import Known, Scope
+from certify.kernel.terms import TRUE, Operand, Term, conjuncts, make, negate, variable
+from certify.prove.derivation import Known, Scope, Summand
 from certify.prove.inequalities.algebra import negated
 from certify.prove.inequalities.samples import Column, Samples
 from certify.prove.state import ProofState, is_comparison
@@ -65,15 +63,11 @@ def is_strict(known: Known) -> bool:
 
 def combined(state: ProofState, parts: Iterable[Part]) -> Known | None:
     """The kernel's `combine`, if the parts do add up to one."""
-    listed = [(part, term_of(part.factor) if part.factor is not None else None) for part in parts if part.factor != {}]
-    summands = [rules.Summand(p.weight, [fact.formula for fact in p.facts], factor) for p, factor in listed]
-    state.budget.spend(5 + sum(3 + len(part.factor or ()) for part, _ in listed))
-    try:
-        rules.combine(summands, [])
-    except Rejected:
-        return None
-    items = [{"weight": p.weight, "from": list(p.facts)} | ({"factor": f} if f else {}) for p, f in listed]
-    return state.derivation.step(FALSE, "combine", {"sum": items})
+    listed = [part for part in parts if part.factor != {}]
+    state.budget.spend(5 + sum(3 + len(part.factor or ()) for part in listed))
+    return state.derivation.combine(
+        [Summand(p.weight, p.facts, term_of(p.factor) if p.factor else None) for p in listed]
+    )
 
 
 class Region:

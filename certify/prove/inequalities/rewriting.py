@@ -4,25 +4,24 @@ Denominators are cleared, logarithms and roots are split along factors, exponent
 stepped down. Every rule is an equation that is used to eliminate one atom, by division with remainder.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import REAL
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, negate, number
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, negate
+from certify.prove.constants import Factors, prime_powers, product_of_powers
 from certify.prove.derivation import Known
 from certify.prove.inequalities import algebra
 from certify.prove.inequalities.algebra import coefficients, degree, divided, is_arithmetic, negated, parts
 from certify.prove.inequalities.region import Goal, Part, Region, is_strict
 
 MAX_REWRITES, MAX_TERMS, MAX_MULTIPLE = 80, 600, 12
-_SMALL_PRIMES = (2, 3, 5, 7)
-Factors = list[tuple[Term, int]]
 
 
 class Rewritten(NamedTuple):
@@ -111,23 +110,6 @@ def fraction(region: Region, value: Polynomial) -> tuple[fmpq, Factors]:
     return content, sorted([item for item in powers.items() if item[1]], key=lambda item: item[0].digest)
 
 
-def _product(factors: Iterable[tuple[Term, int]], content: fmpq | int = 1) -> Term:
-    return canonical(make("mul", number(content), *[base**power for base, power in factors]))
-
-
-def _prime_powers(value: fmpq) -> Factors:
-    found = []
-    for whole, way in ((value.p, 1), (value.q, -1)):
-        for prime in _SMALL_PRIMES:
-            power = 0
-            while whole % prime == 0 and power < 2000:
-                whole, power = whole // prime, power + 1
-            found += [(number(prime), way * power)] * bool(power)
-        square = fmpz(whole).is_square()
-        found += [(number(whole.isqrt() if square else whole), way * (1 + square))] * (whole > 1)
-    return found
-
-
 def congruent(region: Region, term: Term, old: Term, new: Term, equation: Known | None = None) -> Known | None:
     """The term equals itself with `new` for `old`."""
     hole = fresh(REAL, term, new)
@@ -175,7 +157,7 @@ def _derived(region: Region, atom: Term, relative: fmpq | None) -> Known | None:
             return region.cite("inverse", a=last)
         case "log" | "sqrt" | "exp":
             content, factors = fraction(region, polynomial(first))
-            tidy = _product(factors, content)
+            tidy = product_of_powers(factors, content)
             if polynomial(tidy) != polynomial(first) and (rule := congruent(region, atom, first, tidy)):
                 return rule
             if atom.op == "exp":
@@ -199,9 +181,9 @@ def _logarithm(region: Region, argument: Term, content: fmpq, factors: Factors) 
         return None
     signed = [item for item in factors if region.samples.allow(item[0], strict=True)]
     mixed = [item for item in factors if item not in signed]
-    pieces = _prime_powers(content) + signed + [(_product(mixed), 1)] * bool(mixed)
+    pieces = prime_powers(content) + signed + [(product_of_powers(mixed), 1)] * bool(mixed)
     if len(pieces) > 1:
-        return region.cite("log_product", a=_product(pieces[:1]), b=_product(pieces[1:]), c=argument)
+        return region.cite("log_product", a=product_of_powers(pieces[:1]), b=product_of_powers(pieces[1:]), c=argument)
     if not pieces:
         return None
     ((base, power),) = pieces
@@ -214,7 +196,7 @@ def _logarithm(region: Region, argument: Term, content: fmpq, factors: Factors) 
 
 def _root(region: Region, argument: Term, content: fmpq, factors: Factors) -> Known | None:
     outside, inside, mixed = [], [], []
-    for base, power in _prime_powers(abs(content)) + factors if content else []:
+    for base, power in prime_powers(abs(content)) + factors if content else []:
         signed = region.samples.allow(base) and (power % 2 == 0 or region.sign(polynomial(base)))
         outside.append((base if signed else make("abs", base), power // 2))
         if power % 2 and signed:
@@ -222,8 +204,8 @@ def _root(region: Region, argument: Term, content: fmpq, factors: Factors) -> Kn
         elif power % 2:
             mixed.append((base, 1))
     if mixed or content < 0:
-        inside.append((make("sqrt", _product(mixed, 1 if content > 0 else -1)), 1))
-    split = _product(outside + inside)
+        inside.append((make("sqrt", product_of_powers(mixed, 1 if content > 0 else -1)), 1))
+    split = product_of_powers(outside + inside)
     if split is not make("sqrt", argument) and (rule := region.cite("sqrt_unique", a=argument, b=split)):
         return rule
     return region.cite("sqrt_square", a=argument)

@@ -72,7 +72,7 @@ class Samples:
         op, nothing = term.op, np.zeros(len(self))
         if term in self.columns or leaves(term) == (term,):
             return self.columns.get(term, nothing + np.nan), nothing
-        if not leaves(term) and math.isfinite(constant := as_float(term)):
+        if not leaves(term) and (math.isfinite(constant := as_float(term)) or not term.args):
             return nothing + constant, nothing
         if op == "ind":
             return self.holds(term.args[0], exactly=True).astype(float), nothing

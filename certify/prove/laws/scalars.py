@@ -3,15 +3,14 @@
 from functools import reduce
 from itertools import permutations
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
-from certify.kernel import balls
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.rationals import round_to_digits
 from certify.kernel.sorts import DIMENSION, REAL
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, number
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make
+from certify.prove.constants import Factors, integer_above, prime_powers, product_of_powers, rational_bounds
 from certify.prove.matching import quotient
 from certify.prove.state import ProofState, is_comparison, le, lt
 
@@ -19,27 +18,16 @@ MAX_GENERATION = 7
 _MAX_MULTIPLE = 16
 
 
-def enclose_constant(state: ProofState, atom: Term, digits: int = 7) -> None:
-    """Rational bounds for a closed atom."""
-    value = balls.ball(atom, 256)
-    if ("enclosed", atom, digits) in state.done or not value.is_finite() or not 1e-300 < abs(value) < 1e300:
-        return
-    state.done.add(("enclosed", atom, digits))
-    low = round_to_digits(value.lower().fmpq(), digits, "down")
-    high = round_to_digits(value.upper().fmpq(), digits, "up")
-    # Two strict bounds so close together would look like a contradiction to a solver in floats.
-    for claim in (lt(0, atom) if value > 0 else lt(atom, 0), le(low, atom), le(atom, high)):
-        if known := state.enclosed(claim):
+def _enclose(state: ProofState, atom: Term) -> None:
+    if ("enclosed", atom) not in state.done and (bounds := rational_bounds(atom, 7)):
+        state.done.add(("enclosed", atom))
+        # Two strict bounds so close together would look like a contradiction to a solver in floats.
+        claims = (lt(0, atom) if bounds[0] > 0 else lt(atom, 0), le(bounds[0], atom), le(atom, bounds[1]))
+        for known in filter(None, map(state.enclosed, claims)):
             state.add(known, law=True)
 
 
-def _prime_powers(value: fmpq) -> list[tuple[fmpz, int]]:
-    if value.height_bits() > 80:
-        return [(value.p, 1)] * (value.p > 1) + [(value.q, -1)] * (value.q > 1)
-    return [(p, int(k)) for p, k in value.p.factor()] + [(p, -int(k)) for p, k in value.q.factor()]
-
-
-def _factors(state: ProofState, value: Polynomial, strict: bool) -> tuple[fmpq, list[tuple[Term, int]]]:
+def _factors(state: ProofState, value: Polynomial, strict: bool) -> tuple[fmpq, Factors]:
     """A positive number and powers of nonnegative terms whose product is `value`, as far as its terms share them."""
     factors, sign = [], 1
     for atom in ring.atoms_of(value):
@@ -56,18 +44,14 @@ def _factors(state: ProofState, value: Polynomial, strict: bool) -> tuple[fmpq, 
     return content, factors + [(rest, 1)] * (rest is not ONE)
 
 
-def _product(factors: list[tuple[Term, int]]) -> Term:
-    return canonical(make("mul", ONE, *[base**exponent for base, exponent in factors]))
-
-
 def _sqrt(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
     if not state.probe(le(0, arg)):
         return
     content, factors = _factors(state, polynomial(arg), strict=False)
-    factors += [(number(prime), exponent) for prime, exponent in _prime_powers(content)]
+    factors += prime_powers(content)
     if factors != [(arg, 1)] and all(state.probe(le(0, base)) for base, _ in factors):
-        split = _product([(base, k // 2) for base, k in factors if k // 2 > 0 or k % 2 == 0]
+        split = product_of_powers([(base, k // 2) for base, k in factors if k // 2 > 0 or k % 2 == 0]
                          + [(make("sqrt", base), k if k < 0 else 1) for base, k in factors if k % 2])  # fmt: skip
         if state.law("sqrt_unique", eliminate=atom, a=arg, b=split):
             return
@@ -87,11 +71,13 @@ def _log(state: ProofState, atom: Term) -> None:
     ):
         return
     content, factors = _factors(state, polynomial(arg), strict=True)
-    factors = [(number(prime), exponent) for prime, exponent in _prime_powers(content)] + factors
+    factors = prime_powers(content) + factors
     if len(factors) == 1 and factors[0][1] != 1:
         state.law("log_power", eliminate=atom, a=factors[0][0], b=factors[0][1])
     elif len(factors) > 1:
-        state.law("log_product", eliminate=atom, a=_product(factors[:1]), b=_product(factors[1:]), c=arg)
+        state.law(
+            "log_product", eliminate=atom, a=product_of_powers(factors[:1]), b=product_of_powers(factors[1:]), c=arg
+        )
     if arg.free and (len(factors) == 1 == factors[0][1] or not state.atoms[atom]):
         _compare(state, "log", ONE, arg)
 
@@ -162,7 +148,7 @@ def basic(state: ProofState, atom: Term) -> None:
                 state.law("power_nonnegative", a=first, b=last)
                 state.law("power_of_zero", eliminate=atom, a=first, b=last)
     if not atom.free and atom not in state.arithmetic.rewriter.images:
-        enclose_constant(state, atom)
+        _enclose(state, atom)
 
 
 def round_integers(state: ProofState) -> None:
@@ -172,13 +158,8 @@ def round_integers(state: ProofState) -> None:
         if not is_comparison(formula) or formula.op == "ne" or ("rounded", known) in state.done:
             continue
         state.done.add(("rounded", known))
-        value = dict(gap(formula))
-        offset = value.pop(ring.UNIT, fmpq(0))
-        if value and all(atom.whole for atom in ring.atoms_of(value)):
-            content = reduce(fmpq.gcd, value.values(), fmpq(0))
-            level = -offset / content
-            if level.q != 1 or formula.op == "lt":
-                state.law("integer_gap", prove=state.quick, k=level.floor(), m=term_of(ring.scaled(value, 1 / content)))
+        if rounded := integer_above(formula):
+            state.law("integer_gap", prove=state.quick, k=rounded[1].floor(), m=rounded[0])
 
 
 def _constant_bounds(state: ProofState, arg: Term) -> list[Term]:

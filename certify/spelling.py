@@ -13,6 +13,6 @@ def as_notation(value: object) -> str:
         return str(value)
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(as_notation, value))}]"
-    from certify.prove.from_sympy import notation
+    from certify.from_sympy import notation
 
     return notation(value)
