@@ -7,7 +7,7 @@ import highspy
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from certify.kernel.meter import Budget, seconds_left
+from certify.kernel.meter import Budget, check_time, seconds_left
 from certify.prove.monomials import Signs
 from certify.prove.products import Column, Row, Square, column_of, square_column
 
@@ -62,6 +62,7 @@ class _Programme:
         starts, values = [], []
         rows: list[int] = []
         for column in columns:
+            check_time()
             starts.append(len(rows))
             largest = max(map(abs, column.terms.values()), default=fmpq(1))
             rows += [0] * column.strict + [self.place[monomial] for monomial in column.terms]
