@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 from certify.kernel.errors import InputError
 from certify.kernel.notation import KEYWORDS, MAX_NESTING
 from certify.kernel.tokens import tokenize
-from certify.kernel.vocabulary import FUNCTIONS
+from certify.kernel.vocabulary import is_function
 
 _CONDITIONAL, _OR, _AND, _RELATION, _SUM, _PRODUCT, _POWER, _PRIMARY = range(8)
 _CONSTANTS = {sympy.E: "e", sympy.pi: "pi", sympy.true: "True", sympy.false: "False"}
@@ -107,7 +107,7 @@ def _written(expr: Any, depth: int) -> tuple[str, int]:
         return " else ".join([*cases, _text(expr.args[-1].expr, _OR, depth)]), _CONDITIONAL
     if type(expr) is sympy.log and len(expr.args) == 2:
         return f"log({joined(')/log(', _CONDITIONAL)})", _PRODUCT
-    if type(expr) in _FUNCTIONS or (isinstance(expr, AppliedUndef) and expr.name in FUNCTIONS):
+    if type(expr) in _FUNCTIONS or (isinstance(expr, AppliedUndef) and is_function(expr.name)):
         return f"{_FUNCTIONS.get(type(expr)) or expr.name}({joined(', ', _CONDITIONAL)})", _PRIMARY
     raise InputError(f"the notation has no {type(expr).__name__}")
 

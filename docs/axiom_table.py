@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
 
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import statement_of
+from certify.kernel.facts import FACTS
 from certify.kernel.sorts import DIMENSION, REAL
 from certify.kernel.statement import Statement
 from certify.prove.library import LEMMAS
@@ -37,7 +37,7 @@ def _with_table(page: str, heading: str, facts: Mapping[str, Statement]) -> str:
 
 
 def trust() -> str:
-    return _with_table("trust.md", "axiom", {name: axiom.statement for name, axiom in AXIOMS.items()})
+    return _with_table("trust.md", "axiom", {name: axiom.statement for name, axiom in FACTS.items()})
 
 
 def outlines() -> str:

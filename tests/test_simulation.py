@@ -9,7 +9,8 @@ from certify.instances.hints import NOISES
 from certify.instances.plan import Plan
 from certify.kernel.errors import InputError
 from certify.kernel.statement import Statement
-from certify.theories.conversions import as_float, entries
+from certify.kernel.values import entries
+from certify.theories.conversions import as_float
 from certify.trials import Instances, curves, evaluate_at, simulate
 from certify.trials import confidence as limits
 from certify.trials.experiments import fixed_batch

@@ -17,9 +17,9 @@ from certify.audit.records import PROBES, ClaimRecord, ResultRecord
 from certify.audit.suite import Suites
 from certify.audit.wording import trimmed, with_number
 from certify.kernel import fields
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import FORMAT, Certificate, Checked, Library, statement_of
 from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
+from certify.kernel.facts import FACTS
 from certify.kernel.meter import OutOfBudget
 from certify.kernel.normal import canonical
 from certify.kernel.statement import Statement
@@ -157,7 +157,7 @@ class Certifier:
             raise error from None
 
     def _cited(self, claim: ClaimRecord, names: Iterable[str]) -> dict[str, ClaimRecord]:
-        found = {name: self.suites.cited(name, claim) for name in names if name not in AXIOMS}
+        found = {name: self.suites.cited(name, claim) for name in names if name not in FACTS}
         return {name: other for name, other in found.items() if other}
 
     def _from_store(self, claim: ClaimRecord) -> Settled | None:

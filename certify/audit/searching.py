@@ -8,9 +8,9 @@ from typing import Any
 from certify.audit.findings import Witness
 from certify.audit.records import ClaimRecord
 from certify.audit.wording import trimmed
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
 from certify.kernel.errors import InputError, Rejected
+from certify.kernel.facts import FACTS
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.values import Undecided
@@ -135,6 +135,6 @@ def _names(part: object, cites: dict[str, Any]) -> Iterator[str]:
     elif isinstance(part, dict):
         yield from part.get("values", ())
         if part.get("rule") in ("axiom", "lemma"):  # a variable with no value stands for what has its name
-            cited = AXIOMS[part["name"]].statement if part["rule"] == "axiom" else statement_of(cites[part["name"]])
+            cited = FACTS[part["name"]].statement if part["rule"] == "axiom" else statement_of(cites[part["name"]])
             yield from (var.name for var in cited.variables if var.name not in part.get("with", ()))
         yield from _names(list(part.values()), cites)

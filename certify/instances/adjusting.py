@@ -15,8 +15,8 @@ from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.rationals import square_root_below
 from certify.kernel.terms import Term
-from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
-from certify.theories.conversions import as_exact, as_float, entries, rounded
+from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector, entries
+from certify.theories.conversions import as_exact, as_float, rounded
 from certify.theories.solving import nearest_solution
 
 Ray = Callable[[Scalar], Any]

@@ -18,8 +18,7 @@ from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term, parts
-from certify.kernel.values import Undecided
-from certify.theories.conversions import entries
+from certify.kernel.values import Undecided, entries
 
 WORK = 400_000  # of the evaluator, for one instance or one claim on it
 _ATTEMPTS, _REDRAWS, _POINTS = 9, 3, 6

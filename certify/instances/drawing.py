@@ -16,7 +16,8 @@ from certify.instances.tightness import scaled
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import parse
-from certify.kernel.sorts import DIMENSION, ESTIMATORS, REAL
+from certify.kernel.operations import ESTIMATORS
+from certify.kernel.sorts import DIMENSION, REAL
 from certify.kernel.terms import ZERO, Term
 from certify.kernel.values import NOUGHT, UNITY
 from certify.theories.conversions import as_exact, rounded

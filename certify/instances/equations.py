@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.normal import polynomial, term_of
-from certify.kernel.sorts import BINDERS, COMPARISONS, ESTIMATORS
+from certify.kernel.operations import ESTIMATORS
+from certify.kernel.sorts import BINDERS, COMPARISONS
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjuncts, instance, make, opened
 from certify.kernel.vocabulary import entry
 

@@ -15,9 +15,10 @@ from certify.kernel import balls
 from certify.kernel import values as exact
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.evaluation import Evaluator
-from certify.kernel.laws import Source, read_source
 from certify.kernel.meter import Budget
-from certify.kernel.sorts import DIMENSION, ESTIMATORS, OVER_OUTCOMES, fits
+from certify.kernel.operations import ESTIMATORS, OVER_OUTCOMES
+from certify.kernel.sorts import DIMENSION, fits
+from certify.kernel.sources import Source, read_source
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, disjunction, lift, make, number, substitute
 from certify.kernel.values import Undecided
@@ -67,7 +68,7 @@ def _mentions(term: Term, ops: Iterable[str], var: Term) -> Iterator[Term]:
 class Scene:
     def __init__(self, general: Statement, sizes: Mapping[str, int], budget: Budget, law: str = "rademacher") -> None:
         budget.spend(sum(map(len, (general.claim, *general.given, *general.let))) / 5)
-        statement = Statement.read(general.claim, general.given, general.let, sizes)
+        statement = general.sized(sizes)
         self.statement = statement if general.constant is None else statement.with_constant(general.constant)
         self.sizes, self.budget = sizes, budget
         self._listed: dict[tuple[bool, bool], dict[Term, list[Term]]] = {}
@@ -169,7 +170,7 @@ class Scene:
         if law is None or law.op == "rademacher" or not law.args[1].free <= earlier:
             return ONE
         scale, proxy = options.square_root(law.args[1]), self.noise[var].proxy
-        return scale if proxy == 1 else scale / make("sqrt", lift(proxy))
+        return scale if proxy is None or proxy == 1 else scale / make("sqrt", lift(proxy))
 
     def _near_bounds(self, var: Term, checks: list[Term], values: Values) -> Iterator[Term]:
         """Values at and beside the places where a hypothesis starts to hold, and what else the hypotheses name."""

@@ -11,14 +11,16 @@ from flint import fmpq
 from certify.instances.orthogonal import orthonormal_basis
 from certify.instances.special_cases import is_endless, linear_part, variables_of
 from certify.kernel import values as exact
-from certify.kernel.axioms import optimality_condition
 from certify.kernel.definedness import defined, meaning
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.normal import combination, gap, term_of
+from certify.kernel.operations import ESTIMATORS
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.sorts import BINDERS, ESTIMATORS, REAL
+from certify.kernel.sorts import BINDERS, REAL
 from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, instance, make, parts, substitute, variable
-from certify.theories.conversions import as_float, entries, rounded
+from certify.kernel.theories.estimators import optimality_condition
+from certify.kernel.values import entries
+from certify.theories.conversions import as_float, rounded
 from certify.theories.solving import minimiser
 
 # When each kind of variable is drawn. A hypothesis is met by moving the last of its variables, so where one

@@ -11,13 +11,13 @@ from certify.instances.special_cases import Problem
 from certify.kernel import values as exact
 from certify.kernel.errors import InputError
 from certify.kernel.evaluation import Evaluator
-from certify.kernel.notation import Names, parse
+from certify.kernel.macros import Names
+from certify.kernel.notation import parse
 from certify.kernel.printing import show
 from certify.kernel.rationals import as_rational, quoted
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term
-from certify.kernel.values import Undecided
-from certify.theories.conversions import entries
+from certify.kernel.values import Undecided, entries
 
 Record = dict[str, Any]
 

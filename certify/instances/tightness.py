@@ -12,8 +12,8 @@ from certify.kernel.errors import TooLarge
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.sorts import FINITE_KINDS
 from certify.kernel.terms import TRUE, Term
-from certify.kernel.values import Scalar, Undecided
-from certify.theories.conversions import enclosure, entries
+from certify.kernel.values import Scalar, Undecided, entries
+from certify.theories.conversions import enclosure
 
 NO_VALUE = (Undecided, TooLarge, ZeroDivisionError)
 

@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from functools import reduce
 from operator import mul
-from typing import Any
 
-from flint import arb, ctx, fmpq, fmpq_mat
+from flint import arb, ctx, fmpq
 
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import TooLarge
 from certify.kernel.meter import spend
 from certify.kernel.normal import polynomial, term_of
+from certify.kernel.operations import OPERATIONS
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.precision import working_bits
+from certify.kernel.sorts import BINDERS
 from certify.kernel.terms import Term
 
 PRECISIONS = (64, 256, 1024, 4096, 16384)
@@ -37,52 +38,27 @@ def _computed(term: Term, known: dict[Term, arb]) -> arb:
     op = term.op
     if op in ("e", "pi"):
         return arb.const_e() if op == "e" else arb.pi()
-    if op == "lambda_min":
-        return _smallest_eigenvalue(term.args[0])
-    if not term.args or not all(arg.scalar for arg in term.args):
+    if op in BINDERS:
         return _UNKNOWN
-    values = [_ball(arg, known) for arg in term.args]
+    values = [_ball(arg, known) for arg in term.args if arg.scalar]
     if not all(value.is_finite() for value in values):
         return _UNKNOWN
-    x, y = values[0], values[-1]
-    whole = all(arg.whole for arg in term.args)
+    if op in OPERATIONS:
+        enclose = OPERATIONS[op].ball
+        result = enclose(term, *values) if enclose else None
+        return _UNKNOWN if result is None else result
     match op:
         case "add":
-            return sum(values[1:], x)
+            return sum(values[1:], values[0])
         case "mul":
             return reduce(mul, values)
         case "neg":
-            return -x
+            return -values[0]
         case "div":
-            return x / y
-        case "abs":
-            return abs(x)
-        case "min" | "max":
-            return x.min(y) if op == "min" else x.max(y)
-        case "sqrt" | "log" | "exp" | "floor" | "ceil":
-            result: arb = getattr(x, op)()
-            return result
-        case "pow" if x > 0 or y.is_integer():
-            return x**y
-        case "factorial" if whole and x >= 0:
-            return (x + 1).gamma()
-        case "binomial" if whole and y >= 0 and x >= y:
-            return ((x + 1).lgamma() - (y + 1).lgamma() - (x - y + 1).lgamma()).exp()
-        case "chi2_tail" if x > 0:
-            return (x / 2).gamma_upper(y / 2, regularized=1)
+            return values[0] / values[1]
+        case "pow" if values[0] > 0 or values[1].is_integer():
+            return values[0] ** values[1]
     return _UNKNOWN
-
-
-def _smallest_eigenvalue(matrix: Term) -> arb:
-    rows = [[entry.value for entry in row.args] for row in matrix.args]
-    if matrix.op != "list" or any(row.op != "list" for row in matrix.args) or any(None in row for row in rows):
-        return _UNKNOWN
-    exact = fmpq_mat(rows)  # type: ignore[arg-type]
-    if exact != exact.transpose():
-        return _UNKNOWN
-    roots: Any = exact.charpoly().numer().complex_roots()
-    smallest: arb = reduce(arb.min, [root.real for root, _ in roots])
-    return smallest
 
 
 def sign_of_ball(value: arb) -> int | None:

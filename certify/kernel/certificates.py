@@ -10,8 +10,9 @@ from typing import Any
 from certify.kernel import balls
 from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
 from certify.kernel.fields import field, texts, typed
+from certify.kernel.macros import Names
 from certify.kernel.meter import metered
-from certify.kernel.notation import HIDDEN, Names, parse
+from certify.kernel.notation import HIDDEN, parse
 from certify.kernel.proofs import Line, ProofChecker
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, Term

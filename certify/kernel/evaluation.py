@@ -6,18 +6,18 @@ A formula comes out as TRUE, as FALSE, or as what is left of it: a scalar formul
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import reduce
 from itertools import chain, combinations, product
+from math import prod
 from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from certify.kernel import laws
 from certify.kernel import values as exact
-from certify.kernel.axioms import optimality_condition
 from certify.kernel.errors import TooLarge
-from certify.kernel.laws import Source
-from certify.kernel.sorts import BINDERS, ESTIMATORS, FINITE_KINDS, OVER_OUTCOMES, REAL
+from certify.kernel.meter import check_time
+from certify.kernel.operations import OPERATIONS, OVER_OUTCOMES
+from certify.kernel.sorts import BINDERS, FINITE_KINDS, REAL
+from certify.kernel.sources import Source
 from certify.kernel.suprema import closed_form
 from certify.kernel.terms import (
     FALSE,
@@ -35,11 +35,13 @@ from certify.kernel.terms import (
     opened,
     variable,
 )
-from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector
+from certify.kernel.values import NOUGHT, UNITY, Distribution, Scalar, Undecided
 
 MAX_WORK = 20_000_000
 MAX_ENTRIES = 4_000_000
 MAX_OPEN_COORDINATES = 9
+MAX_BITS_HELD = 1 << 32
+_SHORT = 256  # bits; the limit on steps bounds how many such numbers there are
 
 
 class Evaluator:
@@ -47,22 +49,39 @@ class Evaluator:
 
     def __init__(self, values: Mapping[Term, Any], sources: Sequence[Source] = (), work: int = MAX_WORK) -> None:
         self.known = dict(values) | {source.var: source.shaped(list(source.coordinates)) for source in sources}
-        self.sources, self.work, self.level = sources, [work], 0
-        self.projections: dict[tuple[Any, ...], Any] = {}
+        self.sources, self.work, self.held, self.level = sources, [work], [0], 0
+        self.shared: dict[tuple[Any, ...], Any] = {}  # results that an operation keeps across outcomes
         self.outer: Evaluator | None = None
         self.own: frozenset[Term] = frozenset()
 
     def where(self, values: dict[Term, Any]) -> Evaluator:
         """An evaluator with further values. It shares the results that do not depend on them."""
         inner = Evaluator(values)
-        inner.sources, inner.work, inner.level = self.sources, self.work, self.level + 1
-        inner.outer, inner.own, inner.projections = self, frozenset(values), self.projections
+        inner.sources, inner.work, inner.held, inner.level = self.sources, self.work, self.held, self.level + 1
+        inner.outer, inner.own, inner.shared = self, frozenset(values), self.shared
         return inner
 
     def spend(self, work: int) -> None:
-        self.work[0] -= work
-        if self.work[0] < 0:
+        left = self.work[0] = self.work[0] - work
+        if left < 0:
             raise TooLarge("the evaluation takes more steps than the limit allows")
+        if left >> 6 != (left + work) >> 6:
+            check_time()
+
+    def spend_on_products(self, count: int, *matrices: fmpq_mat) -> None:
+        """Count so many products of entries of rational matrices."""
+        self.spend(count // 200)  # first, since even reading a large matrix takes time
+        bits = max(map(_longest, matrices))
+        if bits > MAX_BITS:
+            raise TooLarge(f"an entry of a matrix has more than {MAX_BITS:,} bits")
+        self.spend(count * (bits // 64) // 200)
+
+    def _hold(self, count: int, bits: int) -> None:
+        """Count so many numbers of this length against the limit on all of them together."""
+        if bits > _SHORT:
+            self.held[0] += count * bits
+            if self.held[0] > MAX_BITS_HELD:
+                raise TooLarge(f"the numbers of one evaluation need more than {MAX_BITS_HELD:,} bits in all")
 
     def value(self, term: Term) -> Any:
         if term.value is not None:
@@ -71,12 +90,19 @@ class Evaluator:
             return self.known[term]
         if self.outer and self.own.isdisjoint(term.free):
             return self.outer.value(term)
-        cells = reduce(lambda cells, dim: cells * self.size(dim), term.sort.dims, 1)
-        if cells > MAX_ENTRIES:
-            raise TooLarge(f"an array has more than {MAX_ENTRIES:,} entries")
-        self.spend(1 + cells // 4)
-        self.known[term] = result = self._computed(term)
+        self.spend(1 + self._cells(term) // 4 if term.sort.dims else 1)
+        operation = OPERATIONS.get(term.op)
+        self.known[term] = result = operation.evaluate(self, term) if operation else self._by_syntax(term)
+        if type(result) is fmpq:
+            self._hold(1, result.height_bits())
         return result
+
+    def operands(self, term: Term) -> list[Any]:
+        """The values of the operands. Room for an array is counted before it is built."""
+        values = [self.value(arg) for arg in term.args]
+        if term.sort.dims:
+            self._hold(self._cells(term), sum(map(_longest, values)))
+        return values
 
     def size(self, dim: Term) -> int:
         value = self.value(dim)
@@ -84,14 +110,20 @@ class Evaluator:
             raise Undecided(f"the dimension {dim} has no value")
         return int(value.p)
 
-    def _computed(self, term: Term) -> Any:
+    def positions(self, array: Term) -> range:
+        return range(1, self.size(array.sort.dims[0]) + 1)
+
+    def _cells(self, array: Term) -> int:
+        cells = prod(map(self.size, array.sort.dims))
+        if cells > MAX_ENTRIES:
+            raise TooLarge(f"an array has more than {MAX_ENTRIES:,} entries")
+        return cells
+
+    def _by_syntax(self, term: Term) -> Any:
+        """The value of a variable, a binder, or an operation that is written with a sign."""
         op, args = term.op, term.args
         if op in BINDERS:
             return self._binder(term)
-        if op in OVER_OUTCOMES:
-            return self._over_outcomes(term)
-        if op in ESTIMATORS:
-            return self.value(optimality_condition(term))
         match op:
             case "var" if not term.scalar:
                 raise Undecided(f"{term.name} has no value")
@@ -103,92 +135,66 @@ class Evaluator:
                 if (condition := self.value(args[0])) in (TRUE, FALSE):
                     return self.value(args[1] if condition is TRUE else args[2])
                 return self.value(make("ind", args[0]) * args[1] + make("ind", negate(args[0])) * args[2])
-            case "proj" if all(var.sort.kind == "subset" for var in term.free):
-                # Every outcome goes through the same subsets, and these projections are the same for all.
-                key = (term, *map(self.value, term.free))
-                if key not in self.projections:
-                    self.projections[key] = self._operation(term, [self.value(args[0])])
-                return self.projections[key]
             case "finite":
                 return self._finite(args[0])
             case "pow" if args[0].op == "norm2" and args[1].value == 2:
                 return self.value(make("dot", *args[0].args * 2))
-            case "dot" if args[0].op == "unit":
-                return self.value(args[1])[self.size(args[0].args[0]) - 1]
             case "matmul" if args[0].op == "diag" and args[1].sort.kind == "vector":
                 kept = self.value(args[0].args[0])
                 return [entry if at in kept else NOUGHT for at, entry in enumerate(self.value(args[1]), 1)]
-        return self._operation(term, [self.value(arg) for arg in args])
+        return self._operator(term, self.operands(term))
 
-    def _operation(self, term: Term, operands: list[Any]) -> Any:
+    def _operator(self, term: Term, operands: list[Any]) -> Any:
         op, first, last = term.op, operands[0], operands[-1]
         kind = term.args[0].sort.kind
-        positions = range(1, self.size(term.sort.dims[0]) + 1) if term.sort.dims else range(0)
-        if op in ("matmul", "rank", "pinv", "proj", "lambda_min"):
-            self.spend(_matrix_work(op, operands))
         match op:
             case "add":
                 return _added(term.sort.kind, operands)
-            case "neg":
-                return _scaled(-UNITY, first, kind)
-            case "div" if not term.scalar:
-                return _scaled(exact.function("div", UNITY, last), first, kind)
+            case "mul" if term.scalar:
+                return exact.product(operands)
             case "mul":
                 ordered = sorted(zip(term.args, operands, strict=True), key=lambda pair: not pair[0].scalar)
                 factor = exact.product(value for _, value in ordered[:-1])
                 return _scaled(factor, ordered[-1][1], term.sort.kind)
+            case "neg":
+                return _scaled(-UNITY, first, kind)
+            case "div" if not term.scalar:
+                return _scaled(exact.function("div", UNITY, last), first, kind)
+            case "div" | "pow":
+                return exact.function(op, first, last)
             case "le" | "lt" | "eq" | "ne" if term.args[0].scalar:
                 return exact.compare(op, first, last)
             case "eq" | "ne" if kind == "subset":
                 return exact.truth((first == last) == (op == "eq"))
             case "eq" | "ne":
-                pairs = zip(_entries(first, kind), _entries(last, kind), strict=True)
+                pairs = zip(exact.entries(first), exact.entries(last), strict=True)
                 return (conjunction if op == "eq" else disjunction)(exact.compare(op, a, b) for a, b in pairs)
-            case "not":
-                return negate(first)
-            case "ind":
-                return exact.indicator(first)
-            case "apply":
-                return first(last)
-            case "position":
-                return first
-            case "list":
-                return operands if term.sort.kind == "vector" else exact.from_rows(operands)
-            case "zeros" | "ones" | "unit":
-                return [fmpq(int(op == "ones" or (op == "unit" and at == first))) for at in positions]
-            case "eye" | "diag":
-                return fmpq_mat([[int(i == j and (op == "eye" or i in first)) for j in positions] for i in positions])
             case "matmul":
+                self._spend_on_matmul(term, first, last)
                 return (exact.image if term.sort.kind == "vector" else exact.matrix_product)(first, last)
             case "transpose":
                 return exact.transpose(first)
-            case "rank":
-                return fmpq(exact.rational(first).rank())
-            case "pinv" | "proj":
-                inverse = exact.pseudoinverse(exact.rational(first))
-                return inverse if op == "pinv" else first * inverse
-            case "lambda_min":
-                return exact.smallest_eigenvalue(exact.rational(first))
-            case "dot":
-                return exact.dot(first, last)
-            case "norm0":
-                return exact.total(exact.indicator(exact.compare("ne", entry, NOUGHT)) for entry in first)
-            case "norm2" if len(first) > 1:
-                return exact.function("sqrt", exact.dot(first, first))
-            case "norm1" | "norm2" | "norminf":
-                sizes = [exact.function("abs", entry) for entry in _entries(first, kind)]
-                return exact.total(sizes) if op == "norm1" else exact.largest(sizes)
-            case "card":
-                return fmpq(len(first))
+            case "not":
+                return negate(first)
+            case "apply":
+                return first(last)
+            case "list":
+                return operands if term.sort.kind == "vector" else exact.from_rows(operands)
             case "in":
                 return exact.truth(self.size(term.args[0]) in last)
             case "complement":
-                return frozenset(positions) - first
+                return frozenset(self.positions(term)) - first
             case "union" | "intersection":
                 return first | last if op == "union" else first & last
-            case "support":
-                return frozenset(at for at in positions if exact.decided(exact.compare("ne", first[at - 1], NOUGHT)))
-        return exact.function(op, *operands)
+        raise Undecided(f"the value of `{op}`")
+
+    def _spend_on_matmul(self, term: Term, left: Any, right: Any) -> None:
+        products = self._cells(term) * self.size(term.args[0].sort.dims[1])
+        if isinstance(left, fmpq_mat) and isinstance(right, fmpq_mat):
+            self.spend_on_products(products, left, right)
+        else:
+            plain = isinstance(left, fmpq_mat) and all(type(entry) is fmpq for entry in right)
+            self.spend(products // (64 if plain else 1))
 
     def _range(self, var: Term, condition: Term) -> Iterator[Evaluator]:
         """An evaluator for each index or subset. Subsets of a size that the condition rules out are skipped."""
@@ -230,7 +236,10 @@ class Evaluator:
         listed = [place.value(body) for place in places if exact.decided(place.value(condition))]
         if op == "members":
             return frozenset(at for at, member in enumerate(listed, 1) if exact.decided(member))
+        if op == "prod":
+            return exact.product(listed)
         if op == "entries":
+            self._hold(self._cells(term), max(map(_longest, listed)) if term.sort.kind == "matrix" else 0)
             return listed if term.sort.kind == "vector" else exact.from_rows(listed)
         if not listed:
             raise Undecided("the supremum of nothing")
@@ -240,7 +249,7 @@ class Evaluator:
         """A binder over infinitely many values stays, with one real variable for each coordinate."""
         op, (var, condition, body) = term.op, _opened(term)
         sizes = [self.size(dim) for dim in var.sort.dims]
-        count = reduce(int.__mul__, sizes, 1)
+        count = prod(sizes)
         if op == "gaussian_mean" or count > (MAX_OPEN_COORDINATES if op in ("all", "any") else 1):
             raise Undecided(f"`{op}` over {var.sort}")
         symbols = [variable(f"$open{self.level}_{at}", REAL if sizes else var.sort) for at in range(count)]
@@ -261,30 +270,36 @@ class Evaluator:
         if term.op == "sup" and term.args[0].sort.kind in FINITE_KINDS:
             return self.value(make("any", *term.args[:2], TRUE))
         value = self.value(term)
-        return TRUE if term.op == "E" else make("finite", value)
+        return TRUE if term.op in OVER_OUTCOMES else make("finite", value)
 
-    def outcomes(self, term: Term) -> Iterator[tuple[Scalar, Evaluator]]:
-        """Each outcome of the finite sources in the term, with its probability. Gaussians stay symbols."""
-        finite = [source for source in self.sources if source.var in term.free and source.count]
-        self.spend(10 * reduce(int.__mul__, [source.count for source in finite], 1))
+    def sources_of(self, *terms: Term) -> list[Source]:
+        noise = {var for term in terms for var in term.free if var.random}
+        sources = [source for source in self.sources if source.var in noise]
+        if len(sources) < len(noise):
+            raise Undecided("a random variable has no law")
+        return sources
+
+    def outcomes(self, *terms: Term) -> Iterator[tuple[Scalar, Evaluator]]:
+        """Each outcome of the finite sources in the terms, with its probability. Gaussians stay symbols."""
+        finite = [source for source in self.sources_of(*terms) if source.count]
+        self.spend(10 * prod(source.count for source in finite))
         for drawn in product(*[source.outcomes() for source in finite]):
             values = {source.var: source.shaped(entries) for source, (_, entries) in zip(finite, drawn, strict=True)}
             yield exact.product(chance for chance, _ in drawn), self.where(values)
 
-    def _over_outcomes(self, term: Term) -> Any:
-        op, operand = term.op, term.args[0]
-        sources = [source for source in self.sources if source.var in term.free]
-        if not {var for var in term.free if var.random} <= {source.var for source in sources}:
-            raise Undecided("a random variable has no law")
-        if op in ("P", "E"):
-            mean: Callable[[Any], Scalar] = laws.gaussian_chance if op == "P" else laws.gaussian_mean
-            return exact.total(exact.times(chance, mean(place.value(operand))) for chance, place in self.outcomes(term))
-        symbolic = self.where({source.var: source.shaped(list(source.coordinates)) for source in sources})
-        entries = _entries(symbolic.value(operand), operand.sort.kind)
-        self.spend(len(entries) ** 3 // 50)
-        return exact.truth(
-            laws.has_law(op, entries, UNITY if op == "rademacher" else self.value(term.args[1]), sources)
-        )
+    def in_coordinates(self, term: Term) -> Any:
+        """The value in symbols for the entries of the sources, whichever outcome is at hand."""
+        return self.where({s.var: s.shaped(list(s.coordinates)) for s in self.sources_of(term)}).value(term)
+
+    def distribution(self, *terms: Term) -> Distribution:
+        """The joint law of the terms' entries, if it is finite."""
+        table = [
+            (chance, [entry for term in terms for entry in exact.entries(place.value(term))])
+            for chance, place in self.outcomes(*terms)
+        ]
+        if any(isinstance(entry, Term) and entry.random for _, point in table for entry in point):
+            raise Undecided("the law of this function of Gaussian noise")
+        return table
 
 
 def _opened(binder: Term) -> tuple[Term, Term, Term]:
@@ -295,25 +310,11 @@ def _opened(binder: Term) -> tuple[Term, Term, Term]:
     return parts
 
 
-def _matrix_work(op: str, operands: list[Any]) -> int:
-    """The steps that a product or an elimination takes, from the sizes of the matrices and of their entries."""
-    matrices = [operand for operand in operands if isinstance(operand, fmpq_mat)]
-    first, last = operands[0], operands[-1]
-    rows, inner = (first.nrows(), first.ncols()) if isinstance(first, fmpq_mat) else (len(first), len(first[0]))
-    if op != "matmul":
-        columns = min(rows, inner) ** (2 if op == "lambda_min" else 1)
-    elif isinstance(last, fmpq_mat):
-        columns = last.ncols()
-    elif isinstance(last[0], list):
-        columns = len(last[0])
-    else:
-        return rows * inner // (64 if matrices and not any(isinstance(entry, Term) for entry in last) else 1)
-    if len(matrices) < len(operands):
-        return rows * inner * columns
-    bits = max(entry.height_bits() for matrix in matrices for entry in matrix.entries())
-    if bits > MAX_BITS:
-        raise TooLarge(f"an entry of a matrix has more than {MAX_BITS:,} bits")
-    return rows * inner * columns * (1 + bits // 64) // 200
+def _longest(value: Any) -> int:
+    """The bits of the longest rational in a value."""
+    if type(value) is fmpq:
+        return value.height_bits()
+    return max([entry.height_bits() for entry in exact.entries(value) if type(entry) is fmpq], default=0)
 
 
 def _only_through(formula: Term, card: Term) -> bool:
@@ -336,10 +337,6 @@ def _connected(op: str, parts: Iterable[tuple[Callable[[Term], Term], Term]]) ->
     if failure:
         raise failure
     return conjunction(results) if op == "and" else disjunction(results)
-
-
-def _entries(value: Any, kind: str) -> Vector:
-    return list(chain(*exact.rows(value))) if kind == "matrix" else value if kind == "vector" else [value]
 
 
 def _added(kind: str, operands: list[Any]) -> Any:

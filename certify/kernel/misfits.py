@@ -1,32 +1,80 @@
 """Telling shapes that do not fit from a usual meaning that the notation lacks. Only the first is a verdict."""
 
-from certify.kernel.sorts import COMPARISONS, ESTIMATORS
-from certify.kernel.terms import ZERO, Term
+from difflib import get_close_matches
+
+from certify.kernel.operations import ESTIMATORS, OPERATIONS
+from certify.kernel.sorts import COMPARISONS, takes
+from certify.kernel.terms import Term
 
 _NORMS = frozenset({"norm0", "norm1", "norm2", "norminf"})
-_ON_ARRAYS = _NORMS | {"matmul", "dot", "transpose", "lambda_min", "rank", "pinv", "proj", "card", "support"}
+_ARRAYS = frozenset({"vector", "matrix", "subset"})
 # Where one of these fails in any other way than those below, no convention gives it a meaning.
-_STRICT = _NORMS | COMPARISONS | ESTIMATORS | {"add", "matmul", "dot", "lambda_min", "union", "intersection", "in"}
+_STRICT = _NORMS | COMPARISONS | {"add", "matmul", "dot", "lambda_min", "union", "intersection", "in"}
+_SPELLED_OUT = {
+    "sd std stdev": "sqrt(Var(U))",
+    "corr cor": "Cov(U, V)/sqrt(Var(U)*Var(V))",
+    "mgf": "E(exp(s*U))",
+    "relu pos positive_part": "max(x, 0)",
+    "argmin argmax minimize minimizes minimise": "minimises(b, objective for t in vector(d))",
+    "sgn": "sign",
+    "product": "prod",
+    "transpose": "X.T",
+    "sigma_min": "sqrt(lambda_min(A.T @ A))",
+    "pd positive_definite": "lambda_min(A) > 0",
+    "avg average": "sum(u[j] for j in index(d))/d",
+    "gamma": "factorial",
+    "erf erfc": "chi2_tail",
+}
 
 
 def advice(op: str, args: tuple[Term, ...]) -> str:
     """What to write instead of `op(args)`, or nothing if the shapes are really at fault."""
     kinds = {arg.sort.kind for arg in args}
-    if op in _ON_ARRAYS and any(map(is_plain_number, args)):
+    forms = [form[:-1] for form in OPERATIONS[op].forms] if op in OPERATIONS else []
+    on_arrays = op in ("matmul", "transpose") or (forms and all(kind in _ARRAYS for kind, _ in forms[0]))
+    if on_arrays and any(map(is_plain_number, args)):
         return "a name is a real number unless it is declared, as in `u: vector(d)`"
     if op == "position" or (op == "in" and args[0].sort.kind != "index"):
         return "declare an index, as in `j: index(d)`"
     if kinds == {"subset"} and op in ("add", "neg", "lt"):
         return "write S | T, S & ~T or S <= T"
-    if op in ("le", "lt") and kinds & {"vector", "matrix"} and (args[0].sort == args[1].sort or ZERO in args):
-        return "compare the entries, as in all(u[j] >= 0 for j in index(d))"
+    # A number beside an array may be meant for each entry. Beside another array's entry, a subscript has been lost.
+    numbers, arrays = [arg for arg in args if arg.scalar], {arg.sort for arg in args if not arg.scalar}
+    entrywise = len(arrays) == 1 and kinds & {"vector", "matrix"}
+    if entrywise and (op in ("le", "lt") or (op in COMPARISONS and numbers and not any(map(_is_entry, numbers)))):
+        return "compare the entries, as in all(u[j] >= 0 for j in index(d))" + ", or write psd(B - A)" * (
+            "matrix" in kinds
+        )
+    if entrywise and op == "add" and not any(map(_is_entry, numbers)):
+        return "write c*ones(d) to add a number to each entry, or c*eye(d) to add it to the diagonal"
     if op in _NORMS and kinds == {"matrix"}:
-        return "the only norm of a matrix is norminf, its largest entry"
+        return "the norms of a matrix are opnorm, frobenius and norminf, its largest entry"
     if op == "dot" and "matrix" in kinds:
         return "write X @ v for a product with a matrix"
-    if op not in _STRICT or kinds & {"formula", "function", "property"}:
-        return "the notation has no such form"
-    return ""
+    if any(
+        kind == "dimension" and not takes(kind, arg)
+        for form in forms
+        for (kind, _), arg in zip(form, args, strict=False)
+    ):
+        return "a size is a name or a positive integer written out in digits"
+    only_sizes = any(len(form) == len(args) and all(map(takes, [kind for kind, _ in form], args)) for form in forms)
+    strict = op in _STRICT or op in ESTIMATORS or (only_sizes and not OPERATIONS[op].random_operands)
+    return "" if strict and not kinds & {"formula", "function", "property"} else "the notation has no such form"
+
+
+def unknown_function(name: str, functions: list[str]) -> str:
+    """That the name is not in the notation, and what is nearest to it in meaning or else in spelling."""
+    nearest = {function.lower(): function for function in functions}
+    nearest |= {word.lower(): op for op, operation in OPERATIONS.items() for word in operation.synonyms.split()}
+    nearest |= {word: formula for words, formula in _SPELLED_OUT.items() for word in words.split()}
+    own = f"write {name}*(...) for a product, or declare `{name}: function(real)`"
+    for word in get_close_matches(name.lower(), nearest, 1, 0.75 if len(name) > 3 else 1):
+        return f"{name} is not in the notation: did you mean {nearest[word]}?" + f" Otherwise {own}" * (len(name) == 1)
+    return f"{name} is not in the notation: {own}" + ", or define it" * (len(name) > 1)
+
+
+def _is_entry(number: Term) -> bool:
+    return _is_entry(number.args[0]) if number.op == "neg" else number.op == "dot" and number.args[0].op == "unit"
 
 
 def is_plain_number(term: Term) -> bool:

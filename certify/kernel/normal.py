@@ -6,15 +6,15 @@ logarithm or a root: those need a guarded axiom.
 
 from collections.abc import Callable, Iterable
 from functools import reduce, wraps
-from math import factorial
 from typing import TypeVar
 
 from flint import fmpq
 
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import TooLarge
+from certify.kernel.operations import OPERATIONS
 from certify.kernel.polynomials import Monomial, Polynomial
-from certify.kernel.sorts import BINDERS, COMPARISONS, FORMULA
+from certify.kernel.sorts import BINDERS, COMPARISONS, FORMULA, Sort
 from certify.kernel.terms import (
     FALSE,
     ONE,
@@ -35,7 +35,6 @@ from certify.kernel.terms import (
 )
 
 MAX_EXPANDED_POWER = 64
-MAX_FACTORIAL = 5000
 MAX_WORDS = 20_000
 
 Word = tuple[Term, ...]  # a product of matrices, ending in a vector if it is one
@@ -103,32 +102,15 @@ def _inverse(denominator: Polynomial) -> Polynomial:
 
 def folded(op: str, values: list[fmpq]) -> fmpq | None:
     """The value of a function at rational arguments, where it is defined, rational and of modest size."""
+    if op in OPERATIONS:
+        fold = OPERATIONS[op].fold
+        return fold(*values) if fold else None
     x, y = values[0], values[-1]
-    natural = x.q == 1 and x >= 0
-    match op:
-        case "abs":
-            return abs(x)
-        case "min" | "max":
-            return min(x, y) if op == "min" else max(x, y)
-        case "floor" | "ceil":
-            return fmpq(x.floor() if op == "floor" else x.ceil())
-        case "exp" if x == 0:
-            return fmpq(1)
-        case "log" if x == 1:
-            return fmpq(0)
-        case "sqrt" if (x.p * x.q).is_square():
-            return fmpq((x.p * x.q).isqrt(), x.q)
-        case "pow" if y.q == 1:
-            return exact_power(x, y)
-        case "pow" if (x > 0 or x == 0 < y) and y.q <= MAX_EXPANDED_POWER:
-            root = fmpq(x.p.root(int(y.q)), x.q.root(int(y.q)))
-            return exact_power(root, fmpq(y.p)) if root ** int(y.q) == x else None
-        case "factorial" if natural and x <= MAX_FACTORIAL:
-            return fmpq(factorial(int(x.p)))
-        case "binomial" if natural and y.q == 1 and not 0 <= y <= x:
-            return fmpq(0)
-        case "binomial" if natural and y.q == 1 and (k := int(min(y, x - y).p)) * x.height_bits() <= 100_000:
-            return fmpq((x.p - k + 1).rising(k), factorial(k))
+    if op == "pow" and y.q == 1:
+        return exact_power(x, y)
+    if op == "pow" and (x > 0 or x == 0 < y) and y.q <= MAX_EXPANDED_POWER:
+        root = fmpq(x.p.root(int(y.q)), x.q.root(int(y.q)))
+        return exact_power(root, fmpq(y.p)) if root ** int(y.q) == x else None
     return None
 
 
@@ -204,8 +186,6 @@ def polynomial(term: Term) -> Polynomial:
             return _power(term)
         case "ceil":
             return polynomial(-make("floor", -args[0]))
-        case "sqrt" | "log" | "exp" | "abs" | "min" | "max" | "floor" | "factorial" | "binomial":
-            return _function(term)
         case "ind" if canonical(args[0]) in (TRUE, FALSE):
             return ring.constant(int(canonical(args[0]) is TRUE))
         case "if":
@@ -217,7 +197,9 @@ def polynomial(term: Term) -> Polynomial:
             return ring.total(ring.product(ring.product(u[1], v[1]), _inner(u[0], v[0])) for u, v in pairs)
         case "norm0" | "norm1" | "norm2" | "norminf":
             return _norm(term)
-    return ring.unknown(_opaque(term))
+        case "trace":
+            return ring.total(ring.product(value, _trace(word, term)) for word, value in combination(args[0]).items())
+    return _function(term) if op in OPERATIONS and OPERATIONS[op].fold else ring.unknown(_opaque(term))
 
 
 @_memoised
@@ -256,15 +238,38 @@ def _word_key(word: Word) -> list[int]:
     return [factor.digest for factor in word]
 
 
+def _transposed_factor(factor: Term) -> Term:
+    if factor.op in _SYMMETRIC_IDEMPOTENT:
+        return factor
+    if factor.op == "inv":
+        flipped = canonical(make("transpose", factor.args[0]))
+        if _primitive(flipped)[0] == 1:
+            return make("inv", flipped)
+    return factor.args[0] if factor.op == "transpose" else make("transpose", factor)
+
+
 def transposed(word: Word) -> Word:
-    return tuple(
-        factor
-        if factor.op in _SYMMETRIC_IDEMPOTENT
-        else factor.args[0]
-        if factor.op == "transpose"
-        else make("transpose", factor)
-        for factor in reversed(word)
-    )
+    return tuple(map(_transposed_factor, reversed(word)))
+
+
+def _trace(word: Word, trace: Term) -> Polynomial:
+    """The trace is the same for every rotation of a product, and for its transpose."""
+    if not word:
+        return polynomial(trace.args[0].sort.dims[0])
+    if len(word) > 1 and word[0] is word[-1] and word[0].op in _SYMMETRIC_IDEMPOTENT:
+        word = word[1:]
+    turns = [side[at:] + side[:at] for side in (word, transposed(word)) for at in range(len(word))]
+    return ring.unknown(make("trace", word_term(min(turns, key=_word_key))))
+
+
+def _matrix_inverse(matrix: Term) -> Combination:
+    """Inside proofs `inv` is the pseudoinverse, so a factor moves out as its reciprocal, with 1/0 = 0."""
+    parts = combination(matrix)
+    if len(parts) == 1:
+        ((word, factor),) = parts.items()
+        return {(make("inv", word_term(word)),) if word else (): _inverse(factor)}
+    content, primitive = _primitive(matrix)
+    return {(make("inv", primitive),): ring.constant(1 / content)} if parts else {}
 
 
 def _pairs(left: Term, right: Term) -> list[tuple[tuple[Word, Polynomial], tuple[Word, Polynomial]]]:
@@ -297,6 +302,8 @@ def _inner(left: Word, right: Word) -> Polynomial:
             )
         if factor.op == "entries" and len(rest) == 1:
             return polynomial(instance(factor, index)[1])
+        if factor.op == "entries":
+            return polynomial(make("dot", instance(factor, index)[1], word_term((*rest[1:],))))
         if factor.op == "unit":
             return polynomial(make("ind", make("eq", index, factor.args[0])))
         if factor.op == "ones":
@@ -341,6 +348,8 @@ def combination(term: Term) -> Combination:
         case "matmul":
             pairs = _pairs(*args)
             return _collected((_concatenated(u[0], v[0]), ring.product(u[1], v[1])) for u, v in pairs)
+        case "inv":
+            return _matrix_inverse(args[0])
         case "diag" if args[0].op == "complement":
             return combination(make("eye", *args[0].sort.dims) - make("diag", args[0].args[0]))
     return {(_opaque(term),): ring.constant(1)}
@@ -410,7 +419,22 @@ def _formula(term: Term) -> Term:
     if op == "not":
         inner = canonical(args[0])
         return canonical(negate(inner)) if args[0].op == "in" and inner.op != "in" else negate(inner)
+    if op == "always" and not canonical(args[0]).random:
+        return canonical(args[0])
+    if op == "independent" and len(args) == 2:
+        return make(op, *_ordered(_opaque(term).args))
+    if op == "independent" and args[0].sort.kind == "vector":
+        return make(op, _by_entries(args[0]))
     return _membership(*args) if op == "in" else _opaque(term)
+
+
+def _by_entries(vector: Term) -> Term:
+    """One form for all vectors whose entries have the same normal form."""
+    index = fresh(Sort("index", vector.sort.dims), vector)
+    entry = canonical(make("dot", make("unit", index), vector))
+    if entry.op == "dot" and entry.args[0] is make("unit", index) and index not in entry.args[1].free:
+        return entry.args[1]
+    return bind("entries", index, TRUE, entry)
 
 
 @_memoised

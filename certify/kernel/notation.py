@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import NoReturn
 
 from certify.kernel import vocabulary
 from certify.kernel.errors import InputError, Rejected, ShapeError, TooLarge
-from certify.kernel.misfits import advice
+from certify.kernel.macros import Call, Macro, Names, captured
+from certify.kernel.misfits import advice, unknown_function
 from certify.kernel.rationals import read_rational
 from certify.kernel.sorts import DIMENSION, FORMULA, Sort, fits
 from certify.kernel.terms import (
@@ -25,6 +25,7 @@ from certify.kernel.terms import (
     make,
     negate,
     number,
+    substitute,
     variable,
 )
 from certify.kernel.tokens import Token, pointing_at, tokenize
@@ -48,25 +49,6 @@ SORT_ARITY = {
     "matrix": 2,
 }
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
-
-
-@dataclass(frozen=True, eq=False)
-class Macro:
-    """A definition with parameters. Its body sees the names that stood before it, and no later ones."""
-
-    parameters: tuple[str, ...]
-    text: str
-    start: int  # the body's first token
-    names: Names
-
-
-Names = Mapping[str, Term | Macro]
-
-
-def _has_a_partner(condition: Term) -> bool:
-    """Whether a generator's condition holds of some inner value either for every outer value or for none."""
-    distinct = condition.op == "ne" and all(arg.op == "var" for arg in condition.args)
-    return condition is TRUE or (distinct and condition.args[0].sort == condition.args[1].sort)
 
 
 @lru_cache(maxsize=1024)
@@ -97,6 +79,7 @@ class Parser:
         self.text, self.names, self.implicit = text, names, implicit
         self.tokens, self.at = tokenize(text), 0
         self.local: dict[str, Term] = {}
+        self.calls: list[tuple[Macro, Call]] = []
         self.nesting = self.tokens_read = self.binders = self.hidden_constants = 0
         self.expected: Sort | None = None
 
@@ -314,7 +297,7 @@ class Parser:
             return meaning
         if meaning is None and token.text in _CONSTANTS:
             return _CONSTANTS[token.text]
-        if meaning or (token.text in vocabulary.FUNCTIONS and len(token.text) > 1):
+        if meaning or token.text in vocabulary.RESERVED:
             self.fail(f"{token.text} is a function: write {token.text}(...), or declare the name", token)
         if token.text.lower() in ("oo", "infinity", "infty"):
             self.fail("the notation has no infinity; write finite(E(U)) to say that a mean exists", token)
@@ -338,44 +321,75 @@ class Parser:
         listed = [self.built(token, make, "eq", index, item) for item in items]
         return bind("members", index, TRUE, disjunction(listed))
 
-    def operands(self, op: str = "lambda") -> list[Term]:
-        items = [self.generator(op) or self.expression()]
+    def operands(self) -> list[Term]:
+        items = [self.generator("lambda") or self.expression()]
         while self.take(","):
-            items.append(self.generator(op) or self.expression())
+            items.append(self.generator("lambda") or self.expression())
         return items
 
     def call(self, token: Token, meaning: Term | Macro | None) -> Term:
         name = token.text
         if isinstance(meaning, Term) and meaning.sort.domain is None:
-            if name not in vocabulary.FUNCTIONS:
+            if not vocabulary.is_function(name):
                 self.fail(f"{name} is not a function: write {name}*(...) for a product", token)
             meaning = None
-        if meaning is None and name not in vocabulary.FUNCTIONS:
-            close = get_close_matches(name.lower(), vocabulary.FUNCTIONS, 1)
-            advice = f"did you mean {close[0]}?" if close else f"write {name}*(...) for a product"
-            self.fail(f"unknown function {name}: {advice}", token)
-        if meaning is None and name in vocabulary.BINDER_NAMES and name != "minimises":
-            lowest = name in ("min", "inf")
-            if binder := self.generator(vocabulary.BINDER_NAMES[name], negated=lowest):
-                self.need(")")
-                return -binder if lowest else binder
-        operands = self.operands("minimises" if name == "minimises" else "lambda")
-        self.need(")")
         if meaning is None:
-            return self.built(token, vocabulary.call, name, operands)
+            return self.function(token)
+        operands = self.operands()
+        self.need(")")
         arity = len(meaning.parameters) if isinstance(meaning, Macro) else 1
         if len(operands) != arity:
             self.fail(f"{name} takes {arity} argument{'s' * (arity > 1)}, not {len(operands)}", token)
-        if isinstance(meaning, Term):
-            applied = self.built(token, make, "apply", meaning, operands[0])
-            return self.built(token, lambda: instance(*applied.args)[1]) if meaning.op == "lambda" else applied
-        body = Parser(meaning.text, dict(meaning.names))
-        body.local, body.at = dict(zip(meaning.parameters, operands, strict=True)), meaning.start
-        body.nesting, body.binders = self.nesting, self.binders
+        if isinstance(meaning, Macro):
+            return self.expanded(token, meaning, operands)
+        applied = self.built(token, make, "apply", meaning, operands[0])
+        return self.built(token, lambda: instance(*applied.args)[1]) if meaning.op == "lambda" else applied
+
+    def function(self, token: Token) -> Term:
+        """A call of one of the notation's own functions."""
+        name, lowest = token.text, token.text in ("min", "inf")
+        if not vocabulary.is_function(name):
+            self.fail(unknown_function(name, vocabulary.functions()), token)
+        if name == "minimises":
+            point = self.expression()
+            problem = self.generator(name) if self.take(",") else None
+            if problem is None:
+                self.fail("write minimises(point, objective for t in vector(d) if condition)", token)
+            operands = [point, problem]
+        elif name in vocabulary.BINDER_NAMES and (
+            binder := self.generator(vocabulary.BINDER_NAMES[name], False, lowest)
+        ):
+            self.need(")")
+            return -binder if lowest else binder
+        else:
+            operands = self.operands()
+        self.need(")")
+        return self.built(token, vocabulary.call, name, operands)
+
+    def expanded(self, token: Token, macro: Macro, operands: list[Term]) -> Term:
+        """A definition's body. Each random operand enters as a variable first, to see where the body takes it."""
+        body = Parser(macro.text, dict(macro.names))
+        body.local, body.at = dict(zip(macro.parameters, operands, strict=True)), macro.start
+        noisy = {
+            variable(f"$operand{self.nesting}_{name}", operand.sort, random=True): (name, operand)
+            for name, operand in body.local.items()
+            if operand.random
+        }
+        body.local |= {name: stand_in for stand_in, (name, _) in noisy.items()}
+        body.nesting, body.binders, body.calls = self.nesting, self.binders, self.calls
         body.tokens_read = self.tokens_read + len(body.tokens) + len(body.names) // 16
         term = body.whole()
         self.tokens_read = body.tokens_read
         self.hidden_constants += body.hidden_constants
+        if noisy:
+            if name := captured(term, {stand_in: name for stand_in, (name, _) in noisy.items()}):
+                self.fail(
+                    f"{token.text} takes a probability or a mean at a fixed {name}, so its argument cannot be random;"
+                    " to average over the argument too, write the formula out",
+                    token,
+                )
+            term = self.built(token, substitute, term, {stand_in: value for stand_in, (_, value) in noisy.items()})
+        self.calls.append((macro, (term, tuple(operands))))
         return term
 
     def generator(self, op: str, as_set: bool = False, negated: bool = False) -> Term | None:
@@ -391,13 +405,17 @@ class Parser:
         if text != "for":
             return None
         outer, token, clauses, self.at = self.local, self.ahead, [], position
+        used: set[Term] = set()  # by the conditions so far
         while self.take("for"):
-            name = self.name()
+            place, name = self.ahead, self.name()
+            if (outer.get(name) or self.names.get(name)) in used:
+                self.fail(f"{name} is used before its `for`: move the condition after it", place)
             self.need("in")
             self.binders += 1
             var, condition = self.domain(f"$bound{self.binders}")
             self.local = {**self.local, name: var}
             clauses.append((var, conjunction([condition, self.deeper(self.formula) if self.take("if") else TRUE])))
+            used |= {free for free in clauses[-1][1].free if free.sort != DIMENSION}
         end, self.at = self.at, start
         term = self.expression()
         self.need("for")
@@ -412,14 +430,7 @@ class Parser:
                 self.fail("minimises takes one `for`", token)
         if negated:
             term = self.built(token, make, "neg", term)
-        inhabited = TRUE
-        for var, condition in reversed(clauses):
-            # A supremum is over the pairs, so it skips an outer value that has no partner.
-            condition = conjunction([condition, inhabited]) if var in inhabited.free else condition
-            term = self.built(token, bind, op, var, condition, term)
-            if op == "sup" and not _has_a_partner(condition):
-                inhabited = self.built(token, bind, "any", var, TRUE, conjunction([condition, inhabited]))
-        return term
+        return self.built(token, vocabulary.nested, op, clauses, term)
 
     def domain(self, name: str) -> tuple[Term, Term]:
         """A variable that ranges over a sort or over a subset's members, and its condition."""

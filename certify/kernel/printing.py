@@ -1,11 +1,11 @@
 """Writing a term in the notation, so that reading it back gives an equivalent term."""
 
-from collections.abc import Mapping
 from itertools import chain, count
 
-from certify.kernel.notation import HIDDEN, Names
-from certify.kernel.sorts import BINDERS
-from certify.kernel.terms import Term
+from certify.kernel.macros import Macro, Names
+from certify.kernel.notation import HIDDEN
+from certify.kernel.sorts import BINDERS, FINITE_KINDS
+from certify.kernel.terms import Term, disjunction, disjuncts, implies, negate
 
 _CONDITIONAL, _OR, _AND, _RELATION, _SUM, _PRODUCT, _SIGNED, _POWER, _PRIMARY = range(9)
 _RELATIONS = {"le": "<=", "lt": "<", "eq": "==", "ne": "!=", "in": "in"}
@@ -25,15 +25,44 @@ def show(term: Term, names: Names | None = None) -> str:
     return Printer(names or {}).show(term)
 
 
+def folded(names: Names) -> dict[Term, tuple[str, tuple[Term, ...]]]:
+    """The terms that are shown by a definition's name, with its operands."""
+    shown: dict[Term, tuple[str, tuple[Term, ...]]] = {}
+    for name, entry in names.items():
+        for term, operands in entry.calls if isinstance(entry, Macro) else [(entry, ())]:
+            smaller = all(operand.size < term.size for operand in operands)
+            if term.args and term.free and smaller and (not operands or term not in shown):
+                shown[term] = name, operands
+    return shown
+
+
+def as_equivalence(formula: Term) -> tuple[Term, Term] | None:
+    """The two sides, if the formula is what `iff` stands for."""
+    if formula.op == "and" and len(formula.args) == 2:
+        options = disjuncts(formula.args[0])
+        for at in range(1, len(options)):
+            left, right = negate(disjunction(options[:at])), disjunction(options[at:])
+            if formula.args[1] is implies(right, left):
+                return left, right
+    return None
+
+
+def as_infimum(term: Term) -> Term | None:
+    """The body, if the term is what `inf` and `min` stand for."""
+    if term.op == "neg" and term.args[0].op == "sup" and term.args[0].args[2].op == "neg":
+        return term.args[0].args[2].args[0]
+    return None
+
+
 class Printer:
     def __init__(self, names: Names) -> None:
-        self.taken = set(names)
-        self.known: Mapping[Term, str] = {
-            entry: name for name, entry in names.items() if isinstance(entry, Term) and entry.args and entry.free
-        }
+        self.taken, self.known = set(names), folded(names)
 
     def show(self, term: Term, at_least: int = _CONDITIONAL) -> str:
-        text, level = (self.known[term], _PRIMARY) if term in self.known else self._written(term)
+        if term in self.known:
+            name, operands = self.known[term]
+            return f"{name}({self._joined(operands)})" if operands else name
+        text, level = self._written(term)
         return text if level >= at_least else f"({text})"
 
     def _joined(self, terms: tuple[Term, ...], separator: str = ", ", at_least: int = _CONDITIONAL) -> str:
@@ -46,14 +75,24 @@ class Printer:
                 return term.name, _PRIMARY
             case "num":
                 return _numeral(term)
+            case "e" if "e" in self.taken:
+                return "exp(1)", _PRIMARY
             case "true" | "false" | "e" | "pi":
                 return op if len(op) < 3 else op.capitalize(), _PRIMARY
             case "add":
                 later = [
-                    f" - {show(arg.args[0], _PRODUCT)}" if arg.op == "neg" else f" + {show(arg, _PRODUCT)}"
+                    f" - {show(arg.args[0], _PRODUCT)}"
+                    if arg.op == "neg" and not as_infimum(arg)
+                    else f" + {show(arg, _PRODUCT)}"
                     for arg in args[1:]
                 ]
                 return show(args[0], _PRODUCT) + "".join(later), _SUM
+            case "neg" if body := as_infimum(term):
+                return self._binder(
+                    args[0], "min" if args[0].args[0].sort.kind in FINITE_KINDS else "inf", body
+                ), _PRIMARY
+            case "and" if sides := as_equivalence(term):
+                return f"iff({self._joined(sides)})", _PRIMARY
             case "neg" | "complement":
                 return ("-" if op == "neg" else "~") + show(args[0], _POWER), _SIGNED
             case "mul":
@@ -92,20 +131,20 @@ class Printer:
                 return f"[{self._joined(args)}]", _PRIMARY
             case "apply":
                 return f"{show(args[0], _PRIMARY)}({show(args[1])})", _PRIMARY
-        return self._binder(term) if op in BINDERS else f"{op}({self._joined(args)})", _PRIMARY
+        return self._binder(term, op, args[2]) if op in BINDERS else f"{op}({self._joined(args)})", _PRIMARY
 
-    def _binder(self, term: Term) -> str:
-        var, condition, body = term.args
+    def _binder(self, term: Term, op: str, body: Term) -> str:
+        var, condition, _ = term.args
         letters = _BOUND_NAMES[var.sort.kind]
         taken = self.taken | {free.name for free in term.free}
         name = next(name for name in chain(letters, (f"{letters[0]}{k}" for k in count(1))) if name not in taken)
         inner = Printer({})
-        inner.taken, inner.known = self.taken | {name}, {**self.known, var: name}
-        if term.op == "members":
+        inner.taken, inner.known = self.taken | {name}, {**self.known, var: (name, ())}
+        if op == "members":
             condition, body = body, var
         restriction = "" if condition.op == "true" else f" if {inner.show(condition, _OR)}"
         text = f"{inner.show(body)} for {name} in {var.sort}{restriction}"
-        return text.join(_BRACKETS[term.op]) if term.op in _BRACKETS else f"{term.op}({text})"
+        return text.join(_BRACKETS[op]) if op in _BRACKETS else f"{op}({text})"
 
 
 def _numeral(term: Term) -> tuple[str, int]:
@@ -119,3 +158,6 @@ def _numeral(term: Term) -> tuple[str, int]:
         digits = str(scaled).rjust(31, "0")
         return f"{sign}{digits[:-30]}.{digits[-30:].rstrip('0')}", level
     return f"{sign}{numerator}/{denominator}", _PRODUCT
+
+
+Term.printer = show

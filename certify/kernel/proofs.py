@@ -4,16 +4,21 @@ The lines in scope are a stack, and a step names earlier lines by their place in
 line and must reach a contradiction; its lines then leave the stack, so nothing leaks out of it.
 """
 
+import json
 from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from certify.kernel import rules
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.calculus import mean_value
 from certify.kernel.errors import InputError, Rejected
+from certify.kernel.facts import FACTS
 from certify.kernel.fields import field, typed
+from certify.kernel.macros import Names
+from certify.kernel.meter import metered
 from certify.kernel.normal import canonical
-from certify.kernel.notation import Names, Parser, parse
+from certify.kernel.notation import Parser, parse
 from certify.kernel.rationals import read_rational
 from certify.kernel.rules import Guard, Summand
 from certify.kernel.sorts import FORMULA, Sort
@@ -22,6 +27,7 @@ from certify.kernel.terms import FALSE, TRUE, Term, conjunction, conjuncts, disj
 
 MAX_STEPS = 200_000
 MAX_BLOCK_NESTING = 80
+LEMMA_PROOFS = Path(__file__).with_name("theories") / "proofs.json"
 
 
 class Line(NamedTuple):
@@ -182,10 +188,15 @@ class ProofChecker:
 
     def axiom(self, step: object) -> Term:
         name = field(step, "name", str)
-        if name not in AXIOMS:
+        if name not in FACTS:
             raise Rejected(f"there is no axiom {name[:60]}")
-        self.axioms.add(name)
-        return self._cite(AXIOMS[name].statement, step)
+        self.axioms |= grounds(name)
+        return self._cite(FACTS[name].statement, step)
+
+    def independence(self, step: object) -> Term:
+        claim = self._claim(step)
+        rules.independence(self._source(step), claim)
+        return claim
 
     def cite(self, step: object) -> Term:
         return self._cite(self.lemma(field(step, "name", str)), step)
@@ -217,6 +228,30 @@ class ProofChecker:
         return FALSE
 
 
+@cache
+def _lemma_proofs() -> dict[str, Any]:
+    return typed(json.loads(LEMMA_PROOFS.read_text(encoding="utf-8")), dict, "the lemmas' proofs")
+
+
+@cache
+def grounds(name: str) -> frozenset[str]:
+    """The axioms and definitions that a fact rests on. A lemma's proof is checked here, when it is first cited.
+
+    A lemma that rested on itself would never come back from this call.
+    """
+    if FACTS[name].basis != "lemma":
+        return frozenset([name])
+
+    def refuse(cited: str) -> Statement:
+        raise Rejected(f"a lemma of the kernel cannot cite {cited}")
+
+    statement = FACTS[name].statement
+    checker = ProofChecker(statement.names, statement.premises, refuse)
+    with metered():
+        checker.prove(statement.goal, _lemma_proofs().get(name))
+    return frozenset(checker.axioms)
+
+
 _RULES: dict[str, Callable[[ProofChecker, object], Term]] = {
     "have": ProofChecker.have,
     "part": ProofChecker.part,
@@ -227,6 +262,7 @@ _RULES: dict[str, Callable[[ProofChecker, object], Term]] = {
     "axiom": ProofChecker.axiom,
     "lemma": ProofChecker.cite,
     "mean_value": ProofChecker.mean_value,
+    "independence": ProofChecker.independence,
     "enclose": ProofChecker.enclose,
     "combine": ProofChecker.combine,
 }

@@ -11,9 +11,9 @@ from certify.kernel import polynomials as ring
 from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, polynomial
 from certify.kernel.precision import working_bits
-from certify.kernel.sorts import COMPARISONS
+from certify.kernel.sorts import BINDERS, COMPARISONS
 from certify.kernel.statement import Statement
-from certify.kernel.terms import TRUE, Term, disjunction, disjuncts, implies, instance, negate, substitute
+from certify.kernel.terms import TRUE, Term, disjunction, disjuncts, implies, instance, make, negate, opened, substitute
 
 
 class Guard(NamedTuple):
@@ -53,6 +53,41 @@ def instantiate(statement: Statement, values: Mapping[Term, Term]) -> tuple[list
             raise Rejected(f"{var.name} must be fixed, but {values[var]} is random")
     guards = [Guard(substitute(p, values), statement.probabilistic and p.random) for p in statement.premises]
     return guards, substitute(statement.goal, values)
+
+
+def independence(known: Term, claim: Term) -> None:
+    """Check that the claim is about functions of what is known to be independent.
+
+    Of a pair, each side is a function of one side. Of an array, entry i is a function of entry, row or column i.
+    """
+    if known.op != "independent" or claim.op != "independent" or len(known.args) != len(claim.args):
+        raise Rejected(f"{claim} is not of the same kind as {known}")
+    if len(known.args) == 2:
+        readings = [list(zip(claim.args, sides, strict=True)) for sides in (known.args, known.args[::-1])]
+    elif claim.args[0].op == "entries" and claim.args[0].sort.kind == "vector":
+        (array,), (index, _, entry) = known.args, opened(claim.args[0], known)
+        unit = make("unit", index)
+        sides = [array] if array.sort.kind == "vector" else [array, make("transpose", array)]
+        fitting = [side for side in sides if side.sort.dims[-1:] == index.sort.dims]
+        readings = [
+            [(entry, side @ unit if side.sort.kind == "matrix" else make("dot", unit, side))] for side in fitting
+        ]
+    else:
+        raise Rejected("write the vector as [entry for i in index(n)]")
+    if not any(all(_function_of(term, canonical(source), {}) for term, source in pairs) for pairs in readings):
+        raise Rejected(f"{claim} is not about functions of the separate parts of {known}")
+
+
+def _function_of(term: Term, source: Term, done: dict[Term, bool]) -> bool:
+    """Whether the term is random only through subterms that are the source."""
+    if term not in done:
+        operands = opened(term, source)[1:] if term.op in BINDERS else term.args
+        done[term] = (
+            not term.random
+            or (bool(operands) and all(_function_of(operand, source, done) for operand in operands))
+            or canonical(term) is source
+        )
+    return done[term]
 
 
 def _gap_of(fact: Term, allowed: tuple[str, ...]) -> ring.Polynomial:

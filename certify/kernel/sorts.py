@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from certify.kernel.errors import ShapeError
+from certify.kernel.operations import MAY_DIVERGE, OPERATIONS, OVER_OUTCOMES, forms_of
 
 if TYPE_CHECKING:
     from certify.kernel.terms import Term
@@ -35,11 +36,7 @@ WHOLE_KINDS = frozenset({"integer", "dimension", "index"})
 SCALAR_KINDS = WHOLE_KINDS | {"real"}
 FINITE_KINDS = frozenset({"index", "subset"})
 
-BINDERS = frozenset({"all", "any", "sum", "sup", "integral", "gaussian_mean", "entries", "members", "lambda"})
-# These speak of all outcomes at once, so their value is fixed even where their operands are random.
-OVER_OUTCOMES = frozenset({"P", "E", "subgaussian", "gaussian", "rademacher"})
-ESTIMATORS = frozenset({"least_squares", "lasso", "bic", "best_subset", "l1_ball"})
-MAY_DIVERGE = frozenset({"E", "sup", "integral", "gaussian_mean"})
+BINDERS = frozenset({"all", "any", "sum", "prod", "sup", "integral", "gaussian_mean", "entries", "members", "lambda"})
 COMPARISONS = frozenset({"le", "lt", "eq", "ne"})
 
 
@@ -50,57 +47,34 @@ def fits(term: Term, sort: Sort) -> bool:
     return term.sort == sort or (sort == REAL and term.scalar) or (sort == INTEGER and term.whole)
 
 
-# Operand sorts, then the result. A letter in brackets is a dimension that must agree wherever it recurs.
-_SIGNATURES_TEXT = {
-    "true false": "-> formula",
-    "e pi": "-> real",
-    "sqrt log exp": "real -> real",
-    "abs": "integer -> integer | real -> real",
-    "min max": "integer integer -> integer | real real -> real",
-    "floor ceil factorial": "real -> integer",
-    "binomial": "real real -> integer",
-    "chi2_tail": "real dimension -> real",
-    "ind": "formula -> integer",
-    "le lt": "real real -> formula",
-    "not": "formula -> formula",
-    "matmul": "matrix(nd) matrix(dm) -> matrix(nm) | matrix(nd) vector(d) -> vector(n)",
-    "transpose pinv": "matrix(nd) -> matrix(dn)",
-    "proj": "matrix(nd) -> matrix(nn)",
-    "rank": "matrix(nd) -> integer",
-    "lambda_min": "matrix(dd) -> real",
-    "eye": "dimension(d) -> matrix(dd)",
-    "ones zeros": "dimension(d) -> vector(d)",
-    "position": "dimension(j) dimension(d) -> index(d)",
-    "unit": "index(d) -> vector(d)",
-    "diag": "subset(d) -> matrix(dd)",
-    "dot": "vector(d) vector(d) -> real",
-    "norm0": "vector(d) -> integer",
-    "norm1 norm2": "vector(d) -> real",
-    "norminf": "vector(d) -> real | matrix(nd) -> real",
-    "card": "subset(d) -> integer",
-    "complement": "subset(d) -> subset(d)",
-    "union intersection": "subset(d) subset(d) -> subset(d)",
-    "support": "vector(d) -> subset(d)",
-    "in": "index(d) subset(d) -> formula",
-    "P": "formula -> real",
-    "E": "real -> real",
-    "subgaussian gaussian": "real real -> formula | vector(d) real -> formula",
-    "rademacher": "real -> formula | vector(d) -> formula | matrix(nd) -> formula",
-    "least_squares": "vector(d) matrix(nd) vector(n) -> formula",
-    "lasso bic best_subset l1_ball": "vector(d) matrix(nd) vector(n) real -> formula",
-}
-SIGNATURES = {
-    op: [[word.rstrip(")").partition("(")[::2] for word in form.split() if word != "->"] for form in text.split("|")]
-    for ops, text in _SIGNATURES_TEXT.items()
+# The operations that are written with signs. The named ones are records in `operations`.
+_SIGNATURES = {
+    op: forms_of(signature)
+    for ops, signature in {
+        "true false": "-> formula",
+        "e pi": "-> real",
+        "le lt": "real real -> formula",
+        "not": "formula -> formula",
+        "matmul": "matrix(nd) matrix(dm) -> matrix(nm) | matrix(nd) vector(d) -> vector(n)",
+        "transpose": "matrix(nd) -> matrix(dn)",
+        "complement": "subset(d) -> subset(d)",
+        "union intersection": "subset(d) subset(d) -> subset(d)",
+        "in": "index(d) subset(d) -> formula",
+    }.items()
     for op in ops.split()
 }
 
 
+def takes(kind: str, operand: Term) -> bool:
+    """Whether an operand is of the kind that a signature names. A `value` is anything but a function."""
+    return operand.sort.kind == kind or fits(operand, Sort(kind)) or (kind == "value" and not operand.sort.domain)
+
+
 def _by_signature(op: str, args: tuple[Term, ...]) -> Sort | None:
-    for *operands, (result, result_dims) in SIGNATURES.get(op, ()):
+    for *operands, (result, result_dims) in OPERATIONS[op].forms if op in OPERATIONS else _SIGNATURES.get(op, ()):
         sizes: dict[str, Term] = {}
         if len(operands) == len(args) and all(
-            (arg.sort.kind == kind or fits(arg, Sort(kind)))
+            takes(kind, arg)
             and all(
                 sizes.setdefault(letter, dim) is dim
                 for letter, dim in zip(letters, (arg,) if kind == "dimension" else arg.sort.dims, strict=False)
@@ -126,6 +100,8 @@ def _binder_sort(op: str, over: Sort, condition: Term, body: Term) -> Sort | Non
             return FORMULA
         case "sum" if body.scalar and over.kind in FINITE_KINDS:
             return INTEGER if body.whole else REAL
+        case "prod" if body.scalar and over.kind == "index":
+            return REAL
         case "sup" if body.scalar:
             return REAL
         case "integral" if body.scalar and over == REAL:
@@ -172,10 +148,10 @@ def _infer(op: str, args: tuple[Term, ...], numeral: Callable[[int], Term]) -> S
             return REAL if args[0].sort.kind == "function" else FORMULA
         case "finite" if len(args) == 1 and args[0].op in MAY_DIVERGE:
             return FORMULA
-        case "subgaussian" | "gaussian" if args[1].random:
-            return None
         case "position" if args[0].value != 1 and not 1 <= (args[0].value or 0) <= (args[1].value or 0):
             return None
+    if op in OVER_OUTCOMES and any(arg.random for arg in args[OPERATIONS[op].random_operands :]):
+        return None
     return _by_signature(op, args)
 
 

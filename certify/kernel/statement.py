@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError
-from certify.kernel.notation import HIDDEN, Macro, Names, Parser
-from certify.kernel.sorts import DIMENSION, FORMULA, INTEGER, OVER_OUTCOMES, fits
-from certify.kernel.terms import Term, conjunction, conjuncts, number, substitute, variable
-from certify.kernel.tokens import tokenize
+from certify.kernel.macros import Call, Macro, Names
+from certify.kernel.notation import HIDDEN, Parser
+from certify.kernel.operations import OPERATIONS, OVER_OUTCOMES
+from certify.kernel.sizes import sizes_in
+from certify.kernel.sorts import DIMENSION, FORMULA, INTEGER, fits
+from certify.kernel.terms import Term, conjunction, conjuncts, number, substitute, substituted, variable
 
 MAX_LINES = 300
-_TAKES_DIMENSIONS = frozenset({"vector", "matrix", "subset", "index", "eye", "ones", "zeros"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +34,12 @@ class Statement:
     constant: Term | None = None  # what stands for the constant that `<~` hides, once that is known
 
     @staticmethod
-    def read(
-        claim: str, given: Sequence[str] = (), let: Sequence[str] = (), sizes: Mapping[str, int] | None = None
-    ) -> Statement:
-        """Parse a statement, with the dimensions in `sizes` set to those numbers."""
-        return _read(claim, tuple(given), tuple(let), tuple(sorted((sizes or {}).items())))
+    def read(claim: str, given: Sequence[str] = (), let: Sequence[str] = ()) -> Statement:
+        return _read(claim, tuple(given), tuple(let))
+
+    def sized(self, sizes: Mapping[str, int]) -> Statement:
+        """The same terms, with these numbers for the dimensions. The text is not read again."""
+        return _sized(self, tuple(sorted(sizes.items()))) if sizes else self
 
     @cached_property
     def variables(self) -> tuple[Term, ...]:
@@ -73,15 +75,27 @@ class Statement:
         return Statement(self.claim, self.given, self.let, self.names, tuple(hypotheses), conclusion, constant)
 
 
-@lru_cache(maxsize=4096)
-def _dimensions_in(line: str) -> tuple[str, ...]:
-    tokens = tokenize(line)
-    found = []
-    for at, token in enumerate(tokens[:-2]):
-        if token.text in _TAKES_DIMENSIONS and tokens[at + 1].text == "(":
-            inside = tokens[at + 2 : at + 5 : 2] if token.text == "matrix" else tokens[at + 2 : at + 3]
-            found += [word.text for word in inside if word.kind == "name"]
-    return tuple(found)
+@lru_cache(maxsize=512)
+def _sized(general: Statement, sizes: tuple[tuple[str, int], ...]) -> Statement:
+    values = {variable(name, DIMENSION): number(size) for name, size in sizes}
+    for entry in general.names.values():
+        if isinstance(entry, Term) and entry.op == "var" and not values.keys().isdisjoint(entry.sort.all_dims()):
+            values[entry] = variable(entry.name, entry.sort.resized(values), entry.random)
+    done: dict[Term, Term] = {}
+    macros: dict[str, Macro] = {}
+
+    def resized(term: Term) -> Term:
+        return substituted(term, values, done)
+
+    def renamed(names: Names) -> Names:
+        for name, entry in names.items():
+            if isinstance(entry, Macro) and name not in macros:
+                calls = tuple((resized(term), tuple(map(resized, operands))) for term, operands in entry.calls)
+                macros[name] = replace(entry, names=renamed(entry.names), calls=calls)
+        return {name: resized(entry) if isinstance(entry, Term) else macros[name] for name, entry in names.items()}
+
+    hypotheses = tuple(map(resized, general.hypotheses))
+    return replace(general, names=renamed(general.names), hypotheses=hypotheses, conclusion=resized(general.conclusion))
 
 
 def declare(line: str, names: dict[str, Term | Macro]) -> None:
@@ -128,28 +142,30 @@ def _listed_names(parser: Parser, listed: list[str]) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _declared(let: tuple[str, ...], dims: tuple[str, ...], sizes: tuple[tuple[str, int], ...]) -> Names:
+def _declared(let: tuple[str, ...], dims: tuple[str, ...]) -> Names:
     names: dict[str, Term | Macro] = {name: variable(name, DIMENSION) for name in dims}
-    names |= {name: number(size) for name, size in sizes}
     for line in let:
         declare(line, names)
     return names
 
 
-def _dimensions(lines: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for line in lines for name in _dimensions_in(line)))
-
-
 @lru_cache(maxsize=2048)
-def _read(claim: str, given: tuple[str, ...], let: tuple[str, ...], sizes: tuple[tuple[str, int], ...]) -> Statement:
+def _read(claim: str, given: tuple[str, ...], let: tuple[str, ...]) -> Statement:
     if len(given) + len(let) > MAX_LINES:
         raise InputError(f"a statement has more than {MAX_LINES} hypotheses and declarations")
-    declared = _declared(let, _dimensions((*let, *given, claim)), sizes)
+    declared = _declared(let, sizes_in(let, (*given, claim)))
     names = dict(declared)
     parsers = [Parser(line, names, implicit=True) for line in (*given, claim)]
     *hypotheses, conclusion = [parser.whole(FORMULA) for parser in parsers]
     if sum(parser.hidden_constants for parser in parsers) > 1:
         raise InputError("a statement may use <~ once, since each use hides a constant of its own")
+    calls: dict[Macro, list[Call]] = {}
+    for macro, (term, operands) in (call for parser in parsers for call in parser.calls):
+        if not any(var.name.startswith("$") for part in (term, *operands) for var in part.free):
+            calls.setdefault(macro, []).append((term, operands))
+    names |= {
+        name: replace(m, calls=tuple(calls[m])) for name, m in names.items() if isinstance(m, Macro) and m in calls
+    }
     statement = Statement(claim, given, let, names, tuple(hypotheses), conclusion)
     _refuse_misreadings(statement, declared)
     return statement
@@ -167,9 +183,11 @@ def _refuse_misreadings(statement: Statement, declared: Names) -> None:
         pending += term.args
         if term.op == "lt" and term.args[0].op == "mul" and term.args[0].args[0] is HIDDEN:
             raise InputError("<~ cannot be negated: check the relation itself")
-        if term.op in OVER_OUTCOMES and not term.args[0].random:
-            for name, var in statement.names.items():
-                fixed = isinstance(var, Term) and var in term.args[0].free and var.sort != DIMENSION
+        if term.op not in OVER_OUTCOMES:
+            continue
+        for operand in term.args[: OPERATIONS[term.op].random_operands]:
+            for name, var in () if operand.random else statement.names.items():
+                fixed = isinstance(var, Term) and var in operand.free and var.sort != DIMENSION
                 if fixed and not (has_noise and name in declared):
                     raise InputError(
                         f"nothing inside {term.op}(...) is random: declare it, as in `{name}: random real`"

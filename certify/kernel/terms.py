@@ -6,8 +6,9 @@ in the names of bound variables equal. No other variable has such a name, so non
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from math import log2
+from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -15,10 +16,10 @@ from flint import fmpq, fmpz
 
 from certify.kernel.errors import Rejected, ShapeError, TooLarge
 from certify.kernel.meter import spend
+from certify.kernel.operations import OVER_OUTCOMES
 from certify.kernel.sorts import (
     BINDERS,
     INTEGER,
-    OVER_OUTCOMES,
     REAL,
     SCALAR_KINDS,
     WHOLE_KINDS,
@@ -52,11 +53,10 @@ class Term:
     size: int
     digest: int  # a sort key that is the same in every process
     memo: dict[str, Any]
+    printer: ClassVar[Callable[[Term], str]]  # `printing` sets it
 
     def __repr__(self) -> str:
-        from certify.kernel.printing import show
-
-        return show(self)
+        return Term.printer(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.op == "var":
@@ -161,7 +161,8 @@ def exact_power(base: fmpq, exponent: fmpq) -> fmpq | None:
         return None
     if base in (0, 1, -1):
         return base ** (0 if exponent == 0 else 2 - int(exponent.p % 2))
-    return base ** int(exponent.p) if abs(exponent) * base.height_bits() <= MAX_BITS else None
+    modest = abs(exponent) <= MAX_BITS and int(abs(exponent.p)) * log2(int(max(abs(base.p), base.q))) <= MAX_BITS
+    return base ** int(exponent.p) if modest else None
 
 
 def _arithmetic(op: str, args: tuple[Term, ...]) -> fmpq | None:
@@ -283,10 +284,11 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     for var, value in values.items():
         if not fits(value, var.sort.resized(values)):
             raise ShapeError(f"{var.name} must be {var.sort.resized(values)}, not {value.sort}")
-    return _substitute(term, values, {})
+    return substituted(term, values, {})
 
 
-def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
+def substituted(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
+    """`substitute`, for values that are known to fit. Several calls may share `done`."""
     if term in values:
         return values[term]
     if term.free.isdisjoint(values):
@@ -303,12 +305,12 @@ def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term])
         old, condition, body = opened(term, *values, *values.values())
         new = variable(old.name, old.sort.resized(values))
         inner = {**values, old: new}
-        result = bind(term.op, new, _substitute(condition, inner, {}), _substitute(body, inner, {}))
+        result = bind(term.op, new, substituted(condition, inner, {}), substituted(body, inner, {}))
     elif term.op in ("and", "or", "not"):
-        parts = [_substitute(arg, values, done) for arg in term.args]
+        parts = [substituted(arg, values, done) for arg in term.args]
         result = negate(*parts) if term.op == "not" else (conjunction if term.op == "and" else disjunction)(parts)
     else:
-        result = make(term.op, *[_substitute(arg, values, done) for arg in term.args])
+        result = make(term.op, *[substituted(arg, values, done) for arg in term.args])
         if term.op == "apply" and result.args[0].op == "lambda":
             result = instance(*result.args)[1]
     done[term] = result

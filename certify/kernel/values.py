@@ -1,13 +1,14 @@
 """Exact values. A scalar is a rational, or a term where it is irrational or depends on a parameter."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from flint import arb, fmpq, fmpq_mat
 
 from certify.kernel import balls
 from certify.kernel.errors import TooLarge
-from certify.kernel.meter import spend
+from certify.kernel.meter import check_time, spend
 from certify.kernel.normal import folded
 from certify.kernel.precision import working_bits
 from certify.kernel.terms import FALSE, MAX_BITS, TRUE, Term, lift, make, number
@@ -15,6 +16,7 @@ from certify.kernel.terms import FALSE, MAX_BITS, TRUE, Term, lift, make, number
 Scalar = fmpq | Term
 Vector = list[Scalar]
 Matrix = fmpq_mat | list[Vector]
+Distribution = list[tuple[Scalar, Vector]]  # the chance and the entries of each outcome
 NOUGHT, UNITY = fmpq(0), fmpq(1)
 
 
@@ -120,11 +122,32 @@ def from_rows(listed: list[Vector]) -> Matrix:
     return fmpq_mat(listed)  # type: ignore[arg-type]
 
 
-def shaped(entries: Vector, sizes: list[int]) -> Any:
+def shaped(entries: Vector, sizes: Sequence[int]) -> Any:
     """The number, vector or matrix with these entries, row by row."""
     if len(sizes) < 2:
         return entries if sizes else entries[0]
     return from_rows([entries[at : at + sizes[1]] for at in range(0, len(entries), sizes[1])])
+
+
+def entries(value: Any) -> list[Any]:
+    """The entries of a number, a vector or a matrix, row by row."""
+    if isinstance(value, fmpq_mat):
+        return list(value.entries())
+    if not isinstance(value, list):
+        return [value]
+    return list(chain(*value)) if isinstance(value[0], list) else value
+
+
+def literal(vector: Sequence[Scalar]) -> Term:
+    return make("list", *map(lift, vector))
+
+
+def diagonal(size: int, kept: Iterable[int] | None = None) -> fmpq_mat:
+    """The identity, or the matrix with ones at these places of its diagonal."""
+    matrix = fmpq_mat(size, size)
+    for at in range(1, size + 1) if kept is None else kept:
+        matrix[at - 1, at - 1] = 1
+    return matrix
 
 
 def transpose(matrix: Matrix) -> Matrix:
@@ -144,7 +167,7 @@ def image(matrix: Matrix, vector: Vector) -> Vector:
 
 def rational(matrix: Matrix) -> fmpq_mat:
     if not isinstance(matrix, fmpq_mat):
-        raise Undecided("the rank of a matrix needs rational entries")
+        raise Undecided("an elimination needs a matrix with rational entries")
     return matrix
 
 
@@ -160,21 +183,12 @@ def pseudoinverse(matrix: fmpq_mat) -> fmpq_mat:
     return right * (left * matrix * right).inv() * left
 
 
-def smallest_eigenvalue(matrix: fmpq_mat) -> Scalar:
-    if matrix != matrix.transpose():
-        raise Undecided("the matrix is not symmetric")
-    size = range(matrix.nrows())
-    for root, _ in matrix.charpoly().roots():
-        if semidefinite([[matrix[i, j] - root * (i == j) for j in size] for i in size]):
-            return fmpq(root)
-    return make("lambda_min", make("list", *[make("list", *map(lift, row)) for row in rows(matrix)]))
-
-
 def _definite_by_balls(symmetric: list[Vector]) -> bool | None:
     """True if every pivot is positive, False if the first that is not is negative, and else None."""
     with working_bits(256):
         matrix = [[balls.ball(x, 256) if isinstance(x, Term) else arb(x) for x in row] for row in symmetric]
         while matrix:
+            check_time()
             (pivot, *first), *others = matrix
             if not pivot > 0:
                 return False if pivot < 0 else None

@@ -5,14 +5,9 @@ from functools import partial, reduce
 
 from certify.kernel.errors import InputError, ShapeError
 from certify.kernel.misfits import is_plain_number
-from certify.kernel.sorts import ESTIMATORS, FORMULA, SIGNATURES, Sort
+from certify.kernel.operations import OPERATIONS
+from certify.kernel.sorts import FORMULA, Sort
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjunction, fresh, implies, instance, make, number
-
-PRIMITIVES = ESTIMATORS | {
-    "sqrt", "log", "exp", "floor", "ceil", "factorial", "binomial", "ind", "pinv", "proj", "rank", "lambda_min",
-    "eye", "ones", "zeros", "unit", "diag", "dot", "norm0", "norm1", "norm2", "norminf", "card", "support",
-    "chi2_tail", "position", "P", "E", "finite", "subgaussian", "gaussian", "rademacher",
-}  # fmt: skip
 
 
 def entry(vector: Term, index: Term) -> Term:
@@ -42,8 +37,6 @@ def _exp(x: Term) -> Term:
 
 def _minimises(point: Term, problem: Term) -> Term:
     """The point is feasible and beats every feasible point."""
-    if problem.op != "sup":
-        raise InputError("write minimises(point, objective for t in vector(d) if condition)")
     feasible, reached = instance(problem, point)
     other = fresh(problem.args[0].sort, problem, point)
     allowed, objective = instance(problem, other)
@@ -65,30 +58,61 @@ SHORTHANDS: dict[str, tuple[int, Callable[..., Term]]] = {
 }
 # A generator inside one of these makes a binder. The largest value over a set is its supremum.
 BINDER_NAMES = {
-    "all": "all", "any": "any", "sum": "sum", "sup": "sup", "max": "sup", "inf": "sup", "min": "sup",
+    "all": "all", "any": "any", "sum": "sum", "prod": "prod", "sup": "sup", "max": "sup", "inf": "sup", "min": "sup",
     "integral": "integral", "gaussian_mean": "gaussian_mean", "minimises": "sup",
 }  # fmt: skip
-FUNCTIONS = sorted(PRIMITIVES | SHORTHANDS.keys() | BINDER_NAMES.keys())
+# These are a variable's name only if they are declared. Any other function's name is one where no bracket follows.
+RESERVED = frozenset({
+    "abs", "all", "any", "best_subset", "bic", "binomial", "card", "ceil", "chi2_tail", "cosh", "diag", "dot", "exp",
+    "eye", "factorial", "finite", "floor", "gaussian", "gaussian_mean", "iff", "implies", "ind", "inf", "integral",
+    "l1_ball", "lambda_min", "lasso", "least_squares", "log", "log10", "log2", "max", "min", "minimises", "norm0",
+    "norm1", "norm2", "norminf", "ones", "pinv", "position", "proj", "rademacher", "rank", "sign", "simplex", "sinh",
+    "sqrt", "subgaussian", "sum", "sup", "support", "tanh", "unit", "zeros",
+})  # fmt: skip
+
+
+def is_function(name: str) -> bool:
+    return name in OPERATIONS or name in SHORTHANDS or name in BINDER_NAMES or name == "finite"
+
+
+def functions() -> list[str]:
+    return sorted({*OPERATIONS, *SHORTHANDS, *BINDER_NAMES, "finite"})
 
 
 def call(name: str, operands: list[Term]) -> Term:
     """The function `name` on plain operands."""
     if name in ("min", "max") and len(operands) > 1:
         return reduce(lambda a, b: make(name, a, b), operands)
-    if name in SHORTHANDS:
-        arity, build = SHORTHANDS[name]
-    elif name in PRIMITIVES:
-        arity = len(SIGNATURES[name][0]) - 1 if name in SIGNATURES else 1
-        build = partial(make, name)
-    else:
+    if name in BINDER_NAMES and name not in SHORTHANDS:
         raise InputError(f"write {name}(term for j in index(d))")
-    if len(operands) != arity:
-        raise InputError(f"{name} takes {arity} argument{'s' * (arity > 1)}, not {len(operands)}")
+    arity, build = SHORTHANDS.get(name, (1, partial(make, name)))
+    arities = sorted({len(form) - 1 for form in OPERATIONS[name].forms}) if name in OPERATIONS else [arity]
+    if len(operands) not in arities:
+        counts = " or ".join(map(str, arities))
+        raise InputError(f"{name} takes {counts} argument{'s' * (arities != [1])}, not {len(operands)}")
     if name in ("log", "exp", "sqrt") and operands[0].sort.kind == "vector":
         raise InputError(f"write [{name}(v[j]) for j in index(d)] for a function of each entry")
     if name in ("implies", "iff") and any(operand.sort != FORMULA for operand in operands):
         raise InputError(f"{name} takes two relations")
     return build(*operands)
+
+
+def nested(op: str, clauses: list[tuple[Term, Term]], body: Term) -> Term:
+    """One binder for each variable and its condition, the first outermost."""
+    inhabited = TRUE
+    for var, condition in reversed(clauses):
+        # A supremum is over the tuples, so it skips an outer value that has no partner.
+        condition = conjunction([condition, inhabited]) if var in inhabited.free else condition
+        body = bind(op, var, condition, body)
+        if op == "sup" and not _suits_all_or_none(var, condition):
+            inhabited = bind("any", var, TRUE, conjunction([condition, inhabited]))
+    return body
+
+
+def _suits_all_or_none(var: Term, condition: Term) -> bool:
+    """Whether some value of `var` meets the condition either for all values of the outer variables, or for none."""
+    distinct = condition.op == "ne" and all(arg.op == "var" and arg.sort == var.sort for arg in condition.args)
+    return condition is TRUE or (distinct and var in condition.args)
 
 
 def compare(sign: str, left: Term, right: Term) -> Term:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from certify.kernel.definedness import meaning
+from certify.kernel.definedness import meaning, meaning_at_outcome
 from certify.kernel.errors import Rejected
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.fields import field, typed
-from certify.kernel.laws import Source, read_growing_source, read_source
-from certify.kernel.notation import HIDDEN, Macro, Parser, parse
+from certify.kernel.macros import Macro
+from certify.kernel.notation import HIDDEN, Parser, parse
 from certify.kernel.sorts import DIMENSION, fits
+from certify.kernel.sources import Source, read_growing_source, read_source
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ONE, ZERO, Term, conjunction, disjunction, make, negate, substitute, variable
 from certify.kernel.values import Undecided
@@ -43,12 +44,15 @@ class Witness:
             needed.append(self._evaluated(premise, every_outcome=True))
             if needed[-1] is FALSE:
                 raise Rejected(f"the witness does not meet {premise}")
-        opposite = meaning(negate(statement.conclusion))
-        if verdict == "refuted":
-            # A mean or a probability is defined only if its operand is, for every outcome.
-            needed.append(self._evaluated(opposite, every_outcome=not statement.conclusion.random))
+        claim = statement.conclusion
+        if verdict == "refuted" and (self.growing or not claim.random):
+            needed.append(self._evaluated(meaning(negate(claim)), every_outcome=True))
+        elif verdict == "refuted":
+            needed.append(self._evaluated(meaning_at_outcome(negate(claim)), every_outcome=False))
         elif verdict == "ill-formed":
-            neither = conjunction([negate(statement.goal), negate(opposite)])
+            # A family's proof speaks of every outcome, and an undefined mean is so at all of them if at one.
+            read = meaning if self.growing and not claim.random else meaning_at_outcome
+            neither = conjunction([negate(read(claim)), negate(read(negate(claim)))])
             needed.append(self._evaluated(neither, every_outcome=False))
         if needed and needed[-1] is FALSE:
             raise Rejected(f"the claim is not {'false' if verdict == 'refuted' else 'undefined'} at the witness")
@@ -81,9 +85,7 @@ def read_witness(general: Statement, record: object) -> Witness:
     if not all(len(text) < 9 and 1 <= int(text) <= MAX_DIMENSION for text in listed.values()):
         raise Rejected(f"a dimension must be between 1 and {MAX_DIMENSION:,}")
     sizes = {name: int(text) for name, text in listed.items()}
-    statement = Statement.read(general.claim, general.given, general.let, sizes)
-    if general.constant is not None:
-        statement = statement.with_constant(general.constant)
+    statement = general.sized(sizes)
     names = dict(statement.names)
     witness = Witness(statement, names, {}, [], Evaluator({}), growing=len(sizes) < len(dims))
     open_variables = {var for var in declared if var.name in dims and var.name not in sizes}

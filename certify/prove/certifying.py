@@ -5,8 +5,8 @@ from typing import Any
 
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
 from certify.kernel.errors import NoRule, Rejected
+from certify.kernel.macros import Names
 from certify.kernel.meter import Budget
-from certify.kernel.notation import Names
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, conjuncts, make, subterms
 from certify.kernel.values import Undecided

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from difflib import get_close_matches
 
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
+from certify.kernel.facts import FACTS
 from certify.kernel.notation import parse
 from certify.kernel.printing import show
 from certify.kernel.sorts import COMPARISONS, Sort, fits
@@ -62,11 +62,11 @@ def facts_named(state: ProofState, name: str) -> list[tuple[str, Statement, bool
         return [(name, statement_of(citation), True)]
     found = [
         (full, statement_named(full), False)
-        for full in (*AXIOMS, *library.LEMMAS)
+        for full in (*FACTS, *library.LEMMAS)
         if name in (full, full.partition("[")[0])
     ]
     if not found:
-        close = get_close_matches(name, [full.partition("[")[0] for full in (*AXIOMS, *library.LEMMAS)], 1)
+        close = get_close_matches(name, [full.partition("[")[0] for full in (*FACTS, *library.LEMMAS)], 1)
         raise Miswritten(
             f"there is no axiom, lemma or proved claim called {name}" + "".join(f"; did you mean {c}?" for c in close)
         )

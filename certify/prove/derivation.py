@@ -13,7 +13,7 @@ from flint import fmpq
 
 from certify.kernel import rules
 from certify.kernel.errors import Rejected
-from certify.kernel.notation import Names
+from certify.kernel.macros import Names
 from certify.kernel.printing import Printer
 from certify.kernel.terms import FALSE, Term, conjunction, conjuncts, instance, negate, variable
 

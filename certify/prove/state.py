@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from certify.kernel import balls, rules
 from certify.kernel import polynomials as ring
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.errors import Rejected
+from certify.kernel.facts import FACTS
+from certify.kernel.macros import Macro
 from certify.kernel.meter import Budget
 from certify.kernel.normal import canonical, gap, polynomial
-from certify.kernel.notation import Macro
 from certify.kernel.sorts import BINDERS, COMPARISONS
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, ZERO, Operand, Term, conjuncts, disjuncts, lift, make, negate, subterms
@@ -46,7 +46,7 @@ def is_comparison(formula: Term) -> bool:
 
 def statement_named(name: str) -> Statement:
     """Of an axiom or a library lemma."""
-    fact = AXIOMS.get(name) or library.LEMMAS[name]
+    fact = FACTS.get(name) or library.LEMMAS[name]
     return Statement.read(fact.claim, fact.given, fact.let)
 
 
@@ -318,7 +318,7 @@ class ProofState:
         self, name: str, named: Mapping[str, Operand], prove: Prove, lemma: Statement | None = None
     ) -> Known | None:
         """An axiom's or a lemma's conclusion, if `prove` can supply each guard."""
-        if not lemma and name not in AXIOMS:
+        if not lemma and name not in FACTS:
             if name in self.shared.withheld:
                 return None
             lemma, self.shared.cites[name] = statement_named(name), library.LEMMAS[name].citation

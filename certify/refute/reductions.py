@@ -12,8 +12,9 @@ from certify.instances.plain_values import size_of
 from certify.kernel.definedness import meaning
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import HIDDEN
+from certify.kernel.operations import ESTIMATORS
 from certify.kernel.printing import show
-from certify.kernel.sorts import ESTIMATORS, INTEGER
+from certify.kernel.sorts import INTEGER
 from certify.kernel.statement import Statement
 from certify.kernel.terms import (
     FALSE,

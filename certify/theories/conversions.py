@@ -1,10 +1,8 @@
 """Between the evaluator's exact values and floats."""
 
 import math
-from itertools import chain
-from typing import Any
 
-from flint import arb, fmpq, fmpq_mat
+from flint import arb, fmpq
 
 from certify.kernel import balls
 from certify.kernel.terms import Term
@@ -32,11 +30,3 @@ def rounded(value: float, bits: int = 8) -> fmpq:
 def as_exact(value: Scalar) -> fmpq:
     """The value itself, or a close rational if it is irrational."""
     return rounded(as_float(value), 50) if isinstance(value, Term) else value
-
-
-def entries(value: Any) -> list[Any]:
-    if isinstance(value, fmpq_mat):
-        return list(value.entries())
-    if not isinstance(value, list):
-        return [value]
-    return list(chain(*value)) if isinstance(value[0], list) else value

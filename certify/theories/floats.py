@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from certify.kernel.axioms import optimality_condition
-from certify.kernel.sorts import BINDERS, COMPARISONS, ESTIMATORS, FORMULA
+from certify.kernel.operations import ESTIMATORS
+from certify.kernel.sorts import BINDERS, COMPARISONS, FORMULA
 from certify.kernel.suprema import closed_form
 from certify.kernel.terms import Term, conjuncts, parts
+from certify.kernel.theories.estimators import optimality_condition
 from certify.kernel.values import Undecided
 from certify.theories.conversions import as_float
 

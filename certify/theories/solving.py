@@ -6,8 +6,8 @@ from certify.estimators import exact as solvers
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.terms import Term
-from certify.kernel.values import NOUGHT, Undecided, Vector
-from certify.theories.conversions import as_exact, entries
+from certify.kernel.values import NOUGHT, Undecided, Vector, entries
+from certify.theories.conversions import as_exact
 
 
 def minimiser(predicate: Term, evaluator: Evaluator) -> Vector:

@@ -20,9 +20,8 @@ from certify.kernel.errors import InputError, Rejected, TooLarge
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, negate
-from certify.kernel.values import Undecided
+from certify.kernel.values import Undecided, entries
 from certify.kernel.witnesses import read_witness
-from certify.theories.conversions import entries
 from certify.trials.nudges import nudged, simpler
 from certify.trials.recipes import explore, stark_recipes
 from certify.trials.results import ENOUGH_EXAMPLES, Record, Trial

@@ -17,9 +17,9 @@ from certify.instances.records import written
 from certify.instances.special_cases import Problem
 from certify.kernel.sorts import Sort
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjunction, fresh, make, number, opened
-from certify.kernel.values import Undecided
+from certify.kernel.values import Undecided, entries
 from certify.kernel.vocabulary import entry
-from certify.theories.conversions import as_float, entries
+from certify.theories.conversions import as_float
 from certify.theories.floats import Array, Batch
 from certify.trials.judging import Judge, Reading, tail_of
 from certify.trials.noise import LAWS, Model

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from certify import estimators
-from certify.kernel.sorts import ESTIMATORS, FINITE_KINDS
+from certify.kernel.operations import ESTIMATORS
+from certify.kernel.sorts import FINITE_KINDS
 from certify.kernel.terms import Term, conjuncts
 from certify.kernel.values import Undecided
 from certify.theories.floats import Array, Batch

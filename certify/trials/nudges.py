@@ -11,8 +11,8 @@ from certify.instances.plan import Plan
 from certify.kernel import values as exact
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term
-from certify.kernel.values import NOUGHT
-from certify.theories.conversions import as_float, entries, rounded
+from certify.kernel.values import NOUGHT, entries
+from certify.theories.conversions import as_float, rounded
 
 Values = dict[Term, Any]
 

@@ -12,9 +12,9 @@ from rich.text import Text
 
 from certify.audit.records import ClaimRecord
 from certify.audit.verdicts import Audit, Audited, Judged
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import Checked
-from certify.kernel.notation import Names
+from certify.kernel.facts import FACTS
+from certify.kernel.macros import Names
 from certify.kernel.printing import show
 from certify.kernel.terms import Term, conjunction, negate
 from certify.views import as_json, terminal, words
@@ -140,7 +140,7 @@ def _with_hypotheses(claim: str, given: tuple[str, ...]) -> str:
 
 
 def _axiom(name: str) -> str:
-    return _with_hypotheses(AXIOMS[name].claim, AXIOMS[name].given)
+    return _with_hypotheses(FACTS[name].claim, FACTS[name].given)
 
 
 def _stated(checked: Checked) -> str:

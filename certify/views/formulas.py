@@ -8,7 +8,7 @@ from certify.audit.records import ClaimRecord, Scope
 from certify.audit.verdicts import Judged
 from certify.audit.wording import declared_by, names_in, needed_lines
 from certify.kernel.errors import InputError
-from certify.kernel.notation import Names
+from certify.kernel.macros import Names
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term
 from certify.views import mathml

@@ -6,7 +6,8 @@ from html import escape
 from itertools import chain, count, pairwise
 
 from certify.audit.wording import written_with_greater
-from certify.kernel.notation import HIDDEN, Names
+from certify.kernel.macros import Names
+from certify.kernel.notation import HIDDEN
 from certify.kernel.printing import show
 from certify.kernel.sorts import BINDERS, Sort
 from certify.kernel.terms import TRUE, Term, conjunction, negate

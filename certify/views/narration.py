@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from certify.audit.records import ClaimRecord
 from certify.kernel.certificates import Checked
+from certify.kernel.macros import Names
 from certify.kernel.normal import canonical, polynomial
-from certify.kernel.notation import Names
 from certify.kernel.printing import show
 from certify.kernel.proofs import Line
 from certify.kernel.sorts import BINDERS

@@ -8,9 +8,9 @@ from certify.audit.records import ClaimRecord
 from certify.audit.runner import Run
 from certify.audit.searching import heading
 from certify.audit.verdicts import Audit, Judged
-from certify.kernel.axioms import AXIOMS
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
+from certify.kernel.facts import FACTS
 from certify.views import charts, formulas, words
 from certify.views.frame import render
 from certify.views.narration import Narration
@@ -30,7 +30,7 @@ def page(audit: Audit, run: Run) -> str:
         on_page={judged.claim for judged in audit.claims},
         curves=dict(_curves(audit, run)),
         graph=charts.dependencies(cites, states) if linked else None,
-        axioms=AXIOMS,
+        axioms=FACTS,
         narrate=Narration,
         words=words,
         charts=charts,

@@ -5,7 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from certify.kernel.sorts import DIMENSION, ESTIMATORS
+from certify.kernel.operations import ESTIMATORS
+from certify.kernel.sorts import DIMENSION
 
 from .reference import Model, minimiser
 

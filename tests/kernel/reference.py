@@ -11,7 +11,8 @@ from itertools import combinations, pairwise, product
 import numpy as np
 from scipy import integrate, stats
 
-from certify.kernel.sorts import BINDERS, ESTIMATORS, OVER_OUTCOMES
+from certify.kernel.operations import ESTIMATORS, OVER_OUTCOMES
+from certify.kernel.sorts import BINDERS
 
 JUNK = 7
 TOLERANCE = 1e-8

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from certify.kernel.axioms import AXIOMS
+from certify.kernel.facts import FACTS
 from certify.kernel.statement import Statement
 
 from .models import sample
@@ -36,9 +36,9 @@ def trial(statement, steps=STEPS):
     return held, None
 
 
-@pytest.mark.parametrize("name", AXIOMS)
+@pytest.mark.parametrize("name", FACTS)
 def test_an_axiom_holds_wherever_its_guards_do(name):
-    held, counterexample = trial(AXIOMS[name].statement)
+    held, counterexample = trial(FACTS[name].statement)
     assert counterexample is None
     assert held >= ENOUGH, "the guards were hardly ever met"
 
@@ -77,7 +77,7 @@ PLANTED = [
 
 @pytest.mark.parametrize(("name", "old", "new"), PLANTED)
 def test_a_planted_fault_is_caught(name, old, new):
-    axiom = AXIOMS[name]
+    axiom = FACTS[name]
     claim, *given = (line.replace(old, new) for line in (axiom.claim, *axiom.given))
     assert trial(Statement.read(claim, given, axiom.let), 5 * STEPS)[1] is not None
 
@@ -95,4 +95,4 @@ def test_guards_that_are_never_met_show_as_no_cases():
 
 
 def test_the_list_of_axioms_is_pinned():
-    assert sorted(AXIOMS) == Path(__file__).with_name("axioms.txt").read_text().split()
+    assert sorted(FACTS) == Path(__file__).with_name("axioms.txt").read_text().split()

@@ -13,7 +13,7 @@ from certify.kernel.errors import InputError, Rejected
 from certify.kernel.meter import Budget
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
-from certify.kernel.vocabulary import FUNCTIONS
+from certify.kernel.vocabulary import functions
 from certify.prove import library
 from certify.prove.certifying import proof_certificate, refutation_certificate
 
@@ -22,7 +22,7 @@ from .writing import witness
 
 FACTOR = int(os.environ.get("FUZZ_FACTOR", "1"))
 WORDS = [
-    *FUNCTIONS,
+    *functions(),
     *re.findall(r"\S+", "( ) [ ] { } , : . T + - * / ^ @ ~ | & <= < == != <~ for in if else and or not random 0 1 2"),
     *re.findall(r"\S+", "x u A S j d e C λ ² √ 1e400 real integer vector matrix index subset function formula True"),
 ]
@@ -131,7 +131,7 @@ def test_every_function_on_every_sort_is_read_or_refused():
     operands = ["x", "1", "0", "u", "A", "S", "j", "x > 0", "U", "(x for t in real)", "U for t in vector(2)", "E(U)"]
     values = {"x": "1", "u": "[1, 2]", "A": "eye(2)", "S": "{1}", "j": "1", "U": "z"}
     for _ in range(2500 * FACTOR):
-        call = f"{rng.choice(FUNCTIONS)}({', '.join(rng.choices(operands, k=rng.choice((1, 1, 1, 2, 2, 3, 4))))})"
+        call = f"{rng.choice(functions())}({', '.join(rng.choices(operands, k=rng.choice((1, 1, 1, 2, 2, 3, 4))))})"
         claim, law = rng.choice((call, f"{call} != {call}")), {"z": rng.choice(("gaussian", "rademacher"))}
         read += bool(accepted(witness(claim, values, let=[*LET, "U: random real"], law=law)))
     assert read > 50

@@ -13,10 +13,10 @@ from certify.kernel import balls
 from certify.kernel.calculus import derivative, regularity
 from certify.kernel.definedness import defined
 from certify.kernel.evaluation import Evaluator
-from certify.kernel.laws import read_source
 from certify.kernel.normal import canonical
 from certify.kernel.notation import parse
 from certify.kernel.printing import show
+from certify.kernel.sources import read_source
 from certify.kernel.terms import FALSE, TRUE, lift
 from certify.kernel.values import Undecided
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from certify.kernel.proofs import _RULES
 from certify.kernel.statement import Statement
-from certify.kernel.vocabulary import FUNCTIONS
+from certify.kernel.vocabulary import functions
 
 from .writing import verdict
 
@@ -25,7 +25,7 @@ def test_the_table_of_axioms_is_current():
 
 def test_every_rule_and_function_is_described():
     assert all(f"`{rule}`" in read(page) for rule in _RULES for page in ("trust.md", "certificates.md"))
-    assert set(FUNCTIONS) - set(re.findall(r"\w+", read("notation.md"))) == set()
+    assert set(functions()) - set(re.findall(r"\w+", read("notation.md"))) == set()
 
 
 def test_the_example_certificates_are_accepted():

@@ -7,8 +7,8 @@ import pytest
 from certify.kernel import balls
 from certify.kernel.errors import Rejected
 from certify.kernel.evaluation import Evaluator
-from certify.kernel.laws import read_source
 from certify.kernel.notation import parse
+from certify.kernel.sources import read_source
 from certify.kernel.statement import Statement
 from certify.kernel.terms import lift
 from certify.kernel.witnesses import read_witness

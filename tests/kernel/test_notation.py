@@ -54,7 +54,7 @@ def test_a_maximum_over_pairs_skips_an_index_without_a_partner():
 
 
 @pytest.mark.parametrize(
-    "claim", ["dot(u, w) > 0", "X @ w == w", "u + w == u", "norm2(u) <= u", "norm2(dot(u, v)) > 0"]
+    "claim", ["dot(u, w) > 0", "X @ w == w", "u + w == u", "trace(X) > 0", "u[j] + u == u", "norm2(dot(u, v)) > 0"]
 )
 def test_shapes_that_do_not_fit_are_a_verdict(claim):
     assert verdict(heading(claim, [], LET, "ill-formed")) == "ill-formed"
@@ -65,13 +65,24 @@ def test_shapes_that_do_not_fit_are_a_verdict(claim):
     [
         ("norm2(x) >= 0", "unless it is declared"),
         ("x[j] <= 1", "unless it is declared"),
-        ("norm2(X @ u) <= norm2(X)*norm2(u)", "only norm of a matrix"),
+        ("norm2(X @ u) <= norm2(X)*norm2(u)", "opnorm, frobenius and norminf"),
         ("abs(u) >= 0", "compare the entries"),
         ("u <= abs(u)", "compare the entries"),
         ("card(S - T) <= card(S)", "S & ~T"),
         ("norm2(X[j]) >= 0", "for a row"),
         ("diag(u) @ v == diag(v) @ u", "no such form"),
-        ("rank(eye(card(S))) <= d", "no such form"),
+        ("rank(eye(card(S))) <= d", "a size is a name"),
+        ("chi2_tail(10^9, 10^9) <= 1", "written out in digits"),
+        ("abs(u) <= norminf(u)", "compare the entries"),
+        ("norm2(u) <= u", "compare the entries"),
+        ("u == 1", "compare the entries"),
+        ("norm2(u - 1) >= 0", r"c\*ones\(d\)"),
+        ("opnorm(u) >= 0", "no such form"),
+        ("Variance(x) >= 0", "not in the notation: did you mean Var"),
+        ("sd(x) >= 0", r"sqrt\(Var"),
+        ("sin(x) <= 1", "sin is not in the notation"),
+        ("minimises(x, sup(x*t for t in real if 0 < t < 1))", "write minimises"),
+        ("sum(u[i] for i in index(d) if i != k for k in index(d)) > 0", "k is used before its `for`"),
         ("dot(X, X) >= 0", "product with a matrix"),
         ("sum(u for i in index(d)) == d*u", "no such form"),
         ("E(Y^2) <= E(Y)^2", "Y: random real"),

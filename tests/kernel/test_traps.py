@@ -262,7 +262,7 @@ def test_a_rare_event_has_a_proxy_above_its_variance():
         )
 
     assert verdict(at("1/9")) == "refuted"
-    rejected(at("1/10"), "cannot decide")
+    rejected(at("1/10"), "does not meet")
 
 
 def test_a_union_is_not_over_a_random_support():

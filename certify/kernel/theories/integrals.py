@@ -4,27 +4,27 @@
 compares integrals also says that they are finite.
 """
 
-from certify.kernel.axioms.table import Table
+from certify.kernel.theories.theory import Theory
 
-axiom = Table("f, g: function(real)", "p, q: property(real)", "U: random real")
+theory = Theory("f, g: function(real)", "p, q: property(real)", "U: random real")
 
 _OVER = "integral({} for t in real if {})".format
 _F, _G = _OVER("f(t)", "p(t)"), _OVER("g(t)", "q(t)")
 
-axiom(
+theory.axiom(
     "integral_linear",
     f"{_OVER('a*f(t) + b*g(t)', 'p(t)')} == a*{_F} + b*{_OVER('g(t)', 'p(t)')}",
     f"finite({_F})",
     f"finite({_OVER('g(t)', 'p(t)')})",
 )
-axiom(
+theory.axiom(
     "integral_monotone",
     f"{_F} <= {_G}",
     "all(ind(p(t))*f(t) <= ind(q(t))*g(t) for t in real)",
     f"finite({_F})",
     f"finite({_G})",
 )
-axiom(
+theory.axiom(
     "integral_dominated",
     f"finite({_F})",
     "all(ind(p(t))*abs(f(t)) <= ind(q(t))*g(t) for t in real)",
@@ -32,18 +32,18 @@ axiom(
 )
 
 _FROM_A, _BETWEEN, _FROM_B = (_OVER("f(t)", where) for where in ("t >= a", "a <= t <= b", "t >= b"))
-axiom(
+theory.axiom(
     "integral_split",
     f"{_FROM_A} == {_BETWEEN} + {_FROM_B}",
     "a <= b",
     f"finite({_FROM_A}) or finite({_BETWEEN}) and finite({_FROM_B})",
 )
 _RESCALED = _OVER("f(c*t + b)", "t >= 0")
-axiom("integral_affine", f"{_FROM_B} == c*{_RESCALED}", "c > 0", f"finite({_FROM_B}) or finite({_RESCALED})")
+theory.axiom("integral_affine", f"{_FROM_B} == c*{_RESCALED}", "c > 0", f"finite({_FROM_B}) or finite({_RESCALED})")
 
-axiom("interval_length", f"{_OVER('1', 'a <= t <= b')} == b - a", "a <= b")
-axiom("integral_of_exp", f"{_OVER('exp(-t)', 't >= 0')} == 1")
-axiom("half_gaussian_integral", f"{_OVER('exp(-t^2)', 't >= 0')} == sqrt(pi)/2")
+theory.axiom("interval_length", f"{_OVER('1', 'a <= t <= b')} == b - a", "a <= b")
+theory.axiom("integral_of_exp", f"{_OVER('exp(-t)', 't >= 0')} == 1")
+theory.axiom("half_gaussian_integral", f"{_OVER('exp(-t^2)', 't >= 0')} == sqrt(pi)/2")
 
 _LAYERS = _OVER("P(U >= t)", "t >= 0")
-axiom("layer_cake", f"E(U) == {_LAYERS}", "U >= 0", f"finite(E(U)) or finite({_LAYERS})")
+theory.axiom("layer_cake", f"E(U) == {_LAYERS}", "U >= 0", f"finite(E(U)) or finite({_LAYERS})")

@@ -1,0 +1,112 @@
+"""Probability and expectation. Every random variable and event is taken to be measurable.
+
+A guard that mentions a random variable must hold for every outcome, and only a fixed term may stand for a
+variable that is not declared random. `finite(E(U))` says that U is integrable.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from certify.kernel import gaussians
+from certify.kernel import values as exact
+from certify.kernel.evaluation import Evaluator
+from certify.kernel.terms import Term, conjunction
+from certify.kernel.theories.theory import FINITE, Theory
+from certify.kernel.values import Scalar, Undecided
+
+theory = Theory(
+    "A, B: random formula", "U, V, W: random real", "Z: random vector(d)", "R: random matrix(n, d)",
+    "f: random function(SORT)", "p: random property(SORT)", "g: random function(vector(d))",
+    "h: function(vector(d))", "u: vector(d)", "M: matrix(d, n)", "G: matrix(d, d)", "j, k: index(d)", "c: real",
+)  # fmt: skip
+
+
+def _averaged(over_gaussians: Callable[[Any], Scalar]) -> Callable[[Evaluator, Term], Scalar]:
+    def average(evaluator: Evaluator, term: Term) -> Scalar:
+        outcomes = evaluator.outcomes(term)
+        return exact.total(exact.times(chance, over_gaussians(place.value(term.args[0]))) for chance, place in outcomes)
+
+    return average
+
+
+def _always(evaluator: Evaluator, term: Term) -> Term:
+    result = conjunction(place.value(term.args[0]) for _, place in evaluator.outcomes(term))
+    if result.random:
+        raise Undecided(f"whether {term.args[0]} under Gaussian noise")
+    return result
+
+
+theory.operation("P", "formula -> real", _averaged(gaussians.chance), random_operands=1, synonyms="Pr prob probability")
+theory.operation(
+    "E",
+    "real -> real",
+    _averaged(gaussians.mean),
+    random_operands=1,
+    may_diverge=True,
+    synonyms="mean expectation expect EE",
+)
+theory.operation("always", "formula -> formula", _always, random_operands=1)
+theory.define(
+    "Var(U)",
+    "real -> real",
+    "E((U - E(U))^2)",
+    "finite(E(U))",
+    "finite(E((U - E(U))^2))",
+    random_operands=1,
+    synonyms="variance V",
+)
+theory.define(
+    "Cov(U, V)",
+    "real real -> real",
+    "E((U - E(U))*(V - E(V)))",
+    "finite(E(U))",
+    "finite(E(V))",
+    "finite(E((U - E(U))*(V - E(V))))",
+    random_operands=2,
+    synonyms="covariance",
+)
+
+theory.definition("always_unfolded", "implies(always(A), A)")
+theory.definition("always_definition", "False", "A", "not always(A)")
+
+theory.axiom("probability_bounds", "0 <= P(A) <= 1")
+theory.axiom("probability_complement", "P(A) + P(not A) == 1")
+theory.axiom("certain", "P(A) == 1", "A")
+theory.axiom("inclusion", "P(A) <= P(B)", "implies(A, B)")
+theory.axiom("union_of_two", "P(A or B) <= P(A) + P(B)")
+theory.axiom("union_bound", "P(any(p(z) for z in SORT)) <= sum(P(p(z)) for z in SORT)", over=FINITE)
+theory.axiom("markov", "t*P(U >= t) <= E(U)", "U >= 0", "finite(E(U))")
+
+theory.axiom("mean_of_indicator", "E(ind(A)) == P(A)")
+theory.axiom("mean_of_constant", "E(c) == c")
+theory.axiom("mean_linear", "E(a*U + b*V) == a*E(U) + b*E(V)", "finite(E(U))", "finite(E(V))")
+theory.axiom("mean_monotone", "E(U) <= E(V)", "U <= V", "finite(E(U))", "finite(E(V))")
+theory.axiom("mean_increasing", "E(U) > 0", "U >= 0", "P(U > 0) > 0", "finite(E(U))")
+theory.axiom("dominated", "finite(E(U))", "V <= U <= W", "finite(E(V))", "finite(E(W))")
+theory.axiom(
+    "mean_of_sum",
+    "E(sum(f(z) for z in SORT)) == sum(E(f(z)) for z in SORT)",
+    "all(finite(E(f(z))) for z in SORT)",
+    over=FINITE,
+)
+
+# `gaussian_mean` integrates against a standard Gaussian vector that is independent of everything else.
+_AVERAGE = "gaussian_mean({} for w in vector(d))".format
+theory.axiom("gaussian_mean_linear_form", f"{_AVERAGE('exp(dot(w, u))')} == exp(dot(u, u)/2)")
+theory.axiom(
+    "gaussian_mean_projection",
+    f"{_AVERAGE('exp(s*dot(w, proj(M) @ w)/2)')} == exp(-rank(M)*log(1 - s)/2)",
+    "s < 1",
+)
+theory.axiom(
+    "gaussian_mean_quadratic",
+    f"{_AVERAGE('c + dot(u, w) + dot(w, G @ w)')} == c + trace(G)",
+)
+theory.axiom(
+    "tonelli",
+    f"E({_AVERAGE('g(w)')}) <= {_AVERAGE('h(w)')}",
+    "all(g(w) >= 0 for w in vector(d))",
+    f"finite({_AVERAGE('g(w)')})",
+    "all(E(g(w)) <= h(w) for w in vector(d))",
+    f"finite({_AVERAGE('h(w)')})",
+)
