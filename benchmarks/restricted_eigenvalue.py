@@ -10,13 +10,12 @@ import numpy as np
 from flint import fmpq
 from measuring import DESIGNS, Row, beside, draw, duration, require, table, timed, verdict
 
-from certify.designs.design import matrix_record
 from certify.estimators.restricted.bounds import Bounds
 from certify.estimators.restricted.enclose import Search
-from certify.estimators.restricted.numbers import Clock
-from certify.kernel.spectrum.fields import Work
+from certify.kernel.meter import Budget
 from certify.kernel.spectrum.gram import Gram
 from certify.tables.loading import load_table
+from certify.tables.table import dataset
 from certify.workers import Workers
 
 GAP = fmpq(1, 100)
@@ -26,10 +25,10 @@ SAMPLE = 20
 
 
 def ours(X: Any, k: int) -> tuple[float, Bounds]:
-    gram = Gram(matrix_record(load_table(X)), Work())
+    gram = Gram(dataset(load_table(X).predictors, as_gram=len(X) >= len(X[0])), Budget())
 
     def enclose() -> Bounds:
-        bounds, search = Bounds(gram, k, False, fmpq(0)), Search(gram, k, GAP, Clock(), Workers(jobs=1))
+        bounds, search = Bounds(gram, k, False, fmpq(0)), Search(gram, k, GAP, Workers(jobs=1))
         search.lower_the_upper(bounds)
         search.raise_the_lower(bounds)  # the kernel checks each proof before it counts
         return bounds

@@ -12,9 +12,10 @@ import numpy as np
 import pytest
 
 import certify
+from certify.kernel import spectrum
 from certify.kernel.errors import Rejected
-from certify.kernel.spectrum import check_design, fields
-from certify.kernel.spectrum.fields import Work
+from certify.kernel.meter import Budget
+from certify.kernel.spectrum import check_design
 from certify.kernel.spectrum.gram import Gram, Rounded
 from certify.kernel.spectrum.supports import doubtful_supports
 
@@ -132,7 +133,7 @@ def test_a_matrix_that_is_no_gram_matrix_is_rejected():
 
 
 def test_work_past_the_limit_is_rejected(certificate, monkeypatch):
-    monkeypatch.setattr(fields, "MAX_STEPS", 50_000)
+    monkeypatch.setattr(spectrum, "MAX_STEPS", 50_000)
     with pytest.raises(Rejected, match="limit"):
         check_design(certificate)
 
@@ -173,7 +174,7 @@ def test_no_failing_support_is_passed_over(k, compatibility):
         products = np.triu(rng.integers(-1000, 1000, (d, d)), 1)
         products += products.T + np.diag(rng.integers(100, 1500 * k, d) + 400 * (k - 1))
         drift, level = rng.integers(0, 60, d), 150
-        found = list(doubtful_supports(products.tolist(), drift.tolist(), level, k, compatibility, Work()))
+        found = list(doubtful_supports(products.tolist(), drift.tolist(), level, k, compatibility, Budget()))
         assert len(found) == len(set(found))
         worst = -np.abs(products) + 2 * np.diag(products.diagonal()) - drift - drift[:, None]
         worst = worst - level * (1 if compatibility else np.eye(d))
@@ -190,10 +191,10 @@ def test_packed_rows_multiply_exactly_at_every_width():
     for bits in range(1, 140):
         edge = 2**bits - 1
         lines = [" ".join(str(rng.choice([edge, -edge, 0])) for _ in range(i + 1)) for i in range(4)]
-        rounded = Rounded(Gram({"n": 1, "units": ["1"] * 4, "gram": lines}, Work()), 0, Work())
+        rounded = Rounded(Gram({"n": 1, "units": ["1"] * 4, "gram": lines}, Budget()), 0, Budget())
         values = [rng.choice([-5, 5]) for _ in range(3)]
         expected = [sum(row[j] * value for j, value in zip([3, 0, 1], values, strict=True)) for row in rounded.rows]
-        image, peak = rounded.times([3, 0, 1], values, (), Work())
+        image, peak = rounded.times([3, 0, 1], values, (), Budget())
         assert (list(image), peak) == (expected, max(map(abs, expected)))
 
 
@@ -205,12 +206,12 @@ def test_packed_rows_and_their_peak_are_exact_with_a_large_diagonal_or_a_large_r
             [*(rng.choice([off, -off, off - 1, off // 2]) for _ in range(i)), rng.choice([on, -on])] for i in range(d)
         ]
         lines = [" ".join(map(str, line)) for line in lower]
-        rounded = Rounded(Gram({"n": 1, "units": ["1"] * d, "gram": lines}, Work()), 0, Work())
+        rounded = Rounded(Gram({"n": 1, "units": ["1"] * d, "gram": lines}, Budget()), 0, Budget())
         at = rng.sample(range(d), rng.randint(1, d))
         values = [rng.choice([0, 1, -1, 2, 3, -3]) for _ in at]
         expected = [sum(row[j] * value for j, value in zip(at, values, strict=True)) for row in rounded.rows]
         without = rng.sample(range(d), rng.randint(0, d))
-        image, peak = rounded.times(at, values, without, Work())
+        image, peak = rounded.times(at, values, without, Budget())
         assert list(image) == expected
         assert peak == max((abs(z) for j, z in enumerate(expected) if j not in without), default=0)
 

@@ -1,7 +1,9 @@
 import json
 import random
+import signal
 import subprocess
 import sys
+import time
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
@@ -15,6 +17,7 @@ from scipy.optimize import linprog
 import certify
 from certify import InputError
 from certify.cli import cli
+from certify.kernel.meter import check_time
 from certify.kernel.optimality import check_fit
 
 CASES = json.loads((Path(__file__).parent / "cases" / "hard_cases.json").read_text())["cases"]
@@ -115,18 +118,22 @@ def test_a_time_out_leaves_a_valid_enclosure(options):
         ({"least_squares": True}, "certified.shortest_solution", False),
         ({"lasso": "0.01"}, "active_set._wrong_signs", False),
         ({"l1_ball": 5}, "active_set._wrong_signs", False),
-        ({"bic": "0.1"}, "pruning._Search.run", False),
+        ({"bic": "0.1"}, "pruning.SubsetSearch._run", False),
         ({"lasso": "0.01"}, "certified.tight_columns", True),
     ],
 )
 def test_ctrl_c_leaves_a_valid_enclosure(options, place, optimal, monkeypatch):
     def press(*_):
-        raise KeyboardInterrupt
+        signal.raise_signal(signal.SIGINT)
+        time.sleep(0.011)  # the clock is read every 10 ms
+        check_time()
 
     design, y = planted(30, 18)
     best = certify.fit(design, y, **options)
     monkeypatch.setattr(f"certify.estimators.{place}", press)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     stopped = certify.fit(design, y, **options)
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
     assert (stopped.optimal, stopped.unique) == (optimal, None)
     assert stopped.lower_bound <= best.objective <= stopped.objective
     assert ("not shown" in check_fit(stopped.certificate)) != optimal

@@ -9,9 +9,9 @@ from flint import fmpq, fmpz, fmpz_mat
 
 import certify
 from certify.kernel.errors import Rejected
+from certify.kernel.meter import Budget
 from certify.kernel.optimality import check_fit
 from certify.kernel.optimality.branches import Branch, Selection
-from certify.kernel.optimality.budget import Budget
 from certify.kernel.optimality.loss import DataLoss
 from certify.kernel.optimality.tree import check_tree
 
@@ -128,7 +128,7 @@ def test_the_gram_matrix_must_belong_to_some_data(gram, n):
 def test_work_is_limited():
     loss = DataLoss(fmpz_mat(TALL.tolist()), Y.tolist(), fmpz(1))
     with pytest.raises(Rejected, match="limit"):
-        check_tree(Selection(loss, 8, fmpq(0), Budget(10_000)), ["list"], fmpq(1), None)
+        check_tree(Selection(loss, 8, fmpq(0), Budget(10_000, Rejected)), ["list"], fmpq(1), None)
 
 
 def test_no_tree_proves_more_than_the_optimum():

@@ -2,9 +2,8 @@
 
 import json
 import random
-import time
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, count, product
 
 import cvxpy as cp
 import numpy as np
@@ -12,14 +11,14 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.designs.design import matrix_record
 from certify.estimators.restricted import cover
 from certify.estimators.restricted import enclose as search
-from certify.estimators.restricted.numbers import Clock
+from certify.estimators.stopping import Timeout
+from certify.kernel import meter
 from certify.kernel.spectrum import check_design
-from certify.kernel.spectrum.fields import Work
 from certify.kernel.spectrum.gram import Gram
 from certify.tables.loading import load_table
+from certify.tables.table import dataset
 from certify.workers import Workers
 
 
@@ -140,33 +139,30 @@ def test_units_only_scale_the_answer(power):
     assert plain.compatibility.lower * factor <= scaled.compatibility.upper
 
 
-def enclosures(X, k, workers, clock=None):
+def enclosures(X, k, workers):
     with workers:
-        gram = Gram(matrix_record(load_table(X)), Work())
-        return search.enclose(gram, k, fmpq(1, 100), clock or Clock(), workers)
-
-
-class CountingClock(Clock):
-    """Runs out at the given check, whatever the machine's speed."""
-
-    def __init__(self, checks):
-        super().__init__()
-        self.checks = checks
-
-    def check(self):
-        self.checks -= 1
-        if self.checks < 0:
-            self.deadline = time.monotonic()
-        super().check()
+        gram = Gram(dataset(load_table(X).predictors, as_gram=len(X) >= len(X[0])), meter.Budget())
+        return search.enclose(gram, k, fmpq(1, 100), Timeout(10**6), workers, meter.Budget(10**9))
 
 
 def test_stopping_at_any_moment_leaves_a_valid_enclosure(monkeypatch):
+    def stopped_at(last):
+        """The search's time runs out at that look at the clock, whatever the machine's speed."""
+        looks, begun = count(), []
+
+        def check(deadline):
+            if begun and next(looks) >= last:
+                raise meter.OutOfTime
+
+        monkeypatch.setattr(meter.Deadline, "check", check)
+        monkeypatch.setattr(search, "Search", lambda *given: begun.append(True) or real(*given))
+        return enclosures(X, 2, Workers(1)), next(looks)
+
     monkeypatch.setattr(search, "_QUICK_ENTRIES", 1200)
-    X = gaussian(1, 60, 60)
-    whole, lowers = certified(X, k=2), set()
-    enclosures(X, 2, Workers(1), unhurried := CountingClock(10**9))
-    for checks in range(0, 10**9 - unhurried.checks, (10**9 - unhurried.checks) // 6):
-        found = enclosures(X, 2, Workers(1), CountingClock(checks))
+    X, real = gaussian(1, 60, 60), search.Search
+    whole, lowers, (_, total) = certified(X, k=2), set(), stopped_at(10**9)
+    for last in range(0, total, total // 6):
+        found, _ = stopped_at(last)
         check_design(whole.certificate | {name: enclosure.part for name, enclosure in found.items()})
         if found["restricted_eigenvalue"].shortfall:
             assert found["restricted_eigenvalue"].shortfall == "time-out"

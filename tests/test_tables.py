@@ -14,6 +14,7 @@ from certify.kernel.errors import InputError
 from certify.kernel.rationals import as_fraction
 from certify.tables import files as table_files
 from certify.tables.loading import load_table
+from certify.tables.table import integer_gram
 
 ROOT = Path(__file__).parents[1]
 CLEAN = "dose,body mass,y\n0.1,70.25,3\n-1.5,82,4.5\n2.75,1e2,-1\n"
@@ -207,7 +208,9 @@ def test_cells_and_the_gram_matrix_are_exact(digits, spread):
     assert cells(table) == [[Fraction(row[j]) for j in (0, 2, 1)] for row in rows]
     for model in (table, table.centred(), table.standardized()):
         columns = fmpq_mat([column.values() for column in model.columns])
-        assert model.gram() == columns * columns.transpose()
+        units = [column.unit for column in model.columns]
+        gram = integer_gram(model.columns) * np.outer(units, units)
+        assert gram.tolist() == (columns * columns.transpose()).tolist()
 
 
 def test_standardizing_keeps_norms_just_within_the_bound(read):

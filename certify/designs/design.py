@@ -1,9 +1,5 @@
 """`certify.design`: certified facts about a design matrix."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
@@ -11,15 +7,17 @@ from flint import fmpq
 
 from certify.designs.result import Assumptions, Design, Interval
 from certify.estimators.restricted.enclose import enclose
-from certify.estimators.restricted.numbers import Clock, Enclosure, Record, integer_text
+from certify.estimators.restricted.records import Enclosure, Record
+from certify.estimators.stopping import Timeout
+from certify.kernel.datasets import MAX_COLUMNS
 from certify.kernel.errors import InputError, Rejected
+from certify.kernel.meter import Budget
 from certify.kernel.rationals import as_fraction, as_rational, write_rational
-from certify.kernel.spectrum import check_facts
+from certify.kernel.spectrum import MAX_STEPS, check_facts
 from certify.kernel.spectrum.eigenvalue import read_vector
-from certify.kernel.spectrum.fields import MAX_COLUMNS, Work
 from certify.kernel.spectrum.gram import Gram
 from certify.tables.loading import load_table
-from certify.tables.table import Table, inner_products, integer_gram
+from certify.tables.table import Table, dataset, inner_products
 from certify.workers import Workers
 
 
@@ -45,24 +43,25 @@ def design(
     valid but wider.
     """
     assumptions = _assumptions(k, sigma, delta, l1_norm)
-    gap, seconds = as_rational(gap, "--gap"), as_rational(timeout, "--timeout")
+    gap, allowed, workers = as_rational(gap, "--gap"), Timeout(timeout), Workers(jobs, scheduler)
     _require(fmpq(1, 10**6) <= gap <= 1, "--gap must be between 1e-6 and 1; 0.01 is 1%")
-    _require(seconds > 0, "--timeout must be above 0")
-    workers, clock = Workers(jobs, scheduler), Clock(float(min(seconds, fmpq(10**9))))
-    data = load_table(table, response, **reading)
+    with allowed.needed("reading the table"):
+        data = load_table(table, response, **reading)
     k = assumptions.k or 1
     _require(data.d <= MAX_COLUMNS, f"the table has {data.d:,} predictors; the limit is {MAX_COLUMNS:,}")
     _require(k <= data.d, f"--k is more than the number of predictors, {data.d}")
-    data = data.standardized() if standardize else data
-    with workers, _stopping_on_ctrl_c(clock):
-        try:
-            matrix = matrix_record(data)
-            gram = Gram(matrix, Work())
+    work = Budget(MAX_STEPS, Rejected, "checking")
+    try:
+        with allowed.needed("finding the Gram matrix and its rank"):
+            data = data.standardized() if standardize else data
+            matrix = dataset(data.predictors, as_gram=data.n >= data.d)
+            gram = Gram(matrix, work)
             certificate = _facts(data, gram, k) | {"matrix": matrix}
             check_facts(certificate, gram)
-            enclosures = enclose(gram, k, gap, clock, workers)
-        except Rejected as error:
-            raise InputError(f"the table cannot be certified: {error}") from None
+        with workers:
+            enclosures = enclose(gram, k, gap, allowed, workers, work)
+    except Rejected as error:
+        raise InputError(f"the table cannot be certified: {error}") from None
     certificate |= {name: enclosure.part for name, enclosure in enclosures.items()}
     return _result(data, gram, enclosures, certificate, gap, assumptions)
 
@@ -83,34 +82,6 @@ def _assumptions(k: Any, sigma: Any, delta: Any, l1_norm: Any) -> Assumptions:
     _require(0 < delta < 1, "--delta is the probability of failure, and must lie strictly between 0 and 1")
     _require(l1_norm is None or l1_norm >= 0, "--l1-norm must not be negative")
     return Assumptions(None if k is None else int(k), sigma, delta, l1_norm)
-
-
-@contextmanager
-def _stopping_on_ctrl_c(clock: Clock) -> Iterator[None]:
-    """The first Ctrl-C stops the clock, and a second one aborts. A program's own handler is left in place."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-
-    def stop(*_: object) -> None:
-        clock.interrupt()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    signal.signal(signal.SIGINT, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def matrix_record(table: Table) -> Record:
-    """The predictors as a certificate holds them: their Gram matrix, or the columns if there are few rows."""
-    record: Record = {"n": table.n, "units": [write_rational(column.unit) for column in table.predictors]}
-    if table.n < table.d:
-        return record | {"columns": [integer_text(column.integers.tolist()) for column in table.predictors]}
-    rows = integer_gram(table.predictors).tolist()
-    return record | {"gram": [integer_text(row[: i + 1]) for i, row in enumerate(rows)]}
 
 
 def _facts(table: Table, gram: Gram, k: int) -> Record:

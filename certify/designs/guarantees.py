@@ -170,13 +170,11 @@ def _evaluated(design: Design, guarantee: Guarantee, statement: Statement) -> Bo
 @cache
 def _proved() -> list[tuple[Guarantee, Statement]]:
     """The guarantees whose stored proofs the kernel accepts."""
-    suite, certifier, found = default_suite(), Certifier(Suites(), stored_only=True), []
-    for file in suite.files:
-        for result in suite.load(file) if b".guarantee(" in file.read_bytes() else ():
-            for guarantee in result.guarantees:
-                checked = certifier.settle(guarantee.claim).checked
-                if checked and checked.verdict == "proved" and checked.statement:
-                    found.append((guarantee, checked.statement))
+    certifier, found = Certifier(Suites(), stored_only=True), []
+    for guarantee in (one for result in default_suite().load_all() for one in result.guarantees):
+        checked = certifier.settle(guarantee.claim).checked
+        if checked and checked.verdict == "proved" and checked.statement:
+            found.append((guarantee, checked.statement))
     return found
 
 

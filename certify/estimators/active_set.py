@@ -1,68 +1,47 @@
 """The exact Lasso and ℓ₁-ball estimators: an active-set method in rationals, started from a guess."""
 
-import math
-import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 
 from flint import fmpq
 
-from certify.kernel.optimality.loss import Loss, Sparse, norm1, sign, solve
+from certify.estimators.normal_equations import require_time
+from certify.kernel.meter import check_time
+from certify.kernel.optimality.loss import Loss, Sparse, sign, solve
 
 # Up to this many columns, exact steps cost less than loading the compiled solver.
 _SMALL = 12
 Point = dict[int, fmpq]
 
 
-def minimise(
-    loss: Loss, tau: fmpq, radius: fmpq | None = None, *, deadline: float = math.inf, patience: int = 0
-) -> Sparse:
-    """Minimise loss + 2τ|t|₁, or with τ = 0 the loss over |t|₁ ≤ radius, on independent columns.
+def minimise(loss: Loss, tau: fmpq, radius: fmpq | None = None) -> Sparse:
+    """Minimise loss + 2τ|t|₁, or with τ = 0 the loss over |t|₁ ≤ radius, on independent columns."""
+    return deque(approach(loss, tau, radius), 1).pop()
 
-    `patience` exact steps are tried before a guess is made in floats. If `time.monotonic()` passes the
-    deadline, the point is only feasible. Ctrl-C brings a deadline forward.
-    """
+
+def approach(loss: Loss, tau: fmpq, radius: fmpq | None, patience: int = 0) -> Iterator[Point]:
+    """Points that end with that minimiser. `patience` exact steps are tried before a guess is made in floats."""
+    yield {}
     if radius == 0 or not loss.d:
-        return {}
+        return
     level = tau * loss.divisor
     points = _descend(loss, _marginal(loss, level) if loss.d <= min(_SMALL, loss.n) else {}, level, radius)
-    point: Point | None = {}
-    best: Point = {}
-    steps = 0
-    with suppress(*interruptions(deadline)):
-        while point is not None:
-            best = point
-            if time.monotonic() > deadline:
-                break
-            if steps == patience and loss.d > _SMALL:
-                from certify.estimators.l1_floats import guess
+    if loss.d > _SMALL:
+        for _ in range(patience):
+            if (point := next(points, None)) is None:
+                return
+            yield point
+        from certify.estimators.l1_floats import guess
 
-                best = guess(loss, tau, radius)
-                if not has_time(loss, len(best), deadline):
-                    break
-                points = _descend(loss, best, level, radius)
-            point, steps = next(points, None), steps + 1
-    if radius is not None and (norm := norm1(best)) > radius:
-        best = {j: value * radius / norm for j, value in best.items()}
-    return {j: value for j, value in best.items() if value}
+        check_time()
+        yield (start := guess(loss, tau, radius))
+        points = _descend(loss, start, level, radius)
+    yield from points
 
 
-def interruptions(deadline: float) -> tuple[type[BaseException], ...]:
-    """A caller who sets a deadline takes a partial result, and so gets one on Ctrl-C too."""
-    return (KeyboardInterrupt,) if deadline < math.inf else ()
-
-
-def has_time(loss: Loss, size: int, deadline: float) -> bool:
-    """Whether an exact solve on so many columns, which cannot be interrupted, should end by the deadline."""
-    return deadline == math.inf or time.monotonic() + 2e-7 * loss.elimination_steps(size) < deadline
-
-
-def nonnegative_least_squares(loss: Loss, deadline: float) -> Sparse | None:
-    """The minimiser over t ≥ 0, or None if the deadline passes."""
-    for point in _descend(loss, {}, fmpq(0), None, one_sided=True):  # noqa: B007
-        if time.monotonic() > deadline:
-            return None
-    return point
+def nonnegative_least_squares(loss: Loss) -> Sparse:
+    return deque(_descend(loss, {}, fmpq(0), None, one_sided=True), 1).pop()
 
 
 def _marginal(loss: Loss, level: fmpq) -> Point:
@@ -116,6 +95,7 @@ def _wrong_signs(target: Point, signs: dict[int, int]) -> list[int]:
 def _face_optimum(loss: Loss, signs: dict[int, int], tau: fmpq, radius: fmpq | None) -> tuple[Point, fmpq]:
     """The optimum on these columns when |t|₁ is read as Σ signs_j t_j, and its multiplier."""
     active = list(signs)
+    require_time(loss, len(active))
     gram = loss.block(active, active)
     target = dict(zip(active, solve(gram, [loss.b[j] - tau * signs[j] for j in active]), strict=True))
     if radius is None or (excess := sum(t * signs[j] for j, t in target.items()) - radius) <= 0:

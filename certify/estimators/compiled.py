@@ -1,7 +1,10 @@
 """Compiling hot loops with numba."""
 
+import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 
@@ -14,6 +17,10 @@ def compiled(function: Function) -> Function:
     options = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "nogil": True}
     # These loops allocate nothing, so they do without reference counts on every slice.
     options["_nrt"] = False
+    # numba's cache watches only the function's own file, so its name must tell of the compiled code that it imports.
+    imported = {inspect.getfile(one.py_func) for one in function.__globals__.values() if hasattr(one, "py_func")}
+    sources = sorted({__file__, *imported} - {inspect.getfile(function)})
+    function.__qualname__ += f"_{crc32(b''.join(Path(source).read_bytes() for source in sources)):x}"
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither the install nor the user's cache folder is writable.

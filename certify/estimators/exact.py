@@ -10,8 +10,9 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from certify.estimators.active_set import minimise
 from certify.estimators.normal_equations import shortest_solution
-from certify.estimators.pruning import select
+from certify.estimators.pruning import SubsetSearch
 from certify.kernel.errors import InputError
+from certify.kernel.meter import OutOfBudget, check_time
 from certify.kernel.optimality.loss import DataLoss, GramLoss, Loss, Sparse, dense, sign
 
 
@@ -75,10 +76,14 @@ class _Cleared:
 
 def _select(X: fmpq_mat, y: Sequence[fmpq], k: int, penalty: fmpq) -> list[fmpq]:
     cleared = _Cleared(X, y, whole_gram=True)
-    found = select(cleared.loss, k, penalty * cleared.q**2, ties=False)
-    if found.lower < found.value:
-        raise InputError(f"there are too many supports to search among {X.ncols()} columns")
-    return cleared.undo(found.theta)
+    search = SubsetSearch(cleared.loss, k, penalty * cleared.q**2, ties=False)
+    try:
+        search.complete()
+    except OutOfBudget:
+        check_time()
+        if search.outline()[1] < search.value:
+            raise InputError(f"there are too many supports to search among {X.ncols()} columns") from None
+    return cleared.undo(search.theta)
 
 
 def _nonnegative(name: str, value: fmpq | int) -> fmpq:

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certify.estimators import l0_loops
-from certify.estimators.l0_loops import Flags, Floats
-from certify.estimators.rounding import unit_columns
+from certify.estimators.l0_loops import Flags
+from certify.estimators.rounding import Floats, unit_columns
 from certify.kernel.errors import InputError
 
 # Some tens of seconds of search for one draw.

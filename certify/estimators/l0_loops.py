@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certify.estimators.compiled import compiled
+from certify.estimators.rounding import Floats, Indices
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 BETA, DIAGONAL, RISE, FLOOR, VECTORS = range(5)

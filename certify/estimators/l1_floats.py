@@ -6,8 +6,8 @@ import numpy as np
 from flint import fmpq
 
 from certify.estimators import l1_loops
-from certify.estimators.l1_loops import Floats
-from certify.estimators.rounding import in_floats, rational
+from certify.estimators.rounding import Floats, in_floats, rational_vector
+from certify.kernel.meter import check_time
 from certify.kernel.optimality.loss import Loss
 
 RELATIVE_GAP = 1e-8
@@ -33,9 +33,7 @@ def guess(loss: Loss, tau: fmpq, radius: fmpq | None) -> dict[int, fmpq]:
     unit, huge = fmpq(2) ** (y_shift - x_shift), fmpq(2**400)
     level = float(min(tau * loss.divisor / fmpq(2) ** (x_shift + y_shift), huge))
     points, _ = solve(X, y[:, None], level, math.inf if radius is None else float(min(radius / unit, huge)))
-    if not np.isfinite(points).all():
-        return {}
-    return {j: rational(t) * unit for j, t in enumerate(points[:, 0].tolist()) if t}
+    return rational_vector(points[:, 0], y_shift - x_shift) if np.isfinite(points).all() else {}
 
 
 def _on_few(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, Floats]:
@@ -43,6 +41,7 @@ def _on_few(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, 
     used, excess = np.zeros(X.shape[1], dtype=bool), np.abs(X.T @ Y)
     while True:
         used[np.argsort(-excess.max(axis=1))[: max(100, used.sum() // 2)]] = True
+        check_time()
         columns = X[:, used]
         part, levels = _on_all(columns, Y, level, radius)
         sizes = np.abs(X.T @ (Y - columns @ part))

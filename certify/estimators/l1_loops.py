@@ -8,12 +8,10 @@ import math
 from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from certify.estimators.compiled import compiled
+from certify.estimators.rounding import Floats, Indices
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
 State = tuple[Floats, Floats, Indices]
 
 SIGN, VALUE, Z, W, SPARE, VECTORS = range(6)

@@ -2,21 +2,37 @@
 
 from collections.abc import Sequence
 
-from flint import fmpq, fmpq_mat, nmod_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
+from certify.kernel import datasets
+from certify.kernel.meter import OutOfTime, check_time, seconds_left
 from certify.kernel.optimality.loss import Loss, Sparse, solve, sparse
 
-_PRIME = 2**61 - 1
+
+def require_time(loss: Loss, size: int) -> None:
+    """An exact solve on so many columns cannot be interrupted, so it starts only if it should end in time."""
+    if size > 30 and 2e-7 * loss.elimination_steps(size) > seconds_left():
+        raise OutOfTime
+    check_time()
+
+
+def independent_columns(matrix: fmpz_mat) -> list[int]:
+    """The columns that are not combinations of earlier ones. They are nearly always a basis."""
+    echelon, rank = datasets.modulo_a_prime(matrix).rref()
+    pivots: list[int] = []
+    for j in range(matrix.ncols()):
+        if len(pivots) < rank and int(echelon[len(pivots), j]):
+            pivots.append(j)
+    return pivots
 
 
 def shortest_solution(loss: Loss) -> tuple[Sparse, Sparse | None]:
     """The solution θ of least norm. If G is singular, also a w with θ = Gw, which shows that it is."""
     everything = range(loss.d)
+    require_time(loss, min(loss.d, loss.n) * (2 if loss.d > loss.n else 1))
     if loss.independent(everything):
         return loss.regress(everything)[1], None
-    # A basis modulo a prime saves exact elimination on a wide X. It is nearly always a true basis.
-    reduced, rank = nmod_mat(loss.spanning(everything), _PRIME).rref()
-    theta, weights = _in_row_space(loss, [next(j for j in everything if reduced[i, j]) for i in range(rank)])
+    theta, weights = _in_row_space(loss, independent_columns(loss.spanning(everything)))
     if any(loss.correlations(theta)[0]):
         return _in_row_space(loss, loss.dependencies(everything)[0])
     return theta, weights
@@ -25,7 +41,11 @@ def shortest_solution(loss: Loss) -> tuple[Sparse, Sparse | None]:
 def _in_row_space(loss: Loss, basis: list[int]) -> tuple[Sparse, Sparse]:
     rows = loss.block(basis, range(loss.d))
     weights = solve(rows * rows.transpose(), [loss.b[j] for j in basis])
-    theta = (fmpq_mat(1, len(basis), weights) * rows).entries()
+    numerators, denominator = fmpq_mat(1, len(basis), weights).numer_denom()
+    theta = []
+    for numerator in (numerators * rows).entries():
+        check_time()
+        theta.append(fmpq(numerator, denominator))
     return sparse(theta), {j: weight for j, weight in zip(basis, weights, strict=True) if weight}
 
 

@@ -2,96 +2,51 @@
 
 import heapq
 import math
-import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 from flint import fmpq
 
-from certify.estimators.active_set import interruptions
 from certify.estimators.normal_equations import moved, null_vector
 from certify.estimators.stepwise import good_support
-from certify.kernel.errors import Rejected
+from certify.kernel.meter import Budget, OutOfBudget, seconds_left
 from certify.kernel.optimality.branches import Branch, Selection
-from certify.kernel.optimality.budget import MAX_STEPS, Budget
 from certify.kernel.optimality.listing import listing_steps
 from certify.kernel.optimality.loss import Loss, Sparse
+from certify.kernel.optimality.reading import MAX_STEPS
 from certify.kernel.rationals import round_to_digits
 
 # With this many more columns than rows, no branching brings the loss bounds into play.
 _HOPELESSLY_WIDE = 12
 # Of p possible paths in a tree, about p to this power are not cut short.
 _SURVIVAL = 1 / 3
+_STEPS = MAX_STEPS * 9 // 10
 _OUTLINE_STEPS = 2_000_000
 # In preorder: a column to split on, with the part that uses it first, or the name of a leaf's bound.
 Tree = list[int | str]
 
 
-@dataclass(frozen=True)
-class Selected:
-    theta: Sparse
-    value: fmpq
-    lower: fmpq
-    tree: Tree
-    unique: bool | None
-    another: Sparse | None
+class SubsetSearch:
+    """Minimise loss(t) + penalty·|t|₀ over |t|₀ ≤ k, and with `ties` look for a second minimiser."""
 
-
-class _Clock(Budget):
-    def __init__(self, steps: int) -> None:
-        super().__init__(steps)
-        self.deadline = math.inf
-
-    def spend(self, steps: int) -> None:
-        super().spend(steps)
-        if time.monotonic() > self.deadline:
-            raise TimeoutError
-
-
-def select(
-    loss: Loss,
-    k: int,
-    penalty: fmpq,
-    deadline: float = math.inf,
-    *,
-    ties: bool = True,
-    hint: Sequence[int] = (),
-) -> Selected:
-    """Minimise loss(t) + penalty·|t|₀ over |t|₀ ≤ k, and with `ties` look for a second minimiser.
-
-    Past the checker's limit or the deadline, `lower` may be below `value`. Ctrl-C brings a deadline forward.
-    """
-    clock = _Clock(MAX_STEPS * 9 // 10)
-    search = _Search(Selection(loss, min(k, loss.d), penalty, clock), ties)
-    endings: tuple[type[BaseException], ...] = (Rejected, TimeoutError, *interruptions(deadline))
-    try:
-        search.start(hint, deadline)
-        clock.deadline, first = deadline, search.theta
-        tree = search.run()
-        if search.theta != first and search.needs_dependent_supports():
-            tree = search.run()  # The lists made before this fit was found passed over them.
-        lower, unique = search.value, True if ties else None
-    except endings:
-        clock.left, clock.deadline = MAX_STEPS * 9 // 10, math.inf
-        (tree, lower), unique = search.outline(deadline), None
-    if search.another is not None and lower == search.value:
-        return Selected(search.theta, search.value, lower, tree, False, search.another)
-    return Selected(search.theta, search.value, lower, tree, unique, None)
-
-
-class _Search:
-    def __init__(self, problem: Selection, ties: bool) -> None:
-        self.problem, self.ties = problem, ties
+    def __init__(self, loss: Loss, k: int, penalty: fmpq, ties: bool) -> None:
+        self.problem, self.ties = Selection(loss, min(k, loss.d), penalty, Budget(_STEPS)), ties
         self.theta: Sparse = {}
-        self.value = fmpq(problem.loss.c, problem.loss.divisor)
+        self.value = fmpq(loss.c, loss.divisor)
         self.another: Sparse | None = None
-        self.root = Branch(problem, (), tuple(range(problem.loss.d)))
+        self.root = Branch(self.problem, (), tuple(range(loss.d)))
 
-    def start(self, hint: Sequence[int], deadline: float) -> None:
+    def complete(self, hint: Sequence[int] = ()) -> Tree:
+        """The tree that shows `theta` to be optimal. Raises OutOfBudget past the checker's limit."""
+        self._start(hint)
+        first, tree = self.theta, self._run()
+        # The lists made before this fit was found passed over dependent supports.
+        return self._run() if self.theta != first and self.needs_dependent_supports() else tree
+
+    def _start(self, hint: Sequence[int]) -> None:
         problem, d = self.problem, self.problem.loss.d
-        for support in (good_support(problem, 1 if d <= 12 else 40, deadline), hint):
+        for support in (good_support(problem, 1 if d <= 12 else 40), hint):
             if support:
                 self._offer(problem.loss.regress(support), support)
         if self.ties and not problem.penalty and problem.k >= problem.loss.n - 1:
@@ -100,7 +55,7 @@ class _Search:
             for columns in (range(size), range(d - size, d)):
                 self._offer(problem.loss.regress(columns), columns)
 
-    def run(self) -> Tree:
+    def _run(self) -> Tree:
         tree: Tree = []
         pending = [self.root]
         while pending:
@@ -110,9 +65,10 @@ class _Search:
                 pending += reversed(branch.split(step))
         return tree
 
-    def outline(self, deadline: float) -> tuple[Tree, fmpq]:
+    def outline(self) -> tuple[Tree, fmpq]:
         """A small tree, quick to check, and the lower bound that it gives."""
         problem, root = self.problem, self.root
+        problem.budget.spent = 0
         if self.value == 0:
             return ["size"], self.value
         affordable = problem.loss.elimination_steps(problem.loss.d) < problem.budget.left
@@ -122,11 +78,11 @@ class _Search:
             return self._weakest_first()
         if problem.penalty and problem.loss.d > problem.loss.n:
             # Each support that is too large to list pays at least this much in penalties.
-            steps = _OUTLINE_STEPS * (10 if time.monotonic() + 5 < deadline else 1)
+            steps = _OUTLINE_STEPS * (10 if seconds_left() > 10 else 1)
             totals = accumulate(listing_steps(0, problem.loss.d, size) for size in range(problem.k + 1))
             sizes = sum(1 for _ in takewhile(lambda total: total < steps, totals))
             level = min(self.value, problem.penalty * sizes * fmpq(999_999, 10**6))
-            with suppress(Rejected):
+            with suppress(OutOfBudget):
                 for support in root.rivals(level, dependent_too=False):
                     self._offer(problem.regress(support), support)
                 return ["list"], min(level, self.value)
@@ -138,7 +94,7 @@ class _Search:
         stop = budget.left - _OUTLINE_STEPS
         steps: dict[tuple[int, ...], int | str] = {(): "drop"}
         leaves: list[tuple[fmpq, tuple[int, ...], Branch]] = [(self.root.drop_bound(), (), self.root)]
-        with suppress(Rejected):
+        with suppress(OutOfBudget):
             while budget.left > stop and leaves[0][0] < self.value and leaves[0][2].free:
                 _, path, branch = leaves[0]
                 column = self._column(branch)
@@ -194,7 +150,7 @@ class _Search:
         if steps < min(problem.budget.left, self._branching_steps(branch)):
             return self._list(branch)
         if len(branch.columns) > problem.loss.n + _HOPELESSLY_WIDE:
-            raise Rejected("the branch is too wide for the limit")
+            raise OutOfBudget
         return self._column(branch)
 
     def _column(self, branch: Branch) -> int:

@@ -1,6 +1,6 @@
-"""Between exact problems and floats, with care for columns of very different size."""
+"""Between exact numbers and floats, with care for columns of very different size."""
 
-import math
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpz
@@ -9,10 +9,36 @@ from numpy.typing import NDArray
 from certify.kernel.optimality.loss import DataLoss, Loss
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
 
 
 def rational(value: float) -> fmpq:
     return fmpq(*value.as_integer_ratio())
+
+
+def rational_vector(values: Floats, exponent: int) -> dict[int, fmpq]:
+    """The nonzero entries of values·2^exponent."""
+    return {j: rational(value) * fmpq(2) ** exponent for j, value in enumerate(values.tolist()) if value}
+
+
+def to_floats(integers: Any, exponent: int) -> Floats:
+    """Integers over 2^exponent, also where the integers themselves are too large for a float."""
+    if exponent < 900:
+        return np.array(integers, dtype=np.float64) * 2.0**-exponent
+    return np.array(np.array(integers, dtype=object) / (1 << exponent), dtype=np.float64)
+
+
+def to_integers(values: Floats, bits: int) -> Any:
+    """Nested lists of the integers nearest to values·2^bits."""
+    scaled = np.rint(np.ldexp(values, bits))
+    if np.abs(scaled).max() < 2.0**62:
+        return scaled.astype(np.int64).tolist()
+    return np.vectorize(int, otypes=[object])(scaled).tolist()
+
+
+def binary_exponent(value: fmpq) -> int:
+    """An integer within 1 of log₂ of a positive value."""
+    return int(value.p.bit_length() - value.q.bit_length())
 
 
 def in_floats(loss: Loss) -> tuple[Floats, Floats, int, int]:
@@ -35,13 +61,8 @@ def in_floats(loss: Loss) -> tuple[Floats, Floats, int, int]:
 
 def _near_one(integers: list[fmpz]) -> tuple[Floats, int]:
     """The integers over a power of two near the largest of them, and its exponent."""
-    try:
-        values, shift = np.fromiter(map(float, integers), float, len(integers)), 0
-    except OverflowError:
-        shift = max(value.bit_length() for value in integers) - 1000
-        values = np.array([float(value >> shift) for value in integers])
-    exponent = math.frexp(np.abs(values).max())[1]
-    return np.ldexp(values, -exponent), shift + exponent
+    exponent = max(map(fmpz.bit_length, integers))
+    return to_floats(list(map(int, integers)), exponent), exponent
 
 
 def unit_columns(X: Floats) -> tuple[Floats, Floats]:

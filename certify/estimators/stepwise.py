@@ -1,17 +1,16 @@
 """A good support in floats, from which the exact subset search starts."""
 
-import time
-
 import numpy as np
 from flint import fmpq
 
 from certify.estimators.rounding import Floats, in_floats, unit_columns
+from certify.kernel.meter import seconds_left
 from certify.kernel.optimality.branches import Selection
 
 _DEPENDENT = 1e-12
 
 
-def good_support(problem: Selection, starts: int, deadline: float) -> list[int]:
+def good_support(problem: Selection, starts: int) -> list[int]:
     """Add, drop and swap columns until no step helps, from each of the `starts` best single columns."""
     loss = problem.loss
     if not loss.c or not problem.k or problem.penalty * loss.divisor >= loss.c:
@@ -22,15 +21,13 @@ def good_support(problem: Selection, starts: int, deadline: float) -> list[int]:
     best: tuple[float, list[int]] = (0.0, [])
     for first in np.argsort(-abs(b))[:starts]:
         if b[first]:
-            best = min(best, _improve(X, b, [int(first)], problem.k, penalty, deadline))
-        if time.monotonic() > deadline:
+            best = min(best, _improve(X, b, [int(first)], problem.k, penalty))
+        if not seconds_left():
             break
     return best[1]
 
 
-def _improve(
-    X: Floats, b: Floats, support: list[int], k: int, penalty: float, deadline: float
-) -> tuple[float, list[int]]:
+def _improve(X: Floats, b: Floats, support: list[int], k: int, penalty: float) -> tuple[float, list[int]]:
     best: tuple[float, list[int]] = (np.inf, support)
     while True:
         rows = X[:, support].T @ X
@@ -43,7 +40,7 @@ def _improve(
         if not value < best[0] - _DEPENDENT or not diagonal.min() > 0:
             return best
         best = (value, support)
-        if time.monotonic() > deadline:
+        if not seconds_left():
             return best
         correlations, norms = b - beta @ rows, 1 - (rows * weights).sum(axis=0)
         rises = beta**2 / diagonal

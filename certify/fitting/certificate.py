@@ -1,19 +1,17 @@
 """Writing a table and its fit in the form that the kernel checks."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from certify.estimators.certified import Solution
 from certify.kernel.errors import InputError, Rejected
 from certify.kernel.optimality import best_intercept
-from certify.kernel.optimality.budget import Budget
+from certify.kernel.optimality.criterion import Criterion
 from certify.kernel.optimality.loss import dense
-from certify.kernel.optimality.problem import Problem
-from certify.kernel.optimality.reading import MAX_CELLS, MAX_GRAM_COLUMNS, read_loss
+from certify.kernel.optimality.reading import MAX_GRAM_COLUMNS, new_budget, read_loss
 from certify.kernel.rationals import write_rational
-from certify.tables.table import Table, integer_gram
+from certify.tables.table import Table, dataset
 
 
 def model_means(table: Table) -> list[fmpq]:
@@ -24,38 +22,21 @@ def model_means(table: Table) -> list[fmpq]:
 
 def data_record(table: Table) -> dict[str, Any]:
     """A tall table goes in as its Gram matrix, and a wide one as it is."""
-    record: dict[str, Any] = {
-        "n": table.n,
-        "model": table.model,
-        "names": [column.name for column in table.columns],
-        "units": [write_rational(column.unit) for column in table.columns],
-    }
-    if table.model != "as given":
-        record["means"] = list(map(write_rational, model_means(table)))
-    if table.d <= min(table.n, MAX_GRAM_COLUMNS):
-        return record | {"gram": [_line(row[: i + 1]) for i, row in enumerate(integer_gram(table.columns))]}
-    if table.n * (table.d + 1) > MAX_CELLS:
-        raise InputError(
-            f"fit takes at most {MAX_CELLS:,} cells when there are more predictors than rows, "
-            f"or more than {MAX_GRAM_COLUMNS:,}"
-        )
-    return record | {"columns": [_line(column.integers.tolist()) for column in table.columns]}
+    record = dataset(table.columns, as_gram=table.d <= min(table.n, MAX_GRAM_COLUMNS))
+    record |= {"model": table.model, "names": [column.name for column in table.columns]}
+    return record if table.model == "as given" else record | {"means": list(map(write_rational, model_means(table)))}
 
 
-def _line(integers: Iterable[int]) -> str:
-    return " ".join(map(str, map(fmpz, integers)))
-
-
-def problem_on(record: dict[str, Any], estimator: str, parameter: fmpq) -> Problem:
+def criterion_on(record: dict[str, Any], estimator: str, parameter: fmpq) -> Criterion:
     """The problem exactly as the checker will read it."""
     try:
-        return Problem(read_loss(record, Budget()), estimator, parameter)
+        return Criterion(read_loss(record, new_budget()), estimator, parameter)
     except Rejected as error:
         raise InputError(f"the table is beyond the limits of fit: {error}") from None
 
 
-def make_certificate(record: dict[str, Any], table: Table, problem: Problem, solution: Solution) -> dict[str, Any]:
-    objective = problem.objective(solution.theta)
+def make_certificate(record: dict[str, Any], table: Table, criterion: Criterion, solution: Solution) -> dict[str, Any]:
+    objective = criterion.objective(solution.theta)
     vectors = {
         "coefficients": solution.theta,
         "another": solution.another,
@@ -65,8 +46,8 @@ def make_certificate(record: dict[str, Any], table: Table, problem: Problem, sol
     return {
         "format": 1,
         "kind": "fit",
-        "estimator": problem.estimator,
-        "parameter": write_rational(problem.parameter),
+        "estimator": criterion.estimator,
+        "parameter": write_rational(criterion.parameter),
         "objective": write_rational(objective),
         "lower_bound": write_rational(solution.lower),
         "optimal": solution.lower == objective,

@@ -1,6 +1,5 @@
 """Judging another solver's answer: its exact gap, and the convention that it follows if not ours."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,12 +7,14 @@ from dataclasses import dataclass, replace
 from flint import fmpq
 
 from certify.estimators.certified import Solution, solve
-from certify.fitting.certificate import data_record, model_means, problem_on
+from certify.estimators.stopping import Timeout
+from certify.fitting.certificate import criterion_on, data_record, model_means
 from certify.fitting.coefficients import Answer
 from certify.kernel.errors import InputError
+from certify.kernel.meter import seconds_left, time_share
 from certify.kernel.optimality import best_intercept
+from certify.kernel.optimality.criterion import Criterion
 from certify.kernel.optimality.loss import Sparse, dense, norm1, sparse
-from certify.kernel.optimality.problem import Problem
 from certify.kernel.rationals import square_root_below
 from certify.tables.table import Table
 
@@ -38,9 +39,9 @@ class Comparison:
     conventions: list[str]
 
 
-def without_rounding(problem: Problem, slopes: Sparse, optimum: Sparse) -> Sparse:
+def without_rounding(criterion: Criterion, slopes: Sparse, optimum: Sparse) -> Sparse:
     """Zero the entries that add nothing to the fit, unless the optimum's own entry is about as small."""
-    loss = problem.loss
+    loss = criterion.loss
 
     def is_rounding(j: int, value: fmpq) -> bool:
         share = value**2 * loss.block([j], [j])[0, 0] / loss.c if loss.c else value**2
@@ -51,35 +52,36 @@ def without_rounding(problem: Problem, slopes: Sparse, optimum: Sparse) -> Spars
 
 
 def compare(
-    answer: Answer, given: Table, model: Table, problem: Problem, solution: Solution, deadline: float
+    answer: Answer, given: Table, model: Table, criterion: Criterion, solution: Solution, timeout: Timeout
 ) -> Comparison:
-    slopes = without_rounding(problem, answer.slopes, solution.theta)
+    slopes = without_rounding(criterion, answer.slopes, solution.theta)
     best = best_intercept(model_means(model), slopes)
     intercept = best if answer.intercept is None else answer.intercept
-    objective = problem.objective(slopes) + (intercept - best) ** 2
-    gap, conventions = abs(objective - problem.objective(solution.theta)), []
+    objective = criterion.objective(slopes) + (intercept - best) ** 2
+    gap, conventions = abs(objective - criterion.objective(solution.theta)), []
     if gap > NEGLIGIBLE * objective:
-        deadline = min(deadline, time.monotonic() + _SECONDS_FOR_CONVENTIONS)
-        with suppress(KeyboardInterrupt):
-            conventions = _conventions(Answer(slopes, answer.intercept), given, model, problem, gap, deadline)
+        with timeout.search(), time_share(_SECONDS_FOR_CONVENTIONS):
+            conventions = _conventions(Answer(slopes, answer.intercept), given, model, criterion, gap, timeout)
     rounded = sorted(set(answer.slopes) - set(slopes))
-    feasible = problem.feasible(slopes)
+    feasible = criterion.feasible(slopes)
     return Comparison(slopes, rounded, intercept, answer.intercept is not None, feasible, objective, conventions)
 
 
-def _conventions(answer: Answer, given: Table, model: Table, problem: Problem, gap: fmpq, deadline: float) -> list[str]:
+def _conventions(
+    answer: Answer, given: Table, model: Table, criterion: Criterion, gap: fmpq, timeout: Timeout
+) -> list[str]:
     """The simplest changes to the problem that make the answer optimal, or nearly so."""
     matches: list[tuple[int, fmpq, str]] = []
-    for reading, other, slopes, offset in _readings(answer, given, model, problem):
-        for convention, parameter in _parameters(problem):
+    for reading, other, slopes, offset in _readings(answer, given, model, criterion):
+        for convention, parameter in _parameters(criterion):
             words = [text for text in (convention, reading) if text]
             changed = replace(other, parameter=parameter)
-            if not words or time.monotonic() > deadline or not _nearly_feasible(changed, slopes):
+            if not words or not seconds_left() or not _nearly_feasible(changed, slopes):
                 continue
             objective = changed.objective(slopes) + offset**2
             allowed = min(gap / 30, _FITS * objective + NEGLIGIBLE * changed.objective({}))
             if offset**2 + _gain_by_rescaling(changed, slopes) <= allowed:
-                left = objective - solve(changed, deadline, ties=False).lower
+                left = objective - solve(changed, timeout, ties=False).lower
                 if left <= allowed:
                     matches.append((len(words), abs(left), "; and ".join(words)))
     closest = min((left for _, left, _ in matches), default=fmpq(0))
@@ -87,25 +89,25 @@ def _conventions(answer: Answer, given: Table, model: Table, problem: Problem, g
     return [text for changes, _, text in matches if changes == min(matches)[0]]
 
 
-def _nearly_feasible(problem: Problem, slopes: Sparse) -> bool:
-    return problem.feasible({j: value * (1 - _FITS) for j, value in slopes.items()})
+def _nearly_feasible(criterion: Criterion, slopes: Sparse) -> bool:
+    return criterion.feasible({j: value * (1 - _FITS) for j, value in slopes.items()})
 
 
-def _gain_by_rescaling(problem: Problem, slopes: Sparse) -> fmpq:
+def _gain_by_rescaling(criterion: Criterion, slopes: Sparse) -> fmpq:
     """A quick lower bound on the gap, so that most conventions need no solve."""
-    if problem.radius is not None or not slopes:
+    if criterion.radius is not None or not slopes:
         return fmpq(0)
-    loss = problem.loss
+    loss = criterion.loss
     along = sum((value * loss.b[j] for j, value in slopes.items()), fmpq(0)) / loss.divisor
     curvature = loss.value(slopes) - loss.value({}) + 2 * along
-    best = max(along - problem.l1_penalty * norm1(slopes), fmpq(0))
+    best = max(along - criterion.l1_penalty * norm1(slopes), fmpq(0))
     return (curvature - best) ** 2 / curvature if curvature else fmpq(0)
 
 
-def _parameters(problem: Problem) -> Iterator[tuple[str, fmpq]]:
-    tau, n = problem.parameter, problem.loss.n
+def _parameters(criterion: Criterion) -> Iterator[tuple[str, fmpq]]:
+    tau, n = criterion.parameter, criterion.loss.n
     yield "", tau
-    if problem.estimator == "lasso" and tau:
+    if criterion.estimator == "lasso" and tau:
         advice = "in place of τ (scikit-learn's alpha is τ itself)"
         factors: dict[str, fmpq | int] = {
             "2τ": 2,
@@ -116,23 +118,23 @@ def _parameters(problem: Problem) -> Iterator[tuple[str, fmpq]]:
             "τ/(2n)": fmpq(1, 2 * n),
         }
         yield from ((f"{name} {advice}", tau * factor) for name, factor in factors.items())
-    if problem.estimator == "bic" and tau:
+    if criterion.estimator == "bic" and tau:
         penalties = {"τ": tau, "2τ²": 2 * tau**2, "τ²/n": tau**2 / n, "nτ²": tau**2 * n}
         yield from ((f"a penalty of {name} in place of τ²", square_root_below(p, 20)) for name, p in penalties.items())
 
 
 def _readings(
-    answer: Answer, given: Table, model: Table, problem: Problem
-) -> Iterator[tuple[str, Problem, Sparse, fmpq]]:
+    answer: Answer, given: Table, model: Table, criterion: Criterion
+) -> Iterator[tuple[str, Criterion, Sparse, fmpq]]:
     """Each model that the answer may belong to, its slopes there, and how far off its intercept is."""
     slopes, intercept = answer
-    problems = {model.model: problem}
+    criteria = {model.model: criterion}
 
-    def reading(words: str, table: Table, theta: Sparse, constant: fmpq | None) -> tuple[str, Problem, Sparse, fmpq]:
-        if table.model not in problems:
-            problems[table.model] = problem_on(data_record(table), problem.estimator, problem.parameter)
+    def reading(words: str, table: Table, theta: Sparse, constant: fmpq | None) -> tuple[str, Criterion, Sparse, fmpq]:
+        if table.model not in criteria:
+            criteria[table.model] = criterion_on(data_record(table), criterion.estimator, criterion.parameter)
         offset = fmpq(0) if constant is None else constant - best_intercept(model_means(table), theta)
-        return words, problems[table.model], theta, offset
+        return words, criteria[table.model], theta, offset
 
     yield reading("", model, slopes, intercept)
     if intercept is not None:
@@ -148,6 +150,6 @@ def _readings(
         scaled = given.standardized()
         if model.model != "standardized":
             yield reading("standardized predictors (--standardize)", scaled, slopes, intercept)
-        if problem.estimator in ("lasso", "l1_ball"):  # The others do not depend on the columns' scales.
+        if criterion.estimator in ("lasso", "l1_ball"):  # The others do not depend on the columns' scales.
             words = "standardized predictors (--standardize) and coefficients in the table's units, as in glmnet"
             yield reading(words, scaled, {j: t / scaled.predictors[j].scale for j, t in slopes.items()}, None)

@@ -1,12 +1,12 @@
 """`certify.fit`: an exact fit to a table, called optimal only once the kernel accepts its certificate."""
 
-import time
 from typing import Any
 
 from flint import fmpq
 
 from certify.estimators.certified import solve
-from certify.fitting.certificate import data_record, make_certificate, problem_on
+from certify.estimators.stopping import Timeout
+from certify.fitting.certificate import criterion_on, data_record, make_certificate
 from certify.fitting.coefficients import read_coefficients
 from certify.fitting.comparison import compare, without_rounding
 from certify.fitting.result import Fit
@@ -39,27 +39,25 @@ def fit(
     """
     chosen = {"least_squares": 0 if least_squares else None, "lasso": lasso, "l1_ball": l1_ball}
     estimator, parameter = _estimator(chosen | {"subset": subset, "bic": bic})
-    seconds = as_rational(timeout, "--timeout")
-    if seconds <= 0:
-        raise InputError("--timeout must be above 0")
+    allowed = Timeout(timeout)
     if response is None:
         raise InputError("say which column is the response, with --response")
-    given = load_table(table, response, **reading)
-    model = given.standardized() if standardize else given.centred() if intercept else given
-    theirs = None if coefficients is None else read_coefficients(coefficients, model)
-    record = data_record(model)
-    problem = problem_on(record, estimator, parameter)
-
-    deadline = time.monotonic() + float(min(seconds, fmpq(10**9)))
-    hint = theirs and without_rounding(problem, theirs.slopes, {})
-    solution = solve(problem, deadline, hint if hint and problem.feasible(hint) else None)
-    evidence = make_certificate(record, model, problem, solution)
-    try:
-        statement = check_fit(evidence)
-    except Rejected as error:
-        raise InputError(f"the fit cannot be certified: {error}") from None
-    comparison = theirs and compare(theirs, given, model, problem, solution, deadline)
-    return Fit.of(model, problem, solution, comparison, evidence, statement)
+    with allowed.needed("reading the table"):
+        given = load_table(table, response, **reading)
+        model = given.standardized() if standardize else given.centred() if intercept else given
+        theirs = None if coefficients is None else read_coefficients(coefficients, model)
+        record = data_record(model)
+        criterion = criterion_on(record, estimator, parameter)
+    hint = theirs and without_rounding(criterion, theirs.slopes, {})
+    solution = solve(criterion, allowed, hint if hint and criterion.feasible(hint) else None)
+    with allowed.needed("checking the fit"):
+        evidence = make_certificate(record, model, criterion, solution)
+        try:
+            statement = check_fit(evidence)
+        except Rejected as error:
+            raise InputError(f"the fit cannot be certified: {error}") from None
+    comparison = theirs and compare(theirs, given, model, criterion, solution, allowed)
+    return Fit.of(model, criterion, solution, comparison, evidence, statement)
 
 
 def _estimator(options: dict[str, Any]) -> tuple[str, fmpq]:

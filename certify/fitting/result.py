@@ -12,8 +12,8 @@ from certify.estimators.certified import Solution
 from certify.fitting.certificate import model_means
 from certify.fitting.comparison import Comparison
 from certify.kernel.optimality import best_intercept
+from certify.kernel.optimality.criterion import Criterion
 from certify.kernel.optimality.loss import Sparse, dense
-from certify.kernel.optimality.problem import Problem
 from certify.kernel.rationals import as_fraction, write_rational
 from certify.tables.table import Table
 
@@ -61,7 +61,7 @@ class Fit:
     @staticmethod
     def of(
         table: Table,
-        problem: Problem,
+        criterion: Criterion,
         solution: Solution,
         comparison: Comparison | None,
         certificate: dict[str, Any],
@@ -70,7 +70,7 @@ class Fit:
         def vector(theta: Sparse) -> list[Fraction]:
             return list(map(as_fraction, dense(theta, table.d)))
 
-        names, theta, objective = table.names, solution.theta, problem.objective(solution.theta)
+        names, theta, objective = table.names, solution.theta, criterion.objective(solution.theta)
         original = {j: value * table.predictors[j].scale for j, value in theta.items()}
         compared = (
             None
@@ -87,8 +87,8 @@ class Fit:
             )
         )
         return Fit(
-            estimator=problem.estimator,
-            parameter=None if problem.estimator == "least_squares" else as_fraction(problem.parameter),
+            estimator=criterion.estimator,
+            parameter=None if criterion.estimator == "least_squares" else as_fraction(criterion.parameter),
             model=table.model,
             n=table.n,
             d=table.d,

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpz_mat
 from numpy.typing import NDArray
 
+from certify.kernel.datasets import integer_text
 from certify.kernel.errors import InputError
-from certify.kernel.rationals import quoted, square_root_below
+from certify.kernel.meter import check_time
+from certify.kernel.rationals import quoted, square_root_below, write_rational
 
 SCALE_DIGITS = 16
 _MOST_LIMBS = 6
@@ -93,16 +95,13 @@ class Table:
     def _with(self, predictors: list[Column], model: Model) -> "Table":
         return Table(tuple(predictors), self.response and self.response.centred(), self.notes, model)
 
-    def gram(self) -> fmpq_mat:
-        """AᵀA, not divided by n, for A = [X y]. The response, if any, has the last row and column."""
-        units = [column.unit for column in self.columns]
-        rows = integer_gram(self.columns).tolist()
-        return fmpq_mat(
-            [
-                [left * right * entry for right, entry in zip(units, row, strict=True)]
-                for left, row in zip(units, rows, strict=True)
-            ]
-        )
+
+def dataset(columns: Sequence[Column], as_gram: bool) -> dict[str, Any]:
+    """The columns as a certificate holds them."""
+    record = {"n": len(columns[0].integers), "units": [write_rational(column.unit) for column in columns]}
+    if as_gram:
+        return record | {"gram": [integer_text(row[: i + 1]) for i, row in enumerate(integer_gram(columns))]}
+    return record | {"columns": [integer_text(column.integers.tolist()) for column in columns]}
 
 
 def inner_products(columns: Sequence[Column], other: Column) -> list[fmpq]:
@@ -129,6 +128,7 @@ def integer_gram(columns: Sequence[Column]) -> NDArray[np.object_]:
     places = np.zeros((2 * count - 1, len(columns), len(columns)), dtype=np.int64)
     for high in range(count):
         for low in range(high + 1):
+            check_time()
             product = (limbs[high] @ limbs[low].T).astype(np.int64)
             places[high + low] += product if low == high else product + product.T
     gram: NDArray[np.object_] = places[-1].astype(object)

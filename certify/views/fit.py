@@ -9,7 +9,7 @@ from rich.text import Text
 
 from certify.fitting.comparison import NEGLIGIBLE
 from certify.fitting.result import Compared, Fit
-from certify.kernel.optimality.problem import ESTIMATORS
+from certify.kernel.optimality.criterion import ESTIMATORS
 from certify.kernel.rationals import as_rational
 from certify.views.display import Fact, decimal, facts, listed, safe
 

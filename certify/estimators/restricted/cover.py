@@ -9,19 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from certify.estimators.restricted import leaves
-from certify.estimators.restricted.numbers import (
-    ROUNDING,
-    SIZE_LIMIT,
-    Clock,
-    Floats,
-    Record,
-    Stopped,
-    TimedWork,
-    integer_text,
-    to_integers,
-)
-from certify.estimators.restricted.program import Integers, new_program, solve
+from certify.estimators.restricted.cone_solver import new_program, solve
+from certify.estimators.restricted.records import Record
 from certify.estimators.restricted.witnesses import ratios
+from certify.estimators.rounding import Floats, Indices, to_integers
+from certify.kernel.datasets import integer_text
+from certify.kernel.meter import Budget, OutOfBudget, check_time
 from certify.kernel.spectrum.screen import CONE
 from certify.kernel.spectrum.supports import doubtful_supports
 from certify.workers import Workers
@@ -32,7 +25,7 @@ _MANY_COLUMNS = 64
 _LISTED_PER_CONE, _STEPS_PER_CONE = 100, 1_000
 
 
-def regressions(gram: Floats, k: int, floor: float, clock: Clock) -> Floats:
+def regressions(gram: Floats, k: int, floor: float) -> Floats:
     """Row i is e_i minus the regression of column i on the rest, within the ℓ₁ ball of radius 3k.
 
     Where the ball does not bind, that is a row of G⁻¹. A regression stops once its value is down to `floor`.
@@ -45,7 +38,7 @@ def regressions(gram: Floats, k: int, floor: float, clock: Clock) -> Floats:
     program = new_program(gram, 1)
     program.rays[:], program.weights[:], program.radii[:] = 1, 1, CONE * k
     for i in np.flatnonzero(~fits):
-        clock.check()
+        check_time()
         program.support[0] = i
         solve(program, 1e-3, floor)
         rows[i] = program.t if np.isfinite(program.t).all() else 0
@@ -55,7 +48,7 @@ def regressions(gram: Floats, k: int, floor: float, clock: Clock) -> Floats:
 class Cones(NamedTuple):
     """One entry for each cone."""
 
-    supports: Integers
+    supports: Indices
     signs: Floats
     rays: Floats
     nodes: Any  # the dictionaries of the proof that are to be filled in
@@ -91,17 +84,17 @@ class Screened:
             "trees": trees,
         }
 
-    def failing_orthants(self, most: int, clock: Clock) -> Cones:
-        """The most doubtful first. Raises Stopped if there are more than `most`, or it takes as long."""
+    def failing_orthants(self, most: int) -> Cones:
+        """The most doubtful first. Raises OutOfBudget if there are more than `most`, or it takes as long."""
         k, bits = self.k, 8 - self.resolution
         products, drift = to_integers(self.products, bits), to_integers(self.drift, bits)
         level = math.ceil(math.ldexp(self.level / (k if self.compatibility else 1), bits))
-        work = TimedWork(clock, _STEPS_PER_CONE * most + 10 * len(drift) ** 2)
+        work = Budget(_STEPS_PER_CONE * most + 10 * len(drift) ** 2)
         doubtful = doubtful_supports(products, drift, level, k, self.compatibility, work)
         supports, patterns, shortfalls = [np.empty((0, k), np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
         listed = count = 0
         while batch := list(islice(doubtful, max(1, 20_000 >> (k - 1)))):
-            clock.check()
+            check_time()
             array, found, room = np.array(batch), np.empty((len(batch), 1 << (k - 1))), leaves.new_room(k)
             leaves.shortfalls(self.products, self.drift, self.level, self.compatibility, array, room, found)
             index, pattern = np.nonzero(found < np.inf)
@@ -110,7 +103,7 @@ class Screened:
             shortfalls.append(found[index, pattern])
             listed, count = listed + found.size, count + len(index)
             if count > most or listed > _LISTED_PER_CONE * most:
-                raise Stopped(SIZE_LIMIT)
+                raise OutOfBudget
         order = np.argsort(np.concatenate(shortfalls), kind="stable")
         minus = (2 * np.concatenate(patterns)[order, None] >> np.arange(k)) & 1
         chosen = np.concatenate(supports)[order]
@@ -149,7 +142,7 @@ def _off_diagonal_peaks(matrix: Floats) -> Floats:
 
 def grow_trees(
     floats: Floats, screened: Screened, waiting: Cones, most: int,
-    next_level: Callable[[Floats], float | None], workers: Workers, clock: Clock,
+    next_level: Callable[[Floats], float | None], workers: Workers,
 ) -> bool:  # fmt: skip
     """Fill in the cones' nodes. `next_level` is shown the best vector of each wave; None from it gives False.
 
@@ -163,9 +156,9 @@ def grow_trees(
         settle = partial(_settle, floats, screened.products, screened.drift, level, screened.compatibility)
         finished = {}
         for index, result in workers.run(settle, tasks):
-            clock.check()
+            check_time()
             finished[index] = result
-        clock.check()
+        check_time()
         results = [finished[index] for index in range(len(tasks))]
         found = [leaf for result in results for leaf in result.leaves]
         for node, leaf in zip(cones.nodes, found, strict=True):
@@ -176,9 +169,9 @@ def grow_trees(
             waiting = Cones._make(np.concatenate(pair) for pair in zip(halves, waiting, strict=True))
         total, stalled = total + len(found), stalled + sum(result.stalled for result in results)
         if stalled > 2000 + total // 4:
-            raise Stopped(ROUNDING)
+            raise FloatingPointError
         if total + len(waiting.nodes) > 2 * most:
-            raise Stopped(SIZE_LIMIT)
+            raise OutOfBudget
         wave = min(4 * wave, 32 * task_size)
     return level is not None
 
@@ -225,7 +218,7 @@ def _bisect(cones: Cones) -> Cones:
     cosines = np.einsum("nak,nbk->nab", directions, directions).reshape(count, -1)
     # A cone that is this narrow, or whose rays floats no longer hold exactly, fails through rounding alone.
     if (cosines.min(axis=1) > 1 - 1e-9).any() or (cones.rays * 2.0**50 % 1).any():
-        raise Stopped(ROUNDING)
+        raise FloatingPointError
     first, second = np.divmod(cosines.argmin(axis=1), k)
     each, nodes = np.arange(count), []
     for node, a, b in zip(cones.nodes, first.tolist(), second.tolist(), strict=True):

@@ -3,20 +3,19 @@
 import numpy as np
 
 from certify.estimators.compiled import compiled
-from certify.estimators.restricted.program import (
+from certify.estimators.restricted.cone_solver import (
     DUAL,
     MOST_STEPS,
     MULTIPLIER,
     PEAK,
     VALUE,
-    Floats,
-    Integers,
     Program,
     measure,
     reach,
     start,
     step,
 )
+from certify.estimators.rounding import Floats, Indices
 
 # What became of a cone. A leaf with a vector has its mix instead, which is not negative.
 SCREENED, SPLIT, STALLED = -1, -2, -3
@@ -92,7 +91,7 @@ def _weakest_direction(form: Floats, direction: Floats, image: Floats) -> float:
 @compiled
 def shortfalls(
     products: Floats, drift: Floats, level: float, compatibility: bool,
-    supports: Integers, room: Floats, found: Floats,
+    supports: Indices, room: Floats, found: Floats,
 ) -> None:  # fmt: skip
     """For each support and sign pattern, infinity if the screen clears it, and else by how much it fails.
 
@@ -184,7 +183,7 @@ def _round(p: Program, bound: Floats, claim: Floats, room: Floats, vector: Float
 @compiled
 def settle_cones(
     p: Program, products: Floats, drift: Floats, level: float, compatibility: bool,
-    supports: Integers, signs: Floats, rays: Floats, outcomes: Integers, vectors: Floats, room: Floats,
+    supports: Indices, signs: Floats, rays: Floats, outcomes: Indices, vectors: Floats, room: Floats,
 ) -> None:  # fmt: skip
     """Decide each cone. Its row of `vectors` gets the leaf's vector, or else the best t that was seen."""
     k = supports.shape[1]

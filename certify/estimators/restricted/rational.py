@@ -6,17 +6,11 @@ from operator import mul
 from flint import fmpq, fmpq_mat
 
 from certify.estimators.restricted.bounds import Bounds
-from certify.estimators.restricted.numbers import (
-    SIZE_LIMIT,
-    Clock,
-    Record,
-    Stopped,
-    TimedWork,
-    binary_exponent,
-    integer_text,
-    vector_record,
-)
+from certify.estimators.restricted.records import Record, vector_record
+from certify.estimators.rounding import binary_exponent
+from certify.kernel.datasets import integer_text
 from certify.kernel.errors import Rejected
+from certify.kernel.meter import Budget, OutOfBudget, check_time
 from certify.kernel.rationals import square_root_below
 from certify.kernel.spectrum.cones import check_leaf
 from certify.kernel.spectrum.screen import CONE, Matrix, Screen
@@ -30,8 +24,8 @@ _SPARE_BITS = 50
 class RationalSearch:
     """Its screen is a multiple of G⁻¹, or zero if there is none. Its leaves do not depend on the screen."""
 
-    def __init__(self, bounds: Bounds, gap: fmpq, clock: Clock) -> None:
-        self.bounds, self.gap, self.clock, self.gram = bounds, gap, clock, bounds.gram
+    def __init__(self, bounds: Bounds, gap: fmpq) -> None:
+        self.bounds, self.gap, self.gram = bounds, gap, bounds.gram
         self.matrix = fmpq_mat(self.gram.rows)
         self.inverse = self.matrix.inv() if self.gram.rank == self.gram.d else 0 * self.matrix
         self.largest = self.matrix[self.gram.longest_column, self.gram.longest_column]
@@ -43,7 +37,7 @@ class RationalSearch:
             lower = self.bounds.aim(self.gap)
             proof = self._screen(lower / self.gram.unit)
             if self._cover(lower, proof):
-                self.bounds.prove(lower, proof | {"trees": list(self.trees.values())}, self.clock)
+                self.bounds.prove(lower, proof | {"trees": list(self.trees.values())})
 
     def _bits(self, level: fmpq) -> int:
         return binary_exponent(self.largest / level) + _SPARE_BITS
@@ -57,7 +51,7 @@ class RationalSearch:
 
     def _cover(self, lower: fmpq, proof: Record) -> bool:
         """Grow the trees that the screen needs. False as soon as the upper bound falls."""
-        k, compatibility, work = self.bounds.k, self.bounds.compatibility, TimedWork(self.clock)
+        k, compatibility, work = self.bounds.k, self.bounds.compatibility, Budget(self.bounds.steps)
         screen = Screen(self.gram, k, compatibility, lower, proof, work)
         for support in doubtful_supports(screen.products, screen.drift, screen.level, k, compatibility, work):
             for signs in product((1,), *[(1, -1)] * (k - 1)):
@@ -75,7 +69,7 @@ class RationalSearch:
     def _grow(self, support: tuple[int, ...], signs: tuple[int, ...], rays: Matrix) -> Record:
         self.cones += 1
         if self.cones > _MAX_CONES:
-            raise Stopped(SIZE_LIMIT)
+            raise OutOfBudget
         k = len(rays)
         squares = [fmpq(sum(r) ** 2, k) if self.bounds.compatibility else fmpq(sum(map(mul, r, r))) for r in rays]
         units = [[x / square_root_below(square, 12) for x in ray] for ray, square in zip(rays, squares, strict=True)]
@@ -107,7 +101,7 @@ class RationalSearch:
         weights: list[fmpq] = []
         t, z, value = fmpq_mat(1, d), [fmpq(0)] * d, fmpq(0)
         while True:
-            self.clock.check()
+            check_time()
             peak = max(outside, key=lambda j: abs(z[j]), default=None)
             candidates = [[fmpq(0)] * d for _ in rays]
             for point, ray in zip(candidates, rays, strict=True):

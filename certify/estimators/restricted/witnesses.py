@@ -5,9 +5,10 @@ import math
 import numpy as np
 from flint import fmpq_mat, fmpz_mat
 
-from certify.estimators.restricted.numbers import Floats, Record, to_integers, vector_record
-from certify.estimators.restricted.program import VALUE, Integers, Program, solve
-from certify.estimators.restricted.smallest import independent_columns
+from certify.estimators.normal_equations import independent_columns
+from certify.estimators.restricted.cone_solver import VALUE, Program, solve
+from certify.estimators.restricted.records import Record, vector_record
+from certify.estimators.rounding import Floats, Indices, to_integers
 from certify.kernel.spectrum.gram import Gram
 from certify.kernel.spectrum.screen import CONE
 
@@ -45,7 +46,7 @@ def descend(
     program.radii[:] = cone
     value, best = math.inf, vector
     for _ in range(rounds):
-        support: Integers = np.argsort(-np.abs(best), kind="stable")[:k]
+        support: Indices = np.argsort(-np.abs(best), kind="stable")[:k]
         sizes = np.abs(best[support])
         weights = np.ones(k) if compatibility else np.maximum(sizes, 1e-3 * sizes[0])
         program.support[:], program.rays[:] = support, np.diag(np.copysign(1.0, best[support]))

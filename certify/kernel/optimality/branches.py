@@ -7,7 +7,7 @@ from itertools import combinations
 
 from flint import arb, arb_mat, fmpq, fmpz
 
-from certify.kernel.optimality.budget import Budget
+from certify.kernel.meter import Budget
 from certify.kernel.optimality.listing import doubtful
 from certify.kernel.optimality.loss import Loss
 from certify.kernel.precision import working_bits

@@ -2,38 +2,37 @@
 
 from collections.abc import Sequence
 
-from flint import fmpq, nmod_mat
+from flint import fmpq
 
+from certify.kernel import datasets
 from certify.kernel.errors import Rejected
-from certify.kernel.optimality.budget import Budget
+from certify.kernel.meter import Budget
+from certify.kernel.optimality.criterion import Criterion
 from certify.kernel.optimality.loss import Loss, Sparse, norm1, sign
-from certify.kernel.optimality.problem import Problem
-
-_PRIME = 2**61 - 1
 
 
-def lower_bound(problem: Problem, theta: Sparse) -> fmpq:
+def lower_bound(criterion: Criterion, theta: Sparse) -> fmpq:
     """The dual bound from θ's residual. It equals θ's objective exactly when θ meets the KKT conditions."""
-    numerators, denominator = problem.loss.correlations(theta)
+    numerators, denominator = criterion.loss.correlations(theta)
     largest = fmpq(max(map(abs, numerators)), denominator)
-    least = problem.loss.value(theta)
+    least = criterion.loss.value(theta)
     if largest == 0:
         return least
     aligned = sum((t * numerators[j] for j, t in theta.items()), fmpq(0)) / denominator
-    if problem.radius is not None:
-        return max(least + 2 * aligned - 2 * problem.radius * largest, fmpq(0))
+    if criterion.radius is not None:
+        return max(least + 2 * aligned - 2 * criterion.radius * largest, fmpq(0))
     # For u = shrink·residual, |Xᵀu|∞/n ≤ τ, so every objective is at least (2u·y - |u|²)/n.
-    shrink = min(problem.l1_penalty / largest, fmpq(1))
+    shrink = min(criterion.l1_penalty / largest, fmpq(1))
     return max(2 * shrink * (least + aligned) - shrink**2 * least, fmpq(0))
 
 
-def tight_columns(problem: Problem, theta: Sparse) -> dict[int, int] | None:
+def tight_columns(criterion: Criterion, theta: Sparse) -> dict[int, int] | None:
     """For an optimal θ, the columns that a minimiser may use, and with which signs; None if any, with any.
 
     All minimisers share θ's fitted values, and so its correlations.
     """
-    numerators, denominator = problem.loss.correlations(theta)
-    level = problem.l1_penalty * denominator if problem.radius is None else max(map(abs, numerators))
+    numerators, denominator = criterion.loss.correlations(theta)
+    level = criterion.l1_penalty * denominator if criterion.radius is None else max(map(abs, numerators))
     return {j: sign(c) for j, c in enumerate(numerators) if abs(c) == level} if level else None
 
 
@@ -42,22 +41,22 @@ def independent(loss: Loss, columns: Sequence[int], budget: Budget) -> bool:
     if len(columns) > loss.n:
         return False
     budget.spend(len(columns) ** 2 * (len(columns) + 1000) // 200)
-    if nmod_mat(loss.spanning(columns), _PRIME).rank() == len(columns):
+    if datasets.modulo_a_prime(loss.spanning(columns)).rank() == len(columns):
         return True
     budget.spend(loss.elimination_steps(len(columns)))
     return loss.independent(columns)
 
 
-def check_unique(problem: Problem, theta: Sparse, separator: Sparse, budget: Budget) -> None:
+def check_unique(criterion: Criterion, theta: Sparse, separator: Sparse, budget: Budget) -> None:
     """Check that an optimal θ is the only minimiser.
 
     Another would be θ + h with Xh = 0, and so h·Gv = 0 for the separator v. The signs of Gv rule out an
     h that leaves the support, and independence rules out one that stays on it.
     """
-    loss = problem.loss
-    if problem.radius == 0:
+    loss = criterion.loss
+    if criterion.radius == 0:
         return
-    tight = tight_columns(problem, theta)
+    tight = tight_columns(criterion, theta)
     if tight is None and not separator:
         if not independent(loss, range(loss.d), budget):
             raise Rejected("the columns are dependent")
@@ -71,7 +70,7 @@ def check_unique(problem: Problem, theta: Sparse, separator: Sparse, budget: Bud
         # θ is on the sphere, and Gv is a strict subgradient there: any such h would leave the ball.
         height = max(map(abs, image))
         separates = (
-            norm1(theta) == problem.radius
+            norm1(theta) == criterion.radius
             and height > 0
             and all(z == height * sign(theta[j]) if j in theta else abs(z) < height for j, z in enumerate(image))
         )

@@ -11,7 +11,7 @@ from math import comb
 
 from flint import fmpq
 
-from certify.kernel.optimality.budget import Budget
+from certify.kernel.meter import Budget
 from certify.kernel.optimality.loss import Loss
 
 _BITS = 56

@@ -1,14 +1,15 @@
 """Reading the data and the vectors of a fit's certificate."""
 
-from flint import arb_mat, fmpq, fmpz, fmpz_mat
+from flint import arb_mat, fmpz, fmpz_mat
 
+from certify.kernel import datasets
 from certify.kernel.errors import Rejected
-from certify.kernel.optimality.budget import Budget
+from certify.kernel.meter import Budget
 from certify.kernel.optimality.convex import independent
 from certify.kernel.optimality.loss import DataLoss, GramLoss, Loss, Sparse, sparse
 from certify.kernel.precision import working_bits
-from certify.kernel.spectrum import fields
 
+MAX_STEPS = 300_000_000  # one step is the work of ruling out one subset in a list, some 0.2 µs
 MAX_CELLS = 10_000_000
 MAX_GRAM_COLUMNS = 1_500
 # Of the data over their common denominator, and of a vector's common denominator.
@@ -16,31 +17,23 @@ MAX_DATA_BITS = 20_000
 MAX_VECTOR_BITS = 3_000_000
 
 
+def new_budget() -> Budget:
+    return Budget(MAX_STEPS, Rejected, "checking")
+
+
 def read_loss(record: object, budget: Budget) -> Loss:
-    """Each column of [X y] is a unit times integers. They come as "columns", or as their "gram" triangle."""
-    n = fields.bounded(record, "n", 1, 10**12)
-    units = [fields.rational(unit, "a unit") for unit in fields.field(record, "units", list)]
-    if len(units) < 2 or min(units) <= 0:
-        raise Rejected("there must be a positive unit for each predictor and for the response")
-    scale = common_denominator(units, MAX_DATA_BITS)
-    multiples, size = [(unit * scale).p for unit in units], len(units)
-    as_columns = isinstance(record, dict) and "columns" in record
-    if n * size > MAX_CELLS if as_columns else size > MAX_GRAM_COLUMNS + 1:
-        raise Rejected(f"the limit is {MAX_CELLS:,} cells, or {MAX_GRAM_COLUMNS:,} columns in a Gram matrix")
-    texts = fields.sized(fields.field(record, "columns" if as_columns else "gram", list), size, "the matrix")
-    lines = [fields.integers(text, n if as_columns else i + 1, "a line of it") for i, text in enumerate(texts)]
-    bits = max(map(fields.height, lines)) // (1 if as_columns else 2) + max(multiples).bit_length()
-    if bits > MAX_DATA_BITS:
+    """The last column is the response."""
+    n, scale, multiples, lines, from_columns = datasets.read_dataset(record, MAX_GRAM_COLUMNS + 1, MAX_CELLS)
+    if len(lines) < 2:
+        raise Rejected("there must be a predictor and a response")
+    bits = max(map(datasets.height, lines)) // (1 if from_columns else 2) + max(multiples).bit_length()
+    if max(bits, scale.bit_length()) > MAX_DATA_BITS:
         raise Rejected(f"the entries need more than {MAX_DATA_BITS:,} bits over a common denominator")
-    budget.spend(size * (n if as_columns else size) * (1 + bits // 16))
-    if as_columns:
-        *columns, y = ([multiple * entry for entry in line] for multiple, line in zip(multiples, lines, strict=True))
-        return DataLoss(fmpz_mat(columns).transpose(), y, scale)
-    rows = [
-        [left * right * (lines[i][j] if j <= i else lines[j][i]) for j, right in enumerate(multiples)]
-        for i, left in enumerate(multiples)
-    ]
-    return GramLoss(fmpz_mat(rows), scale * scale, n)
+    budget.spend(len(lines) * len(lines[0]) * (1 + bits // 16))
+    if not from_columns:
+        return GramLoss(fmpz_mat(datasets.scaled(lines, multiples)), scale * scale, n)
+    *columns, y = ([multiple * entry for entry in line] for multiple, line in zip(multiples, lines, strict=True))
+    return DataLoss(fmpz_mat(columns).transpose(), list(map(fmpz, y)), scale)
 
 
 def check_is_gram(loss: Loss, budget: Budget) -> None:
@@ -90,19 +83,10 @@ def _is_definite(matrix: arb_mat) -> bool:
 
 def read_vector(texts: object, loss: Loss, budget: Budget) -> Sparse:
     """A vector of d exact numbers. The budget pays for its products with G."""
-    theta = sparse([fields.rational(text, "an entry") for text in fields.sized(texts, loss.d, "it")])
+    theta = sparse([datasets.rational(text, "an entry") for text in datasets.sized(texts, loss.d, "it")])
     values = list(theta.values())
-    bits = common_denominator(values, MAX_VECTOR_BITS).bit_length()
+    bits = datasets.common_denominator(values, MAX_VECTOR_BITS).bit_length()
     words = 1 + (bits + max((value.p.bit_length() for value in values), default=0)) // 128
     products = loss.d * (loss.n if isinstance(loss, DataLoss) else len(theta))
     budget.spend(products * words * (1 + loss.bits // 128) // 200 + len(theta) * words * words.bit_length() ** 2 // 8)
     return theta
-
-
-def common_denominator(values: list[fmpq], most_bits: int) -> fmpz:
-    denominator = fmpz(1)
-    for value in values:
-        denominator = denominator.lcm(value.q) if denominator % value.q else denominator
-        if denominator.bit_length() > most_bits:
-            raise Rejected(f"the common denominator has more than {most_bits:,} bits")
-    return denominator

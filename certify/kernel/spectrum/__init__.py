@@ -10,25 +10,27 @@ so λ_min ≤ restricted eigenvalue ≤ compatibility constant.
 
 from flint import fmpq
 
+from certify.kernel import datasets
 from certify.kernel.errors import Rejected
-from certify.kernel.fields import step
+from certify.kernel.fields import field, step
+from certify.kernel.meter import Budget
 from certify.kernel.rationals import write_decimal
-from certify.kernel.spectrum import fields
 from certify.kernel.spectrum.cones import check_enclosure
 from certify.kernel.spectrum.eigenvalue import check_lambda_min
-from certify.kernel.spectrum.fields import Work
 from certify.kernel.spectrum.gram import Gram
+
+MAX_STEPS = 3 * 10**9  # a step is about one operation on small integers
 
 
 def check_design(certificate: dict[str, object]) -> str:
     """What the certificate establishes, in words. Raises Rejected, and nothing else, if it does not."""
-    work = Work()
-    if fields.field(certificate, "format", int) != 1 or certificate.get("kind") != "design":
+    work = Budget(MAX_STEPS, Rejected, "checking")
+    if field(certificate, "format", int) != 1 or certificate.get("kind") != "design":
         raise Rejected('expected "format": 1 and "kind": "design"')
     with step("matrix"):
         gram = Gram(certificate.get("matrix"), work)
     check_facts(certificate, gram)
-    k = fields.bounded(certificate, "k", 1, gram.d)
+    k = datasets.bounded(certificate, "k", 1, gram.d)
     with step("lambda_min"):
         smallest = check_lambda_min(gram, certificate.get("lambda_min"), work)
     if gram.rank > gram.n:
@@ -48,23 +50,23 @@ def check_design(certificate: dict[str, object]) -> str:
 
 def check_facts(certificate: dict[str, object], gram: Gram) -> None:
     """The figures that follow from the data by plain arithmetic. Xᵀy/n and |y|²/n are data, like G."""
-    if fields.field(certificate, "rank", int) != gram.rank:
+    if field(certificate, "rank", int) != gram.rank:
         raise Rejected(f"rank: it is {gram.rank}")
     _require_equal(certificate, "incoherence", gram.incoherence[0])
     _require_equal(certificate, "largest_squared_norm", gram.entry(gram.longest_column, gram.longest_column))
     if "response" in certificate:
         with step("response"):
             response = certificate["response"]
-            texts = fields.sized(fields.field(response, "products", list), gram.d, "Xᵀy/n")
-            products = [fields.rational(text, "Xᵀy/n") for text in texts]
+            texts = datasets.sized(field(response, "products", list), gram.d, "Xᵀy/n")
+            products = [datasets.rational(text, "Xᵀy/n") for text in texts]
             _require_equal(response, "tau_zero", max(map(abs, products)))
-            square = fields.rational(fields.field(response, "zero_error", str), "zero_error")
+            square = datasets.number(response, "zero_error")
             if square < 0 or any(x * x > gram.entry(j, j) * square for j, x in enumerate(products)):
                 raise Rejected("no vector y has these inner products")
 
 
 def _require_equal(certificate: object, key: str, value: fmpq) -> None:
-    if fields.rational(fields.field(certificate, key, str), key) != value:
+    if datasets.number(certificate, key) != value:
         raise Rejected(f"{key}: the stated value is not that of the data, about {write_decimal(value)}")
 
 

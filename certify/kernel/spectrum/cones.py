@@ -13,10 +13,11 @@ from operator import mul
 
 from flint import fmpq
 
+from certify.kernel import datasets
 from certify.kernel.errors import Rejected
-from certify.kernel.spectrum import fields
+from certify.kernel.fields import field
+from certify.kernel.meter import Budget
 from certify.kernel.spectrum.eigenvalue import read_vector
-from certify.kernel.spectrum.fields import Work
 from certify.kernel.spectrum.gram import Gram
 from certify.kernel.spectrum.screen import CONE, Matrix, Screen
 from certify.kernel.spectrum.supports import doubtful_supports
@@ -26,7 +27,7 @@ MAX_DEPTH = 100
 MIX = 32
 
 
-def witness_ratio(gram: Gram, k: int, compatibility: bool, witness: object, work: Work) -> fmpq:
+def witness_ratio(gram: Gram, k: int, compatibility: bool, witness: object, work: Budget) -> fmpq:
     """The ratio that a vector of the cone attains, with S at its k largest entries: an upper bound."""
     at, values = read_vector(gram, witness)
     sizes = sorted(map(abs, values), reverse=True)
@@ -37,27 +38,27 @@ def witness_ratio(gram: Gram, k: int, compatibility: bool, witness: object, work
 
 
 def check_enclosure(
-    gram: Gram, k: int, compatibility: bool, part: object, known: fmpq, work: Work
+    gram: Gram, k: int, compatibility: bool, part: object, known: fmpq, work: Budget
 ) -> tuple[fmpq, fmpq]:
     """G must be positive semidefinite, and `known` a lower bound that is already established."""
-    lower, upper = (fields.rational(fields.field(part, end, str), end) for end in ("lower", "upper"))
-    if witness_ratio(gram, k, compatibility, fields.field(part, "witness", dict), work) > upper:
+    lower, upper = (datasets.number(part, end) for end in ("lower", "upper"))
+    if witness_ratio(gram, k, compatibility, field(part, "witness", dict), work) > upper:
         raise Rejected("the witness has a ratio above the upper end")
     if not 0 <= lower <= upper:
         raise Rejected("the ends are not in order")
     if lower > known:
-        check_lower(gram, k, compatibility, lower, fields.field(part, "proof", dict), work)
+        check_lower(gram, k, compatibility, lower, field(part, "proof", dict), work)
     return lower, upper
 
 
-def check_lower(gram: Gram, k: int, compatibility: bool, lower: fmpq, proof: object, work: Work) -> None:
+def check_lower(gram: Gram, k: int, compatibility: bool, lower: fmpq, proof: object, work: Budget) -> None:
     if k > MAX_K:
         raise Rejected(f"a proof by cones is limited to k ≤ {MAX_K}")
     screen = Screen(gram, k, compatibility, lower, proof, work)
     covered = set()
-    for tree in fields.field(proof, "trees", list):
-        support = tuple(fields.indices(fields.field(tree, "support", str), gram.d, "a support"))
-        pattern = fields.field(tree, "signs", str)
+    for tree in field(proof, "trees", list):
+        support = tuple(datasets.indices(field(tree, "support", str), gram.d, "a support"))
+        pattern = field(tree, "signs", str)
         if len(support) != k or len(pattern) != k or pattern.strip("+-"):
             raise Rejected(f"a tree does not have {k} columns, each with a sign")
         signs = tuple(1 if sign == "+" else -1 for sign in pattern)
@@ -84,12 +85,12 @@ def _check_tree(screen: Screen, support: tuple[int, ...], signs: tuple[int, ...]
             check_leaf(screen, support, signs, rays, node)
             continue
         # Any combination of the rays holds more of a than of b, or less, and so lies in one of the halves.
-        a, b = fields.sized(fields.indices(node["split"], k, "a split"), 2, "a split")
+        a, b = datasets.sized(datasets.indices(node["split"], k, "a split"), 2, "a split")
         rays = rays or [[int(i == j) for j in range(k)] for i in range(k)]
         total = math.lcm(sum(rays[a]), sum(rays[b]))
         first, second = total // sum(rays[a]), total // sum(rays[b])
         middle = [first * x + second * y for x, y in zip(rays[a], rays[b], strict=True)]
-        for replaced, half in zip((a, b), fields.sized(node.get("halves"), 2, "the halves"), strict=True):
+        for replaced, half in zip((a, b), datasets.sized(node.get("halves"), 2, "the halves"), strict=True):
             pending.append((half, [*rays[:replaced], middle, *rays[replaced + 1 :]], depth + 1))
 
 
@@ -101,10 +102,10 @@ def check_leaf(
     leaf: dict[str, object],
 ) -> None:
     """The bound minus the claim must be copositive on the rays; None stands for those of the orthant."""
-    screen.work.spend((100 + 4 * screen.k**3) * fields.words(screen.bits))
+    screen.work.spend((100 + 4 * screen.k**3) * datasets.words(screen.bits))
     mix, square, reach = MIX, 1, [0] * screen.k
     if "values" in leaf:
-        mix = fields.bounded(leaf, "mix", 0, MIX)
+        mix = datasets.bounded(leaf, "mix", 0, MIX)
         square, reach = _dual_vector(screen, support, signs, leaf)
     form = [
         [
@@ -129,8 +130,8 @@ def _dual_vector(
 
     Rounding G moves yᵀGy by at most |y|₁², and yᵀGt by at most |y|₁·|t|₁ ≤ 4|y|₁·|w|₁.
     """
-    at = fields.indices(leaf.get("at"), screen.d, "a leaf's columns")
-    values = fields.integers(leaf["values"], len(at), "a leaf's vector")
+    at = datasets.indices(leaf.get("at"), screen.d, "a leaf's columns")
+    values = datasets.integers(leaf["values"], len(at), "a leaf's vector")
     length = sum(map(abs, values))
     image, peak = screen.rounded.times(at, values, support, screen.work)
     square = sum(map(mul, map(image.__getitem__, at), values)) + length**2

@@ -6,53 +6,36 @@ from collections.abc import Sequence
 from functools import cached_property
 from operator import mul
 
-from flint import fmpq, fmpz, fmpz_mat, nmod_mat
+from flint import fmpq, fmpz, fmpz_mat
 
+from certify.kernel import datasets
+from certify.kernel.datasets import MAX_BITS, MAX_COLUMNS
 from certify.kernel.errors import Rejected
-from certify.kernel.spectrum import fields
-from certify.kernel.spectrum.fields import MAX_BITS, MAX_COLUMNS, Work
-
-PRIME = 2**31 - 1
+from certify.kernel.fields import field
+from certify.kernel.meter import Budget
 
 
 class Gram:
-    """G = unit·rows, with integer rows.
+    """G = unit·rows, with integer rows."""
 
-    The record has "n", and for each column a unit by which its integers are to be multiplied. The integers
-    come as "columns", or as "gram": the lower triangle of their inner products.
-    """
-
-    def __init__(self, record: object, work: Work) -> None:
-        self.n = n = fields.bounded(record, "n", 1, 10**12)
-        units = fields.field(record, "units", list)
-        self.d = d = len(units)
-        if not 1 <= d <= MAX_COLUMNS:
-            raise Rejected(f"the number of columns is not between 1 and {MAX_COLUMNS:,}")
-        common, multiples = _common_unit([fields.rational(unit, "a unit") for unit in units])
-        self.unit = common**2 / n
-        self.from_columns = isinstance(record, dict) and "columns" in record
-        lines = fields.sized(fields.field(record, "columns" if self.from_columns else "gram", list), d, "X")
-        if self.from_columns:
-            lines = [fields.integers(line, n, "a column") for line in lines]
-        else:
-            lines = [fields.integers(line, i + 1, "a row of the Gram matrix") for i, line in enumerate(lines)]
-        self.bits = (1 + self.from_columns) * max(map(fields.height, lines)) + 2 * fields.height(multiples)
+    def __init__(self, record: object, work: Budget) -> None:
+        self.d = d = len(field(record, "units", list))
+        if d > MAX_COLUMNS:
+            raise Rejected(f"there are more than {MAX_COLUMNS:,} columns")
+        self.n, scale, multiples, lines, self.from_columns = datasets.read_dataset(record, d, 10**8)
+        common = math.gcd(*multiples)
+        multiples = [multiple // common for multiple in multiples]
+        self.unit = fmpq(common, scale) ** 2 / self.n
+        self.bits = (1 + self.from_columns) * max(map(datasets.height, lines)) + 2 * datasets.height(multiples)
         if self.bits > MAX_BITS:
             raise Rejected(f"the Gram matrix has entries of more than {MAX_BITS:,} bits")
-        self.bits += n.bit_length()
-        work.spend(20 * d * d * fields.words(self.bits))
+        self.bits += self.n.bit_length()
+        work.spend(20 * d * d * datasets.words(self.bits))
+        spanning = fmpz_mat(lines)
         if self.from_columns:
-            spanning = fmpz_mat(lines)
-            self.rows = fields.plain(work.product(spanning, spanning.transpose(), self.bits))
-        else:
-            self.rows = [line + [below[i] for below in lines[i + 1 :]] for i, line in enumerate(lines)]
-            spanning = fmpz_mat(self.rows)
+            lines = datasets.plain(datasets.product(spanning, spanning.transpose(), self.bits, work))
         self.rank = _rank(spanning, self.bits, work)  # positive units do not change it
-        if set(multiples) != {1}:
-            self.rows = [
-                [left * entry for entry in map(mul, multiples, row)]
-                for left, row in zip(multiples, self.rows, strict=True)
-            ]
+        self.rows = lines if set(multiples) == {1} else datasets.scaled(lines, multiples)
 
     def entry(self, i: int, j: int) -> fmpq:
         return self.unit * self.rows[i][j]
@@ -70,43 +53,30 @@ class Gram:
             places.append((max(range(j), key=lambda i: abs(self.rows[j][i])), j))
         return max(((abs(self.entry(i, j) - int(i == j)), (i, j)) for i, j in places), key=lambda x: x[0])
 
-    def form(self, at: list[int], values: list[int], work: Work) -> fmpq:
+    def form(self, at: list[int], values: list[int], work: Budget) -> fmpq:
         """tᵀGt for the vector t that has `values` at the columns `at`."""
-        work.spend(len(at) * (len(at) + 100) * fields.words(self.bits) * (1 + fields.height(values) // 2048))
+        work.spend(len(at) * (len(at) + 100) * datasets.words(self.bits) * (1 + datasets.height(values) // 2048))
         images = (sum(map(mul, map(self.rows[i].__getitem__, at), values)) for i in at)
         return self.unit * sum(map(mul, values, images))
 
 
-def _rank(matrix: fmpz_mat, bits: int, work: Work) -> int:
+def _rank(matrix: fmpz_mat, bits: int, work: Budget) -> int:
     """The rank modulo a prime is a lower bound. If it is not full, it tells what the exact rank will cost."""
     tall = matrix if matrix.nrows() >= matrix.ncols() else matrix.transpose()
-    at_least = int(nmod_mat(tall, PRIME).rank())
+    at_least = int(datasets.modulo_a_prime(tall).rank())
     if at_least == tall.ncols():
         return at_least
     work.spend(at_least**3 * (tall.ncols() - at_least) * bits // 2000)
     return int(tall.rank())
 
 
-def _common_unit(units: list[fmpq]) -> tuple[fmpq, list[int]]:
-    denominator = 1
-    for unit in units:
-        if unit <= 0:
-            raise Rejected("a unit is not positive")
-        if max(unit.height_bits(), denominator.bit_length()) > MAX_BITS:
-            raise Rejected(f"the columns' units need more than {MAX_BITS:,} bits over a common denominator")
-        denominator = math.lcm(denominator, int(unit.q))
-    multiples = [int((unit * denominator).p) for unit in units]
-    common = math.gcd(*multiples)
-    return fmpq(common, denominator), [multiple // common for multiple in multiples]
-
-
 class Rounded:
     """Symmetric integer rows such that every entry of G/unit − rows lies in [0, 1)."""
 
-    def __init__(self, gram: Gram, shift: int, work: Work) -> None:
+    def __init__(self, gram: Gram, shift: int, work: Budget) -> None:
         self.d = gram.d
         self.unit = gram.unit * fmpq(2) ** shift
-        work.spend(4 * self.d**2 * fields.words(gram.bits + abs(shift)))
+        work.spend(4 * self.d**2 * datasets.words(gram.bits + abs(shift)))
         if shift >= 0:
             self.rows = [[entry >> shift for entry in row] for row in gram.rows]
         else:
@@ -116,7 +86,9 @@ class Rounded:
         self.bits = max(self._on_diagonal, self._off_diagonal).bit_length()
         self._packed: dict[int, tuple[fmpz, fmpz, dict[int, fmpz]]] = {}
 
-    def times(self, at: list[int], values: list[int], without: Sequence[int], work: Work) -> tuple[Sequence[int], int]:
+    def times(
+        self, at: list[int], values: list[int], without: Sequence[int], work: Budget
+    ) -> tuple[Sequence[int], int]:
         """z = rows·y for the y that has `values` at the distinct columns `at`, and max |z_j| for j not in `without`.
 
         A row is packed into one long integer, Σ_j entry_j·2^(j·width), so a combination of rows is a few
@@ -126,7 +98,7 @@ class Rounded:
         sizes = list(map(abs, values))
         most = self._on_diagonal * max(sizes) + self._off_diagonal * sum(sizes)
         size = 4 << ((max(most.bit_length(), self.bits) + 1) // 32).bit_length()  # the width in bytes
-        work.spend(self.d * (1 + len(at) // 64) * (size // 4) * fields.words(max(sizes).bit_length()))
+        work.spend(self.d * (1 + len(at) // 64) * (size // 4) * datasets.words(max(sizes).bit_length()))
         ones, tops, packed = self._pack(at, size, work)
         sums: dict[int, fmpz] = {}  # rows with coefficients of one size are combined first, which is cheaper
         for i, value in zip(at, values, strict=True):
@@ -144,11 +116,11 @@ class Rounded:
             watched ^= fmpz(1) << (8 * size * (j + 1) - 1)
         for lanes in (total, tops + tops - total):
             while above := (lanes - (peak + 1) * ones) & watched:
-                work.spend((10 + self.d // 32) * (size // 4) * fields.words(8 * size))
+                work.spend((10 + self.d // 32) * (size // 4) * datasets.words(8 * size))
                 peak = abs(image[above.bit_length() // (8 * size) - 1])
         return image, peak
 
-    def _pack(self, at: list[int], size: int, work: Work) -> tuple[fmpz, fmpz, dict[int, fmpz]]:
+    def _pack(self, at: list[int], size: int, work: Budget) -> tuple[fmpz, fmpz, dict[int, fmpz]]:
         """For lanes of `size` bytes: 1 in every lane, half in every lane, and the packed rows, these among them."""
         half = 1 << (8 * size - 1)
         if size not in self._packed:

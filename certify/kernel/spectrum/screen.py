@@ -14,8 +14,10 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpz_mat
 
-from certify.kernel.spectrum import fields
-from certify.kernel.spectrum.fields import MAX_BITS, Work
+from certify.kernel import datasets
+from certify.kernel.datasets import MAX_BITS
+from certify.kernel.fields import field
+from certify.kernel.meter import Budget
 from certify.kernel.spectrum.gram import Gram, Rounded
 
 CONE = 3
@@ -30,20 +32,20 @@ class Screen:
     `rounded.unit / denominator²`; `level` is the claim's factor in those units, rounded up.
     """
 
-    def __init__(self, gram: Gram, k: int, compatibility: bool, lower: fmpq, proof: object, work: Work) -> None:
+    def __init__(self, gram: Gram, k: int, compatibility: bool, lower: fmpq, proof: object, work: Budget) -> None:
         self.d, self.k, self.work = gram.d, k, work
-        self.rounded = Rounded(gram, fields.bounded(proof, "shift", -MAX_BITS, MAX_BITS), work)
-        self.denominator = scale = 1 << fields.bounded(proof, "denominator_bits", 0, MAX_BITS)
+        self.rounded = Rounded(gram, datasets.bounded(proof, "shift", -MAX_BITS, MAX_BITS), work)
+        self.denominator = scale = 1 << datasets.bounded(proof, "denominator_bits", 0, MAX_BITS)
         self.level = int((lower * scale**2 / self.rounded.unit / (k if compatibility else 1)).ceil())
-        rows = fields.square_matrix(fields.field(proof, "screen", list), gram.d, "the screen")
+        rows = datasets.square_matrix(field(proof, "screen", list), gram.d, "the screen")
         lengths = [sum(map(abs, row)) for row in rows]
-        self.bits = self.rounded.bits + 2 * fields.height([*lengths, scale]) + self.level.bit_length()
+        self.bits = self.rounded.bits + 2 * datasets.height([*lengths, scale]) + self.level.bit_length()
         screen = fmpz_mat(rows)
-        images = work.product(screen, fmpz_mat(self.rounded.rows), self.bits)
-        squares = work.product(images, screen.transpose(), self.bits)
-        self.products = fields.plain((images + images.transpose()) * scale - squares)
+        images = datasets.product(screen, fmpz_mat(self.rounded.rows), self.bits, work)
+        squares = datasets.product(images, screen.transpose(), self.bits, work)
+        self.products = datasets.plain((images + images.transpose()) * scale - squares)
         self.drift = []
-        for i, (image, length) in enumerate(zip(fields.plain(images), lengths, strict=True)):
+        for i, (image, length) in enumerate(zip(datasets.plain(images), lengths, strict=True)):
             image[i] = 0
             self.drift.append(scale * (CONE * max(map(abs, image)) + (CONE + 1) * length) + length**2 // 2 + 1)
         # The claim's right side is wᵀ·claim·w.
@@ -68,10 +70,10 @@ class Screen:
         return _is_definite(worst, self.work) or _is_definite(form, self.work)
 
 
-def _is_definite(matrix: Matrix, work: Work) -> bool:
+def _is_definite(matrix: Matrix, work: Budget) -> bool:
     """Sylvester's criterion, by Bareiss's elimination on the lower triangle, which it overwrites."""
     size, previous = len(matrix), 1
-    work.spend((20 + size**3) * fields.words(size * matrix[0][0].bit_length()))
+    work.spend((20 + size**3) * datasets.words(size * matrix[0][0].bit_length()))
     for step in range(size):
         pivot = matrix[step][step]
         if pivot <= 0:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import accumulate, combinations
 
-from certify.kernel.spectrum import fields
-from certify.kernel.spectrum.fields import Work
+from certify.kernel import datasets
+from certify.kernel.meter import Budget
 
 
 def doubtful_supports(
-    products: list[list[int]], drift: list[int], level: int, k: int, compatibility: bool, work: Work
+    products: list[list[int]], drift: list[int], level: int, k: int, compatibility: bool, work: Budget
 ) -> Iterator[tuple[int, ...]]:
     """Sorted supports of size k. On every other one, `Screen`'s bound shows its claim for all signs.
 
@@ -17,7 +17,7 @@ def doubtful_supports(
     rounding for the worse. What remains is definite if each of its rows is diagonally dominant, so a
     doubtful S holds a column whose row may fail to be, and only those columns are tried next.
     """
-    d, cost = len(drift), fields.words(fields.height([level, *drift]))
+    d, cost = len(drift), datasets.words(datasets.height([level, *drift]))
     work.spend(4 * d * d * cost)
     pulls, strongest = [], []
     for i, row in enumerate(products):

@@ -11,12 +11,9 @@ factored is G + ω(eeᵀ + ccᵀ), which stays definite on active sets where G i
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from certify.estimators.compiled import compiled
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from certify.estimators.rounding import Floats, Indices
 
 MOST_STEPS = 400
 # Places in `Program.scalars`.
@@ -27,18 +24,18 @@ class Program(NamedTuple):
     """The problem, and the solver's state. The number of active variables travels beside it."""
 
     gram: Floats
-    support: Integers
+    support: Indices
     rays: Floats
     weights: Floats  # e
     radii: Floats  # ρ
-    active: Integers  # a column j, or −1 − r for ray r
+    active: Indices  # a column j, or −1 − r for ray r
     signs: Floats
     x: Floats
     factor: Floats  # lower Cholesky factor L
     solved: Floats  # L⁻¹e and L⁻¹c
     target: Floats
-    taken: Integers  # for each column, then for each ray from the end: whether it is in S or active
-    waiting: Integers
+    taken: Indices  # for each column, then for each ray from the end: whether it is in S or active
+    waiting: Indices
     t: Floats
     z: Floats  # Gt
     scalars: Floats

@@ -3,48 +3,29 @@
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpz_mat, nmod_mat
+from flint import fmpq, fmpz_mat
 
-from certify.estimators.restricted.numbers import (
-    ROUNDING,
-    Enclosure,
-    Floats,
-    Record,
-    binary_exponent,
-    integer_text,
-    to_floats,
-    to_integers,
-    vector_record,
-)
+from certify.estimators.normal_equations import independent_columns
+from certify.estimators.restricted.records import DIGITS, Enclosure, Record, vector_record
+from certify.estimators.rounding import Floats, binary_exponent, to_floats, to_integers
+from certify.estimators.stopping import ROUNDING
+from certify.kernel.datasets import integer_text, plain
 from certify.kernel.errors import Rejected
+from certify.kernel.meter import Budget, check_time
 from certify.kernel.rationals import round_to_digits, write_rational
 from certify.kernel.spectrum.eigenvalue import check_lambda_min, dominance
-from certify.kernel.spectrum.fields import Work, plain
 from certify.kernel.spectrum.gram import Gram
 
-DIGITS = 13
-_PRIME = 2**61 - 1
 
-
-def independent_columns(matrix: fmpz_mat) -> list[int]:
-    """The columns that are not combinations of earlier ones, modulo a large prime."""
-    echelon, rank = nmod_mat(matrix, _PRIME).rref()
-    pivots: list[int] = []
-    for j in range(matrix.ncols()):
-        if len(pivots) < rank and int(echelon[len(pivots), j]):
-            pivots.append(j)
-    return pivots
-
-
-def enclose_lambda_min(gram: Gram, gap: fmpq) -> Enclosure:
-    """The clock does not stop this, since the same proof shows that G is positive semidefinite."""
+def enclose_lambda_min(gram: Gram, gap: fmpq, work: Budget) -> Enclosure:
+    """The same proof shows that G is positive semidefinite."""
     if gram.rank < gram.d:
         part: Record = {"lower": "0", "upper": "0"}
         if gram.rank > 0 and not gram.from_columns:
             basis = independent_columns(fmpz_mat(gram.rows))
             whitened = _Whitened([[gram.rows[i][j] for j in basis] for i in basis], 1e-8)
             part["proof"] = {"basis": integer_text(basis), **whitened.proof(fmpq(0))}
-        return Enclosure(*check_lambda_min(gram, part, Work()), part)
+        return Enclosure(*check_lambda_min(gram, part, work), part)
     # Many digits cost little for a small matrix.
     width = fmpq(1, 10**11) if gram.d <= 100 else min(gap / 2, fmpq(1, 10**4))
     whitened = _Whitened(gram.rows, 1e-14 / float(width))
@@ -56,12 +37,12 @@ def enclose_lambda_min(gram: Gram, gap: fmpq) -> Enclosure:
     part = {"upper": write_rational(upper), "witness": witness}
     if (lower := gram.unit * dominance(gram.rows)) >= upper * (1 - width):
         part["lower"] = write_rational(lower)
-        return Enclosure(*check_lambda_min(gram, part, Work()), part)
+        return Enclosure(*check_lambda_min(gram, part, work), part)
     while True:
         lower = round_to_digits(upper * (1 - min(width, fmpq(1))), DIGITS, "down")
         try:
             part |= {"lower": write_rational(lower), "proof": whitened.proof(lower / gram.unit)}
-            check_lambda_min(gram, part, Work())
+            check_lambda_min(gram, part, work)
         except (Rejected, np.linalg.LinAlgError):
             if lower == 0:
                 raise
@@ -83,6 +64,7 @@ class _Whitened:
         self.whitener = fmpz_mat(np.diag(scales).tolist())
         exact: Any = np.array(rows, dtype=object) * scales * scales[:, None]
         while True:
+            check_time()
             exponent = max(exact.diagonal()).bit_length()
             self.exponent, self.matrix = exponent, to_floats(exact, exponent)
             least = np.linalg.eigvalsh(self.matrix)[0]

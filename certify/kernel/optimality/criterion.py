@@ -17,7 +17,7 @@ ESTIMATORS = {
 
 
 @dataclass(frozen=True)
-class Problem:
+class Criterion:
     """Minimise loss(t) + 2·l1_penalty·|t|₁ + l0_penalty·|t|₀ over |t|₁ ≤ radius and |t|₀ ≤ most_columns."""
 
     loss: Loss
