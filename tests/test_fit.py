@@ -3,7 +3,6 @@ import random
 import signal
 import subprocess
 import sys
-import time
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
@@ -125,7 +124,6 @@ def test_a_time_out_leaves_a_valid_enclosure(options):
 def test_ctrl_c_leaves_a_valid_enclosure(options, place, optimal, monkeypatch):
     def press(*_):
         signal.raise_signal(signal.SIGINT)
-        time.sleep(0.011)  # the clock is read every 10 ms
         check_time()
 
     design, y = planted(30, 18)

@@ -47,7 +47,7 @@ class Deadline:
 
     def interrupt(self) -> None:
         """End the time now. Another thread or a signal handler may call this."""
-        self._interrupted = True
+        self._interrupted, self._next_look = True, -inf
 
     def check(self) -> None:
         if (now := monotonic()) >= self._next_look:
