@@ -1,6 +1,9 @@
+import io
 import json
 import random
+import re
 import runpy
+import zipfile
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,7 +15,7 @@ from flint import fmpq_mat
 
 from certify.kernel.errors import InputError
 from certify.kernel.rationals import as_fraction
-from certify.tables import files as table_files
+from certify.tables import formats
 from certify.tables.loading import load_table
 from certify.tables.table import integer_gram
 
@@ -40,6 +43,7 @@ SAVED = {
     "clean": CLEAN,
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", " | "),
+    "padded quotes": CLEAN.replace("dose,", '"dose" , ').replace("4.5", '"4.5" '),
     "semicolons": CLEAN.replace(",", ";"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "quoted decimal commas": 'dose,body mass,y\n"0,1","70,25",3\n"-1,5",82,"4,5"\n"2,75",100,-1\n',
@@ -105,6 +109,9 @@ def test_skipped_blank_rows_are_counted(read):
         ("a;b\n2.500;5\n950;6\n", "decimals or thousands"),
         ("a;b\n1,5;2.5\n", "does not fit"),
         (",a\nfirst,1\nsecond,2\nTotal,3\n", "summary rows"),
+        ('a,y,note\n1,2,fine\n4,5,"5 inch\n2,1,ok\n7,9,ok\n', "row 3: a quote is left open"),
+        ('a,y,note\n1,2,fine\n4,5,"5 inch\n2,1,6 inch"\n7,9,ok\n', "row 3: a quote is left open"),
+        ('a,y\n"1"2,3\n', "row 2: a quote"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -147,6 +154,43 @@ def test_a_workbook_is_read_and_its_sheet_is_never_guessed(tmp_path):
     assert cells(load_table(path, sheet="other")) == [[1, 2]]
 
 
+def workbook(path, rows, stored=None):
+    """`stored` is the value that each formula is saved with, and whether Excel is asked to compute them anew."""
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.calculation.fullCalcOnLoad = not stored or stored[1]
+    book.save(draft := io.BytesIO())
+    with zipfile.ZipFile(draft) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            text = old.read(name).decode()
+            new.writestr(name, re.sub(r"</f><v ?/?>(</v>)?", f"</f><v>{stored[0]}</v>", text) if stored else text)
+    return path
+
+
+@pytest.mark.parametrize("decimal", [None, "comma"])
+def test_a_numeric_cell_is_never_read_as_text(tmp_path, decimal):
+    path = workbook(tmp_path / "t.xlsx", [("a", "b"), (1.234, "2,5"), ("2,125", 3.125)])
+    assert cells(load_table(path, decimal=decimal)) == [[Fraction("1.234"), 2.5], [2.125, 3.125]]
+
+
+@pytest.mark.parametrize("rows", [[(1, 2), ("=A2", "=B2"), (3, 4)], [(1, "=A2"), (3, "=A3")]])
+def test_a_formula_counts_only_once_it_is_computed(tmp_path, rows):
+    for stored in (None, (0, True)):
+        with pytest.raises(InputError, match="the formula '=A2' has never been computed"):
+            load_table(workbook(tmp_path / "t.xlsx", [("a", "y"), *rows], stored))
+    assert cells(load_table(workbook(tmp_path / "t.xlsx", [("a", "y"), *rows], (0, False))))[1][1] == 0
+
+
+def test_a_note_may_run_over_two_lines(read):
+    assert cells(read('a,y,note\n1,2,"one, two\nand 3"\n4,5,ok\n', ignore="note")) == [[1, 2], [4, 5]]
+
+
+def test_an_unknown_keyword_is_named():
+    with pytest.raises(InputError, match="no option called 'sample_weight'"):
+        load_table(ROWS, sample_weight=[1, 2, 3])
+
+
 @pytest.mark.parametrize("name", ["table.xlsx", "table.npy"])
 def test_a_damaged_binary_file_is_named(read, name):
     with pytest.raises(InputError, match="is not a"):
@@ -171,6 +215,8 @@ def test_arrays_and_frames_give_the_decimals_that_they_print_as(tmp_path):
         (np.ma.masked_equal([[1, 2]], 2), None, "missing"),
         (pd.DataFrame({"a": pd.array([1, None], dtype="Int64")}), None, "row 2, column 'a'"),
         (pd.DataFrame({"a": pd.to_datetime(["2020-01-01"])}), None, "not a number"),
+        (pd.DataFrame({"wait": pd.to_timedelta([1, 2], "ns")}), None, "column 'wait': a date or a duration"),
+        (pd.DataFrame({"wait": pd.to_timedelta([1, 2], "D")}), None, "column 'wait': a date or a duration"),
         (np.array([[1j]]), None, "not a number"),
         ([[1, 2], [3]], None, "differ in length"),
         (np.zeros((2, 2, 2)), None, "3 dimensions"),
@@ -187,7 +233,7 @@ def test_a_bad_array_gets_its_cause(source, response, message):
 def test_sizes_past_the_limits_are_refused(read, monkeypatch):
     with pytest.raises(InputError, match="digits"):
         load_table([f"1/{denominator}" for denominator in range(10**9, 10**9 + 2000)])
-    monkeypatch.setattr(table_files, "MAX_CELLS", 8)
+    monkeypatch.setattr(formats, "MAX_CELLS", 8)
     for load in (lambda: read(CLEAN), lambda: load_table(np.eye(3))):
         with pytest.raises(InputError, match="limit"):
             load()

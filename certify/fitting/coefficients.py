@@ -12,7 +12,7 @@ from flint import fmpq
 from certify.kernel.errors import InputError
 from certify.kernel.optimality.loss import Sparse, sparse
 from certify.kernel.rationals import as_rational, quoted
-from certify.tables import files as table_files
+from certify.tables import formats
 from certify.tables.cells import is_number, is_word
 from certify.tables.loading import load_table
 from certify.tables.table import Table
@@ -77,13 +77,13 @@ def _from_object(source: Any) -> Entries:
 def _from_file(path: Path) -> Entries:
     suffix = path.suffix.lower()
     if suffix == ".npy":
-        return _from_object(table_files.read_npy(path))
+        return _from_object(formats.read_npy(path))
     if suffix == ".json":
         return _from_json(path)
-    text = table_files.read_bytes(path).decode("utf-8-sig", errors="replace").strip()
+    text = formats.read_bytes(path).decode("utf-8-sig", errors="replace").strip()
     if text.startswith("[") and text.endswith("]"):  # as Python and numpy print a vector
         return None, text[1:-1].replace(",", " ").split()
-    read = table_files.read_xlsx(path, 0, None) if suffix == ".xlsx" else table_files.read_text(path, 0)
+    read = formats.read_xlsx(path, 0, None) if suffix == ".xlsx" else formats.read_text(path, 0)
     rows = [[cell.strip() for cell in row.cells] for row in read if any(map(str.strip, row.cells))]
     while rows and not any(row[-1] for row in rows):  # a separator that ends every line
         rows = [row[:-1] for row in rows]
@@ -118,7 +118,7 @@ def _count_rows(labels: Sequence[str]) -> bool:
 def _from_json(path: Path) -> Entries:
     """A list, a mapping from names, or what `fit --json` prints."""
     try:
-        content = json.loads(table_files.read_bytes(path), parse_float=str, parse_int=str)
+        content = json.loads(formats.read_bytes(path), parse_float=str, parse_int=str)
     except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}") from None
     if isinstance(content, dict) and isinstance(content.get("coefficients"), list):

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from certify.kernel.errors import InputError
+from certify.kernel.meter import check_time
 from certify.kernel.rationals import as_rational, quoted, read_rational
+from certify.tables.formats import Typed
 from certify.tables.table import Column
 
 MAX_CELL_CHARACTERS = 2_000
@@ -46,7 +49,11 @@ def is_number(cell: str) -> bool:
 def is_word(cell: str) -> bool:
     """Whether the cell could be a name: neither a number nor the mark of a missing or infinite one."""
     text = tidy(cell).lower()
-    return not (is_number(text) or text in MISSING or text.lstrip("+-") in INFINITE)
+    return not (isinstance(cell, Typed) or is_number(text) or text in MISSING or text.lstrip("+-") in INFINITE)
+
+
+def _texts(cells: Sequence[str]) -> Iterator[tuple[int, str]]:
+    return ((row, tidy(cell)) for row, cell in enumerate(cells) if not isinstance(cell, Typed))
 
 
 def decimal_mark(columns: dict[str, Sequence[str]], place: Place) -> str | None:
@@ -55,7 +62,7 @@ def decimal_mark(columns: dict[str, Sequence[str]], place: Place) -> str | None:
     for name, cells in columns.items():
         if "," not in "".join(cells):
             continue
-        for row, text in enumerate(map(tidy, cells)):
+        for row, text in _texts(cells):
             marks = [mark for mark, pattern in _WITH_MARK.items() if "," in text and pattern.fullmatch(text)]
             if len(marks) == 1:
                 return marks[0]
@@ -75,7 +82,7 @@ def _doubtful_point(columns: dict[str, Sequence[str]], place: Place) -> str | No
         if "." not in "".join(cells):
             continue
         padded, whole = None, False
-        for row, text in enumerate(map(tidy, cells)):
+        for row, text in _texts(cells):
             if "." in text and not _WITH_MARK["comma"].fullmatch(text):
                 return None
             whole |= "." not in text
@@ -88,8 +95,8 @@ def _doubtful_point(columns: dict[str, Sequence[str]], place: Place) -> str | No
 def with_decimal_point(name: str, cells: Sequence[str], mark: str, place: Place, grouped: bool) -> list[str]:
     """The cells rewritten from the given decimal mark. Thousands may be marked only if `grouped`."""
     decimal, thousands = ",." if mark == "comma" else ".,"
-    rewritten = []
-    for row, text in enumerate(map(tidy, cells)):
+    rewritten = list(cells)
+    for row, text in _texts(cells):
         if thousands in text and is_number(text):
             if not (_WITH_MARK[mark].fullmatch(text) and (grouped or decimal in text)):
                 raise InputError(
@@ -98,19 +105,20 @@ def with_decimal_point(name: str, cells: Sequence[str], mark: str, place: Place,
                     f"{thousands!r} marks thousands"
                 )
             text = text.replace(thousands, "")
-        rewritten.append(text.replace(decimal, ".") if _WITH_MARK[mark].fullmatch(text) else text)
+        rewritten[row] = text.replace(decimal, ".") if _WITH_MARK[mark].fullmatch(text) else text
     return rewritten
 
 
 def exact_column(name: str, cells: Cells, place: Place) -> Column:
     """The column that the cells spell. A float stands for the shortest decimal that prints as it."""
+    check_time()
     if isinstance(cells, np.ndarray):
         if cells.dtype.kind in "biu":
             return _column(name, cells.astype(int if cells.dtype.kind == "b" else object).tolist(), fmpq(1))
         if cells.dtype == np.float64 and (column := _short_decimals(name, cells)):
             return column
         cells = list(map(repr, cells.tolist())) if cells.dtype == np.float64 else list(cells)
-    if all(type(cell) is str for cell in cells) and (column := _decimals(name, cells)):
+    if all(isinstance(cell, str) for cell in cells) and (column := _decimals(name, cells)):
         return column
     values, denominator = [], 1
     for row, cell in enumerate(cells):
@@ -124,6 +132,10 @@ def exact_column(name: str, cells: Cells, place: Place) -> Column:
 
 
 def _exact_cell(cell: object) -> fmpq:
+    if isinstance(cell, np.timedelta64 | np.datetime64 | timedelta | date):
+        raise InputError("a date or a duration is not a number; convert the column to days or seconds, or --ignore it")
+    if isinstance(cell, Typed) and cell.startswith("="):
+        raise InputError(f"the formula {quoted(cell)} has never been computed; open the workbook and save it")
     if isinstance(cell, bool | np.bool_):
         return fmpq(int(cell))
     if isinstance(cell, int) or hasattr(cell, "denominator"):

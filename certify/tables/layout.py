@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from certify.kernel.errors import InputError
 from certify.kernel.rationals import quoted
 from certify.tables.cells import Cells, is_number, is_word
-from certify.tables.files import Row
+from certify.tables.formats import Row
 
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from certify.kernel.errors import InputError
 from certify.kernel.rationals import quoted
-from certify.tables import files as table_files
+from certify.tables import formats
 from certify.tables.cells import decimal_mark, exact_column, with_decimal_point
 from certify.tables.layout import Layout, lay_out, numbered_names
 from certify.tables.table import Column, Table
@@ -26,10 +26,13 @@ def load_table(
     header: bool | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    **unknown: Any,
 ) -> Table:
     """Read a path, a DataFrame, an array or a list of rows. `response` is a column's name, or its values."""
-    if not isinstance(skip_rows, int) or not 0 <= skip_rows <= table_files.MAX_CELLS:
-        raise InputError(f"--skip-rows must be a whole number from 0 to {table_files.MAX_CELLS:,}")
+    if unknown:
+        raise InputError(f"there is no option called {' or '.join(map(quoted, unknown))}")
+    if not isinstance(skip_rows, int) or not 0 <= skip_rows <= formats.MAX_CELLS:
+        raise InputError(f"--skip-rows must be a whole number from 0 to {formats.MAX_CELLS:,}")
     if decimal not in (None, "point", "comma"):
         raise InputError("--decimal must be 'point' or 'comma'")
     ignored = [str(name) for name in ([ignore] if isinstance(ignore, str | int) else ignore)]
@@ -53,17 +56,17 @@ def _layout(source: Any, skip_rows: int, header: bool | None, sheet: str | None,
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     suffix = path.suffix.lower() if path else None
     if path and suffix in (".xlsx", ".xlsm"):
-        return lay_out(table_files.read_xlsx(path, skip_rows, sheet), header, mentioned)
+        return lay_out(formats.read_xlsx(path, skip_rows, sheet), header, mentioned)
     if sheet is not None:
         raise InputError("--sheet applies to xlsx files only")
     if path and suffix != ".npy":
-        return lay_out(table_files.read_text(path, skip_rows), header, mentioned)
-    return _array_layout(table_files.read_npy(path) if path else source, skip_rows)
+        return lay_out(formats.read_text(path, skip_rows), header, mentioned)
+    return _array_layout(formats.read_npy(path) if path else source, skip_rows)
 
 
 def _array_layout(source: Any, skip_rows: int = 0) -> Layout:
     if hasattr(source, "columns"):
-        table_files.check_size(*source.shape)
+        formats.check_size(*source.shape)
         names = [str(name) for name in source.columns]
         _check_names(names, [])
         columns = [np.asarray(source[name]) for name in source.columns]
@@ -80,7 +83,7 @@ def _array_layout(source: Any, skip_rows: int = 0) -> Layout:
         if array.ndim not in (1, 2):
             raise InputError(f"expected rows and columns, not {type(source).__name__} with {array.ndim} dimensions")
         array = array[:, None] if array.ndim == 1 else array
-        table_files.check_size(*array.shape)
+        formats.check_size(*array.shape)
         names, columns = numbered_names(array.shape[1]), list(array.T)
     if not columns or len(columns[0]) <= skip_rows:
         raise InputError("the table is empty")

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certify.kernel.errors import InputError
+from certify.kernel.meter import OutOfTime, check_time
 from certify.kernel.rationals import quoted
 
 MAX_BYTES = 500_000_000
@@ -27,6 +28,10 @@ _QUOTED = re.compile(r'"[^"]*"')
 class Row(NamedTuple):
     number: int  # as an editor or a spreadsheet shows it
     cells: list[str]
+
+
+class Typed(str):
+    """The text of a workbook's number, date or uncomputed formula. It has no decimal mark but the point."""
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -72,11 +77,27 @@ def read_text(path: Path, skip_rows: int) -> list[Row]:
         separator = _separator(lines)
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return _limited(_records(lines, separator, skip_rows))
+
+
+def _records(lines: Iterable[str], separator: str, skipped: int) -> Iterator[Row]:
+    padding = re.compile(rf'(?<=")[ \t]*?(?={re.escape(separator)}|$)')
+    unpadded = (padding.sub("", line) if '"' in line else line for line in lines)
+    reader, number = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True), skipped + 1
     try:
-        return _limited(Row(skip_rows + reader.line_num, cells) for cells in reader)
+        for cells in reader:
+            if skipped + reader.line_num > number and _holds_rows(cells, separator):
+                raise csv.Error("the lines that it encloses look like rows")
+            yield Row(number, cells)
+            number = skipped + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"row {skip_rows + reader.line_num}: {error}; is a quote left open?") from None
+        raise InputError(f"row {number}: a quote is left open or misplaced ({error}); close or delete it") from None
+
+
+def _holds_rows(cells: list[str], separator: str) -> bool:
+    """A cell may run over several lines, but two stray quotes would swallow the rows between them."""
+    lines = separator.join(cells).split("\n")
+    return sum(line.count(separator) >= len(cells) - 1 and any(map(str.isdigit, line)) for line in lines) > 1
 
 
 def _separator(lines: list[str]) -> str:
@@ -92,38 +113,56 @@ def _separator(lines: list[str]) -> str:
 
 
 def read_xlsx(path: Path, skip_rows: int, sheet: str | None) -> list[Row]:
-    import openpyxl
-
-    content = io.BytesIO(read_bytes(path))
+    content = read_bytes(path)
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MAX_BYTES:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_BYTES:
             raise InputError(f"{path} unpacks to more than {MAX_BYTES // 10**6} MB, which is the limit")
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            pages = {
-                page.title: page for page in openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets
-            }
+            pages = _pages(content, computed=False)
             if sheet is None:
-                filled = [title for title, page in pages.items() if any(map(any, _sheet_cells(page)))]
+                filled = [
+                    title for title, page in pages.items() if any(v is not None for row in page.values for v in row)
+                ]
                 sheet = (filled or list(pages))[0] if len(filled) < 2 else None
             if sheet not in pages:
                 raise InputError(f"choose a sheet of {path} with --sheet: {', '.join(map(quoted, pages))}")
-            rows = (Row(number, cells) for number, cells in enumerate(_sheet_cells(pages[sheet]), 1))
-            return _limited(islice(rows, skip_rows, None))
-    except InputError:
+            return _limited(islice(_sheet_rows(content, pages[sheet]), skip_rows, None))
+    except (InputError, OutOfTime):
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file
         raise InputError(f"{path} is not a readable xlsx file: {error}") from None
 
 
-def _sheet_cells(page: Any) -> Iterator[list[str]]:
-    page.reset_dimensions()  # some programs record a wrong size, which would lose rows
-    for values in page.iter_rows(values_only=True):
-        yield ["" if value is None else str(value) for value in values]
+def _pages(content: bytes, computed: bool) -> dict[str, Any]:
+    import openpyxl
+
+    pages = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed).worksheets
+    for page in pages:
+        page.reset_dimensions()  # some programs record a wrong size, which would lose rows
+    return {page.title: page for page in pages}
+
+
+def _sheet_rows(content: bytes, page: Any) -> Iterator[Row]:
+    # A program that computes no formula may store 0 for each, and ask Excel to compute them all on opening.
+    is_stale = b'fullCalcOnLoad="1"' in zipfile.ZipFile(io.BytesIO(content)).read("xl/workbook.xml")
+    results = None
+    for number, cells in enumerate(page.iter_rows(), 1):
+        values = [cell.value for cell in cells]
+        if formulas := [j for j, cell in enumerate(cells) if cell.data_type == "f"]:
+            results = results or enumerate(_pages(content, computed=True)[page.title].iter_rows(), 1)
+            stored = next(row for at, row in results if at == number)
+            for j in formulas:
+                is_missing = stored[j].data_type == "n" and stored[j].value in (None, 0 if is_stale else None)
+                values[j] = Typed(getattr(values[j], "text", values[j])) if is_missing else stored[j].value
+        yield Row(
+            number, [value if isinstance(value, str) else Typed("" if value is None else value) for value in values]
+        )
 
 
 def _limited(rows: Iterable[Row]) -> list[Row]:
     kept, widest = [], 1
     for row in rows:
+        check_time()
         kept.append(row)
         widest = max(widest, len(row.cells))
         check_size(len(kept), widest)
