@@ -13,7 +13,8 @@ FORMS = {
         "min(`R, `R); max(`R, `R); floor(`R); ceil(`R); sign(`R); ind(`F); `R if `F else `R; dot(`V, `V); `V[`I]; "
         "`M[`I, `I]; norm0(`V); norm1(`V); norm2(`V); norm2(`V)^2; norminf(`V); norminf(`M); card(`S); rank(`M); "
         "sum(`R for j in index(2)); sum(`R for i in `S if `F); sum(`R for S in subset(2) if card(S) <= `R); "
-        "max(`R for i in index(2)); min(`R for S in subset(2)); factorial(card(`S)); binomial(3, k)",
+        "max(`R for i in index(2)); min(`R for S in subset(2)); factorial(card(`S)); binomial(3, k); "
+        "trace(`M); trace(`M @ `M @ `M); frobenius(`M); opnorm(`M); prod(`R for j in index(2) if `F)",
     ),
     "V": (
         "u; v; ones(2); zeros(2); unit(i); unit(j)",
@@ -23,13 +24,14 @@ FORMS = {
     "M": (
         "A; B; eye(2)",
         "`M + `M; `M - `M; `R*`M; `M @ `M; `M.T; diag(`S); proj(`M); pinv(`M); `M[:, `S]; `M[`S, :]; [`V, `V]; "
-        "[`V for i in index(2)]",
+        "[`V for i in index(2)]; inv(`M); inv(`M).T",
     ),
     "S": ("S; T", "~`S; `S | `S; `S & `S; support(`V); {j for j in index(2) if `F}; {`I}"),
     "F": (
         "x <= y; i in S; i == j; True",
         "`R <= `R; `R > `R; `R == `R; `R != `R; `V == `V; `M != `M; `S == `S; `S <= `S; `I in `S; `I not in `S; "
-        "not `F; `F and `F; `F or `F; implies(`F, `F); all(`F for j in `S); any(`F for i in index(2) if `F)",
+        "not `F; `F and `F; `F or `F; implies(`F, `F); all(`F for j in `S); any(`F for i in index(2) if `F); "
+        "iff(`F, `F); psd(`M)",
     ),
     "I": ("i; j", "i; j"),
     "D": ("x; y; 2; 0.5", "`D + `D; `D*`D*`D; `D/`D; -`D; `D^3; `D^-2; `D^`D; exp(`D); log(`D); sqrt(`D)"),

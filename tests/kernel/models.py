@@ -12,6 +12,7 @@ from .reference import Model, minimiser
 
 NUMBERS = (0, 0, 0, 1, 1, 1, -1, -1, 2, 2, 3, -2, -3, 0.5, -0.5, 0.25)
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(20)
+FINE_NODES = np.linspace(-14, 14, 141)  # the trapezoid rule also follows a narrow peak
 
 
 def operations(*terms):
@@ -45,6 +46,8 @@ def draw(rng, kind, shape):
 def _noise(rng, law, count):
     """The weights of the outcomes, and so many independent standard coordinates at each."""
     nodes, weights = (NODES, NODE_WEIGHTS / NODE_WEIGHTS.sum()) if law == "gaussian" else ((-1, 1), (0.5, 0.5))
+    if law == "gaussian" and count == 1:
+        nodes, weights = FINE_NODES, np.exp(-(FINE_NODES**2) / 2) / 5 / math.sqrt(2 * math.pi)
     places = list(product(range(len(nodes)), repeat=count))
     return [math.prod(weights[k] for k in p) for p in places], np.array([[nodes[k] for k in p] for p in places], float)
 
@@ -52,6 +55,7 @@ def _noise(rng, law, count):
 def sample(statement, rng):
     used = operations(*statement.premises, statement.goal)
     law = next((op for op in ("gaussian", "rademacher") if op in used), None)
+    apart = "independent" in used and not law and rng.random() < 0.7
     sizes = (1, 1, 1, 2) if used & {"gaussian", "gaussian_mean"} else (1, 2, 2) if law else (1, 2, 2, 3)
     model = Model({var: rng.choice(sizes) for var in statement.variables if var.sort == DIMENSION})
     others = [var for var in statement.variables if var.sort != DIMENSION]
@@ -60,6 +64,10 @@ def sample(statement, rng):
     if law and noisy:
         model.weights, coordinates = _noise(rng, law, max(math.prod(shapes[var]) for var in noisy))
         model.continuous = law == "gaussian"
+    elif apart:
+        # Each entry takes one of two values by a skewed coin of its own.
+        tosses = np.array(list(product((0, 1), repeat=sum(math.prod(shapes[var]) for var in noisy))))
+        model.weights, coins = np.prod(np.where(tosses, 0.25, 0.75), axis=1), iter(tosses.T)
     elif statement.probabilistic:
         model.weights = rng.choice([(1,), (0.5, 0.5), (0.125, 0.875), (0.25, 0.25, 0.5)])
     for var in others:
@@ -69,6 +77,9 @@ def sample(statement, rng):
             value = rng.choice(twins)
         elif not var.random:
             value = draw(rng, kind, shape)
+        elif apart and var in noisy:
+            columns = [np.where(next(coins), *rng.sample(NUMBERS, 2)) for _ in range(math.prod(shape))]
+            value = [row.reshape(shape)[()] for row in np.array(columns, float).T]
         elif law and var in noisy:
             scale = rng.choice((1, 1, 1, 0.5, 0))
             value = [scale * row[: math.prod(shape)].reshape(shape)[()] for row in coordinates]

@@ -9,7 +9,7 @@ from functools import cached_property, reduce
 from itertools import combinations, pairwise, product
 
 import numpy as np
-from scipy import integrate, stats
+from scipy import integrate, optimize, stats
 
 from certify.kernel.operations import ESTIMATORS, OVER_OUTCOMES
 from certify.kernel.sorts import BINDERS
@@ -19,6 +19,7 @@ TOLERANCE = 1e-8
 REALS = (-3, -2, -1, -0.5, -0.01, -1e-4, 0, 1e-4, 0.01, 0.25, 0.5, 1, 2, 3)
 GRID = np.linspace(-10, 10, 51)
 GRID_WEIGHTS = 0.4 * stats.norm.pdf(GRID)
+FOLDS = {"all": all, "any": any, "sum": sum, "prod": math.prod}
 
 
 class Unsure(Exception):
@@ -93,6 +94,12 @@ FUNCTIONS = {
     "proj": lambda a: a @ _pinv(a),
     "rank": lambda a: np.linalg.matrix_rank(a, tol=1e-9),
     "lambda_min": lambda a: np.linalg.eigvalsh(a)[0] if close(a, a.T) else JUNK,
+    "inv": _pinv,
+    "trace": np.trace,
+    "psd": lambda a: close(a, a.T) and np.linalg.eigvalsh(a)[0] > -1e-9,
+    "lambda_max": lambda a: np.linalg.eigvalsh(a)[-1] if close(a, a.T) else -JUNK,
+    "opnorm": lambda a: np.linalg.norm(a, 2),
+    "frobenius": np.linalg.norm,
     "eye": lambda d: np.eye(round(d)),
     "ones": lambda d: np.ones(round(d)),
     "zeros": lambda d: np.zeros(round(d)),
@@ -119,6 +126,7 @@ def objective(op, b, X, Y, parameter=0):
         "lasso": (loss / len(Y) + 2 * parameter * size, parameter >= 0),
         "bic": (loss / len(Y) + parameter * count, parameter >= 0),
         "l1_ball": (loss, at_most(size, parameter)),
+        "ridge": (loss / len(Y) + parameter * float(b @ b), parameter >= 0),
         "best_subset": (loss, count <= parameter),
     }[op]
     return value if feasible else math.inf
@@ -127,7 +135,7 @@ def objective(op, b, X, Y, parameter=0):
 def minimiser(op, X, Y, parameter=0):
     """The best of the stationary points on every signed support, among which each estimator has a minimiser."""
     n, d = X.shape
-    points = []
+    points = [_pinv(X.T @ X + n * parameter * np.eye(d)) @ X.T @ Y] * (op == "ridge")
     for signs in map(np.array, product((-1, 0, 1) if op in ("lasso", "l1_ball") else (0, 1), repeat=d)):
         kept = X * np.abs(signs)
         gram, image = kept.T @ kept, kept.T @ Y
@@ -160,12 +168,12 @@ class Model:
         if op == "if":
             return self.value(args[1] if self.value(args[0], bound, at) else args[2], bound, at)
         if op == "finite":
-            return args[0].op == "E" or self._binder(args[0], bound, at) is not None
+            return args[0].op in OVER_OUTCOMES or self._binder(args[0], bound, at) is not None
         if op in BINDERS:
             return JUNK if (result := self._binder(term, bound, at)) is None else result
         if op in OVER_OUTCOMES:
-            drawn = np.array([self.value(args[0], bound, k) for k in range(len(self.weights))], float)
-            return self._over_outcomes(op, drawn, *[self.value(arg, bound, at) for arg in args[1:]])
+            drawn = [np.array([self.value(arg, bound, k) for k in range(len(self.weights))], float) for arg in args]
+            return self._over_outcomes(op, *drawn)
         if term.random or not term.free.isdisjoint(bound):
             return self._operation(term, [self.value(arg, bound, at) for arg in args])
         if term not in self.fixed:
@@ -197,7 +205,7 @@ class Model:
             for square in (matrix, matrix.T @ matrix, matrix @ matrix.T):
                 if square.shape == square.T.shape and close(square, square.T):
                     roots, basis = np.linalg.eigh(square)
-                    found += [roots, basis, basis.T, *basis.T, *roots]
+                    found += [roots, basis, basis.T, *basis.T, *roots, basis * np.sqrt(np.abs(roots)) @ basis.T]
         return [value for value in found if isinstance(value, np.ndarray | float | int)]
 
     def pool(self, kind, shape):
@@ -233,7 +241,7 @@ class Model:
             return frozenset(j for j, member in enumerate(results, 1) if member)
         if op == "entries":
             return np.array(list(results), float)
-        return max(results, default=None) if op == "sup" else {"all": all, "any": any, "sum": sum}[op](results)
+        return max(results, default=None) if op == "sup" else FOLDS[op](results)
 
     def _integral(self, f):
         try:
@@ -250,26 +258,53 @@ class Model:
         total = sum(piece[0] for piece in pieces)
         return round(total, 4) if abs(total - round(total, 4)) < 2e-7 else total
 
-    def _over_outcomes(self, op, drawn, variance=None):
+    def _over_outcomes(self, op, drawn, *others):
         weights = np.array(self.weights)
-        if op == "P" and self.continuous and drawn.min() < drawn.max():
+        if op in ("P", "always", "psi1", "psi2") and self.continuous and drawn.min() < drawn.max():
             raise Unsure
         if op in ("P", "E"):
             return weights @ drawn
+        if op == "always":
+            return drawn.all()
+        if op in ("Var", "Cov"):
+            other = (others or [drawn])[0]
+            return weights @ (drawn * other) - (weights @ drawn) * (weights @ other)
         rows = drawn.reshape(len(weights), -1)
+        if op == "independent":
+            return _factorises(weights, [rows, others[0].reshape(len(weights), -1)] if others else rows.T[..., None])
         if op == "rademacher":
             patterns = product((-1, 1), repeat=rows.shape[1])
             return all(close(weights @ (rows == signs).all(axis=1), 0.5 ** rows.shape[1]) for signs in patterns)
         directions = [np.ones(1)] if drawn.ndim == 1 else self.pool("vector", rows.shape[1:])
-        return variance >= 0 and all(self._has_law(op, rows @ u, weights, variance * (u @ u)) for u in directions)
+        if op in ("psi1", "psi2"):
+            units = [u / np.linalg.norm(u) for u in directions if u.any()]
+            return max(orlicz_norm(int(op[-1]), weights, rows @ u) for u in units)
+        variance, scale = others[0][0], others[1][0] if others[1:] else 0
+        return variance >= 0 and all(
+            self._has_law(op, rows @ u, weights, variance * (u @ u), scale) for u in directions
+        )
 
-    def _has_law(self, op, values, weights, variance):
+    def _has_law(self, op, values, weights, variance, scale):
         if op == "gaussian":
             moments = (0, variance, 0, 3 * variance**2, 0, 15 * variance**3)
             return all(close(weights @ values**k, moment) for k, moment in enumerate(moments, 1))
+        tried = [t for t in self.pool("real", ()) if not at_most(1, scale * abs(t))]
         return close(weights @ values, 0) and all(
-            at_most(weights @ np.exp(t * values), math.exp(variance * t * t / 2)) for t in self.pool("real", ())
+            at_most(weights @ np.exp(t * values), math.exp(variance * t * t / 2)) for t in tried
         )
+
+
+def orlicz_norm(power, weights, values):
+    largest = np.abs(values).max()
+    if largest < 1e-12:
+        return 0
+    return largest * optimize.brentq(lambda t: weights @ np.exp(np.abs(values / largest / t) ** power) - 2, 0.05, 2)
+
+
+def _factorises(weights, groups):
+    """Whether each outcome's joint value has the product of the chances of its parts."""
+    same = [(np.abs(group[:, None] - group[None]) < 1e-9).all(axis=-1) for group in groups]
+    return close(np.all(same, axis=0) @ weights, np.prod([alike @ weights for alike in same], axis=0))
 
 
 def _gaussian_mean(f, d):

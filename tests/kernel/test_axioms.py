@@ -95,4 +95,7 @@ def test_guards_that_are_never_met_show_as_no_cases():
 
 
 def test_the_list_of_axioms_is_pinned():
-    assert sorted(FACTS) == Path(__file__).with_name("axioms.txt").read_text().split()
+    assert (
+        sorted(name for name, fact in FACTS.items() if fact.basis == "axiom")
+        == Path(__file__).with_name("axioms.txt").read_text().split()
+    )

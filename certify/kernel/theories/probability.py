@@ -67,7 +67,7 @@ theory.define(
 )
 
 theory.definition("always_unfolded", "implies(always(A), A)")
-theory.definition("always_definition", "False", "A", "not always(A)")
+theory.definition("always_definition", "ind(always(A)) == 1", "A")
 
 theory.axiom("probability_bounds", "0 <= P(A) <= 1")
 theory.axiom("probability_complement", "P(A) + P(not A) == 1")

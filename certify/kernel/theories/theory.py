@@ -65,7 +65,7 @@ class Theory:
 
     def instance(self, stated: str, formula: str, term: Term) -> Term:
         """The formula, with the term's operands for those of the same operation in `stated`."""
-        statement = Statement.read(formula, [stated], self.let)
+        statement = Statement.read(formula, [stated], [line for line in self.let if "SORT" not in line])
         (pattern,) = statement.hypotheses
         pattern = pattern if pattern.op == term.op else pattern.args[0]
         values = dict(zip(pattern.args, term.args, strict=True))
