@@ -7,55 +7,29 @@ height h takes all its values at once, along the h-th axis before the draws.
 import math
 from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import special
 
-from certify.kernel.operations import ESTIMATORS
+from certify.kernel.operations import OPERATIONS, unfolded
 from certify.kernel.sorts import BINDERS, COMPARISONS, FORMULA
 from certify.kernel.suprema import closed_form
 from certify.kernel.terms import Term, conjuncts, parts
-from certify.kernel.theories.estimators import optimality_condition
 from certify.kernel.values import Undecided
 from certify.theories.conversions import as_float
+from certify.theories.records import TOLERANCE, TREATMENTS, Array
 
-Array = NDArray[Any]
-TOLERANCE = 1e-9
 MAX_CELLS = 40_000_000
 LOG_STEP = 1 / 16
 _OFFSETS = np.exp(np.arange(-18, 18, LOG_STEP))
 _KINKS = frozenset({"ind", "if", "min", "max", "abs", "floor", "ceil", "sup"})
 
-_ENTRYWISE: dict[str, Callable[..., Array]] = {
+_OPERATORS: dict[str, Callable[..., Array]] = {
     "neg": np.negative,
     "pow": np.power,
-    "log": np.log,
-    "exp": np.exp,
-    "abs": np.abs,
-    "min": np.minimum,
-    "max": np.maximum,
-    "sqrt": lambda x: np.sqrt(np.where(np.abs(x) < TOLERANCE, np.abs(x), x)),
-    "floor": lambda x: np.floor(x + TOLERANCE),
-    "ceil": lambda x: np.ceil(x - TOLERANCE),
-    "factorial": lambda x: special.gamma(x + 1),
-    "binomial": special.comb,
-    "chi2_tail": lambda x, k: special.gammaincc(k / 2, np.maximum(x, 0) / 2),
     "complement": np.logical_not,
     "union": np.logical_or,
     "intersection": np.logical_and,
     "transpose": lambda matrix: np.swapaxes(matrix, -1, -2),
-    "dot": lambda u, v: np.einsum("...i,...i->...", u, v),
-    "norm1": lambda v: np.einsum("...i->...", np.abs(v)),
-    "norm2": lambda v: np.sqrt(np.einsum("...i,...i->...", v, v)),
-    "norm0": lambda v: (np.abs(v) > TOLERANCE).sum(-1).astype(float),
-    "support": lambda v: np.abs(v) > TOLERANCE,
-    "card": lambda members: members.sum(-1).astype(float),
-    "rank": lambda matrix: np.asarray(np.linalg.matrix_rank(matrix, rtol=1e-10), dtype=float),
-    "pinv": lambda matrix: np.linalg.pinv(matrix, rtol=1e-10),
-    "proj": lambda matrix: matrix @ np.linalg.pinv(matrix, rtol=1e-10),
-    "lambda_min": lambda matrix: np.linalg.eigvalsh(matrix)[..., 0],
 }
 
 
@@ -108,15 +82,13 @@ class Batch:
             case "not":
                 return ~self.truth(args[0], -lean)
             case "in":
-                return np.asarray(np.any(self._unit(args[0]) & self.value(args[1]), axis=-1))
+                return np.asarray(np.any(self.marked(args[0]) & self.value(args[1]), axis=-1))
             case "all" | "any":
                 count, body = len(self.value(args[0])), self.truth(args[2], lean)
                 if op == "all":
                     return reduced(np.all, body | ~self.truth(args[1]), formula.height, count)
                 return reduced(np.any, body & self.truth(args[1]), formula.height, count)
-        if op in ESTIMATORS:
-            return self.truth(optimality_condition(formula), lean)
-        raise Undecided(f"`{op}` has no value in floats")
+        return self.truth(_computable(formula), lean)
 
     def _compared(self, formula: Term, lean: int) -> Array:
         op, left, right = formula.op, *map(self.value, formula.args)
@@ -138,7 +110,8 @@ class Batch:
             return np.asarray(~(gap < -margin))
         return np.asarray(gap > margin)
 
-    def _unit(self, index: Term) -> Array:
+    def marked(self, index: Term) -> Array:
+        """True at the index, and False at the other positions."""
         return np.asarray(self.value(index)[..., None] == np.arange(1, self.size(index.sort.dims[0]) + 1))
 
     def _computed(self, term: Term) -> Array:
@@ -149,25 +122,22 @@ class Batch:
             return self.truth(term)
         if op in BINDERS:
             return self._binder(term)
+        if op in OPERATIONS:
+            compute = TREATMENTS[op].in_batch if op in TREATMENTS else None
+            return compute(self, term) if compute else self.value(_computable(term))
         match op:
             case "var":
                 return self._every_value(term)
-            case "eye" | "ones" | "zeros":
-                made: Array = getattr(np, op)(self.size(args[0]))
-                return made[None]
-            case "unit":
-                return self._unit(args[0]).astype(float)
             case "matmul" if args[0].op == "diag" and args[1].sort.kind == "vector":
                 return np.asarray(self.value(args[0].args[0]) * self.value(args[1]))
             case "pow" if args[1].value == 2:
                 return np.square(self.value(args[0]))
-            case "P" | "E" | "apply":
-                raise Undecided(f"`{op}` inside an event or a mean")
-        return self._operation(term, [self.value(arg) for arg in args])
+            case "apply":
+                raise Undecided("a function has no value in floats")
+        return self._operator(term, [self.value(arg) for arg in args])
 
-    def _operation(self, term: Term, operands: list[Array]) -> Array:
-        op, first, last = term.op, operands[0], operands[-1]
-        rank = 0 if term.scalar else len(term.sort.dims)
+    def _operator(self, term: Term, operands: list[Array]) -> Array:
+        op, rank = term.op, 0 if term.scalar else len(term.sort.dims)
         if op in ("add", "mul", "div", "if"):
             spread = [
                 value.reshape(*value.shape, *[1] * rank) if arg.scalar or arg.sort == FORMULA else value
@@ -176,22 +146,9 @@ class Batch:
             if op == "if":
                 return np.asarray(np.where(*spread))
             return reduce({"add": np.add, "mul": np.multiply, "div": np.divide}[op], spread)
-        match op:
-            case "ind":
-                return first.astype(float)
-            case "position":
-                return first
-            case "list":
-                return np.stack(np.broadcast_arrays(*operands), axis=-rank)
-            case "diag":
-                return np.asarray(first[..., None] * np.eye(first.shape[-1]))
-            case "norminf":
-                return np.asarray(np.abs(first).max(axis=tuple(range(-len(term.args[0].sort.dims), 0))))
-            case "matmul":
-                return _product(first, last, rank)
-        if op not in _ENTRYWISE:
-            raise Undecided(f"`{op}` has no value in floats")
-        return np.asarray(_ENTRYWISE[op](*operands))
+        if op == "list":
+            return np.stack(np.broadcast_arrays(*operands), axis=-rank)
+        return _product(operands[0], operands[1], rank) if op == "matmul" else np.asarray(_OPERATORS[op](*operands))
 
     def _every_value(self, var: Term) -> Array:
         if not var.name.startswith("#"):
@@ -217,8 +174,8 @@ class Batch:
             full = np.broadcast_to(inside, np.broadcast_shapes(inside.shape, (count, *[1] * (height + rank))))
             moved = np.swapaxes(np.expand_dims(full, -rank - 1), -rank - 1, -height - rank - 2)
             return _trimmed(moved, rank + 1)
-        if op == "sum":
-            return reduced(np.sum, np.where(self.truth(condition), inside, 0.0), height, count)
+        if op in ("sum", "prod"):
+            return reduced(getattr(np, op), np.where(self.truth(condition), inside, float(op == "prod")), height, count)
         largest = reduced(np.max, np.where(self.truth(condition), inside, -np.inf), height, count)
         return np.where(largest == -np.inf, np.nan, largest)
 
@@ -254,6 +211,13 @@ class Batch:
         return _trimmed(np.expand_dims(whole, -term.height - 1), 0), _trimmed(
             np.expand_dims(error, -term.height - 1), 0
         )
+
+
+def _computable(term: Term) -> Term:
+    instead = TREATMENTS[term.op].instead if term.op in TREATMENTS else None
+    if other := instead(term) if instead else unfolded(term):
+        return other
+    raise Undecided(f"`{term.op}` has no value in floats, inside an event or a mean")
 
 
 def _product(matrix: Array, other: Array, rank: int) -> Array:

@@ -7,21 +7,23 @@ that is positive where it seems to hold, and larger where it holds by more.
 import math
 import operator
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
+from certify.kernel import balls
 from certify.kernel.meter import Budget
+from certify.kernel.operations import OPERATIONS
 from certify.kernel.precision import working_bits
 from certify.kernel.sorts import COMPARISONS, FORMULA
 from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
+from certify.theories.records import TREATMENTS
+from certify.theories.scalars import BLUR, NOTHING, NOUGHT, UNKNOWN
 
-UNKNOWN, TIE, SURE = -4.0, 1e-300, 4.0
-NOTHING, NOUGHT, UNITY = arb.nan(), arb(0), arb(1)
+TIE, SURE = 1e-300, 4.0
 _ANY_SIGN = arb(0, 1)
-_BLUR = arb(2) ** -64
 
 
 def fractions(text: str) -> list[fmpq]:
@@ -41,7 +43,7 @@ def _margin(tie: float, signed: bool, sense: int) -> Callable[[arb, arb], float]
         elif gap < 0:
             sign = -1 if signed else sense
         else:
-            return tie if gap.is_finite() and gap.rad() < _BLUR * (scale.mid() + 1) else UNKNOWN
+            return tie if gap.is_finite() and gap.rad() < BLUR * (scale.mid() + 1) else UNKNOWN
         size = abs(float(gap.mid() / scale.mid()))
         if not size < 1:  # the sides differ in sign, so their ratio says nothing
             size = 2 + math.tanh(float(abs(gap.mid()).log()) / 100)
@@ -50,45 +52,21 @@ def _margin(tie: float, signed: bool, sense: int) -> Callable[[arb, arb], float]
     return margin
 
 
-def _root(x: arb, _: arb) -> arb:
-    return x.sqrt() if x >= 0 else NOUGHT if abs(x) < _BLUR and not x < 0 else NOTHING
-
-
 def _power(x: arb, y: arb) -> arb:
     if x.contains(0) and y > 0:  # flint gives up on a power of a ball round zero
         return NOUGHT if x.is_zero() else (abs(x).upper() ** y) * _ANY_SIGN if y.is_integer() else NOTHING
     return x**y
 
 
-def _binomial(n: arb, k: arb) -> arb:
-    if k < 0 or k > n:
-        return NOUGHT
-    if n < 200 and (top := n.unique_fmpz()) is not None and (chosen := k.unique_fmpz()) is not None:
-        return arb(fmpz.bin_uiui(int(top), int(chosen)))
-    return ((n + 1).lgamma() - (k + 1).lgamma() - (n - k + 1).lgamma()).exp()
-
-
 # Every operation takes two operands; one that needs a single operand is given it twice.
-_OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "add": operator.add,
     "mul": operator.mul,
     "div": operator.truediv,
     "pow": _power,
-    "sqrt": _root,
-    "binomial": _binomial,
-    "min": arb.min,
-    "max": arb.max,
     "and": min,
     "or": max,
     "neg": lambda x, _: -x,
-    "abs": lambda x, _: abs(x),
-    "log": lambda x, _: x.log(),
-    "exp": lambda x, _: x.exp(),
-    "floor": lambda x, _: x.floor(),
-    "ceil": lambda x, _: x.ceil(),
-    "factorial": lambda x, _: (x + 1).gamma(),
-    "chi2_tail": lambda x, k: (x / 2).gamma_upper(k / 2, regularized=1) if x > 0 else UNITY,
-    "ind": lambda margin, _: NOTHING if margin == UNKNOWN else UNITY if margin > 0 else NOUGHT,
     "le": _margin(TIE, True, 1),
     "lt": _margin(-TIE, True, 1),
     "eq": _margin(TIE, False, -1),
@@ -100,6 +78,14 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "pi": lambda _, __: arb.pi(),
     "ratio": lambda x, _: arb(x),
 }
+
+
+def _named(term: Term) -> Callable[[Any, Any], Any] | None:
+    """A named operation's own margin, or else the kernel's ball."""
+    if term.op in TREATMENTS and TREATMENTS[term.op].margin:
+        return TREATMENTS[term.op].margin
+    ball = OPERATIONS[term.op].ball if term.op in OPERATIONS else None
+    return ball and (partial(ball, term) if len(term.args) > 1 else lambda x, _: ball(term, x))
 
 
 class Program:
@@ -125,8 +111,8 @@ class Program:
         self._start.append(value)
         return len(self._start) - 1
 
-    def _emit(self, op: str, first: int, second: int) -> int:
-        self._code.append((self._constant(None), _OPERATIONS[op], first, second))
+    def _emit(self, op: str | Callable[[Any, Any], Any], first: int, second: int) -> int:
+        self._code.append((self._constant(None), _OPERATORS[op] if isinstance(op, str) else op, first, second))
         return self._code[-1][0]
 
     def _compiled(self, term: Term) -> int:
@@ -145,14 +131,18 @@ class Program:
             return self._emit(op, *[self._constant(None)] * 2)
         if op in ("all", "any", "sup") and args[0].sort.kind in ("real", "integer"):
             return self._binder(term)
-        if op not in _OPERATIONS or not all(arg.scalar or arg.sort == FORMULA for arg in args):
+        of_numbers = all(arg.scalar or arg.sort == FORMULA for arg in args)
+        if not of_numbers and term.scalar and not term.free and (enclosure := balls.ball(term)).is_finite():
+            return self._constant(enclosure)
+        operation = _OPERATORS.get(op) or _named(term)
+        if not operation or not of_numbers:
             raise Undecided(f"the numerical value of {op}")
         slots = [self._compiled(arg) for arg in args]
         if op == "if":
             return self._emit(op, slots[0], self._emit("pair", *slots[1:]))
         if len(slots) == 1 and op not in ("add", "mul", "and", "or", *COMPARISONS):
-            return self._emit(op, slots[0], slots[0])
-        return reduce(lambda first, second: self._emit(op, first, second), slots)
+            return self._emit(operation, slots[0], slots[0])
+        return reduce(lambda first, second: self._emit(operation, first, second), slots)
 
     def _binder(self, binder: Term) -> int:
         """A binder over the numbers, with a few of them standing for all."""
@@ -172,8 +162,7 @@ class Program:
         gathered = self._constant([])
         for free in outer:
             gathered = self._emit("gather", gathered, self._compiled(free))
-        self._code.append((self._constant(None), over_samples, gathered, gathered))
-        return self._code[-1][0]
+        return self._emit(over_samples, gathered, gathered)
 
 
 def plausible(formula: Term, budget: Budget) -> bool:

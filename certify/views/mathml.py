@@ -2,29 +2,30 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from html import escape
 from itertools import chain, count, pairwise
 
 from certify.audit.wording import written_with_greater
+from certify.kernel.errors import Rejected
 from certify.kernel.macros import Names
 from certify.kernel.notation import HIDDEN
-from certify.kernel.printing import show
-from certify.kernel.sorts import BINDERS, Sort
-from certify.kernel.terms import TRUE, Term, conjunction, negate
+from certify.kernel.operations import ESTIMATORS, OPERATIONS, OVER_OUTCOMES, unfolded
+from certify.kernel.printing import as_equivalence, as_infimum, folded, show
+from certify.kernel.sorts import BINDERS, FINITE_KINDS, FORMULA, Sort
+from certify.kernel.terms import TRUE, Term, conjunction, conjuncts, instance, negate
+from certify.theories.records import TREATMENTS, Look
 
 _IMPLIES, _OR, _AND, _RELATION, _SUM, _PRODUCT, _POWER, _PRIMARY = range(8)
 _BREAK = "\n"  # where a line may wrap. Browsers do not break inside one <math>, so the formula is cut there.
 _RELATIONS = {"le": "≤", "lt": "<", "eq": "=", "ne": "≠", "in": "∈"}
-_FENCES = {"abs": "||", "card": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
-_NORMS = {"norm0": "0", "norm1": "1", "norm2": "2", "norminf": "∞"}
-_SUPERSCRIPTS = {"transpose": "⊤", "pinv": "+", "complement": "c"}
+_SUPERSCRIPTS = {"transpose": "⊤", "complement": "c"}
 _CONSTANTS = {"e": "e", "pi": "π", "true": "true", "false": "false"}
-_SPECIAL = {"eye": "I", "ones": "𝟏", "zeros": "𝟎", "unit": "e"}
-_LAWS = {"subgaussian": "subG", "gaussian": "N"}
-_BIG = {"sum": "∑", "sup": "sup", "integral": "∫", "gaussian_mean": "𝔼"}
+_BIG = {"sum": "∑", "prod": "∏", "sup": "sup", "integral": "∫", "gaussian_mean": "𝔼"}
 _LETTERS = {"index": "jil", "subset": "STU", "vector": "uvw", "matrix": "ABM", "integer": "mkl", "real": "txs"}
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
 _THIN = '<mspace width="0.17em"/>'
+_BELOW = ' movablelimits="false" lspace="0"'
 LARGEST = 1500  # parts of a term; a larger one is shown in the notation
 
 
@@ -88,18 +89,24 @@ def typeset(term: Term, names: Names, source: str = "", defining: str = "") -> s
     """HTML for a term. A defined subterm is shown by its name. `source` is the text that it was read from, if any."""
     if term.size > 50 * LARGEST or len(text := show(term, {} if defining else names)) > 3 * LARGEST:
         return "<code>(too long to show)</code>" if term.size > 50 * LARGEST else f"<code>{escape(text)}</code>"
-    known = {entry: name for name, entry in names.items() if isinstance(entry, Term) and entry.args and entry.free}
-    setter = _Setter(known, set(names), source)
+    setter = _Setter(folded(names), {*names, *[var.name for var in term.free]}, source)
     body = symbol(defining) + _infix("=") + setter.written(term)[0] if defining else setter.at(term)
     return "<wbr>".join(f'<math displaystyle="true">{part}</math>' for part in body.split(_BREAK) if part)
 
 
+def _look(term: Term) -> Look:
+    return (TREATMENTS[term.op].look if term.op in TREATMENTS else None) or Look("call", term.op)
+
+
 class _Setter:
-    def __init__(self, known: dict[Term, str], taken: set[str], source: str) -> None:
+    def __init__(self, known: dict[Term, tuple[str, tuple[Term, ...]]], taken: set[str], source: str) -> None:
         self.known, self.taken, self.source = known, taken, source
 
     def at(self, term: Term, at_least: int = _IMPLIES) -> str:
-        text, level = (symbol(self.known[term]), _PRIMARY) if term in self.known else self.written(term)
+        if term in self.known:
+            name, operands = self.known[term]
+            return _row(symbol(name), _fenced(self.listed(operands))) if operands else symbol(name)
+        text, level = self.written(term)
         return text if level >= at_least else _fenced(text)
 
     def boxed(self, term: Term, at_least: int = _IMPLIES) -> str:
@@ -109,14 +116,24 @@ class _Setter:
         return _op(",").join(map(self.at, terms))
 
     def written(self, term: Term) -> tuple[str, int]:
+        if term.sort == FORMULA and (formula := self._formula(term)):
+            return formula
         if term.op in BINDERS:
             return self._binder(term)
-        if term.sort.kind == "formula" and (formula := self._formula(term)):
-            return formula
-        return self._arithmetic(term) or (self._function(term), _PRIMARY)
+        if body := as_infimum(term):
+            return self._binder(term.args[0], body)
+        return self._arithmetic(term) or (
+            self._named(term) if term.op in OPERATIONS else (self._bracketed(term), _PRIMARY)
+        )
 
     def _formula(self, term: Term) -> tuple[str, int] | None:
         op, args = term.op, term.args
+        if op in ESTIMATORS or op in ("and", "all"):
+            with suppress(Rejected):  # under a binder, the point may be a bound variable
+                if minimiser := self._minimiser(unfolded(term) or term):
+                    return minimiser
+        if sides := as_equivalence(term):
+            return self.at(sides[0], _AND) + _infix("⟺") + self.at(sides[1], _AND), _IMPLIES
         if op in _RELATIONS:
             left, right = args
             if op == "le" and right.op == "mul" and right.args[0] is HIDDEN:
@@ -137,9 +154,6 @@ class _Setter:
             return _word("not ") + self.at(args[0], _PRIMARY), _RELATION
         if op == "finite":
             return self.at(args[0], _SUM) + _word(" is finite"), _RELATION
-        if op in _LAWS:
-            parameters = (_tag("mn", "0") + _op(",")) * (op == "gaussian") + self.at(args[1])
-            return self.at(args[0], _SUM) + _infix("∼") + _word(_LAWS[op]) + _fenced(parameters), _RELATION
         return None
 
     def _arithmetic(self, term: Term) -> tuple[str, int] | None:
@@ -153,7 +167,7 @@ class _Setter:
             case "add":
                 later = [
                     _infix("−") + self.at(arg.args[0], _PRODUCT)
-                    if arg.op == "neg" and arg not in self.known
+                    if arg.op == "neg" and arg not in self.known and not as_infimum(arg)
                     else _infix("+") + self.at(arg, _PRODUCT)
                     for arg in args[1:]
                 ]
@@ -162,9 +176,9 @@ class _Setter:
                 return _row(_op("−", ' form="prefix"'), self.at(args[0], _PRODUCT)), _SUM
             case "div":
                 return _tag("mfrac", self.boxed(args[0]), self.boxed(args[1])), _PRODUCT
-            case "pow" if args[0].op in _NORMS and args[0] not in self.known:
-                norm = _fenced(self.at(args[0].args[0]), "‖‖")
-                return _tag("msubsup", norm, _tag("mn", _NORMS[args[0].op]), self.boxed(args[1])), _POWER
+            case "pow" if (look := _look(args[0])).below and args[0] not in self.known:
+                norm = _fenced(self.at(args[0].args[0]), look.brackets)
+                return _tag("msubsup", norm, symbol(look.below), self.boxed(args[1])), _POWER
             case "pow":
                 return _tag("msup", self.boxed(args[0], _PRIMARY), self.boxed(args[1])), _POWER
             case "matmul" if args[0].op == "diag" and args[1].sort.kind == "vector":
@@ -193,29 +207,60 @@ class _Setter:
     def _subscripted(self, array: Term, key: Term) -> tuple[str, int]:
         return _tag("msub", self.boxed(array, _PRIMARY), self.boxed(key)), _PRIMARY
 
-    def _function(self, term: Term) -> str:
+    def _named(self, term: Term) -> tuple[str, int]:
+        """An operation, as its record says that it looks."""
+        look, args = _look(term), term.args
+        sign = _tag("mi", escape(look.symbol))
+        match look.shape:
+            case "fenced":
+                fenced = _fenced(self.listed(args), look.brackets)
+                return _tag("msub", fenced, symbol(look.below)) if look.below else fenced, _PRIMARY
+            case "raised":
+                return _tag("msup", self.boxed(args[0], _PRIMARY), sign), _POWER
+            case "lowered":
+                return _tag("msub", sign, self.boxed(args[0])), _PRIMARY
+            case "root":
+                return _tag("msqrt", self.at(args[0])), _PRIMARY
+            case "stacked":
+                return _fenced(f'<mfrac linethickness="0">{"".join(map(self.boxed, args))}</mfrac>'), _PRIMARY
+            case "operand":
+                return self.at(args[0]), _PRIMARY
+            case "postfix" if term.sort == FORMULA:
+                return self.at(args[0], _SUM) + _infix(look.symbol), _RELATION
+            case "postfix":
+                return _row(self.at(args[0], _PRIMARY), _op(look.symbol)), _PRIMARY
+            case "perpendicular" if len(args) == 2:
+                return self.at(args[0], _SUM) + _infix("⫫") + self.at(args[1], _SUM), _RELATION
+            case "perpendicular":
+                return self.at(args[0], _SUM) + _word(" has independent entries"), _RELATION
+            case "law":
+                parameters = _op(",").join([_tag("mn", look.below)] * bool(look.below) + list(map(self.at, args[1:])))
+                law = _word(look.symbol) + (_fenced(parameters) if parameters else "")
+                return self.at(args[0], _SUM) + _infix("∼") + law, _RELATION
+        if term.op in OVER_OUTCOMES:  # its operand may be long, so a line may break inside it
+            upright = f'<mi mathvariant="normal">{escape(look.symbol)}</mi>'
+            return upright + _fenced(self.listed(args), look.brackets, breakable=True), _PRIMARY
+        return _row(symbol(look.symbol), _fenced(self.listed(args), look.brackets)), _PRIMARY
+
+    def _minimiser(self, formula: Term) -> tuple[str, int] | None:
+        """`b ∈ arg min`, if the formula says that a variable is feasible and beats every feasible point."""
+        *conditions, beats = conjuncts(formula)
+        if beats.op != "all" or beats.args[2].op != "le":
+            return None
+        var, allowed, (reached, objective) = *beats.args[:2], beats.args[2].args
+        for point in (free for free in reached.free if free.sort == var.sort and free not in objective.free):
+            feasible, tie = instance(beats, point)
+            if tie.args[1] is reached and feasible is conjunction(conditions):
+                inner, domain = self._over(var, allowed)
+                problem = _row(_tag("munder", _op("arg min", _BELOW), _row(domain)), _THIN) + _BREAK
+                return self.at(point) + _infix("∈") + problem + inner.at(objective, _SUM), _RELATION
+        return None
+
+    def _bracketed(self, term: Term) -> str:
         op, args = term.op, term.args
-        if op in _CONSTANTS:
-            return _tag("mi", _CONSTANTS[op])
-        if op in _FENCES:
-            return _fenced(self.at(args[0]), _FENCES[op])
-        if op in _NORMS:
-            return _tag("msub", _fenced(self.at(args[0]), "‖‖"), _tag("mn", _NORMS[op]))
-        if op in _SPECIAL:
-            return _tag("msub", _tag("mi", _SPECIAL[op]), self.boxed(args[0]))
         match op:
             case "var":
                 return symbol(term.name.lstrip("~"))
-            case "position":
-                return self.at(args[0])
-            case "sqrt":
-                return _tag("msqrt", self.at(args[0]))
-            case "dot":
-                return _fenced(self.listed(args), "⟨⟩")
-            case "factorial":
-                return _row(self.at(args[0], _PRIMARY), _op("!"))
-            case "binomial":
-                return _fenced(f'<mfrac linethickness="0">{self.boxed(args[0])}{self.boxed(args[1])}</mfrac>')
             case "list":
                 return _fenced(self.listed(args), "[]")
             case "if":
@@ -224,12 +269,7 @@ class _Setter:
                 )
             case "apply":
                 return _row(self.at(args[0], _PRIMARY), _fenced(self.at(args[1])))
-            case "P" | "E":
-                letter = f'<mi mathvariant="normal">{"ℙ" if op == "P" else "𝔼"}</mi>'
-                return letter + _fenced(self.at(args[0]), "()" if op == "P" else "[]", breakable=True)
-            case "ind":
-                return _row(_tag("mn", "𝟙"), _fenced(self.at(args[0]), "{}"))
-        return _row(symbol(op) if op == "lambda_min" else _tag("mi", op), _fenced(self.listed(args)))
+        return _tag("mi", _CONSTANTS[op])
 
     def _range(self, sort: Sort) -> str:
         dims = _op("×").join(map(self.at, sort.dims))
@@ -238,17 +278,20 @@ class _Setter:
         numbers = f'<mi mathvariant="normal">{"ℤ" if sort.kind == "integer" else "ℝ"}</mi>'
         return _op("∈") + (_tag("msup", numbers, _row(dims)) if dims else numbers)
 
-    def _binder(self, term: Term) -> tuple[str, int]:
-        op, (var, condition, body) = term.op, term.args
+    def _over(self, var: Term, condition: Term) -> tuple["_Setter", str]:
+        """A setter that has a letter for the bound variable, and the variable's range."""
         letters = _LETTERS[var.sort.kind]
-        taken = self.taken | {free.name for free in term.free}
-        name = next(name for name in chain(letters, (f"{letters[0]}{k}" for k in count(1))) if name not in taken)
-        inner = _Setter(self.known | {var: name}, self.taken | {name}, self.source)
-        domain = symbol(name) + self._range(var.sort)
+        name = next(name for name in chain(letters, (f"{letters[0]}{k}" for k in count(1))) if name not in self.taken)
+        inner = _Setter(self.known | {var: (name, ())}, self.taken | {name}, self.source)
         if condition.op == "in" and condition.args[0] is var:
-            domain = inner.at(condition)
-        elif condition is not TRUE:
-            domain += _op(":") + inner.at(condition)
+            return inner, inner.at(condition)
+        return inner, symbol(name) + self._range(var.sort) + (_op(":") + inner.at(condition)) * (condition is not TRUE)
+
+    def _binder(self, term: Term, lowest: Term | None = None) -> tuple[str, int]:
+        """With `lowest`, the infimum of that body over the range of this supremum."""
+        op, (var, condition, body) = term.op, term.args
+        inner, domain = self._over(var, condition)
+        name = inner.known[var][0]
         if op in ("all", "any"):
             opening = _word("for all " if op == "all" else "for some ")
             return opening + _row(domain) + _word(",  ") + _BREAK + inner.at(body), _IMPLIES
@@ -258,10 +301,10 @@ class _Setter:
             return _tag("msub", _fenced(inner.at(body)), _row(domain)), _POWER
         if op == "lambda":
             return _fenced(symbol(name) + _op("↦") + inner.at(body)), _PRIMARY
-        lowest = op == "sup" and var.sort.kind in ("index", "subset")
-        sign = _op("max" if lowest else _BIG[op], ' movablelimits="false" lspace="0"')
+        finite = var.sort.kind in FINITE_KINDS
+        sign = _op(("min" if finite else "inf") if lowest else "max" if op == "sup" and finite else _BIG[op], _BELOW)
         differential = _THIN + '<mi mathvariant="normal">d</mi>' + symbol(name) if op == "integral" else ""
-        return _row(_tag("munder", sign, _row(domain)), inner.at(body, _PRODUCT), differential), _SUM
+        return _row(_tag("munder", sign, _row(domain)), inner.at(lowest or body, _PRODUCT), differential), _SUM
 
 
 def _chained(links: tuple[Term, ...]) -> bool:

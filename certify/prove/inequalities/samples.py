@@ -18,7 +18,7 @@ from certify.kernel.polynomials import Monomial, Polynomial
 from certify.kernel.sorts import COMPARISONS, INTEGER, REAL
 from certify.kernel.terms import TRUE, Term, variable
 from certify.prove.inequalities.algebra import leaves, parts, replaced
-from certify.theories.margins import UNKNOWN
+from certify.theories.scalars import UNKNOWN
 
 Column = NDArray[np.float64]
 Mask = NDArray[np.bool_]
