@@ -8,9 +8,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from flint import fmpq
 from scipy.stats import chi2
 
 import certify
+from certify.designs.conditions import recognised
+from certify.kernel.evaluation import Evaluator
+from certify.kernel.statement import Statement
 from certify.views.design_page import design_page
 
 ROOT = Path(__file__).parents[1]
@@ -119,3 +123,30 @@ def test_the_command_prints_guarantees_and_writes_the_page(tmp_path):
     assert first["applies"] is True
     assert Fraction(first["bound"]) > 0
     assert first["id"] in page.read_text(encoding="utf-8")
+
+
+CONE = "for T in subset(d) for u in vector(d) if norm1(u[~T]) - 3*norm1(u[T]) <= 0 and k >= card(T)"
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "fact", "limit"),
+    [
+        ("20*k*norminf(eye(d) - X.T @ X/n) <= 1", "incoherence", "1/40"),
+        ("norminf(X.T @ X - n*eye(d)) <= n/k", "incoherence", "1/2"),
+        ("X.T @ X == n*eye(d)", "incoherence", "0"),
+        ("all(4*n >= norm2(X[:, l])^2 for l in index(d))", "largest_squared_norm", "4"),
+        ("all(norm2(X[:, l])/sqrt(4) <= sqrt(n) for l in index(d))", "largest_squared_norm", "4"),
+        (f"all(norm2(X @ u)^2/n >= norm2(u[T])^2/3 {CONE})", "restricted_eigenvalue", "1/3"),
+        (f"all(n*norm1(u[T])^2 <= 5*k*norm2(X @ u)^2 {CONE})", "compatibility", "1/5"),
+        (f"all(norm2(X @ u)^2/n <= norm2(u[T])^2 {CONE})", None, None),
+        (f"all(norm2(X @ u)^2 >= norm2(u[T])^2 {CONE.replace('3*', '5*')})", None, None),
+        ("all(norm2(X[:, l]) >= 1 for l in index(d))", None, None),
+        ("(k - 5)*norminf(X.T @ X/n - eye(d)) <= 1", None, None),
+    ],
+)
+def test_a_condition_is_known_by_its_meaning(hypothesis, fact, limit):
+    condition = recognised(Statement.read(hypothesis, let=["X: matrix(n, d)", "k: integer"]).conclusion)
+    assert (condition and condition.fact) == fact
+    if condition:
+        values = {var: fmpq({"n": 9, "d": 4, "k": 2}[var.name]) for var in condition.limit.free}
+        assert str(Evaluator(values).value(condition.limit)) == limit

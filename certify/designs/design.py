@@ -1,11 +1,14 @@
 """`certify.design`: certified facts about a design matrix."""
 
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from flint import fmpq
 
-from certify.designs.result import Assumptions, Design, Interval
+from certify.designs.conditions import largest_k
+from certify.designs.facts import Assumptions, Facts, Interval
+from certify.designs.guarantees import Bound, bounds_for, conditions_on
 from certify.estimators.restricted.enclose import enclose
 from certify.estimators.restricted.records import Enclosure, Record
 from certify.estimators.stopping import Timeout
@@ -19,6 +22,23 @@ from certify.kernel.spectrum.gram import Gram
 from certify.tables.loading import load_table
 from certify.tables.table import Table, dataset, inner_products
 from certify.workers import Workers
+
+
+class Design(Facts):
+    """What `certify.design` returns. The proofs of the guarantees are checked when one is first read."""
+
+    @cached_property
+    def guarantees(self) -> tuple[Bound, ...]:
+        """Which proved bounds apply, the least first."""
+        return bounds_for(self)
+
+    @cached_property
+    def largest_inc_k(self) -> int | None:
+        """0 if INC(1) fails; None under ORT, where every k holds."""
+        return None if self.ort else max((largest_k(self, one) for one in conditions_on("incoherence")), default=0)
+
+    def __repr__(self) -> str:
+        return f"<Design: {self.n} × {self.d}, rank {self.rank}, {self.model}>"
 
 
 def design(
@@ -139,7 +159,6 @@ def _result(
         incoherence=as_fraction(incoherence),
         incoherence_at=(names[first], names[second]),
         ort=incoherence == 0,
-        largest_inc_k=None if incoherence == 0 else int((1 / (14 * incoherence)).floor()),
         lambda_min=interval("lambda_min"),
         k=certificate["k"],
         restricted_eigenvalue=interval("restricted_eigenvalue"),

@@ -4,12 +4,10 @@ Nothing here knows a particular theorem. A bound is the term in the statement th
 the design's certified facts and the user's assumptions.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import fmpq
 
@@ -17,22 +15,19 @@ from certify.audit.certifier import Certifier
 from certify.audit.records import Guarantee
 from certify.audit.suite import Suites, default_suite
 from certify.designs import conditions
-from certify.designs.conditions import Judgement, rational
+from certify.designs.conditions import Judgement
+from certify.designs.facts import Facts
 from certify.from_sympy import notation
 from certify.kernel import balls
-from certify.kernel import polynomials as ring
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
-from certify.kernel.normal import monomial_term, polynomial, term_of
+from certify.kernel.normal import polynomial, term_of
 from certify.kernel.notation import parse
 from certify.kernel.printing import show
-from certify.kernel.rationals import as_fraction, round_to_digits
+from certify.kernel.rationals import as_fraction, as_rational, round_to_digits
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, ZERO, Term, lift, subterms, variable
 from certify.kernel.values import Scalar
-
-if TYPE_CHECKING:
-    from certify.designs.result import Design
 
 _DIGITS = 6
 # The option that settles each symbol. κ is certified only for a given k.
@@ -68,31 +63,33 @@ def _rounded_up(value: Scalar) -> fmpq | None:
 
 def _formula(value: Scalar) -> str:
     """With the numbers multiplied out and rounded up."""
-    parts: dict[ring.Monomial, list[Scalar]] = {}
-    for monomial, coefficient in polynomial(lift(value)).items():
-        open_part = frozenset([item for item in monomial if item[0].free])
-        parts.setdefault(open_part, []).append(monomial_term(monomial - open_part, coefficient))
-    rounded = [(monomial, _rounded_up(exact.total(summands))) for monomial, summands in parts.items()]
+    parts = conditions.split(polynomial(lift(value)), lift(value).free)
+    rounded = [(monomial, _rounded_up(coefficient)) for monomial, coefficient in parts.items()]
     return show(term_of({monomial: value for monomial, value in rounded if value}))
 
 
-def _values(design: Design, statement: Statement) -> dict[Term, Any]:
+def _values(design: Facts, statement: Statement) -> dict[Term, Any]:
     """Numbers for what the design and the user's assumptions settle. The rest stays a symbol."""
     assumed = design.assumptions
     given = {"k": assumed.k, "sigma": assumed.sigma, "delta": assumed.delta, "l1_norm": assumed.l1_norm}
     named: dict[str, Scalar] = {
-        name: variable(name) if value is None else rational(value) for name, value in given.items()
+        name: variable(name) if value is None else as_rational(value, name) for name, value in given.items()
     }
-    named |= {"radius": named["l1_norm"], "column_scale": exact.function("sqrt", rational(design.largest_squared_norm))}
+    named["radius"] = named["l1_norm"]
     known: dict[Term, Any] = {var: named[var.name] for var in statement.variables if var.name in named}
     for var in statement.variables:
         if var.sort.kind == "matrix":
             known |= dict(zip(var.sort.dims, (fmpq(design.n), fmpq(design.d)), strict=True))
-    for hypothesis in statement.hypotheses:
-        form, parts = conditions.recognised(hypothesis) or ("", {})
-        if form in ("compatibility", "restricted_eigenvalue") and parts["limit"].op == "var":
-            lower = conditions.enclosure_of(design, form).lower
-            known[parts["limit"]] = rational(lower) if assumed.k else variable("kappa")
+    for condition in filter(None, map(conditions.recognised, statement.hypotheses)):
+        # A limit that is a multiple of a free symbol, or of its square, is met most tightly by solving for it.
+        for symbol in condition.limit.free - known.keys():
+            if condition.fact in conditions.MINIMA and not assumed.k:
+                known[symbol] = variable("kappa")
+                continue
+            one, two = (Evaluator(known | {symbol: fmpq(x)}).value(condition.limit) for x in (1, 2))
+            solved = exact.function("div", conditions.certified_value(design, condition.fact), one)
+            is_square = conditions.at_most(exact.times(fmpq(3), one), two)
+            known[symbol] = exact.function("sqrt", solved) if is_square else solved
     for term in subterms(statement.conclusion, *statement.hypotheses):
         if term.op == "rank":
             known[term] = fmpq(design.rank)
@@ -111,14 +108,14 @@ def _missing(term: Term, opening: str) -> str:
     return opening + " and ".join(dict.fromkeys(options)) if options else ""
 
 
-def _judged(design: Design, statement: Statement, known: dict[Term, Any]) -> tuple[Judgement, list[str]]:
+def _judged(design: Facts, statement: Statement, known: dict[Term, Any]) -> tuple[Judgement, list[str]]:
     evaluator, judgements, arithmetic, assumes = Evaluator(known), [], [], []
     at_one = Evaluator(known | {var: fmpq(1) for var in statement.variables if var.name == "k"})
     for text, hypothesis in zip(statement.given, statement.hypotheses, strict=True):
         if condition := conditions.recognised(hypothesis):
-            judgement = conditions.judge(design, *condition, evaluator)
+            judgement = conditions.judge(design, condition, evaluator)
             if judgement.holds is None and design.assumptions.k is None:
-                easiest = conditions.judge(design, *condition, at_one)
+                easiest = conditions.judge(design, condition, at_one)
                 judgement = easiest if easiest.holds is False else Judgement(None, "it depends on k: give --k", True)
             judgements.append(judgement)
             continue
@@ -138,7 +135,7 @@ def _judged(design: Design, statement: Statement, known: dict[Term, Any]) -> tup
     return failed[0] if failed else Judgement(True, "every hypothesis about the design holds"), assumes
 
 
-def _evaluated(design: Design, guarantee: Guarantee, statement: Statement) -> Bound:
+def _evaluated(design: Facts, guarantee: Guarantee, statement: Statement) -> Bound:
     known, tuning = _values(design, statement), None
     if guarantee.tau is not None:
         text = guarantee.tau if isinstance(guarantee.tau, str) else notation(guarantee.tau)
@@ -178,7 +175,12 @@ def _proved() -> list[tuple[Guarantee, Statement]]:
     return found
 
 
-def guarantees(design: Design) -> tuple[Bound, ...]:
+def conditions_on(fact: str) -> list[conditions.Condition]:
+    found = (conditions.recognised(hypothesis) for _, statement in _proved() for hypothesis in statement.hypotheses)
+    return [condition for condition in dict.fromkeys(found) if condition and condition.fact == fact]
+
+
+def bounds_for(design: Facts) -> tuple[Bound, ...]:
     """What each guarantee says of the design, the least bound first."""
     found = [_evaluated(design, *proved) for proved in _proved()]
     order = {True: 0, None: 1, False: 2}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from flint import fmpq
 
@@ -15,7 +16,7 @@ from certify.kernel.meter import seconds_left, time_share
 from certify.kernel.optimality import best_intercept
 from certify.kernel.optimality.criterion import Criterion
 from certify.kernel.optimality.loss import Sparse, dense, norm1, sparse
-from certify.kernel.rationals import square_root_below
+from certify.kernel.rationals import as_fraction, square_root_below
 from certify.tables.table import Table
 
 # An entry is rounding if its column adds less than this share of |y| to the fit.
@@ -26,16 +27,17 @@ _FITS = fmpq(1, 10**3)
 _SECONDS_FOR_CONVENTIONS = 15
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """`slopes` is the answer as judged, with the entries in `rounded` set to zero."""
+@dataclass(frozen=True, repr=False)
+class Compared:
+    """Another solver's answer, with the entries named in `rounded` set to zero."""
 
-    slopes: Sparse
-    rounded: list[int]
-    intercept: fmpq
+    coefficients: list[Fraction]
+    intercept: Fraction
     intercept_given: bool
+    support: list[str]
+    rounded: list[str]
     feasible: bool
-    objective: fmpq
+    objective: Fraction
     conventions: list[str]
 
 
@@ -53,7 +55,7 @@ def without_rounding(criterion: Criterion, slopes: Sparse, optimum: Sparse) -> S
 
 def compare(
     answer: Answer, given: Table, model: Table, criterion: Criterion, solution: Solution, timeout: Timeout
-) -> Comparison:
+) -> Compared:
     slopes = without_rounding(criterion, answer.slopes, solution.theta)
     best = best_intercept(model_means(model), slopes)
     intercept = best if answer.intercept is None else answer.intercept
@@ -62,9 +64,16 @@ def compare(
     if gap > NEGLIGIBLE * objective:
         with timeout.search(), time_share(_SECONDS_FOR_CONVENTIONS):
             conventions = _conventions(Answer(slopes, answer.intercept), given, model, criterion, gap, timeout)
-    rounded = sorted(set(answer.slopes) - set(slopes))
-    feasible = criterion.feasible(slopes)
-    return Comparison(slopes, rounded, intercept, answer.intercept is not None, feasible, objective, conventions)
+    return Compared(
+        coefficients=list(map(as_fraction, dense(slopes, model.d))),
+        intercept=as_fraction(intercept),
+        intercept_given=answer.intercept is not None,
+        support=[model.predictors[j].name for j in sorted(slopes)],
+        rounded=[model.predictors[j].name for j in sorted(set(answer.slopes) - set(slopes))],
+        feasible=criterion.feasible(slopes),
+        objective=as_fraction(objective),
+        conventions=conventions,
+    )
 
 
 def _conventions(

@@ -1,19 +1,47 @@
 """`certify.fit`: an exact fit to a table, called optimal only once the kernel accepts its certificate."""
 
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from flint import fmpq
 
 from certify.estimators.certified import solve
 from certify.estimators.stopping import Timeout
-from certify.fitting.certificate import criterion_on, data_record, make_certificate
+from certify.fitting.certificate import criterion_on, data_record, make_certificate, model_means
 from certify.fitting.coefficients import read_coefficients
-from certify.fitting.comparison import compare, without_rounding
-from certify.fitting.result import Fit
+from certify.fitting.comparison import Compared, compare, without_rounding
 from certify.kernel.errors import InputError, Rejected
-from certify.kernel.optimality import check_fit
-from certify.kernel.rationals import as_rational
+from certify.kernel.optimality import best_intercept, check_fit
+from certify.kernel.optimality.loss import dense
+from certify.kernel.rationals import as_fraction, as_rational
 from certify.tables.loading import load_table
+from certify.tables.results import Certified
+
+
+@dataclass(frozen=True, repr=False)
+class Fit(Certified):
+    estimator: str
+    parameter: Fraction | None
+    response: str
+    columns: list[str]
+    notes: list[str]
+    objective: Fraction
+    lower_bound: Fraction
+    coefficients: list[Fraction]
+    intercept: Fraction
+    original_coefficients: list[Fraction]
+    original_intercept: Fraction
+    support: list[str]
+    optimal: bool
+    unique: bool | None
+    shortfall: str | None  # why the search stopped early
+    gap: Fraction | None
+    compared: Compared | None
+    statement: str
+
+    def __repr__(self) -> str:
+        return f"<Fit: {self.statement}>"
 
 
 def fit(
@@ -56,8 +84,33 @@ def fit(
             statement = check_fit(evidence)
         except Rejected as error:
             raise InputError(f"the fit cannot be certified: {error}") from None
-    comparison = theirs and compare(theirs, given, model, criterion, solution, allowed)
-    return Fit.of(model, criterion, solution, comparison, evidence, statement)
+    compared = theirs and compare(theirs, given, model, criterion, solution, allowed)
+    theta, objective = solution.theta, as_fraction(criterion.objective(solution.theta))
+    original = {j: value * model.predictors[j].scale for j, value in theta.items()}
+    return Fit(
+        n=model.n,
+        d=model.d,
+        model=model.model,
+        certificate=evidence,
+        estimator=estimator,
+        parameter=None if estimator == "least_squares" else as_fraction(parameter),
+        response=model.columns[-1].name,
+        columns=list(model.names),
+        notes=list(model.notes),
+        objective=objective,
+        lower_bound=as_fraction(solution.lower),
+        coefficients=list(map(as_fraction, dense(theta, model.d))),
+        intercept=as_fraction(best_intercept(model_means(model), theta)),
+        original_coefficients=list(map(as_fraction, dense(original, model.d))),
+        original_intercept=as_fraction(best_intercept([column.mean for column in model.columns], original)),
+        support=[model.predictors[j].name for j in sorted(theta)],
+        optimal=evidence["optimal"],
+        unique=evidence["unique"],
+        shortfall=solution.shortfall,
+        gap=compared.objective - objective if compared and evidence["optimal"] else None,
+        compared=compared,
+        statement=statement,
+    )
 
 
 def _estimator(options: dict[str, Any]) -> tuple[str, fmpq]:

@@ -5,19 +5,14 @@ from fractions import Fraction
 from rich.console import Console
 from rich.text import Text
 
-from certify.designs.result import Design, Interval
-from certify.views.display import Fact, decimal, facts, listed, safe
+from certify.designs.design import Design
+from certify.designs.facts import Interval
+from certify.views.display import SHORTFALLS, Fact, decimal, facts, listed, safe
 from certify.views.guarantees import guarantee_sections
 
 _MODELS = {
     "as given": "y = Xθ + ε for the table as it stands, with no intercept",
     "standardized": "y = intercept + Xθ + ε for predictors centred and scaled to norm √n; θ is in those units",
-}
-_SHORTFALLS = {
-    "time-out": "the search timed out; give it a longer --timeout",
-    "interrupted": "the search was interrupted",
-    "size limit": "the proof would be too large; a wider --gap or a smaller --k may do",
-    "rounding": "the columns are too nearly dependent, or too unlike in scale, for the search",
 }
 
 
@@ -61,7 +56,7 @@ def _conditions(design: Design) -> list[Fact]:
     elif design.largest_inc_k:
         inc = _verdict(design.largest_inc_k >= design.k, f"the largest k that holds is {design.largest_inc_k:,}")
     else:
-        inc = _verdict(False, "even k = 1 needs an incoherence of at most 1/14")
+        inc = _verdict(False, "the incoherence is too large even for k = 1")
     return [
         ("Rank", f"{design.rank:,} of {design.d:,}" + ", so XᵀX is singular" * (design.rank < design.d)),
         ("Column norms", norms),
@@ -95,7 +90,7 @@ def _interval(interval: Interval, gap: Fraction, suffix: str) -> Text:
     lower, upper = decimal(interval.lower, digits, "down"), decimal(interval.upper, digits, "up")
     text = Text((f"exactly {lower}" if lower == upper else f"between {lower} and {upper}") + suffix)
     if interval.shortfall:
-        text.append(f"\nWider than {decimal(100 * gap)}%: {_SHORTFALLS[interval.shortfall]}.", "yellow")
+        text.append(f"\nWider than {decimal(100 * gap)}%: {SHORTFALLS[interval.shortfall]}.", "yellow")
     return text
 
 

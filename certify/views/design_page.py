@@ -2,7 +2,7 @@
 
 from math import log10
 
-from certify.designs.result import Design
+from certify.designs.design import Design
 from certify.views.design import sections
 from certify.views.display import decimal
 from certify.views.frame import render

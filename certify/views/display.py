@@ -10,6 +10,13 @@ from certify.kernel.rationals import Rounding, as_rational, write_decimal
 
 Fact = tuple[str, str | Text]
 
+SHORTFALLS = {
+    "time-out": "the search timed out; give it a longer --timeout",
+    "interrupted": "the search was interrupted",
+    "size limit": "the proof would be past the size limit, however long the search ran",
+    "rounding": "the columns are too nearly dependent, or too unlike in scale, for the search",
+}
+
 
 def facts(rows: Iterable[Fact]) -> Table:
     """Labels beside their text, which is never read as markup."""

@@ -7,19 +7,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from certify.fitting.comparison import NEGLIGIBLE
-from certify.fitting.result import Compared, Fit
+from certify.fitting.comparison import NEGLIGIBLE, Compared
+from certify.fitting.fit import Fit
 from certify.kernel.optimality.criterion import ESTIMATORS
 from certify.kernel.rationals import as_rational
-from certify.views.display import Fact, decimal, facts, listed, safe
+from certify.views.display import SHORTFALLS, Fact, decimal, facts, listed, safe
 
-_OBJECTIVES = {
-    "least_squares": "",
-    "lasso": " + 2τ|θ|₁",
-    "l1_ball": " over |θ|₁ ≤ R",
-    "subset": " over |θ|₀ ≤ k",
-    "bic": " + τ²|θ|₀",
-}
 _MODELS = {
     "as given": "the table as it stands, with no intercept",
     "centred": "a free intercept",
@@ -31,14 +24,14 @@ _DIGITS = 10
 
 
 def show(fit: Fit, console: Console, certificate: Path | None) -> None:
-    name, symbol = ESTIMATORS[fit.estimator]
+    _, name, symbol, addition = ESTIMATORS[fit.estimator]
     setting = "" if fit.parameter is None else f", {symbol} = {decimal(fit.parameter, 12)}"
     rows: list[Fact] = [
         ("Table", f"{fit.n:,} rows × {fit.d:,} predictor{'s' * (fit.d > 1)}, response {safe(fit.response)}"),
         ("Predictors", listed(fit.columns)),
         *(("Note", safe(note)) for note in fit.notes),
         ("Model", _MODELS[fit.model]),
-        ("Estimator", f"{name}{setting}: min (1/n)|y − Xθ|²{_OBJECTIVES[fit.estimator]}"),
+        ("Estimator", f"{name}{setting}: min (1/n)|y − Xθ|²{addition}"),
         ("Objective", decimal(fit.objective, _DIGITS)),
     ]
     if fit.optimal:
@@ -49,7 +42,7 @@ def show(fit: Fit, console: Console, certificate: Path | None) -> None:
         ]
     else:
         lower = decimal(fit.lower_bound, _DIGITS, "down")
-        verdict = f"not shown: Ctrl-C, the time-out or the size limit came first. The optimum is at least {lower}."
+        verdict = f"not shown, as {SHORTFALLS[fit.shortfall or '']}. The optimum is at least {lower}."
         rows.append(("Optimal", Text(verdict, "yellow")))
     if certificate is not None:
         rows.append(("Certificate", safe(str(certificate))))

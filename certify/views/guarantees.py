@@ -1,26 +1,15 @@
 """A design's guarantees in words: the best proved bound first, with the printed one beside it."""
 
-from __future__ import annotations
-
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from certify.designs.result import Design
+from certify.designs.design import Design
+from certify.designs.guarantees import Bound
+from certify.kernel.optimality.criterion import ESTIMATORS
 from certify.views.display import Fact, decimal, safe
 
-if TYPE_CHECKING:
-    from certify.designs.guarantees import Bound
-
-_ESTIMATORS = {
-    "least_squares": "Least squares",
-    "lasso": "Lasso",
-    "l1_ball": "ℓ₁ ball",
-    "best_subset": "Best subset",
-    "bic": "BIC",
-    "hard_threshold": "Threshold 2τ",
-}
+_TITLES = {estimator.predicate: estimator.title for estimator in ESTIMATORS.values()}
 _SYMBOLS = {"sigma": "σ", "l1_norm": "|θ*|₁", "kappa": "κ", "^2": "²", "*": "·", "θ·": "θ*"}
 
 
@@ -59,7 +48,7 @@ def guarantee_sections(design: Design) -> list[tuple[str, list[Fact]]]:
     unusable: dict[str, list[str]] = {}
     for bound in design.guarantees:
         if bound.formula:
-            lines = usable.setdefault(_ESTIMATORS.get(bound.estimator, bound.estimator), [])
+            lines = usable.setdefault(_TITLES.get(bound.estimator, bound.estimator.replace("_", " ")), [])
             lines.append(_line(design, bound, best=not lines and bool(bound.applies)))
         else:
             verdict = "does not apply" if bound.applies is False else "may apply"

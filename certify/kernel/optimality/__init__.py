@@ -112,7 +112,7 @@ def _statement(
     unique: bool | None,
     shortest: bool,
 ) -> str:
-    name, symbol = ESTIMATORS[criterion.estimator]
+    _, name, symbol, _ = ESTIMATORS[criterion.estimator]
     setting = f"{name} with {symbol} = {write_decimal(criterion.parameter, 12)}" if symbol else name
     model = ", with a free intercept" if "means" in data else ""
     opening = (

@@ -1,18 +1,27 @@
 """The five estimators, as objectives and constraints on a loss."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from flint import fmpq
 
 from certify.kernel.optimality.loss import Loss, Sparse, norm1
 
-# Each estimator's name in words, and that of its parameter.
+
+class Estimator(NamedTuple):
+    predicate: str  # its name in the notation
+    title: str
+    symbol: str  # of its parameter
+    addition: str  # to the loss
+
+
+# By their names in a certificate, which are also the keywords of `fit`.
 ESTIMATORS = {
-    "least_squares": ("least squares", None),
-    "lasso": ("the Lasso", "τ"),
-    "l1_ball": ("ℓ₁-ball least squares", "R"),
-    "subset": ("best subset", "k"),
-    "bic": ("BIC", "τ"),
+    "least_squares": Estimator("least_squares", "least squares", "", ""),
+    "lasso": Estimator("lasso", "the Lasso", "τ", " + 2τ|θ|₁"),
+    "l1_ball": Estimator("l1_ball", "ℓ₁-ball least squares", "R", " over |θ|₁ ≤ R"),
+    "subset": Estimator("best_subset", "best subset", "k", " over |θ|₀ ≤ k"),
+    "bic": Estimator("bic", "BIC", "τ", " + τ²|θ|₀"),
 }
 
 
