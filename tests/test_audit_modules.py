@@ -94,6 +94,9 @@ def test_bounds_and_constants_are_sympy():
     rational = sympy.Rational
     assert tail.constants == {"printed": 128 * sympy.sqrt(2), "proved": rational("2.32"), "lower": rational("2.31")}
     assert result.step("plain", "x <= 2*norm1(u)/n").bound == 2 * sympy.Symbol("norm1(u)") / n
+    assert result.step("below", "x >= 1/n").bound == 1 / n
+    with pytest.raises(InputError, match="no bound"):
+        assert result.step("event", "P(Z == 0) >= 1 - delta").bound
 
 
 def test_a_claim_is_evaluated_at_a_users_values():
@@ -150,11 +153,18 @@ def test_a_star_import_brings_the_public_names():
     assert names["Result"] is Result
 
 
-def test_a_result_that_hides_one_of_ours_is_named(write_module, run_certify):
-    write_module("lasso", "result.check('mine', 'x^2 >= 0')")
-    ran = run_certify("prove", write_module("m", "result.check('a', 'x^2 >= 0', proof=[use('lasso.cone')])"))
-    assert ran.code == 2
-    assert "lasso at lasso.py:2 has no part 'cone', and hides certify's own" in ran.out
+def test_two_suites_may_use_the_same_id(tmp_path, monkeypatch, run_certify):
+    monkeypatch.chdir(tmp_path)
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        body = f"result.step('line', '{folder}^2 >= 0')\n"
+        body += "result.check('cites', 'x^2 >= 0', proof=[use('lemma_10.bound', n='2', k='1')])"
+        (tmp_path / folder / "m.py").write_text(f"from certify import *\nresult = Result('lemma_10', '')\n{body}")
+    assert run_certify("prove", "a", "b").code == 0
+    assert "lemma_10.line" in (tmp_path / "b" / "certificates" / "lemma_10.json").read_text()
+    ran = run_certify("report", "a", "b", "--json", "--certificates", "out")
+    assert (ran.code, len(list((tmp_path / "out").iterdir()))) == (0, 4)
+    assert [ran.claims[f"{folder}/lemma_10.line"]["claim"] for folder in "ab"] == ["a^2 >= 0", "b^2 >= 0"]
 
 
 def test_a_chain_is_one_claim_for_each_link():

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from certify.audit import numeric
-from certify.audit.numeric import Evidence, Journal
+from certify.audit.journal import Journal
+from certify.audit.numeric import Evidence
 from certify.audit.runner import Run, audit
 from certify.audit.suite import select
 
@@ -138,7 +139,7 @@ def test_an_assumption_of_a_lemma_must_be_met_where_it_is_cited(write_module, ru
 
 
 PINNED = """
-result.step("crude", "norm1(u) <= 3*d*norminf(u)")
+result.step("crude", "norm1(u) <= 3*sqrt(2)*d*norminf(u)")
 bound = result.statement("bound", "norm1(u) <= 4*d*tau", scaled="norm1(u) <~ d*tau", constant="4")
 bound.yields("3*sqrt(2)", [use("crude")])
 bound.sharper("sharp", constant="1")
@@ -183,7 +184,8 @@ def test_a_constant_cannot_be_asserted(write_module, run_certify, edit, code, me
     ("body", "expected"),
     [
         ("", "absent"),
-        ("result.step('a', 'x^2 >= 0')", "sound"),
+        ("result.step('a', '1 + 1 == 2'); result.step('b', 'x^4 >= 0', given=['x^4 >= 0'])", "unlinked"),
+        ("result.step('a', 'x^2 >= 0', unproved='tested only')", "unknown"),
         ("result.step('a', 'x^2 >= x', fails=slip('')).repair('x^2 >= 0')", "broken"),
         ("result.step('a', 'x^2 >= 0'); result.statement('false', 'x > 0', fails=error(''))", "broken"),
         ("result.step('a', 'x^2 <~ x^2', unproved='no constant')", "unknown"),
@@ -192,6 +194,113 @@ def test_a_constant_cannot_be_asserted(write_module, run_certify, edit, code, me
 def test_the_printed_proof_is_judged_apart_from_the_statement(write_module, run_certify, body, expected):
     ran = run_certify("report", write_module("m", f"result.statement('s', 'x^4 >= 0')\n{body}"), "--json")
     assert (ran.json["results"][0]["printed_proof"], ran.claims["m.s"]["verdict"]) == (expected, "proved")
+
+
+LINKED = """
+result.step("line", "norm1(u) <= 2*d*norminf(u)", given=["d >= 1"])
+bound = result.statement("bound", "norm1(u) <= 3*d*tau", scaled="norm1(u) <~ d*tau", constant="3")
+"""
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        ("", "unlinked"),
+        ("bound.by(use('line'))", "sound"),
+        ("bound.derived(use('line'))", "sound"),
+        ("bound.yields('2', [use('line')])", "sound"),
+        ("bound.yields('2', [use('line')], added=['d >= 2'])", "unlinked"),
+        ("bound.by(use('line')); result.statement('other', 'norm1(u) >= 0')", "unlinked"),
+        ("result.step('loose', 'norm1(u) <= 4*d*norminf(u)'); bound.yields('4', [use('loose')])", "unlinked"),
+    ],
+)
+def test_a_proof_is_sound_only_if_the_statement_is_derived_from_it(write_module, run_certify, more, expected):
+    ran = run_certify("report", write_module("m", LINKED + more, SETTINGS), "--json")
+    assert (ran.code, ran.json["results"][0]["printed_proof"]) == (0, expected)
+
+
+@pytest.mark.parametrize("outline", ["use('line')", "use('line'), 'norm1(u) <= 1000*d*tau'"])
+def test_a_printed_constant_is_no_more_than_the_steps_yield(write_module, run_certify, outline):
+    module = write_module("m", f"{LINKED}bound.yields('1000', [{outline}])", SETTINGS)
+    assert run_certify("prove", module).code == 1
+    ran = run_certify("constants", module, "--json")
+    assert (ran.code, "yield less than 1000" in ran.err, "1000" in str(ran.json["constants"])) == (1, True, False)
+    assert ran.json["one_sided_constants"][0]["printed"] is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "bound", "code"),
+    [
+        ("norm2(u)^2 <~ d*tau^2", "tau/d^7", 2),
+        ("norm2(u)^2 <= 2*d*tau^2", "d*tau^2", 2),
+        ("norm2(u)^2 <~ d*tau^2", "tau^2*d", 0),
+        ("norm2(u) <= sqrt(2*d)*tau", "sqrt(2)*sqrt(d)*tau", 0),
+    ],
+)
+def test_a_bound_is_checked_against_its_claim(write_module, run_certify, claim, bound, code):
+    ran = run_certify("explain", "m.a", write_module("m", f"result.step('a', {claim!r}, bound={bound!r})", SETTINGS))
+    assert (ran.code, "the claim's bound is" in ran.err, "Bound " in ran.out) == (code, code == 2, code == 0)
+
+
+@pytest.mark.parametrize("assumed", ["sqrt(2*a) <= b", "b > sqrt(2*a)", "b > 0 and sqrt(2)*sqrt(a) <= b"])
+def test_a_repair_may_not_assume_its_conclusion(write_module, run_certify, assumed):
+    body = f"result.step('a', 'sqrt(2*a) <= b', fails=slip('', Witness(a=2, b=0))).repair(given=[{assumed!r}])"
+    ran = run_certify("report", write_module("m", body, "given=['a > 0']"), "--json")
+    assert (ran.code, "its own conclusion" in ran.err, ran.claims["m.a_repaired"]["verdict"]) == (2, True, "unknown")
+
+
+def test_a_checker_that_crashes_fails_the_run(write_module, run_certify, monkeypatch):
+    monkeypatch.setattr(numeric.trials, "try_exactly", lambda *arguments: 1 / 0)
+    ran = run_certify("report", write_module("m", "result.step('line', 'x^2 >= 0')"), "--junit", "out.xml")
+    assert (ran.code, "m.line" in ran.err, "ZeroDivisionError" in ran.err) == (70, True, True)
+    assert "<error" in Path("out.xml").read_text()
+
+
+def test_a_slack_below_one_is_put_down_to_sampling(write_module, run_certify, monkeypatch):
+    monkeypatch.setattr(numeric, "run", lambda task: [Evidence("simulation", 5000, True, slack=0.98)])
+    assert "sampling error" in run_certify("explain", "m.a", write_module("m", "result.step('a', 'x^2 >= 0')")).out
+
+
+def test_findings_are_counted_by_their_cause(write_module, run_certify):
+    line = "result.step({!r}, '2 < 1', fails=error('', Witness(), follows={!r}))\n".format
+    module = write_module("m", line("c", "b") + line("b", "a") + line("a", ""))
+    assert " 1 error" in run_certify("report", module).out
+    claims = run_certify("report", module, "--json").claims
+    assert [claim.get("follows") for claim in claims.values()] == ["m.a", "m.a", None]
+    assert run_certify("report", write_module("m", line("a", "b") + line("b", "a"))).code == 2
+
+
+def test_a_second_reading_is_not_held_against_the_document(write_module, run_certify):
+    body = "result.statement('s', 'x > 0').reading('weak', 'any x', without=['x > 1'], fails=error('', Witness(x=0)))"
+    module = write_module("m", body, "given=['x > 1']")
+    claim = run_certify("report", module, "--json", "--markdown", "errata.md").claims["m.weak"]
+    assert [claim[key] for key in ("verdict", "reads", "label", "mark")] == ["refuted", "m.s", "any x", None]
+    assert "No claim was found to fail" in Path("errata.md").read_text()
+
+
+def test_prove_leaves_a_foreign_file_alone(write_module, run_certify):
+    Path("certificates").mkdir()
+    for body in (CHAIN, ""):
+        Path("certificates/m.json").write_text('{"mine": 1}')
+        assert run_certify("prove", write_module("m", body)).code == 2
+        assert Path("certificates/m.json").read_text() == '{"mine": 1}'
+
+
+def test_a_resumed_run_never_reuses_a_modules_own_checker(write_module, tmp_path):
+    write_module("m", "from ._model import HELD\nresult.step('a', 'x > x', checker=lambda *_: Outcome(HELD, 60))")
+    verdicts = []
+    for held in ("True", "False"):
+        Path("_model.py").write_text(f"HELD = {held}")
+        verdicts += [judged.verdict for judged in audit(select(["."]), Run(journal=Journal(tmp_path / "kept"))).claims]
+    assert verdicts == ["tested", "unknown"]
+
+
+def test_a_deep_run_that_cannot_keep_its_work_says_so_once(write_module, run_certify, monkeypatch):
+    module = write_module("m", "result.step('a', 'x^2 >= 0')")
+    monkeypatch.setattr(numeric, "DEEP_EFFORT", 1)
+    monkeypatch.setattr("click.get_app_dir", lambda name: str(module))  # root may write to a read-only folder
+    ran = run_certify("report", module, "--deep")
+    assert (ran.code, ran.err.count("\n"), "for resuming: Not a directory" in ran.err) == (0, 1, True)
 
 
 def test_a_claim_with_no_proof_is_tried_much_harder(write_module, run_certify):

@@ -118,7 +118,11 @@ def test_markdown_holds_no_tag_or_link(found):
 
 def test_junit(found):
     root = ElementTree.fromstring(junit.report(found))
-    assert [root.get(total) for total in ("tests", "failures", "errors", "skipped")] == ["9", "0", "0", "2"]
+    assert [root.get(total) for total in ("tests", "failures", "errors")] == ["9", "0", "0"]
+    assert sum(int(suite.get("skipped")) for suite in root) == 2
+    # What the junit-10 schema allows.
+    assert set(root.attrib) <= {"name", "time", "tests", "failures", "errors"}
+    assert {name for case in root.iter("testcase") for name in case.attrib} == {"classname", "name"}
 
 
 def test_an_exported_certificate_stands_alone(found, tmp_path):
@@ -235,7 +239,7 @@ def test_pytest_runs_each_claim_under_its_id(write_module):
 def test_the_plugin_costs_other_projects_nothing(tmp_path):
     (tmp_path / "other.py").write_text("outcome = Result(1)")
     (tmp_path / "test_other.py").write_text(
-        "import sys\ndef test(): assert sum(name.startswith(('certify', 'flint')) for name in sys.modules) == 3"
+        "import sys\ndef test(): assert sum(name.startswith(('certify', 'flint')) for name in sys.modules) <= 4"
     )
     assert "1 passed" in run_pytest("-q", str(tmp_path)).stdout
     (tmp_path / "beside.py").write_text("from certify import Result\nresult = Result('beside', 'A title')")

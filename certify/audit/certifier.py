@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import time
-import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 from certify.audit import searching, store
 from certify.audit.findings import Witness
-from certify.audit.records import PROBES, ClaimRecord, ResultRecord
-from certify.audit.suite import Suites
-from certify.audit.wording import trimmed, with_number
+from certify.audit.records import ClaimRecord, ResultRecord
+from certify.audit.suite import DEFAULT_FOLDER, Suites
+from certify.audit.validation import assumes_itself, validate
+from certify.audit.wording import trimmed
+from certify.checking.answers import answers
+from certify.faults import describe_fault
 from certify.kernel import fields
 from certify.kernel.certificates import FORMAT, Certificate, Checked, Library, statement_of
 from certify.kernel.errors import InputError, NoRule, Rejected, ShapeError
 from certify.kernel.facts import FACTS
 from certify.kernel.meter import OutOfBudget
-from certify.kernel.normal import canonical
 from certify.kernel.statement import Statement
-from certify.spelling import as_notation
+from certify.prove.steps import Step
 
 FAILING = ("refuted", "ill-formed", "vacuous")
 
@@ -41,6 +42,7 @@ class Settled:
     blocked: bool = False  # that is because a claim which it cites is not proved
     problem: str = ""  # the module and the kernel disagree
     mistake: str = ""  # the claim cannot be read
+    fault: str = ""  # certify itself went wrong
 
     @property
     def verdict(self) -> str | None:
@@ -94,6 +96,8 @@ class Certifier:
             self._open.append(claim)
             try:
                 settled = Settled() if claim.quoted else self._settle(claim)
+                if claim.purpose == "printed" and not (settled.problem or self.stored_only):
+                    self._check_least(claim, settled)
             except InputError as error:
                 settled = Settled(mistake=str(error))
             finally:
@@ -106,10 +110,7 @@ class Certifier:
 
     def rests_on(self, claim: ClaimRecord) -> list[ClaimRecord]:
         """Every claim that the certificate cites, at any remove."""
-        found = list(self.settle(claim).cites)
-        for cited in found:
-            found += [further for further in self.settle(cited).cites if further not in found]
-        return found
+        return self._under(self.settle(claim))
 
     def refute(self, claim: ClaimRecord, record: dict[str, Any], verdict: str = "refuted") -> Settled | None:
         """The kernel's word on a counterexample that a numeric checker found."""
@@ -120,7 +121,7 @@ class Certifier:
 
     def _settle(self, claim: ClaimRecord) -> Settled:
         try:
-            _validate(claim)
+            validate(claim, self.suites)
         except ShapeError as error:
             return self._misshapen(claim, error)
         if not wants_certificate(claim):
@@ -170,7 +171,7 @@ class Certifier:
         stored = self._stored[claim.result]
         if isinstance(stored, Rejected):
             raise stored
-        certificate = stored.get(claim.id)
+        certificate = stored.get(claim.stored_id)
         if certificate is None or not _speaks_of(certificate, claim):
             return None
         try:
@@ -199,10 +200,7 @@ class Certifier:
         glance = partial(searching.look_for_refutation, steps=searching.STEPS_AT_A_GLANCE)
         if not claim.fails and not claim.proof and (refuted := self._attempt(claim, glance)):
             return refuted
-
-        def lemmas(name: str) -> dict[str, Any] | None:
-            return self._citation(cited[name]) if name in cited else None
-
+        lemmas = partial(self._citation, cited)
         witness = claim.fails.witness if claim.fails else None
         try:
             if not claim.fails:
@@ -227,8 +225,7 @@ class Certifier:
         except InputError:
             raise
         except Exception as error:  # the search is untrusted, and a fault in it must not hide the other claims
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            unsettled = f"the search failed at {Path(frame.filename).name}:{frame.lineno} with {error!r}"
+            return Settled(fault=f"its search stopped with {describe_fault(error)}")
         if claim.fails:
             return Settled(unsettled=unsettled)
         refuted = self._attempt(claim, partial(searching.look_for_refutation, steps=searching.STEPS_TO_REFUTE))
@@ -243,16 +240,50 @@ class Certifier:
 
     def _new(self, claim: ClaimRecord, found: Certificate) -> Settled:
         certificate: Certificate = found | {"source": _source(claim)}
-        plain = Statement.read(certificate["claim"], certificate["given"], certificate["let"])
-        if not plain.same_as(claim.statement):
+        if not answers(certificate, claim.wording, claim.context.hypotheses, claim.context.lines):
             raise Rejected("it is about another statement")
         try:
             return self._accepted(claim, searching.shortened(certificate))
         except Rejected:
             return self._accepted(claim, certificate)
 
-    def _citation(self, other: ClaimRecord) -> dict[str, Any]:
+    def _check_least(self, claim: ClaimRecord, settled: Settled) -> None:
+        """The same outline and printed steps must prove no smaller constant. The certificate notes a passed check."""
+        if not settled.certificate or settled.certificate.get("least") or settled.verdict != "proved":
+            return
+        if claim.result.folder == DEFAULT_FOLDER and not self.refresh:
+            return
+        from certify.prove.derivation import Unproved
+
+        lemmas = partial(self._citation, self._cited(claim, searching.names_used(searching.outline_of(claim))))
+        for smaller in searching.with_smaller_constant(claim):
+            with suppress(InputError, OutOfBudget, Rejected, Unproved):
+                found = self._accepted(claim, searching.find_proof(smaller, lemmas, searching.STEPS_TO_REFUTE))
+                # With a fact of its own, the search may well do better than the printed proof.
+                if self._steps_under(found) and _facts_used(found) <= _facts_used(settled):
+                    settled.problem = f"the printed steps yield less than {settled.constant}: 1% less is proved too"
+                    return
+        settled.certificate["least"] = settled.searched = True
+
+    def _under(self, settled: Settled) -> list[ClaimRecord]:
+        found = list(settled.cites)
+        for cited in found:
+            found += [further for further in self.settle(cited).cites if further not in found]
+        return found
+
+    def _steps_under(self, settled: Settled) -> list[ClaimRecord]:
+        return [cited for cited in self._under(settled) if cited.root.role == "step" and not assumes_itself(cited)]
+
+    def unlinked(self, claim: ClaimRecord, settled: Settled) -> str:
+        """Why this proof does not derive the claim from a printed proof, if it does not."""
+        if shortcuts := [one.id for one in self._under(settled) if one.root is claim.root and one.role == "sharper"]:
+            return f"must follow from the printed proof, not from {shortcuts[0]}"
+        return "" if self._steps_under(settled) else "must rest on a step of the printed proof, and this cites none"
+
+    def _citation(self, cited: dict[str, ClaimRecord], name: str) -> dict[str, Any] | None:
         """In the words of its certificate, by which the kernel looks a lemma up."""
+        if (other := cited.get(name)) is None:
+            return None
         certificate = self.settle(other).certificate
         statement = statement_of(certificate | {"constant": ""}) if certificate else other.statement
         constant = self.settle(other).constant or searching.constant_of(other)
@@ -266,38 +297,20 @@ class Certifier:
             settled.problem = f"it is {settled.verdict}, and its module records no finding"
         elif claim.purpose == "lower" and settled.verdict == "ill-formed":
             settled.problem = "its witness makes the claim undefined, not false"
-        elif claim.purpose == "printed" and settled.checked:
-            below = [*settled.cites, *(further for cited in settled.cites for further in self.rests_on(cited))]
-            if shortcuts := [cited.id for cited in below if cited.root is claim.root and cited.role == "sharper"]:
-                settled.problem = f"a printed constant must follow from the printed proof, not from {shortcuts[0]}"
-            elif not any(cited.root.role == "step" for cited in below):
-                settled.problem = "a printed constant must rest on a step of the printed proof, and this cites none"
+        elif claim.purpose in ("printed", "derived") and settled.checked and (why := self.unlinked(claim, settled)):
+            settled.problem = f"{'a printed constant' if claim.purpose == 'printed' else 'a derivation'} {why}"
         return settled
 
 
-def _validate(claim: ClaimRecord) -> None:
-    statement, constant = claim.statement, claim.declared_constant
-    if claim.purpose == "printed" and not statement.hides_constant:
-        raise InputError('the claim has no <~; give that form as scaled="a <~ b"')
-    if claim.scaled:
-        if constant is None:
-            raise InputError("`scaled` needs the stated number as `constant`")
-        stated = Statement.read(with_number(claim.scaled, as_notation(constant)), statement.given, statement.let)
-        if canonical(stated.conclusion) is not canonical(statement.conclusion):
-            raise InputError(f"`scaled` with its constant reads {stated.claim}, which is not the claim")
-    elif constant is not None and not statement.hides_constant and claim.purpose not in PROBES:
-        raise InputError('`constant` belongs to a claim with <~, or with scaled="a <~ b"')
-    if text := searching.constant_of(claim):
-        try:
-            statement_of(searching.heading(statement, text))
-        except Rejected as error:
-            raise InputError(str(error)) from None
+def _facts_used(settled: Settled) -> set[str]:
+    lines = settled.checked.trace if settled.checked else []
+    return {line.detail for line in lines if line.rule in ("axiom", "lemma")}
 
 
 def _speaks_of(certificate: Certificate, claim: ClaimRecord) -> bool:
     """Whether the certificate has the claim's statement, and the constant or witness that the module gives."""
     try:
-        if not statement_of(certificate | {"constant": ""}).same_as(claim.statement):
+        if not answers(certificate, claim.wording, claim.context.hypotheses, claim.context.lines):
             return False
         if claim.fails:
             return certificate.get("verdict") in FAILING and _same_witness(certificate, claim.fails.witness)
@@ -319,4 +332,14 @@ def _same_witness(certificate: Certificate, witness: Witness | None) -> bool:
 
 def _source(claim: ClaimRecord) -> str:
     """A digest of the outline, by which `prove` sees that it has changed. No verdict rests on it."""
-    return sha256(repr(tuple(searching.outline_of(claim))).encode()).hexdigest()[:8]
+    return sha256(_spelt(tuple(searching.outline_of(claim))).encode()).hexdigest()[:8]
+
+
+def _spelt(part: object) -> str:
+    """Written out here, since stored digests must outlive a change to the fields of Step."""
+    if isinstance(part, tuple):
+        return f"({', '.join(map(_spelt, part))}{',' * (len(part) == 1)})"
+    if not isinstance(part, Step):
+        return repr(part)
+    options = dict([*part.options.items(), *((kept, "") for kept in part.only)])
+    return f"Step(kind={part.kind!r}, text={part.text!r}, inner={_spelt(part.inner)}, options={options!r})"

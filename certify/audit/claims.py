@@ -65,6 +65,8 @@ def declare(result: ResultRecord, context: Scope, part: str, role: str, text: st
     if role not in PRINTED_ROLES and isinstance(text, Marked):
         raise InputError(f"a {role} is not in the document, so it takes no mark; say what it is with note=")
     mark = mark_of(text) if role in PRINTED_ROLES else None
+    if mark:
+        fields["where"] = fields.get("where") or result.current_heading
     claim = Claim(result, Scope(context, given, setting), part, role, str(text), Place.of_caller(), mark, **fields)
     result.claims[part] = claim
     return claim
@@ -211,10 +213,20 @@ class Claim(ClaimRecord):
     @property
     def constants(self) -> dict[str, Expression]:
         """The `printed`, `proved` and `lower` constants that the module declares, as sympy numbers."""
-        from certify.audit.symbolic import declared_constants
+        from certify.audit.constants import families
+        from certify.audit.symbolic import constant_in_sympy
 
         self.result.load_proofs()
-        return declared_constants(self)
+        family = next((family for family in families([self.root]) if self in (family.root, *family.forms)), None)
+        if family is None:
+            return dict.fromkeys(("printed", "proved", "lower"))
+        printed = [form for form in family.printed if not form.label]
+        upper = [form for form in family.forms if form.declared_constant is not None and not form.fails]
+        return {
+            "printed": next(map(constant_in_sympy, printed), None),
+            "proved": min(map(constant_in_sympy, upper), default=None),
+            "lower": max(map(constant_in_sympy, family.lower), default=None),
+        }
 
     def evaluate(self, values: Mapping[str, object] | None = None, /, **named: object) -> Any:
         """Run the numeric checker on these values: both sides, and whether the hypotheses and the claim hold."""

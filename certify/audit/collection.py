@@ -84,7 +84,7 @@ class ClaimTest(pytest.Item):
     def runtest(self) -> None:
         judged = self.config.stash[_SESSION].judged(self.claim)
         self.user_properties.append(("verdict", judged.verdict))
-        if trouble := judged.settled.mistake or judged.problem:
+        if trouble := judged.settled.mistake or judged.trouble:
             pytest.fail(f"{self.claim.place}: {self.claim.id}: {trouble}{_counterexample(judged)}", pytrace=False)
         if judged.verdict in ("unknown", "cited"):
             pytest.skip(f"{self.claim.id} is {judged.verdict}" + (f": {judged.reason}" if judged.reason else ""))

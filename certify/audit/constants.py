@@ -14,7 +14,6 @@ from certify.kernel.errors import InputError
 from certify.kernel.normal import canonical
 from certify.kernel.notation import parse
 from certify.kernel.rationals import Rounding, write_decimal, write_rational
-from certify.kernel.statement import Statement
 from certify.kernel.terms import Term
 from certify.spelling import as_notation
 
@@ -58,6 +57,11 @@ class Figure(NamedTuple):
         return write_rational(self.value) if parse(self.text, {}).value is not None else self.decimal(12)
 
 
+def exceeds(constant: str, stating: ClaimRecord) -> bool:
+    """Whether a constant is above the one that this claim states."""
+    return Figure(stating, constant, "up").value > Figure(stating, as_notation(stating.declared_constant), "up").value
+
+
 @dataclass
 class Row:
     id: str
@@ -69,11 +73,13 @@ class Row:
 
     @property
     def printed(self) -> Figure | None:
-        return next((reading for reading in self.readings if not reading.claim.label), self.stated)
+        return next((reading for reading in self.readings if not reading.claim.label), None)
 
     @property
     def looseness(self) -> float | None:
-        return float(self.printed.value / self.proved.value) if self.printed and self.proved else None
+        """By how much the document's constant, stated or else yielded by its proof, exceeds the proved one."""
+        theirs = self.stated or self.printed
+        return float(theirs.value / self.proved.value) if theirs and self.proved else None
 
     @property
     def gap(self) -> float | None:
@@ -89,7 +95,7 @@ def _bound_in(claim: ClaimRecord) -> Term | None:
     if claim.quoted or claim.purpose in ("needs", "does_not_need", "derived"):
         return None
     try:
-        statement = Statement.read(claim.scaled or claim.text, claim.context.hypotheses, claim.context.lines)
+        statement = claim.context.read(claim.scaled or claim.text)
         return canonical(statement.conclusion) if statement.hides_constant else None
     except InputError:
         return None

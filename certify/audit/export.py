@@ -1,5 +1,6 @@
 """Writing out a run's certificates, one file for each claim."""
 
+import re
 from pathlib import Path
 
 from certify import files
@@ -22,5 +23,5 @@ def export(audit: Audit, folder: Path) -> int:
         certificate = {**(judged.settled.certificate or {}), "id": judged.claim.id}
         if lemmas:
             certificate["lemmas"] = [*certificate.get("lemmas", ()), *lemmas]
-        files.write_certificate(folder / f"{judged.claim.id}.json", certificate)
+        files.write_certificate(folder / re.sub(r"[^\w.]", "-", f"{judged.claim.id}.json"), certificate)
     return len(certified)

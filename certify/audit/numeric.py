@@ -7,19 +7,16 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass, field
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
-import click
-
-import certify
 from certify import trials
+from certify.audit.certifier import Certifier
 from certify.audit.findings import Outcome
+from certify.audit.journal import Journal
 from certify.audit.records import ClaimRecord
 from certify.audit.searching import constant_of, heading
-from certify.files import Kind, write
+from certify.audit.suite import Suites
+from certify.faults import describe_fault
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
 from certify.workers import Workers
@@ -42,6 +39,7 @@ class Evidence:
     false_alarm: float = 0.0
     reason: str = ""  # why there are too few examples
     mistake: str = ""  # in the module's own checker or instances
+    fault: str = ""  # in certify's checkers
     figures: dict[str, str] = field(default_factory=dict)
 
 
@@ -62,10 +60,13 @@ def run(task: Task) -> list[Evidence]:
         if task.method == "exact":
             return list(map(_of_trial, trials.try_exactly(*arguments)))
         return list(map(_of_simulation, trials.simulate(*arguments)))
-    except Exception as error:  # the trials are untrusted, and a fault in one must not hide the other results
+    except InputError as error:
+        stopped = Evidence(task.method, reason=str(error))
         if task.instances and type(error) is InputError:
-            return [Evidence(task.method, mistake=f"its Instances cannot be used: {error}")] * len(task.statements)
-        return [Evidence(task.method, reason=f"the checker stopped with {error!r}")] * len(task.statements)
+            stopped = Evidence(task.method, mistake=f"its Instances cannot be used: {error}")
+    except Exception as error:  # a fault in one task must not hide the other results
+        stopped = Evidence(task.method, fault=f"its numeric checker stopped with {describe_fault(error)}")
+    return [stopped] * len(task.statements)
 
 
 def _of_trial(trial: trials.Trial) -> Evidence:
@@ -94,15 +95,12 @@ def _of_simulation(simulation: trials.Simulation) -> Evidence:
     )
 
 
-def run_own_checker(claim: ClaimRecord, seed: int, effort: int, journal: Journal | None = None) -> Evidence:
-    """It runs in this process, since other workers may not have the module."""
-    key = claim.id, seed, effort, Path(claim.place.file).read_bytes()
-    if journal and (kept := journal.read(key)):
-        return kept[0]
+def run_own_checker(claim: ClaimRecord, seed: int, effort: int) -> Evidence:
+    """It runs here, since other workers may not have the module. It may read anything, so it is never resumed."""
     try:
         with redirect_stdout(sys.stderr):
             outcome = claim.checker(seed, effort) if claim.checker else Outcome(True, 0)
-        evidence = Evidence(
+        return Evidence(
             "own checker",
             int(outcome.examples),
             bool(outcome.held) and outcome.examples >= trials.ENOUGH_EXAMPLES,
@@ -112,9 +110,6 @@ def run_own_checker(claim: ClaimRecord, seed: int, effort: int, journal: Journal
         )
     except Exception as error:  # a module's own code
         return Evidence("own checker", mistake=f"its checker raised {error!r}")
-    if journal:
-        journal.write(key, [evidence])
-    return evidence
 
 
 def run_all(
@@ -124,58 +119,18 @@ def run_all(
     pending = []
     for index, task in enumerate(tasks):
         if journal and (kept := journal.read(task)) is not None:
-            yield index, kept
+            yield index, [Evidence(**fields) for fields in kept]
         else:
             pending.append(index)
     for at, evidence in workers.run(run, [tasks[index] for index in pending]):
-        if journal:
-            journal.write(tasks[pending[at]], evidence)
+        if journal and not evidence[0].fault:
+            journal.write(tasks[pending[at]], list(map(asdict, evidence)))
         yield pending[at], evidence
-
-
-class Journal:
-    """The finished tasks of a deep run, kept until the whole run is done."""
-
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or Path(click.get_app_dir("certify")) / "deep"
-        self.resumed = 0
-        self._used: list[Path] = []
-
-    def _path(self, task: object) -> Path:
-        self._used.append(self.folder / f"{sha256(f'{_code_digest()}{task!r}'.encode()).hexdigest()[:32]}.json")
-        return self._used[-1]
-
-    def read(self, task: object) -> list[Evidence] | None:
-        try:
-            kept = [Evidence(**fields) for fields in json.loads(self._path(task).read_bytes())]
-        except (OSError, ValueError, TypeError):
-            return None
-        self.resumed += 1
-        return kept
-
-    def write(self, task: object, evidence: list[Evidence]) -> None:
-        text = json.dumps(list(map(asdict, evidence)))
-        write(self._path(task), text, Kind("a finished task", opening=""), make_folder=True)
-
-    def clear(self) -> None:
-        for path in self._used:
-            path.unlink(missing_ok=True)
-
-
-@cache
-def _code_digest() -> str:
-    """Work done by other code is not resumed."""
-    files = sorted(Path(certify.__file__).parent.rglob("*.py"))
-    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def evaluate_claim(claim: ClaimRecord, values: Mapping[str, object]) -> trials.Evaluation:
     """A `<~` is evaluated with the constant that the module declares, or else with the one that is proved."""
     constant = constant_of(claim)
-    if claim.statement.hides_constant and constant is None:
-        from certify.audit.certifier import Certifier
-        from certify.audit.suite import Suites
-
-        if (constant := Certifier(Suites()).settle(claim).constant) is None:
-            raise InputError(f"{claim.id} has no constant to put behind <~; give one as `constant=` in its module")
+    if claim.statement.hides_constant and not (constant := constant or Certifier(Suites()).settle(claim).constant):
+        raise InputError(f"{claim.id} has no constant to put behind <~; give one as `constant=` in its module")
     return trials.evaluate_at(statement_of(heading(claim.statement, constant)), values)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-_DECLARES_RESULT = re.compile(rb"^\w+(: *[\w.]+)? *= *(certify\.)?Result\(", re.MULTILINE)
 _IMPORTS_CERTIFY = re.compile(rb"^(from|import) certify\b", re.MULTILINE)
 
 
@@ -19,13 +19,13 @@ class TheoremModule(pytest.File):
 
 
 def _is_theorem_module(path: Path) -> bool:
-    if path.suffix != ".py" or path.name.startswith(("_", "test_", "conftest.")) or path.name.endswith("_test.py"):
-        return False
-    try:
-        source = path.read_bytes()
-    except OSError:
-        return False
-    return b"certify" in source and bool(_IMPORTS_CERTIFY.search(source) and _DECLARES_RESULT.search(source))
+    with suppress(OSError):
+        # Another project's `Result` is not ours, and such a project should pay for no import.
+        if path.suffix == ".py" and not path.name.startswith("test_") and _IMPORTS_CERTIFY.search(path.read_bytes()):
+            from certify.audit.discovery import declared_results
+
+            return bool(declared_results(path))
+    return False
 
 
 @pytest.hookimpl(wrapper=True)

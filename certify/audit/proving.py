@@ -16,7 +16,7 @@ def status_of(claim: ClaimRecord, settled: Settled) -> str:
         return "mistake"
     if settled.blocked:
         return "blocked"
-    if settled.problem or (settled.unsettled and wants_certificate(claim)):
+    if settled.problem or settled.fault or (settled.unsettled and wants_certificate(claim)):
         return "failed"
     return "skipped" if not settled.checked else "new" if settled.searched else "current"
 
@@ -37,7 +37,7 @@ def prove(
         shapes_misfit = settled.checked and settled.checked.statement is None
         changed = status not in ("current", "mistake") or shapes_misfit  # a typo must not cost a stored proof
         if changed and selection.suites.of(claim.result) in writable:
-            store.update(claim.result, {claim.id: None if settled.problem else settled.certificate})
+            store.update(claim.result, {claim.stored_id: None if settled.problem else settled.certificate})
         tell(claim, settled, status)
 
     chosen = [claim for claims in selection.claims.values() for claim in claims]

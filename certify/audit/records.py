@@ -187,6 +187,10 @@ class ClaimRecord:
         return f"{self.result.id}.{self.part}"
 
     @property
+    def stored_id(self) -> str:
+        return f"{self.result.name}.{self.part}"
+
+    @property
     def root(self) -> ClaimRecord:
         """The claim that this one repairs, sharpens or probes, at any remove; or itself."""
         return self.parent.root if self.parent and self.role != "reading" else self
@@ -230,21 +234,27 @@ class ResultRecord:
         refuse_bad_name(id, "result")
         if not (isinstance(title, str) and isinstance(document, str)):
             raise InputError("a result's title and document are text")
-        self.id, self.title, self.document, self.place = id, title, document, Place.of_caller()
+        self.name = self.id = id  # `id` gains its folder in a run where two suites use the same name
+        self.title, self.document, self.place = title, document, Place.of_caller()
         self.claims: dict[str, ClaimRecord] = {}
         self.editorials: list[Editorial] = []
         self.guarantees: list[Guarantee] = []
+        self.current_heading = ""
         self._package = _caller().f_globals.get("__package__")
 
     def __repr__(self) -> str:
         return f"<Result {self.id}>"
 
+    @property
+    def folder(self) -> Path:
+        return Path(self.place.file).parent
+
     def load_proofs(self) -> None:
         """Run `proofs/ID.py` beside the module, if there is one. It attaches its outlines and claims to this result."""
-        if (Path(self.place.file).parent / "proofs" / f"{self.id}.py").is_file():
+        if (self.folder / "proofs" / f"{self.name}.py").is_file():
             if not self._package:
                 raise InputError(f"{self.id} has a file in proofs/, so import it from its folder as from a package")
-            import_module(f"{self._package}.proofs.{self.id}")
+            import_module(f"{self._package}.proofs.{self.name}")
 
     def claim(self, part: str) -> ClaimRecord:
         if part not in self.claims:

@@ -83,12 +83,13 @@ class Context(Scope):
         if not links or role not in ("step", "remark"):
             raise InputError('a chain is its first side and then links such as "<= b", which are steps or remarks')
         claims, relations, side = list[Claim](), set[str](), first
+        heading = options.get("where") or self.result.current_heading
         for number, one in enumerate(links, 1):
             text, own_part, own = one if isinstance(one, Link) else link(one)
             if not (isinstance(text, str) and (found := re.fullmatch(r"\s*(<=|>=|==|<~|<|>)(.+)", text, re.DOTALL))):
                 raise InputError(f'a link starts with its relation, as in "<= b", unlike {text!r}')
             relation, right = found[1], found[2].strip()
-            where: Options = {"where": ", ".join(filter(None, [options.get("where"), f"link {number}"]))}
+            where: Options = {"where": f"{heading}, link {number}".removeprefix(", ")}
             line = f"{side} {relation} {right}"
             claims.append(declare(self.result, self, own_part or f"{part}_{number}", role, line, options | where | own))
             claims[-1].mark = mark_of(text)
@@ -129,6 +130,10 @@ class Result(Context, ResultRecord):
 
     def __getitem__(self, part: str) -> Claim:
         return cast(Claim, self.claim(part))
+
+    def heading(self, where: str) -> None:
+        """The place in the document of the statements, steps and remarks that are declared from here on."""
+        self.current_heading = str(where)
 
     def editorial(self, line: int | None, words: str) -> None:
         """A slip that no machine can judge, such as a wrong cross-reference."""

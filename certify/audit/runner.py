@@ -11,7 +11,8 @@ from itertools import chain, islice
 
 from certify.audit import numeric
 from certify.audit.certifier import FAILING, Certifier
-from certify.audit.numeric import Evidence, Journal, Task
+from certify.audit.journal import Journal
+from certify.audit.numeric import Evidence, Task
 from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.searching import constant_of, heading
 from certify.audit.sides import ratio_at
@@ -60,7 +61,9 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
     doubtful = {claim: one.tested_constant for claim, one in checked.items() if not run.deep and _only_tried(one)}
     for claim, evidence in _trials(doubtful, run, numeric.UNPROVED_EFFORT):
         _weigh(judged[claim], evidence, certifier)
-    results = [Audited(result, {c: judged[c] for c in selection.claims[result]}) for result in selection.in_order()]
+    results = [
+        Audited(result, {c: judged[c] for c in selection.claims[result]}, certifier) for result in selection.in_order()
+    ]
     _add_hidden_problems(judged, certifier)
     found = Audit(results, certifier, list(selection.mistakes), run.seed, run.deep)
     for row in found.constants:
@@ -119,7 +122,7 @@ def _trials(
     for claim, constant in constants.items():
         method = "simulation" if claim.statement.conclusion.probabilistic else "exact"
         if claim.checker:
-            yield claim, numeric.run_own_checker(claim, run.seed, effort, run.journal)
+            yield claim, numeric.run_own_checker(claim, run.seed, effort)
         elif claim.statement.hides_constant and not constant:
             yield claim, Evidence(method, reason="<~ can be tested only with a number; give one as `constant=`")
         else:
@@ -146,6 +149,8 @@ def _weigh(judged: Judged, evidence: Evidence, certifier: Certifier) -> None:
     judged.evidence, claim = evidence, judged.claim
     if evidence.mistake:
         judged.settled = replace(judged.settled, mistake=evidence.mistake)
+    if evidence.fault:
+        judged.settled = replace(judged.settled, fault=evidence.fault)
     if not (evidence.against or evidence.witness):
         return
     if judged.settled.verdict == "proved":

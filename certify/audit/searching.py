@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -53,12 +54,30 @@ def heading(statement: Statement, constant: str | None = None) -> dict[str, Any]
     return record | ({"constant": constant} if constant else {})
 
 
-def find_proof(claim: ClaimRecord, lemmas: Lemmas) -> Certificate:
+def with_smaller_constant(claim: ClaimRecord) -> list[ClaimRecord]:
+    """The claim with 99% of its constant: under its own outline, and under one whose bounds have that constant too."""
+    constant = as_notation(claim.declared_constant)
+    smaller = f"0.99*({constant})"
+    written = re.compile(rf"(?<=<=)\s*\(?{re.escape(constant)}\)?(?=\s*\*)")
+
+    def changed(step: Any) -> Any:
+        if isinstance(step, str):
+            return written.sub(lambda found: f" 0.99*{found[0]}", step)
+        options = {changed(name): changed(value) for name, value in step.options.items()}
+        return Step(step.kind, changed(step.text), tuple(map(changed, step.inner)), options)
+
+    outlines = [list(claim.proof), list(map(changed, claim.proof))]
+    return [
+        replace(claim, declared_constant=smaller, proof=one) for one in outlines[: 1 + (outlines[0] != outlines[1])]
+    ]
+
+
+def find_proof(claim: ClaimRecord, lemmas: Lemmas, steps: int = STEPS_WITH_OUTLINE) -> Certificate:
     from certify.prove.certifying import proof_certificate
     from certify.prove.derivation import Miswritten, Unproved
 
     instance, unfit = _instance(claim)
-    budget = Budget(STEPS_WITH_OUTLINE if claim.proof else STEPS_ALONE)
+    budget = Budget(steps if claim.proof else STEPS_ALONE)
     prove = partial(proof_certificate, claim.statement, claim.proof, instance=instance, lemmas=lemmas, budget=budget)
     if claim.statement.hides_constant and constant_of(claim) is None:
         for constant in ROUND_CONSTANTS:

@@ -12,7 +12,7 @@ from certify.kernel.fields import field
 
 
 def path_of(result: ResultRecord) -> Path:
-    return Path(result.place.file).parent / "certificates" / f"{result.id}.json"
+    return result.folder / "certificates" / f"{result.name}.json"
 
 
 def compact(certificate: Certificate) -> str:
@@ -37,7 +37,11 @@ def update(result: ResultRecord, changes: Mapping[str, Certificate | None]) -> N
         merged = read(result) | dict(changes)
     except Rejected:
         merged = dict(changes)
-    lines = [f'"{claim.id}":{compact(kept)}' for claim in result.claims.values() if (kept := merged.get(claim.id))]
+    lines = [
+        f'"{claim.stored_id}":{compact(kept)}'
+        for claim in result.claims.values()
+        if (kept := merged.get(claim.stored_id))
+    ]
     text = f'{{"format":{FORMAT},"kind":"claims","certificates":{{\n' + ",\n".join(lines) + "\n}}\n"
     path = path_of(result)
     if not lines:

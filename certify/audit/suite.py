@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
@@ -20,12 +21,12 @@ from typing import Literal, NamedTuple
 from zlib import crc32
 
 import certify
+from certify.audit.discovery import declared_results
 from certify.audit.records import ClaimRecord, Place, ResultRecord, suggestion
 from certify.kernel.errors import InputError
 
 DEFAULT_FOLDER = Path(certify.__file__).resolve().parent.parent / "theorems"
 Widen = Literal["claim", "family", "result"]
-_DECLARES = re.compile(rb"""\bResult\(\s*(?:id\s*=\s*)?(?:["'](\w+)["'])?""")
 
 
 class Mistake(NamedTuple):
@@ -38,11 +39,6 @@ class Mistake(NamedTuple):
         return f"{self.place}: {self.message}"
 
 
-def declared_ids(file: Path) -> list[str]:
-    """The results that a file seems to declare, without running it. "" stands for an id that is computed."""
-    return [name.decode() for name in _DECLARES.findall(file.read_bytes())]
-
-
 class Suite:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -50,16 +46,24 @@ class Suite:
         self.modules: dict[Path, ModuleType] = {}
         self._loaded: dict[Path, list[ResultRecord]] = {}
         self._results: dict[str, ResultRecord] = {}
+        self._declared = cache(declared_results)
+
+    def _declaring(self, first: str = "") -> Iterator[tuple[Path, list[str]]]:
+        """The modules and their ids, read one by one, starting with those whose names start with `first`."""
         try:
-            candidates = sorted(file for file in folder.glob("*.py") if file.is_file())
-            found = {file: declared_ids(file) for file in candidates if not file.name.startswith(("_", ".", "test_"))}
+            for file in sorted(self.folder.iterdir(), key=lambda file: (not file.name.startswith(first), file)):
+                if file.is_file() and (ids := self._declared(file)):
+                    yield file, ids
         except OSError as error:
             raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
-        self.files = {file: ids for file, ids in found.items() if ids}
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for file, _ in self._declaring()]
 
     @property
     def ids(self) -> list[str]:
-        return [name for ids in self.files.values() for name in ids if name]
+        return list(dict.fromkeys([*self._results, *(name for _, ids in self._declaring() for name in ids if name)]))
 
     def load(self, file: Path) -> list[ResultRecord]:
         """The results of one module; none if it has a mistake, which is then recorded."""
@@ -77,11 +81,12 @@ class Suite:
 
     def result(self, name: str) -> ResultRecord | None:
         """The result with this id. Raises InputError if the module that should declare it is broken."""
-        named = [file for file, ids in self.files.items() if name in ids]
-        for file in named or [file for file, ids in self.files.items() if "" in ids]:
-            self.load(file)
-        if name not in self._results and (broken := [self.mistakes[file] for file in named if file in self.mistakes]):
-            raise InputError(str(broken[0]))
+        if name not in self._results:
+            named = next((file for file, ids in self._declaring(name) if name in ids), None)
+            for file in [named] if named else [file for file, ids in self._declaring() if "" in ids]:
+                self.load(file)
+                if file in self.mistakes and (named or file.stem == name):
+                    raise InputError(str(self.mistakes[file]))
         return self._results.get(name)
 
     def _import(self, file: Path) -> ModuleType:
@@ -114,7 +119,7 @@ class Suite:
         results = [result for result in dict.fromkeys(values) if Path(result.place.file) == file]
         known = dict(self._results)
         for result in results:
-            if (first := known.setdefault(result.id, result)) is not result:
+            if (first := known.setdefault(result.name, result)) is not result:
                 raise _Misplaced(Mistake(result.place, f"{result.id} is already declared at {first.place}"))
             result.load_proofs()
         self._results = known
@@ -153,19 +158,20 @@ class Suites:
         return self._by_folder[folder]
 
     def of(self, result: ResultRecord) -> Suite:
-        return self.at(Path(result.place.file).parent)
+        return self.at(result.folder)
 
     def cited(self, name: str, by: ClaimRecord) -> ClaimRecord | None:
         """The claim that an outline means by this name. None leaves the name to the library of lemmas."""
         result_id, dot, part = name.partition(".")
         if not dot:
             return by.result.claims.get(name) if name != by.part else None
-        result = by.result if result_id == by.result.id else self.of(by.result).result(result_id)
-        if (result := result or default_suite().result(result_id)) is None:
+        own = by.result if result_id == by.result.name else self.of(by.result).result(result_id)
+        if own and part in own.claims:
+            return own.claims[part]
+        ours = default_suite().result(result_id)
+        if (result := ours if ours and (part in ours.claims or not own) else own) is None:
             known = self.of(by.result).ids + default_suite().ids
             raise InputError(f"there is no result '{result_id}'.{suggestion(result_id, known)}")
-        if part not in result.claims and result_id in default_suite().ids and self.of(result) is not default_suite():
-            raise InputError(f"{result_id} at {result.place} has no part '{part}', and hides certify's own: rename it")
         return result.claim(part)
 
 
@@ -195,9 +201,10 @@ class Selection:
                 self.mistakes.append(suite.mistakes[file])
 
     def add(self, result: ResultRecord, claims: Sequence[ClaimRecord]) -> None:
-        if twin := next((other for other in self.claims if other.id == result.id and other is not result), None):
-            self.mistakes.append(Mistake(result.place, f"{result.id} is already declared at {twin.place}"))
-            return
+        twins = [other for other in self.claims if other.name == result.name and other is not result]
+        for one in [*twins, result] if twins else ():
+            if one.folder != DEFAULT_FOLDER:
+                one.id = f"{Path(os.path.relpath(one.folder)).as_posix()}/{one.name}"
         wanted = {*self.claims.get(result, ()), *claims}
         self.claims[result] = [claim for claim in result.claims.values() if claim in wanted]
 
@@ -218,10 +225,12 @@ def select(targets: Sequence[str] = (), widen: Widen = "family") -> Selection:
         if not path.is_dir() and path.suffix != ".py":
             raise InputError(f"{target} is not a theorem module, whose name ends in .py")
         opened.append(selection.suites.at(path if path.is_dir() else path.resolve().parent))
+        if not path.is_dir():
+            opened[-1].load(path.resolve())
     narrowed = {suite for suite in opened for name in names if name.partition(".")[0] in suite.ids}
     for suite, (target, path) in zip(opened, paths.items(), strict=True):
         if suite not in narrowed:
-            files = list(suite.files) if path.is_dir() else [path.resolve()]
+            files = suite.files if path.is_dir() else [path.resolve()]
             selection.add_files(suite, files)
             if not any(suite.load(file) or file in suite.mistakes for file in files):
                 advice = "`certify new NAME` writes a module to start from"
@@ -229,7 +238,7 @@ def select(targets: Sequence[str] = (), widen: Widen = "family") -> Selection:
     for name in names:
         _add_named(selection, name, [*opened, default_suite()], widen)
     if not targets:
-        selection.add_files(default_suite(), list(default_suite().files))
+        selection.add_files(default_suite(), default_suite().files)
     return selection
 
 
@@ -237,20 +246,20 @@ def _is_path(target: str) -> bool:
     """An id wins over a folder of the same name, which can still be written ./name."""
     if not re.fullmatch(r"\w+(\.\w+)?", target) or target.endswith(".py"):
         return True
-    return target.partition(".")[0] not in default_suite().ids and Path(target).exists()
+    return Path(target).exists() and target.partition(".")[0] not in default_suite().ids
 
 
 def _add_named(selection: Selection, name: str, suites: list[Suite], widen: Widen) -> None:
     result_id, _, part = name.partition(".")
     for suite in suites:
-        if files := [file for file in suite.files if file.stem == name and name not in suite.ids]:
-            selection.add_files(suite, files)
-            return
         if result := suite.result(result_id):
             claims = [result.claim(part)] if part else list(result.claims.values())
             if part and widen != "claim":
                 claims = [c for c in result.claims.values() if widen == "result" or c.root is claims[0].root]
             selection.add(result, claims)
+            return
+        if (file := suite.folder / f"{name}.py") in suite.files:
+            selection.add_files(suite, [file])
             return
     if Path(f"{result_id}.py").is_file():
         raise InputError(f"there is no result '{result_id}' among certify's own. Name the file too: {result_id}.py")

@@ -5,13 +5,15 @@ from typing import Any
 
 import sympy
 
-from certify.audit.constants import families
 from certify.audit.records import ClaimRecord, Expression, Scope
+from certify.audit.wording import written_with_greater
 from certify.kernel.errors import InputError
+from certify.kernel.macros import Names
+from certify.kernel.normal import canonical
 from certify.kernel.notation import HIDDEN, parse
 from certify.kernel.printing import show
-from certify.kernel.statement import Statement
-from certify.kernel.terms import Term, subterms
+from certify.kernel.terms import Term
+from certify.spelling import as_notation
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "neg": lambda x: -x, "div": lambda x, y: x / y,
@@ -21,55 +23,81 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }  # fmt: skip
 
 
-def as_sympy(expression: Expression, context: Scope) -> Any:
-    if not isinstance(expression, str):
-        return sympy.sympify(expression, strict=True)
-    if expression in context.definitions:
-        return as_sympy(context.definitions[expression], context)
-    statement = Statement.read("True", context.hypotheses, context.lines)
-    return _converted(parse(expression, statement.names), statement, context)
-
-
-def _converted(term: Term, statement: Statement, context: Scope) -> Any:
-    """What sympy has no word for, such as a norm, becomes a symbol named as the module writes it."""
-    for name, definition in context.definitions.items():
-        if statement.names.get(name) is term and not isinstance(definition, str):
-            return definition
+def _converted(term: Term, leaf: Callable[[Term], Any], known: dict[Term, Any]) -> Any:
+    """What sympy has no word for, such as a norm, is left to `leaf`."""
+    if term in known:
+        return known[term]
     if term.value is not None:
         return sympy.Rational(int(term.value.p), int(term.value.q))
     if term.op in _OPERATIONS and all(arg.scalar for arg in term.args):
-        return _OPERATIONS[term.op](*[_converted(arg, statement, context) for arg in term.args])
-    return sympy.Symbol(show(term, statement.names))
+        return _OPERATIONS[term.op](*[_converted(arg, leaf, known) for arg in term.args])
+    return leaf(term)
 
 
-def bound_of(claim: ClaimRecord) -> Any:
-    if claim.declared_bound is not None:
-        return as_sympy(claim.declared_bound, claim.context)
-    if claim.quoted:
-        raise InputError(f"{claim.id} is quoted in words, so it has no bound")
-    statement = claim.statement
-    comparisons = [term for term in subterms(statement.conclusion) if term.op in ("le", "lt")]
-    if not comparisons:
-        raise InputError(f"{claim.id} is not an inequality, so it has no bound")
-    # In P(error <= bound) >= 1 - delta, the bound is inside the event.
-    outer = comparisons[0]
-    inner = [term for term in comparisons[1:] if outer.args[1].op == "P" and term is outer.args[1].args[0]]
-    side = (inner or comparisons)[0].args[1]
-    return _converted(side.args[1] if side.op == "mul" and side.args[0] is HIDDEN else side, statement, claim.context)
+def _in_sympy(term: Term, names: Names, context: Scope) -> Any:
+    """With the module's own sympy objects where it has spliced them in, and its names for the rest."""
+    spliced = {names.get(name): value for name, value in context.definitions.items() if not isinstance(value, str)}
+    known = {entry: value for entry, value in spliced.items() if isinstance(entry, Term)}
+    return _converted(term, lambda part: sympy.Symbol(show(part, names)), known)
+
+
+def as_sympy(expression: Expression, context: Scope) -> Any:
+    if not isinstance(expression, str):
+        return sympy.sympify(expression, strict=True)
+    names = context.read("True").names
+    return _in_sympy(parse(expression, names), names, context)
 
 
 def constant_in_sympy(claim: ClaimRecord) -> Any:
     return None if claim.declared_constant is None else as_sympy(claim.declared_constant, claim.context)
 
 
-def declared_constants(claim: ClaimRecord) -> dict[str, Any]:
-    family = next((family for family in families([claim.root]) if claim in (family.root, *family.forms)), None)
-    if family is None:
-        return dict.fromkeys(("printed", "proved", "lower"))
-    first = [form for form in family.printed if not form.label] + [form for form in family.forms[:1] if form.scaled]
-    upper = [constant_in_sympy(form) for form in family.forms if form.declared_constant is not None and not form.fails]
-    return {
-        "printed": constant_in_sympy(first[0]) if first else None,
-        "proved": min(upper, default=None),
-        "lower": max((constant_in_sympy(probe) for probe in family.lower), default=None),
-    }
+def alike(first: Term, second: Term) -> bool:
+    """Whether two terms differ only in their algebra, for positive values. No verdict rests on this."""
+    if canonical(first) is canonical(second):
+        return True
+    if first.free != second.free:
+        return False
+    if first.op == second.op and len(first.args) == len(second.args) > 0 and all(map(alike, first.args, second.args)):
+        return True
+    if not (first.scalar and second.scalar):
+        return False
+    symbols: dict[Term, Any] = {}
+
+    def leaf(part: Term) -> Any:
+        return symbols.setdefault(canonical(part), sympy.Dummy(positive=True))
+
+    difference = _converted(first, leaf, {}) - _converted(second, leaf, {})
+    return bool(sympy.expand(sympy.powdenest(difference, force=True), force=True) == 0)
+
+
+def _bounds_in(formula: Term, text: str) -> list[Term]:
+    """In P(error <= bound) >= 1 - delta, the bound is inside the event. Of an implication, it is in the consequent."""
+    if formula.op in ("and", "or", "all"):
+        parts = formula.args if formula.op == "and" else formula.args[-1:]
+        return [bound for part in parts for bound in _bounds_in(part, text)]
+    if formula.op not in ("le", "lt"):
+        return []
+    left, right = formula.args
+    if right.op == "P" and not left.probabilistic:
+        return _bounds_in(right.args[0], text)
+    return [left if HIDDEN not in right.free and written_with_greater(formula, text) else right]
+
+
+def bound_of(claim: ClaimRecord) -> Any:
+    """Read from the claim. One that the module gives must be the same, and is returned in the module's symbols."""
+    if claim.quoted:
+        raise InputError(f"{claim.id} is quoted in words, so it has no bound")
+    forms = [claim.context.read(text) for text in (claim.text, claim.scaled) if text]
+    bounds = [bound for form in forms for bound in _bounds_in(form.conclusion, form.claim) if bound.scalar]
+    bounds.sort(key=lambda bound: HIDDEN not in bound.free)
+    bounds = [bound.args[1] if bound.op == "mul" and bound.args[0] is HIDDEN else bound for bound in bounds]
+    if not bounds:
+        raise InputError(f"{claim.id} bounds no quantity, so it has no bound")
+    names = forms[0].names
+    if claim.declared_bound is None:
+        return _in_sympy(bounds[0], names, claim.context)
+    declared = parse(as_notation(claim.declared_bound), names)
+    if not any(alike(declared, bound) for bound in bounds):
+        raise InputError(f"`bound` is {claim.declared_bound}, but the claim's bound is {show(bounds[0], names)}")
+    return as_sympy(claim.declared_bound, claim.context)

@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum
-from pathlib import Path
 from typing import NamedTuple
 
 from certify.audit import constants
 from certify.audit.certifier import FAILING, Certifier, Settled
+from certify.audit.marks import Mark
 from certify.audit.numeric import Evidence
 from certify.audit.records import PROBES, ClaimRecord, ResultRecord
 from certify.audit.searching import constant_of
 from certify.audit.sides import Ratio, Sides, sides_at
 from certify.audit.suite import DEFAULT_FOLDER, Mistake
+from certify.audit.validation import cause_of
+from certify.kernel.errors import InputError
 
 VERDICTS = ("refuted", "ill-formed", "vacuous", "unknown", "tested", "proved", "cited")  # failures first
 
@@ -40,6 +42,11 @@ class Judged:
         return "tested" if held and not self.claim.fails and not self.contradicted else "unknown"
 
     @property
+    def trouble(self) -> str:
+        """What fails the run, other than a mistake in the module."""
+        return self.problem or self.settled.fault
+
+    @property
     def is_finding(self) -> bool:
         return self.claim.purpose not in PROBES and (self.verdict in FAILING or self.claim.fails is not None)
 
@@ -57,7 +64,7 @@ class Judged:
         """Why it is neither proved nor refuted."""
         if self.verdict not in ("unknown", "tested"):
             return ""
-        reasons = [self.settled.mistake, self.settled.unsettled]
+        reasons = [self.settled.mistake, self.settled.fault, self.settled.unsettled]
         if self.evidence and self.verdict == "unknown":
             reasons += [self.evidence.against, self.evidence.reason]
         return "; ".join(filter(None, reasons))
@@ -74,7 +81,7 @@ class Judged:
 
 class Hypothesis(NamedTuple):
     text: str
-    printed: bool
+    mark: Mark
     need: str  # "needed", "not needed" or "not known"
     shown_by: Judged | None
 
@@ -85,6 +92,7 @@ class Audited:
 
     result: ResultRecord
     judged: dict[ClaimRecord, Judged]
+    certifier: Certifier
 
     @property
     def claims(self) -> list[Judged]:
@@ -93,29 +101,53 @@ class Audited:
     def with_role(self, role: str) -> list[Judged]:
         return [judged for judged in self.claims if judged.claim.role == role]
 
+    def children(self, judged: Judged, role: str) -> list[Judged]:
+        return [self.judged[child] for child in judged.claim.children if child.role == role and child in self.judged]
+
     def repairs(self, judged: Judged) -> list[Judged]:
-        return [self.judged[c] for c in judged.claim.children if c.role == "repair" and c in self.judged]
+        return self.children(judged, "repair")
+
+    def cause(self, judged: Judged) -> ClaimRecord:
+        try:
+            return cause_of(judged.claim, self.certifier.suites)
+        except InputError:  # reported as a mistake
+            return judged.claim
 
     @property
     def findings(self) -> list[Judged]:
-        return [judged for judged in self.claims if judged.is_finding]
+        """What is held against the document, which a second reading is not."""
+        return [judged for judged in self.claims if judged.is_finding and judged.claim.root.role != "reading"]
 
-    @property
+    @cached_property
     def printed_proof(self) -> str:
         """No proof of a false statement is sound, even if the fault lies between its lines."""
-        steps = self.with_role("step")
+        steps, statements = self.with_role("step"), self.with_role("statement")
         if not steps:
             return "absent"
-        if any(judged.verdict in FAILING for judged in steps + self.with_role("statement")):
+        if any(judged.verdict in FAILING for judged in steps + statements):
             return "broken"
-        doubted = [judged for judged in self.with_role("statement") if judged.claim.fails]
-        return "unknown" if any(judged.verdict == "unknown" for judged in steps + doubted) else "sound"
+        doubted = any(judged.claim.fails for judged in statements)
+        if doubted or any(judged.verdict != "proved" for judged in steps):
+            return "unknown"
+        return "sound" if statements and all(map(self.derived, statements)) else "unlinked"
+
+    def derived(self, statement: Judged) -> bool:
+        """Whether the statement, with no further hypothesis and no larger constant, is proved from printed lines."""
+        claim = statement.claim
+        again = [one for one in self.children(statement, "check") if one.claim.purpose in ("printed", "derived")]
+        return any(
+            one.verdict == "proved"
+            and not (one.problem or one.claim.label or self.certifier.unlinked(one.claim, one.settled))
+            and set(one.claim.statement.hypotheses) <= set(claim.statement.hypotheses)
+            and not (claim.scaled and one.settled.constant and constants.exceeds(one.settled.constant, claim))
+            for one in (statement, *again)
+        )
 
     @property
     def urgency(self) -> tuple[int, ...]:
         """A sort key that puts failures first."""
         worst = min((VERDICTS.index(judged.verdict) for judged in self.with_role("statement")), default=len(VERDICTS))
-        troubled = any(judged.problem or judged.settled.mistake for judged in self.judged.values())
+        troubled = any(judged.trouble or judged.settled.mistake for judged in self.judged.values())
         errors = any(judged.claim.fails and judged.claim.fails.kind == "error" for judged in self.findings)
         return not troubled, min(worst, VERDICTS.index("tested")), not errors, not self.findings
 
@@ -129,10 +161,7 @@ class Audited:
             elif probe.claim.purpose == "does_not_need" and probe.verdict == "proved":
                 shown |= dict.fromkeys(dropped, ("not needed", probe))
         marked = judged.claim.context.marks
-        return [
-            Hypothesis(text, mark.kind != "added", *shown.get(text, ("not known", None)))
-            for text, mark in marked.items()
-        ]
+        return [Hypothesis(text, mark, *shown.get(text, ("not known", None))) for text, mark in marked.items()]
 
     def weighs_hypotheses(self, judged: Judged) -> bool:
         """True of a statement that holds, of a false one's repair, and of any claim whose module asks."""
@@ -144,7 +173,7 @@ class Audited:
     @property
     def labelled_by(self) -> str:
         """Who tells a slip from an error."""
-        return "model-labelled" if Path(self.result.place.file).parent == DEFAULT_FOLDER else "labelled by the module"
+        return "model-labelled" if self.result.folder == DEFAULT_FOLDER else "labelled by the module"
 
 
 @dataclass
@@ -179,11 +208,12 @@ class Audit:
 
     @property
     def problems(self) -> list[Judged]:
-        return [judged for judged in self.everything() if judged.problem]
+        return [judged for judged in self.everything() if judged.trouble]
 
     @property
     def exit_code(self) -> int:
-        return 2 if self.mistakes else 1 if self.problems else 0
+        verdict_against = any(judged.problem for judged in self.problems)
+        return 2 if self.mistakes else 1 if verdict_against else 70 if self.problems else 0
 
     @property
     def axioms(self) -> list[str]:
@@ -196,6 +226,18 @@ class Audit:
     @cached_property
     def constants(self) -> list[constants.Row]:
         return constants.rows([judged.claim for judged in self.everything()], self.certifier.settle)
+
+    @cached_property
+    def causes(self) -> dict[ClaimRecord, list[Judged]]:
+        """The findings by their cause, which comes first among them if it was audited."""
+        grouped: dict[ClaimRecord, list[Judged]] = {}
+        for audited in sorted(self.results, key=lambda audited: audited.urgency):
+            for judged in audited.findings:
+                grouped.setdefault(audited.cause(judged), []).append(judged)
+        return {cause: sorted(group, key=lambda one: one.claim is not cause) for cause, group in grouped.items()}
+
+    def of(self, claim: ClaimRecord) -> Audited:
+        return next(audited for audited in self.results if audited.result is claim.result)
 
     @cached_property
     def _dependants(self) -> dict[ClaimRecord, list[ClaimRecord]]:

@@ -2,6 +2,8 @@
 
 import click
 
+from certify.faults import Accident
+
 
 @click.command("prove")
 @click.argument("targets", nargs=-1, metavar="[RESULT|CLAIM|PATH]...")
@@ -17,13 +19,15 @@ def command(targets: tuple[str, ...], force: bool, ahead: bool, as_json: bool) -
     from certify.audit.records import ClaimRecord
     from certify.audit.suite import select
 
-    selection, rows = select(targets, widen="claim"), []
+    selection, rows, faults = select(targets, widen="claim"), [], []
     for mistake in selection.mistakes:
         click.echo(f"Error: {mistake}", err=True)
 
     def tell(claim: ClaimRecord, settled: Settled, status: str) -> None:
-        message = settled.mistake or settled.problem or settled.unsettled
+        message = settled.mistake or settled.problem or settled.fault or settled.unsettled
         rows.append({"id": claim.id, "status": status, "verdict": settled.verdict, "message": message})
+        if settled.fault:
+            faults.append(f"{claim.id}: {settled.fault}")
         if status == "new":
             constant = f", constant {settled.constant}" if settled.constant else ""
             click.echo(f"{settled.verdict:10} {claim.id} ({settled.seconds:.1f} s{constant})", err=as_json)
@@ -42,4 +46,6 @@ def command(targets: tuple[str, ...], force: bool, ahead: bool, as_json: bool) -
     else:
         words = {"new": "newly certified", "skipped": "with no certificate asked for", "mistake": "with a mistake"}
         click.echo(", ".join(f"{count} {words.get(key, key)}" for key, count in counts.items()) or "No claims.")
+    if faults:
+        raise Accident(faults[0])
     raise SystemExit(2 if selection.mistakes or counts["mistake"] else int(any(counts[key] for key in UNFINISHED)))

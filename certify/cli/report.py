@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from certify import files
+from certify.audit.journal import Journal
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -45,7 +46,6 @@ def command(
     from rich.console import Console
 
     from certify.audit.export import export
-    from certify.audit.numeric import Journal
     from certify.audit.runner import Run, audit
     from certify.audit.suite import select
     from certify.views import as_json as json_view
@@ -56,7 +56,7 @@ def command(
 
     files.check_outputs((html, files.PAGE), (markdown, files.ERRATA), (junit, files.JUNIT))
     journal = Journal() if deep else None
-    with _interruptible(deep), Workers(jobs, scheduler) as workers, terminal.progress() as progress:
+    with _resumable(journal), Workers(jobs, scheduler) as workers, terminal.progress() as progress:
         run = Run(seed, deep, workers, journal, progress)
         found = audit(select(targets, widen="result"), run)
         if html:
@@ -76,16 +76,18 @@ def command(
     if journal:
         if journal.resumed:
             click.echo(f"Resumed {journal.resumed} finished tasks of an interrupted run.", err=True)
+        if journal.failure:
+            click.echo(journal.failure, err=True)
         journal.clear()
     terminal.show_troubles(found, Console(stderr=True))
     raise SystemExit(found.exit_code)
 
 
 @contextmanager
-def _interruptible(resumable: bool) -> Iterator[None]:
-    """Exit with 130, since click's 1 would say that a claim fails."""
+def _resumable(journal: Journal | None) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        click.echo("Interrupted." + " The finished work is kept, and the same command resumes." * resumable, err=True)
-        raise SystemExit(130) from None
+        if journal:
+            click.echo(journal.failure or "The finished work is kept, and the same command resumes.", err=True)
+        raise

@@ -6,6 +6,7 @@ from typing import Any
 
 from certify import __version__
 from certify.audit.constants import Figure, Row
+from certify.audit.records import PROBES
 from certify.audit.verdicts import Audit, Audited, Judged
 from certify.views import words
 
@@ -28,7 +29,7 @@ def report(audit: Audit) -> dict[str, Any]:
 
 def troubles(audit: Audit) -> dict[str, Any]:
     return {
-        "problems": [{"id": judged.claim.id, "message": judged.problem} for judged in audit.problems],
+        "problems": [{"id": judged.claim.id, "message": judged.trouble} for judged in audit.problems],
         "mistakes": [{"file": place.file, "line": place.line, "message": text} for place, text in audit.mistakes],
     }
 
@@ -56,6 +57,8 @@ def claim(audit: Audit, audited: Audited, judged: Judged) -> dict[str, Any]:
         "claim": declared.text if judged.settled.mistake else declared.wording,
         "given": [] if declared.quoted else list(declared.context.hypotheses),
         "let": words.declarations(declared),
+        "mark": declared.mark._asdict() if declared.mark else None,
+        "given_marks": [] if declared.quoted else [mark._asdict() for mark in declared.context.marks.values()],
         "verdict": judged.verdict,
         "examples": judged.examples,
         "axioms": judged.axioms,
@@ -63,24 +66,34 @@ def claim(audit: Audit, audited: Audited, judged: Judged) -> dict[str, Any]:
         "witness": _witness(judged),
     }
     if declared.parent:
-        record[{"repair": "repairs", "sharper": "sharpens"}.get(declared.role, "about")] = declared.parent.id
+        record[{"repair": "repairs", "sharper": "sharpens", "reading": "reads"}.get(declared.role, "about")] = (
+            declared.parent.id
+        )
     if declared.fails and not declared.purpose:
         record["finding"] = {"kind": declared.fails.kind, "why": declared.fails.why, "mark": audited.labelled_by}
+        if (cause := audited.cause(judged)) is not declared:
+            record["follows"] = cause.id
         record["touches"] = [touched.id for touched in audit.touched_by(declared)]
     if evidence:
         slack = float(f"{evidence.slack:.6g}") if evidence.slack is not None and math.isfinite(evidence.slack) else None
         record["checker"] = {"method": evidence.method, "slack": slack, "figures": evidence.figures}
     if audited.weighs_hypotheses(judged):
         record["hypotheses"] = [
-            {"hypothesis": text, "printed": printed, "need": need, "witness": _witness(probe) if probe else None}
-            for text, printed, need, probe in audited.hypotheses(judged)
+            {
+                "hypothesis": text,
+                "printed": mark.kind == "literal",
+                "need": need,
+                "witness": _witness(probe) if probe else None,
+            }
+            for text, mark, need, probe in audited.hypotheses(judged)
         ]
     optional = {
         "constant": judged.settled.constant,
         "evidence": [ratio._asdict() for ratio in judged.ratios],
         "reason": judged.reason,
         "note": declared.note,
-        "problem": judged.problem,
+        "label": "" if declared.purpose in PROBES else declared.label,
+        "problem": judged.trouble,
     }
     return record | {key: value for key, value in optional.items() if value}
 

@@ -10,9 +10,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from certify.audit.marks import LITERAL
 from certify.audit.records import ClaimRecord
+from certify.audit.symbolic import bound_of
 from certify.audit.verdicts import Audit, Audited, Judged
 from certify.kernel.certificates import Checked
+from certify.kernel.errors import InputError
 from certify.kernel.facts import FACTS
 from certify.kernel.macros import Names
 from certify.kernel.printing import show
@@ -31,7 +34,7 @@ class Explanation:
 
     @cached_property
     def audited(self) -> Audited:
-        return next(audited for audited in self.audit.results if audited.result is self.claim.result)
+        return self.audit.of(self.claim)
 
     @property
     def judged(self) -> Judged:
@@ -39,6 +42,7 @@ class Explanation:
 
     def as_json(self) -> dict[str, Any]:
         record = as_json.claim(self.audit, self.audited, self.judged)
+        record["bound"] = self._bound() or None
         record["steps"] = self._steps(self.judged.settled.checked)
         record["related"] = [as_json.claim(self.audit, self.audited, other) for other in self._related()]
         if self.to_axioms:
@@ -77,17 +81,22 @@ class Explanation:
 
     def _facts(self) -> list[tuple[str, str | Text]]:
         judged, claim = self.judged, self.claim
-        marked = {} if claim.quoted else {text: mark.kind != "added" for text, mark in claim.context.marks.items()}
+        marks = {} if claim.quoted else claim.context.marks
         checked = judged.settled.checked
         in_proof = Narration(checked, self.all_steps, claim).mentioned if checked else set()
         instance = (judged.settled.certificate or {}).get("instance", {})
         return [
             ("Result", claim.result.title),
-            ("Role", claim.role + (f", of {claim.parent.id}" if claim.parent else "")),
+            ("Role", f"{words.relation(claim)}, of {claim.parent.id}" if claim.parent else claim.role),
             ("Place", words.place(claim)),
             ("Let", "\n".join(words.declarations(claim, also=in_proof))),
-            ("Given", "\n".join(text + ("" if printed else "   (added)") for text, printed in marked.items())),
+            (
+                "Given",
+                "\n".join(text + f"   ({words.marked(mark)})" * (mark != LITERAL) for text, mark in marks.items()),
+            ),
             ("Claim", plain(claim.text if judged.settled.mistake else claim.wording, "bold")),
+            ("Wording", "" if claim.quoted else words.marked(claim.mark)),
+            ("Bound", self._bound()),
             ("Constant", judged.settled.constant or ""),
             ("Note", claim.note),
             ("Met by", terminal.packed(words.assignments(instance))),
@@ -95,6 +104,12 @@ class Explanation:
             ("Open", "" if judged.is_finding else judged.reason),
             ("Declared", str(claim.place)),
         ]
+
+    def _bound(self) -> str:
+        try:
+            return "" if self.claim.purpose else str(bound_of(self.claim))
+        except InputError:
+            return ""
 
     def _related(self) -> list[Judged]:
         return [

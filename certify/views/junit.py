@@ -14,7 +14,7 @@ def report(audit: Audit) -> str:
     for audited in audit.results:
         suite = xml.SubElement(root, "testsuite", name=audited.result.id)
         for judged in audited.judged.values():
-            if judged in audited.claims or judged.problem or judged.settled.mistake:
+            if judged in audited.claims or judged.trouble or judged.settled.mistake:
                 _case(suite, judged)
     for mistake in audit.module_mistakes:
         suite = xml.SubElement(root, "testsuite", name=safe(mistake.place.file))
@@ -22,19 +22,20 @@ def report(audit: Audit) -> str:
         xml.SubElement(case, "error", message=safe(str(mistake)))
     for element in (root, *root):
         element.attrib |= {name: str(len(list(element.iter(tag)))) for name, tag in _TOTALS.items()}
+    del root.attrib["skipped"]  # the schema has it for a suite alone
     xml.indent(root)
     return xml.tostring(root, encoding="unicode", xml_declaration=False) + "\n"
 
 
 def _case(suite: xml.Element, judged: Judged) -> None:
     claim = judged.claim
-    place = {"file": safe(claim.place.file), "line": str(claim.place.line)}
-    case = xml.SubElement(suite, "testcase", place, classname=claim.result.id, name=claim.id)
-    if judged.settled.mistake:
-        xml.SubElement(case, "error", message=safe(judged.settled.mistake))
+    case = xml.SubElement(suite, "testcase", classname=safe(claim.result.id), name=safe(claim.id))
+    if error := judged.settled.mistake or judged.settled.fault:
+        xml.SubElement(case, "error", message=safe(error))
     elif judged.problem:
         xml.SubElement(case, "failure", message=safe(judged.problem))
     elif judged.verdict in ("unknown", "cited"):
         xml.SubElement(case, "skipped", message=safe(": ".join(filter(None, (judged.verdict, judged.reason)))))
-    lines = [f"{judged.verdict}: {claim.text}", *words.assignments(words.witness_record(judged)), words.outcome(judged)]
+    lines = [f"{judged.verdict}: {claim.text}", words.marked(claim.mark), str(claim.place)]
+    lines += [*words.assignments(words.witness_record(judged)), words.outcome(judged)]
     xml.SubElement(case, "system-out").text = "\n".join(safe(line) for line in lines if line)

@@ -29,7 +29,7 @@ def errata(audit: Audit) -> str:
         lines += [f"{opening} {words.labelling(audit)} `certify explain ID` shows each in full.", ""]
     else:
         lines += ["No claim was found to fail.", ""]
-    lines += [f"- The audit itself fails at {_code(j.claim.id)}: {_text(j.problem)}" for j in audit.problems]
+    lines += [f"- The audit itself fails at {_code(j.claim.id)}: {_text(j.trouble)}" for j in audit.problems]
     lines += [f"- A module has a mistake: {_text(str(mistake))}" for mistake in audit.mistakes]
     lines += [""] * bool(lines[-1])
     for audited in sorted(audit.results, key=lambda audited: audited.urgency):
@@ -50,7 +50,10 @@ def _finding(audited: Audited, judged: Judged) -> list[str]:
     definitions = [line for line in lines if "=" in line]
     rows = [
         ("Place", _text(words.place(claim))),
-        ("As printed", _code(claim.text)),
+        (words.mark_name(claim.mark).capitalize(), _code(claim.text)),
+        ("Note", _text(claim.mark.note) if claim.mark else ""),
+        *(("Given", f"{_code(text)} ({_text(words.marked(mark))})") for text, mark in words.departures(claim)),
+        ("Follows from", "" if (cause := audited.cause(judged)) is claim else _code(cause.id)),
         ("Where", ", ".join(map(_code, definitions))),
         ("Why", _text(claim.fails.why) if claim.fails else ""),
         ("Counterexample", ", ".join(map(_code, words.assignments(words.witness_record(judged))))),

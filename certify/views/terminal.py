@@ -22,6 +22,7 @@ from certify.views.display import Fact, facts, safe
 STYLES = {
     "refuted": "bold red", "ill-formed": "bold magenta", "vacuous": "bold magenta", "unknown": "yellow",
     "tested": "cyan", "proved": "green", "cited": "dim", "broken": "red", "sound": "green", "absent": "dim",
+    "unlinked": "yellow",
 }  # fmt: skip
 MOST_RESULTS_IN_FULL = 4
 _LONGEST_VALUE, _PACKED_WIDTH = 120, 64
@@ -102,7 +103,7 @@ def show(audit: Audit, console: Console) -> None:
 def show_troubles(audit: Audit, console: Console) -> None:
     """What makes the run fail. It comes last, where the eye lands."""
     for judged in audit.problems:
-        line = f"{judged.claim.id} at {judged.claim.place}: {judged.problem}"
+        line = f"{judged.claim.id} at {judged.claim.place}: {judged.trouble}"
         console.print(Text.assemble(("FAILED ", "bold red"), plain(line)), soft_wrap=True)
     for mistake in audit.mistakes:
         console.print(Text.assemble(("Error: ", "bold red"), plain(str(mistake))), soft_wrap=True)
@@ -143,7 +144,9 @@ def finding(audited: Audited, judged: Judged, in_full: bool = False) -> list[tup
     values = words.assignments(words.witness_record(judged))
     rows: list[tuple[str, str | Text]] = [
         ("Place", "" if in_full else words.place(claim)),
-        ("Printed", "" if in_full else claim.text),
+        (words.mark_name(claim.mark).capitalize(), "" if in_full else claim.text),
+        ("Note", "" if in_full or not claim.mark else claim.mark.note),
+        ("Follows from", "" if (cause := audited.cause(judged)) is claim else cause.id),
         ("Why", claim.fails.why if claim.fails else ""),
         ("Witness", "\n".join(values) if in_full else packed(values)),
         ("Gives", words.outcome(judged)),
@@ -161,7 +164,7 @@ def _claims(shown: list[tuple[Audited, Judged]]) -> list[RenderableType]:
     for audited, judged in shown:
         needs = [one.need for one in audited.hypotheses(judged)] if audited.weighs_hypotheses(judged) else []
         counts = "/".join(str(needs.count(need)) for need in ("needed", "not needed", "not known")) if needs else ""
-        slack = words.times(judged.evidence.slack) if judged.evidence else ""
+        slack = words.slack(judged)
         made.add_row(judged.claim.id, coloured(judged.verdict), words.examples(judged), slack, counts)
     for column in made.columns[1:]:
         column.no_wrap = True

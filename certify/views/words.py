@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from certify.audit.constants import Figure, Row
+from certify.audit.marks import LITERAL, Mark
 from certify.audit.records import ClaimRecord
 from certify.audit.sides import undefined_at
 from certify.audit.verdicts import Audit, Audited, Judged, tally
@@ -22,6 +23,13 @@ MEANINGS = {
     "tested": "not proved, but it held on every instance tried",
     "proved": "the kernel accepted a proof for all sizes and values",
     "cited": "quoted from the literature and not checked",
+}
+PROOFS = {
+    "sound": "every line is proved, and the statement is derived from those lines",
+    "unlinked": "every line is proved, but the statement has not been derived from them",
+    "broken": "a line fails, or the statement itself does",
+    "unknown": "a line is neither proved nor refuted",
+    "absent": "no proof is printed",
 }
 PROXY = "Sub-Gaussian means with a variance proxy, E exp(sZ) ≤ exp(σ²s²/2), and never a bound on the ψ₂ norm."
 CONSTANTS = (
@@ -51,7 +59,22 @@ def place(claim: ClaimRecord) -> str:
     return ", ".join(filter(None, (claim.where, document)))
 
 
+def mark_name(mark: Mark | None) -> str:
+    return "not printed" if mark is None else "as printed" if mark.kind == "literal" else mark.kind
+
+
+def marked(mark: Mark | None) -> str:
+    return mark_name(mark) + (f": {mark.note}" if mark and mark.note else "")
+
+
+def departures(claim: ClaimRecord) -> list[tuple[str, Mark]]:
+    """The hypotheses that are not just as the document prints them."""
+    return [] if claim.quoted else [(text, mark) for text, mark in claim.context.marks.items() if mark != LITERAL]
+
+
 def kind(judged: Judged) -> str:
+    if judged.claim.root.role == "reading":
+        return "under a second reading"
     return KINDS[judged.claim.fails.kind] if judged.claim.fails else "not recorded in its module"
 
 
@@ -61,8 +84,9 @@ def labelling(audit: Audit) -> str:
 
 
 def faults(audited: Audited) -> str:
-    """A result's findings by kind: in its statement, its proof and its remarks."""
-    counts = Counter(judged.claim.fails.kind if judged.claim.fails else "failure" for judged in audited.findings)
+    """A result's findings by kind, with each cause counted once."""
+    causes = dict.fromkeys(map(audited.cause, audited.findings))
+    counts = Counter(cause.fails.kind if cause.fails else "failure" for cause in causes)
     return ", ".join(counted(counts[word], word) for word in ("failure", "error", "slip") if counts[word])
 
 
@@ -115,12 +139,21 @@ def examples(judged: Judged) -> str:
     return counted(judged.examples, "draw" if judged.evidence.method == "simulation" else "instance")
 
 
+def slack(judged: Judged) -> str:
+    """The least ratio of the bound to what it bounds. That of a proved claim cannot truly be below 1."""
+    evidence = judged.evidence
+    if evidence is None or evidence.slack is None:
+        return ""
+    by_chance = evidence.method == "simulation" and judged.verdict == "proved" and evidence.slack < 1
+    return times(evidence.slack) + " (below 1 by sampling error)" * by_chance
+
+
 def checked_on(judged: Judged) -> str:
     """What the numeric checker did."""
     evidence = judged.evidence
     if evidence is None:
         return ""
-    parts = [examples(judged), f"least slack {times(evidence.slack)}" if evidence.slack is not None else ""]
+    parts = [examples(judged), f"least slack {slack(judged)}" if evidence.slack is not None else ""]
     parts += [f"{name}: {figure}" for name, figure in evidence.figures.items()]
     return "; ".join(filter(None, [*parts, evidence.against, evidence.reason]))
 
@@ -141,6 +174,10 @@ def relation(claim: ClaimRecord) -> str:
     """What a claim is to its parent."""
     if claim.purpose == "printed":
         return "what the printed proof yields" + (f": {claim.label}" if claim.label else "")
+    if claim.role == "reading":
+        return f"second reading: {claim.label}"
+    if claim.purpose == "derived":
+        return "derived from the printed proof"
     return {"repair": "repair", "sharper": "sharper form"}.get(claim.role, claim.role)
 
 
@@ -181,9 +218,11 @@ def remarks_on(row: Row) -> list[str]:
     """What a constant's row must say beyond its three figures."""
     others = [reading for reading in row.readings if reading is not row.printed]
     remarks = [f"{reading.claim.label or 'another reading'}: {reading.decimal()}" for reading in others]
-    if row.stated and row.printed and row.stated.value != row.printed.value:
+    if row.stated:
         remarks.append(f"stated as {row.stated.decimal()}")
-    if row.about.id != row.id:
+    if row.about.root.role == "reading":
+        remarks.append(relation(row.about.root))
+    if row.about is not row.about.root:
         further = further_hypotheses(row.about, row.about.root)
         given = f", given {' and '.join(further)}" if further else ""
         remarks.append(f"the figures are for its {'repair' if row.about.role == 'repair' else 'sharper form'}{given}")
