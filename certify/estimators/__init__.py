@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from certify.estimators.batched import best_subset, bic, l1_ball, lasso, least_squares
+    from certify.estimators.batched import best_subset, bic, l1_ball, lasso, least_squares, ridge
 
-__all__ = ["best_subset", "bic", "l1_ball", "lasso", "least_squares"]
+__all__ = ["best_subset", "bic", "l1_ball", "lasso", "least_squares", "ridge"]
 
 
 def __getattr__(name: str) -> Any:

@@ -70,6 +70,20 @@ def bic(X: ArrayLike, Y: ArrayLike, tau: float) -> Floats:
     return batch.finish(lambda A, y: exact.bic(A, y, rational(tau) ** 2), solved)
 
 
+def ridge(X: ArrayLike, Y: ArrayLike, mu: float) -> Floats:
+    """The minimiser of (1/n)|y - Xt|² + μ|t|²."""
+    batch, mu = _Batch(X, Y), _nonnegative("mu", mu)
+    if mu == 0:
+        return least_squares(X, Y)
+    solved = None
+    if not batch.beyond_floats and (level := batch.n * _shifted(mu, -2 * batch.x_shift)) > 0:
+        left, sizes, right = np.linalg.svd(batch.X, full_matrices=False)
+        # Rounding blurs a singular value near 0, which a small penalty would magnify.
+        if sizes[-1] ** 2 + level > 1e-8 * sizes[0] ** 2:
+            solved = right.T * (sizes / (sizes**2 + level)) @ (left.T @ batch.Y)
+    return batch.finish(lambda A, y: exact.ridge(A, y, rational(mu)), solved)
+
+
 class _Batch:
     """Checked input, divided by powers of two where its squares would overflow or vanish."""
 

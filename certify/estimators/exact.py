@@ -14,6 +14,7 @@ from certify.estimators.pruning import SubsetSearch
 from certify.kernel.errors import InputError
 from certify.kernel.meter import OutOfBudget, check_time
 from certify.kernel.optimality.loss import DataLoss, GramLoss, Loss, Sparse, dense, sign
+from certify.kernel.values import diagonal
 
 
 def least_squares(X: fmpq_mat, y: Sequence[fmpq]) -> list[fmpq]:
@@ -42,6 +43,14 @@ def best_subset(X: fmpq_mat, y: Sequence[fmpq], k: int) -> list[fmpq]:
 def bic(X: fmpq_mat, y: Sequence[fmpq], tau_squared: fmpq | int) -> list[fmpq]:
     """A minimiser of (1/n)|y - Xt|² + τ²|t|₀."""
     return _select(X, y, X.ncols(), _nonnegative("tau_squared", tau_squared))
+
+
+def ridge(X: fmpq_mat, y: Sequence[fmpq], mu: fmpq | int) -> list[fmpq]:
+    """The minimiser of (1/n)|y - Xt|² + μ|t|²."""
+    if _nonnegative("mu", mu) == 0 or X.nrows() != len(y):
+        return least_squares(X, y)
+    gram = X.transpose() * X + diagonal(X.ncols()) * (X.nrows() * mu)
+    return gram.solve(X.transpose() * fmpq_mat(len(y), 1, list(y))).entries()
 
 
 def hard_threshold(y: Sequence[fmpq], level: fmpq | int) -> list[fmpq]:

@@ -34,3 +34,4 @@ _estimator("lasso", "Lasso", iterative=True, shrinkage=lambda X, tau, *_: exact.
 _estimator("l1_ball", "Least squares on the ℓ₁ ball", iterative=True, shrinkage=_onto_ball)
 _estimator("best_subset", "Best subset", lambda k: int(k + 1e-9), tries_subsets=True)
 _estimator("bic", "BIC", lambda penalty: penalty**0.5, tries_subsets=True)
+_estimator("ridge", "Ridge", linear=True)

@@ -102,7 +102,7 @@ def test_a_ball_holds_the_value_and_is_finite_only_where_there_is_one():
     assert finite > 200
 
 
-@pytest.mark.parametrize("op", ["least_squares", "lasso", "bic", "best_subset", "l1_ball"])
+@pytest.mark.parametrize("op", ["least_squares", "lasso", "bic", "best_subset", "l1_ball", "ridge"])
 def test_an_estimator_s_predicate_holds_just_where_its_objective_is_least(op):
     rng, seen = Random(1), {TRUE: 0, FALSE: 0}
     for _ in range(60):

@@ -88,3 +88,4 @@ _estimator(
     "loss({t})/n + penalty*norm0({t})",
     "penalty >= 0 and all(loss(b)/n + penalty*norm0(b) <= refit(S)/n + penalty*card(S) for S in subset(d))",
 )
+_estimator("ridge(b, X, Y, mu)", "mu >= 0", "loss({t})/n + mu*norm2({t})^2", "mu >= 0 and slope == n*mu*b")
