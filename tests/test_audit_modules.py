@@ -173,7 +173,7 @@ def test_a_chain_is_one_claim_for_each_link():
     links = result.chain("up", "a", *rest, line=7, where="Proof", ends=True, given=["a > 0"])
     assert [(c.part, c.text, c.line, c.where, c.mark.kind) for c in links] == [
         ("up_1", "a <= b", 7, "Proof, link 1", "literal"),
-        ("own", "b == c", 9, "Proof, link 2", "literal"),
+        ("own", "b == c", 9, "Proof", "literal"),
         ("up_3", "c < d", 7, "Proof, link 3", "implied"),
     ]
     assert (result["up"].role, result["up"].text, result["up"].context.hypotheses) == ("check", "a < d", ("a > 0",))

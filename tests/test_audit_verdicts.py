@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from certify.audit import numeric
+from certify.audit import checkers
+from certify.audit.checkers import Evidence
 from certify.audit.journal import Journal
-from certify.audit.numeric import Evidence
 from certify.audit.runner import Run, audit
 from certify.audit.suite import select
 
@@ -62,7 +62,7 @@ def test_verdict_and_exit_code(write_module, run_certify, declaration, verdict, 
 
 
 def test_a_checker_that_contradicts_a_proof_fails_loudly(write_module, run_certify, monkeypatch):
-    monkeypatch.setattr(numeric, "run", lambda task: [Evidence("simulation", 5000, against="it fails")])
+    monkeypatch.setattr(checkers, "run", lambda task: [Evidence("simulation", 5000, against="it fails")])
     ran = run_certify("report", write_module("m", "result.step('line', 'x^2 >= 0')"), "--json")
     assert (ran.code, ran.claims["m.line"]["verdict"]) == (1, "unknown")
     assert "DISAGREE" in ran.err
@@ -250,14 +250,14 @@ def test_a_repair_may_not_assume_its_conclusion(write_module, run_certify, assum
 
 
 def test_a_checker_that_crashes_fails_the_run(write_module, run_certify, monkeypatch):
-    monkeypatch.setattr(numeric.trials, "try_exactly", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(checkers.trials, "try_exactly", lambda *arguments: 1 / 0)
     ran = run_certify("report", write_module("m", "result.step('line', 'x^2 >= 0')"), "--junit", "out.xml")
     assert (ran.code, "m.line" in ran.err, "ZeroDivisionError" in ran.err) == (70, True, True)
     assert "<error" in Path("out.xml").read_text()
 
 
 def test_a_slack_below_one_is_put_down_to_sampling(write_module, run_certify, monkeypatch):
-    monkeypatch.setattr(numeric, "run", lambda task: [Evidence("simulation", 5000, True, slack=0.98)])
+    monkeypatch.setattr(checkers, "run", lambda task: [Evidence("simulation", 5000, True, slack=0.98)])
     assert "sampling error" in run_certify("explain", "m.a", write_module("m", "result.step('a', 'x^2 >= 0')")).out
 
 
@@ -297,7 +297,7 @@ def test_a_resumed_run_never_reuses_a_modules_own_checker(write_module, tmp_path
 
 def test_a_deep_run_that_cannot_keep_its_work_says_so_once(write_module, run_certify, monkeypatch):
     module = write_module("m", "result.step('a', 'x^2 >= 0')")
-    monkeypatch.setattr(numeric, "DEEP_EFFORT", 1)
+    monkeypatch.setattr(checkers, "DEEP_EFFORT", 1)
     monkeypatch.setattr("click.get_app_dir", lambda name: str(module))  # root may write to a read-only folder
     ran = run_certify("report", module, "--deep")
     assert (ran.code, ran.err.count("\n"), "for resuming: Not a directory" in ran.err) == (0, 1, True)
@@ -314,7 +314,7 @@ def test_a_claim_with_no_proof_is_tried_much_harder(write_module, run_certify):
 def test_an_interrupted_run_resumes(write_module, tmp_path, monkeypatch):
     for name in "abc":
         write_module(name, f"result.step('line', '{name}^2 >= 0')")
-    ran, real = [], numeric.run
+    ran, real = [], checkers.run
 
     def run(task):
         if len(ran) == 2:
@@ -323,7 +323,7 @@ def test_an_interrupted_run_resumes(write_module, tmp_path, monkeypatch):
         ran.append(task)
         return real(task)
 
-    monkeypatch.setattr(numeric, "run", run)
+    monkeypatch.setattr(checkers, "run", run)
     with pytest.raises(KeyboardInterrupt):
         audit(select(["."]), Run(journal=Journal(tmp_path / "kept")))
     journal = Journal(tmp_path / "kept")

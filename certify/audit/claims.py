@@ -232,7 +232,7 @@ class Claim(ClaimRecord):
         """Run the numeric checker on these values: both sides, and whether the hypotheses and the claim hold."""
         if self.quoted:
             raise InputError(f"{self.id} is quoted in words, so there is nothing to evaluate")
-        from certify.audit.numeric import evaluate_claim
+        from certify.audit.checkers import evaluate_claim
 
         self.result.load_proofs()
         return evaluate_claim(self, {**(values or {}), **named})

@@ -13,7 +13,7 @@ _IMPORTS_CERTIFY = re.compile(rb"^(from|import) certify\b", re.MULTILINE)
 class TheoremModule(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         # pytest also makes collectors for the files beside those that it runs, so the import waits until here.
-        from certify.audit.collection import tests_of
+        from certify.audit.pytest_items import tests_of
 
         return tests_of(self)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Unpack, cast
+from typing import Any, Literal, NamedTuple, Unpack, cast
 
 from certify.audit.claims import Claim, Options, declare
 from certify.audit.findings import Witness
@@ -89,9 +89,11 @@ class Context(Scope):
             if not (isinstance(text, str) and (found := re.fullmatch(r"\s*(<=|>=|==|<~|<|>)(.+)", text, re.DOTALL))):
                 raise InputError(f'a link starts with its relation, as in "<= b", unlike {text!r}')
             relation, right = found[1], found[2].strip()
-            where: Options = {"where": f"{heading}, link {number}".removeprefix(", ")}
+            where = heading if own_part else f"{heading}, link {number}".removeprefix(", ")
+            merged: Any = {**options, "where": where, **own}
+            merged |= {name: [*options.get(name, ()), *own[name]] for name in _ADDED_UP if name in own}
             line = f"{side} {relation} {right}"
-            claims.append(declare(self.result, self, own_part or f"{part}_{number}", role, line, options | where | own))
+            claims.append(declare(self.result, self, own_part or f"{part}_{number}", role, line, merged))
             claims[-1].mark = mark_of(text)
             side, relations = right, relations | {relation}
         if ends:
@@ -101,6 +103,7 @@ class Context(Scope):
         return claims
 
 
+_ADDED_UP: tuple[Literal["given", "added", "let"], ...] = ("given", "added", "let")
 _SHARED_WITH_ENDS = (*Setting.__annotations__, "given", "where")
 
 

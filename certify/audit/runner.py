@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 
-from certify.audit import numeric
+from certify.audit import checkers
 from certify.audit.certifier import FAILING, Certifier
+from certify.audit.checkers import Evidence, Task
+from certify.audit.counterexamples import ratio_at
 from certify.audit.journal import Journal
-from certify.audit.numeric import Evidence, Task
 from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.searching import constant_of, heading
-from certify.audit.sides import ratio_at
 from certify.audit.suite import Selection
 from certify.audit.verdicts import Audit, Audited, Judged
 from certify.kernel.certificates import statement_of
@@ -59,7 +59,7 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
                 run.progress("Testing and simulating", done := done + 1, len(checked))
     # Where the trials are all that a verdict rests on, they try much harder.
     doubtful = {claim: one.tested_constant for claim, one in checked.items() if not run.deep and _only_tried(one)}
-    for claim, evidence in _trials(doubtful, run, numeric.UNPROVED_EFFORT):
+    for claim, evidence in _trials(doubtful, run, checkers.UNPROVED_EFFORT):
         _weigh(judged[claim], evidence, certifier)
     results = [
         Audited(result, {c: judged[c] for c in selection.claims[result]}, certifier) for result in selection.in_order()
@@ -117,12 +117,12 @@ def _trials(
     constants: Mapping[ClaimRecord, str | None], run: Run, effort: int = 1
 ) -> Generator[tuple[ClaimRecord, Evidence], None, None]:
     """Evidence on these claims, each with this number behind its `<~`. Claims of one result share a task."""
-    effort = numeric.DEEP_EFFORT if run.deep else effort
+    effort = checkers.DEEP_EFFORT if run.deep else effort
     grouped: dict[tuple[str, ResultRecord, int], list[ClaimRecord]] = {}
     for claim, constant in constants.items():
         method = "simulation" if claim.statement.conclusion.probabilistic else "exact"
         if claim.checker:
-            yield claim, numeric.run_own_checker(claim, run.seed, effort)
+            yield claim, checkers.run_own_checker(claim, run.seed, effort)
         elif claim.statement.hides_constant and not constant:
             yield claim, Evidence(method, reason="<~ can be tested only with a number; give one as `constant=`")
         else:
@@ -141,7 +141,7 @@ def _trials(
     ]
     if len(constants) * effort >= _WORTH_PROCESSES:
         run.workers.alone_seconds = 0
-    for index, found in numeric.run_all(tasks, run.workers, run.journal):
+    for index, found in checkers.run_all(tasks, run.workers, run.journal):
         yield from zip(batches[index][1], found, strict=True)
 
 

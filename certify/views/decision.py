@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from certify.audit.sides import sides_at, undefined_at
+from certify.audit.counterexamples import sides_at, undefined_at
 from certify.checking.decision import Decision, Record
 from certify.kernel.printing import show
 from certify.views import words

@@ -14,6 +14,7 @@ from rich.text import Text
 from certify import __version__
 from certify.audit import runner
 from certify.audit.constants import Row
+from certify.audit.marks import LITERAL
 from certify.audit.suite import DEFAULT_FOLDER
 from certify.audit.verdicts import Audit, Audited, Judged, tally
 from certify.views import words
@@ -165,7 +166,9 @@ def _claims(shown: list[tuple[Audited, Judged]]) -> list[RenderableType]:
         needs = [one.need for one in audited.hypotheses(judged)] if audited.weighs_hypotheses(judged) else []
         counts = "/".join(str(needs.count(need)) for need in ("needed", "not needed", "not known")) if needs else ""
         slack = words.slack(judged)
-        made.add_row(judged.claim.id, coloured(judged.verdict), words.examples(judged), slack, counts)
+        mark = judged.claim.mark
+        name = judged.claim.id + (f"\n  {words.marked(mark)}" if mark and mark != LITERAL else "")
+        made.add_row(plain(name), coloured(judged.verdict), words.examples(judged), slack, counts)
     for column in made.columns[1:]:
         column.no_wrap = True
     key = "Slack is the least ratio of a bound to what it bounds. Needs counts hypotheses: needed/not needed/not known."

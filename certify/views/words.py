@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from certify.audit.constants import Figure, Row
+from certify.audit.counterexamples import undefined_at
 from certify.audit.marks import LITERAL, Mark
 from certify.audit.records import ClaimRecord
-from certify.audit.sides import undefined_at
 from certify.audit.verdicts import Audit, Audited, Judged, tally
 from certify.audit.wording import declared_by, names_in, needed_lines
 from certify.kernel.errors import InputError
