@@ -1,5 +1,7 @@
 import pytest
 
+from certify.checking.decision import Decision
+from certify.checking.search import Search
 from certify.instances.finding import find_instance
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
@@ -89,3 +91,19 @@ def test_zero_is_used_where_nothing_else_will_do():
 
 def test_contradictory_hypotheses_have_no_instance():
     assert find_instance(Statement.read("x > 0", ["x > 1", "x^2 < 1"]), Budget(400_000)) is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "objective"),
+    [
+        ("norm2(y - X @ b) <= norm2(y - X @ u)", "norm2(y - X @ t)^2"),
+        ("norm2(y - X @ b)^2 + norm2(b)^2 <= norm2(y)^2", "norm2(y - X @ t)^2 + norm2(t)^2"),
+        ("norm1(y - X @ b) <= norm1(y)", "norm1(y - X @ t)"),
+    ],
+)
+def test_no_evidence_comes_from_a_point_that_is_no_minimiser(claim, objective):
+    given = [f"minimises(b, {objective} for t in vector(d))"]
+    statement = Statement.read(claim, given, ["X: matrix(n, d)", "b, u: vector(d)", "y: vector(n)"])
+    decision = Decision("unknown", claim, statement.given, statement.let)
+    assert Search(statement, decision)._refutation(0) is None
+    assert decision.evidence is None

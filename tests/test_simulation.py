@@ -5,17 +5,16 @@ import pytest
 from scipy import stats
 
 from certify.instances.building import Builder
+from certify.instances.choices import Choices, Style
 from certify.instances.hints import NOISES
 from certify.instances.plan import Plan
 from certify.kernel.errors import InputError
 from certify.kernel.statement import Statement
 from certify.kernel.values import entries
 from certify.theories.conversions import as_float
-from certify.trials import Instances, curves, evaluate_at, simulate
-from certify.trials import confidence as limits
+from certify.trials import Instances, confidence, curves, evaluate_at, simulate
 from certify.trials.experiments import fixed_batch
 from certify.trials.noise import standard
-from certify.trials.recipes import stark_recipes
 
 LET = [
     "X: matrix(n, d)", "theta, u: vector(d)", "eps: random vector(n)", "b, Z: random vector(d)", "k: integer",
@@ -58,8 +57,8 @@ def test_floats_agree_with_the_kernel(text):
     read = statement(f"({text}) == ({text})")
     term = read.conclusion.args[0]
     builder = Builder(Plan([], read.variables), [term], Instances())
-    for recipe in stark_recipes(12, 1):
-        instance = builder.build(recipe)
+    for seed in range(12):
+        instance = builder.build(Style.drawn(Choices.seeded(seed), extreme=0.5))
         exact = [as_float(cell) for cell in entries(instance.evaluator.value(term))]
         assert fixed_batch(instance).value(term).ravel() == pytest.approx(exact, rel=1e-6, abs=1e-7)
 
@@ -73,18 +72,18 @@ def test_each_law_has_variance_one_and_a_subgaussian_mgf(law):
 
 def test_the_limits_of_a_probability_are_binomial():
     event = np.arange(2000) < 37
-    band = limits.chance(event, event, event)
-    assert stats.binom.sf(36, 2000, band.lower[0] + 1e-5) == pytest.approx(limits.RISK, rel=1e-4)
-    assert stats.binom.cdf(37, 2000, band.upper[0] - 1e-5) == pytest.approx(limits.RISK, rel=1e-4)
+    band = confidence.chance(event, event, event)
+    assert stats.binom.sf(36, 2000, band.lower[0] + 1e-5) == pytest.approx(confidence.RISK, rel=1e-4)
+    assert stats.binom.cdf(37, 2000, band.upper[0] - 1e-5) == pytest.approx(confidence.RISK, rel=1e-4)
 
 
 def test_the_limits_of_a_mean_cover_it_under_light_and_heavy_tails():
     normal = np.random.default_rng(1).standard_normal((200, 2000))
     for sample, truth in ((normal**2, 1), (normal, 0), (np.exp(4 * normal), np.exp(8)), (normal > 4.5, 3.4e-6)):
-        band = limits.mean(sample.astype(float))
+        band = confidence.mean(sample.astype(float))
         assert (band.lower <= truth).all()
         assert (truth <= band.upper).all()
-    assert limits.mean(normal**2).lower.min() > 0.55
+    assert confidence.mean(normal**2).lower.min() > 0.55
 
 
 @pytest.mark.parametrize(
@@ -126,7 +125,7 @@ def test_a_true_claim_raises_no_alarm_even_when_it_is_an_equality(claim, given):
     ],
 )
 def test_a_false_claim_raises_an_alarm(claim, given):
-    alarm = simulated(claim, given).alarm
+    alarm = simulated(claim, given, effort=2).alarm
     assert alarm.left.lower > alarm.right.upper
 
 

@@ -2,7 +2,7 @@
 
 from flint import arb
 
-from certify.instances.finite_noise import Record
+from certify.instances.records import Record
 from certify.kernel import balls
 from certify.kernel.notation import HIDDEN
 from certify.kernel.printing import show

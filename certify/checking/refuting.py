@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from certify.checking.growth import growth_outline
-from certify.instances.finite_noise import NO_VALUE, Record
+from certify.instances.records import Record
+from certify.instances.tightness import NO_VALUE
 from certify.kernel.certificates import Certificate
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement

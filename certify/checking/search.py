@@ -9,7 +9,7 @@ from certify.checking.decision import Decision, Record
 from certify.checking.refuting import STEPS_TO_CONFIRM, find_refutation
 from certify.faults import describe_fault
 from certify.instances.finding import instances
-from certify.instances.finite_noise import NO_VALUE
+from certify.instances.tightness import NO_VALUE
 from certify.kernel.certificates import Certificate
 from certify.kernel.errors import TooLarge
 from certify.kernel.meter import Budget, OutOfTime

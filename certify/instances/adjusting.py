@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from random import Random
 from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from certify.instances import arrays as draws
+from certify.instances import arrays
+from certify.instances.choices import Choices
 from certify.instances.orthogonal import near_frame, on_sphere
 from certify.instances.plan import Condition
 from certify.instances.tightness import comparisons, scaled, tightest
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.rationals import square_root_below
-from certify.kernel.terms import Term
+from certify.kernel.terms import Term, parts
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector, entries
 from certify.theories.conversions import as_exact, as_float, rounded
 from certify.theories.solving import nearest_solution
@@ -24,27 +24,25 @@ _LADDER = [fmpq(p, q) for p, q in ((-1, 1), (1, 2), (2, 1), (1, 8), (8, 1), (1, 
 _MAX_UNKNOWNS = 64
 
 
-class Repair:
+class Adjustment:
     """Candidates for a variable, best first. The caller checks each."""
 
-    def __init__(self, condition: Condition, var: Term, value: Any, outer: Evaluator, rng: Random) -> None:
-        self.condition, self.var, self.value, self.outer, self.rng = condition, var, value, outer, rng
+    def __init__(self, condition: Condition, var: Term, value: Any, outer: Evaluator, choices: Choices) -> None:
+        self.condition, self.var, self.value, self.outer, self.choices = condition, var, value, outer, choices
         self.kind, self.sizes = var.sort.kind, [outer.size(dim) for dim in var.sort.dims]
 
     def candidates(self, edge: bool, broken: bool) -> Iterator[Any]:
         """With `edge`, those on the boundary come first. Unless it is `broken`, there are no others."""
         condition = self.condition
         if self.kind == "index":
-            yield from map(fmpq, self.rng.sample(range(1, self.sizes[0] + 1), self.sizes[0] * broken))
+            yield from map(fmpq, self.choices.sample(range(1, self.sizes[0] + 1), self.sizes[0] * broken))
         elif self.kind == "subset":
             yield from self._subsets(edge)
-        elif self.var.whole:
-            yield from (self.value + step for step in (1, -1, 2, -2, 3, 5, 10, 30, 100, 1000) if broken)
         elif condition.stage == 0 and self.kind == "vector":
             yield from self._sparser(edge)
-        elif condition.points:
+        elif condition.at_points[0]:
             yield from self._reshaped()
-        elif not condition.ops & {"le", "lt"}:
+        elif not condition.inequality:
             yield from self._solved() if broken else ()
         elif self.kind == "matrix" and "abs" in condition.ops:
             # Bounds on the Gram matrix that are written entry by entry leave no room for a plain change of scale.
@@ -67,8 +65,8 @@ class Repair:
         size = self.sizes[0]
         for members in self._sets():
             yield from (members | self.value, members, members & self.value, self.value - members)
-        counts = list(range(size, 0, -1)) if edge else self.rng.sample(range(1, size + 1), size)
-        yield from (draws.subset(self.rng, size, members) for members in (*counts, *counts, 0))
+        counts = list(range(size, 0, -1)) if edge else self.choices.sample(range(1, size + 1), size)
+        yield from (arrays.subset(self.choices, size, members) for members in (*counts, *counts, 0))
 
     def _masked(self) -> Iterator[Vector]:
         for members in self._sets() if self.kind == "vector" else ():
@@ -79,13 +77,13 @@ class Repair:
         yield from self._masked()
         size, formula = self.sizes[0], self.condition.formula
         filler = next((cell for cell in self.value if cell != 0), UNITY)
-        order = sorted(self.rng.sample(range(size), size), key=lambda j: self.value[j] == 0)
+        order = sorted(self.choices.sample(range(size), size), key=lambda j: self.value[j] == 0)
         counts = list(range(size, -1, -1))
         if formula.op in ("le", "eq") and formula.args[0].scalar and self.var not in formula.args[1].free:
             most = int(as_exact(self.outer.value(formula.args[1])).floor())
             counts.sort(key=lambda members: members > most)
             if not edge and most > 1:
-                counts.insert(0, self.rng.randint(1, most))
+                counts.insert(0, 1 + self.choices.below(most))
         for members in counts:
             kept = set(order[:members])
             yield [NOUGHT if j not in kept else filler if cell == 0 else cell for j, cell in enumerate(self.value)]
@@ -103,8 +101,8 @@ class Repair:
         n, d = self.sizes
         with suppress(Undecided):
             for slack in (fmpq(1, 16), fmpq(1, 64), NOUGHT):
-                yield near_frame(self.rng, n, d, fmpq(n), slack, extreme=False)
-        yield draws.matrix(self.rng, n, d, "signs")
+                yield near_frame(self.choices, n, d, fmpq(n), slack, extreme=False)
+        yield arrays.matrix(self.choices, n, d, "signs")
         yield scaled(fmpq(1, 64), self.value, self.kind)
 
     def _solved(self) -> Iterator[Any]:
@@ -123,7 +121,7 @@ class Repair:
                     if as_float(factor) > 0:
                         yield scaled(exact.function("sqrt", factor), value, self.kind)
         point = entries(self.value)
-        if len(point) > _MAX_UNKNOWNS or not self.condition.linear_equation(self.var):
+        if len(point) > _MAX_UNKNOWNS or not _may_be_linear(formula, self.var):
             return
 
         def residual(cells: Vector) -> Vector:
@@ -176,8 +174,16 @@ class Repair:
             return
         size = as_float(root)
         if not edge:
-            inward = self.rng.choice((0.25, 0.5, 0.75))
+            inward = self.choices.pick((0.25, 0.5, 0.75))
             yield from (rounded(size * inward, 3), rounded(size / inward, 3))
         if root.height_bits() <= 32:
             yield root
         yield from (rounded(size * (1 + step), 11) for step in (-(2**-10), 2**-10))
+
+
+def _may_be_linear(formula: Term, var: Term) -> bool:
+    """False if the variable plainly occurs under a norm or twice in a product."""
+    involved = [part for part in parts(formula) if var in part.free]
+    products = [part for part in involved if part.op in ("mul", "matmul", "dot")]
+    twice = any(sum(var in arg.free for arg in part.args) > 1 for part in products)
+    return not twice and all(part.op not in ("norm1", "norm2", "norminf", "rank", "pow") for part in involved)

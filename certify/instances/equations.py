@@ -1,16 +1,12 @@
-"""Solving a comparison for one variable, and ordering variables so that each comes after what defines it."""
-
-from collections.abc import Iterable, Sequence
+"""Solving a comparison for one variable."""
 
 from certify.kernel import polynomials as ring
-from certify.kernel.errors import InputError, Rejected
-from certify.kernel.normal import polynomial, term_of
-from certify.kernel.operations import ESTIMATORS
+from certify.kernel.errors import InputError
+from certify.kernel.normal import combination, polynomial, term_of, word_term
 from certify.kernel.sorts import BINDERS, COMPARISONS
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjuncts, instance, make, opened
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, make, opened
 from certify.kernel.vocabulary import entry
 
-LAWS = frozenset({"subgaussian", "gaussian", "rademacher"})
 MAX_EXPANDED_SIZE = 150
 
 
@@ -112,65 +108,13 @@ def _by_algebra(difference: Term, var: Term) -> list[Term]:
     return [value for root in roots for value in _peeled(unknown, root, var)]
 
 
-def _minimises(var: Term, premise: Term) -> bool:
-    """Whether the hypothesis says that some objective is nowhere smaller than at the variable."""
-    if var.sort != premise.args[0].sort:
-        return False
-    try:
-        compared = conjuncts(instance(premise, var)[1])[-1:]
-    except Rejected:
-        return False
-    return any(part.op == "le" and part.args[0] is part.args[1] for part in compared)
-
-
-def defined_by(premise: Term, variables: Sequence[Term]) -> list[Term]:
-    """The variables that a hypothesis could fix once the others have values, the most natural one first."""
-    present = [var for var in variables if var in premise.free and (var.random or not premise.random)]
-    if premise.op in ESTIMATORS | LAWS:
-        return [var for var in present if var is premise.args[0]]
-    if premise.op == "all" and premise.args[2].op == "eq":
-        return [var for var in reversed(present) if solutions(premise, var)]
-    if premise.op == "all":
-        return [var for var in present if _minimises(var, premise)]
-    if premise.op != "eq":
-        return []
-
-    def awkwardness(var: Term) -> tuple[bool, int, int]:
-        side = next(at for at, arg in enumerate(premise.args) if var in arg.free)
-        return var.whole and var not in premise.args, len(premise.args[side].free & set(variables)), side
-
-    return sorted((var for var in reversed(present) if solutions(premise, var)), key=awkwardness)
-
-
-def ordered(variables: Sequence[Term], premises: Iterable[Term]) -> tuple[list[Term], dict[Term, Term]]:
-    """The variables with each defined one after those that it needs, and the hypothesis that defines each."""
-    definitions: dict[Term, Term] = {}
-
-    def needs(var: Term) -> list[Term]:
-        return [other for other in variables if var in definitions and other in definitions[var].free - {var}]
-
-    def placed(var: Term, order: list[Term]) -> list[Term]:
-        if var not in order:
-            for other in needs(var):
-                placed(other, order)
-            order.append(var)
-        return order
-
-    for premise in sorted(premises, key=lambda premise: premise.op not in ESTIMATORS | LAWS):
-        for var in defined_by(premise, variables):
-            others = [other for other in variables if other in premise.free - {var}]
-            if var not in definitions and not any(var in placed(other, []) for other in others):
-                definitions[var] = premise
-                break
-    order: list[Term] = []
-    for var in variables:
-        placed(var, order)
-    return order, definitions
-
-
-def by_last_variable(formulas: Iterable[Term], order: Sequence[Term]) -> list[list[Term]]:
-    """For each variable, the formulas that can be judged once it has its value. Closed ones go to the first."""
-    groups: list[list[Term]] = [[] for _ in range(max(len(order), 1))]
-    for formula in formulas:
-        groups[max((at for at, var in enumerate(order) if var in formula.free), default=0)].append(formula)
-    return groups
+def linear_part(vector: Term, var: Term) -> Term | None:
+    """The matrix A of a vector that is A @ var plus something free of var."""
+    summands = []
+    for word, factor in combination(vector).items():
+        weight = term_of(factor)
+        if any(var in term.free for term in (weight, *word[:-1])) or (word[-1] is not var and var in word[-1].free):
+            return None
+        if word[-1] is var:
+            summands.append(weight * (word_term(word[:-1]) if word[:-1] else make("eye", *var.sort.dims)))
+    return make("add", *summands) if len(summands) > 1 else summands[0] if summands else None

@@ -7,9 +7,10 @@ from flint import arb, fmpq
 
 from certify.instances.scalar_search import MAX_BITS, Place, Point, Space, precision
 from certify.kernel import balls
+from certify.kernel.evaluation import Evaluator
 from certify.kernel.precision import working_bits
 from certify.kernel.rationals import decimal_exponent, round_to_digits
-from certify.kernel.terms import ZERO, Term, make, number
+from certify.kernel.terms import ZERO, Term, make, number, substitute
 from certify.theories.margins import NOUGHT, fractions
 
 _SIMPLEST = [
@@ -154,3 +155,13 @@ def solutions_of(space: Space, points: Iterator[Point]) -> Iterator[dict[Term, T
             values = tight_values(space, point) if point.margin > -1e-9 else None
         if values is not None:
             yield values
+
+
+def closed(chosen: dict[Term, Term]) -> dict[Term, Term]:
+    """Each term with the earlier ones put in, and worked out if it is a small fraction."""
+    values: dict[Term, Term] = {}
+    for var, term in chosen.items():
+        values[var] = term = substitute(term, {old: new for old, new in values.items() if old in term.free})
+        if chosen[var].value is None and isinstance(value := Evaluator({}).value(term), fmpq):
+            values[var] = number(value) if value.height_bits() < 130 else term
+    return values

@@ -1,22 +1,25 @@
 """Finding a small exact instance of a statement's hypotheses, which shows that a proof is not vacuous."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from math import prod
 from random import Random
 
-from certify.instances.exact_points import solutions_of
-from certify.instances.finite_noise import NO_VALUE, Record, Scene, Values, dimensions, small_sizes
-from certify.instances.scalar_search import scalar_space
+from certify.instances.enumerating import Enumerator, dimensions, small_sizes
+from certify.instances.exact_points import closed, solutions_of
+from certify.instances.records import Record
+from certify.instances.scalar_search import Space
+from certify.instances.tightness import NO_VALUE
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
-from certify.kernel.terms import ONE, TRUE, Term, make, substitute
+from certify.kernel.terms import ONE, TRUE, Term, make
 
 SIZES = (1, 2, 3, 4)
 MAX_SIZE = 2000
-STEPS_FOR_A_SCENE = 8_000
+STEPS_FOR_A_SIZE = 8_000
 
-Start = tuple[dict[str, int], Values]
+Start = tuple[dict[str, int], dict[Term, Term]]
 
 
 def find_instance(statement: Statement, budget: Budget) -> Record | None:
@@ -26,16 +29,13 @@ def find_instance(statement: Statement, budget: Budget) -> Record | None:
 
 def instances(statement: Statement, budget: Budget) -> Iterator[Record]:
     small: list[Start] = [(sizes, {}) for sizes in islice(small_sizes(statement, SIZES), 16)]
-    for nonzero, scalars_first, steps in ((True, True, 1), (True, False, 1), (False, True, 1), (False, False, 8)):
-        for sizes, preferred in chain(small, _from_scalars(statement, budget) if scalars_first else ()):
+    for nonzero, order, effort in ((True, 0, 1), (True, 1, 1), (True, 2, 1), (False, 0, 1), (False, 1, 8)):
+        for sizes, preferred in chain(small, () if order else _from_scalars(statement, budget)):
             found: list[Record] = []
-            with budget.share(steps * STEPS_FOR_A_SCENE + 30 * prod(sizes.values())):
-                try:
-                    scene = Scene(statement, sizes, budget)
-                    scene.arrange(scalars_first, preferred)
-                    found += map(scene.record, islice(scene.assignments(nonzero), 1))
-                except NO_VALUE:
-                    continue
+            with budget.share(effort * STEPS_FOR_A_SIZE + 30 * prod(sizes.values())), suppress(*NO_VALUE):
+                search = Enumerator(statement, sizes, budget)
+                search.nonzero, search.preferred = nonzero, preferred
+                found += map(search.record, islice(search.completions(search.start(order=order), {}), 1))
             yield from found
 
 
@@ -45,14 +45,11 @@ def _from_scalars(statement: Statement, budget: Budget) -> Iterator[Start]:
     scalars = [var for var in statement.variables if var.scalar and not var.sort.dims]
     premises = [p for p in statement.premises if p.free <= set(scalars) and not p.probabilistic and not p.height]
     premises += [make("le", *pair) for dim in dims for pair in ((ONE, dim), (dim, ONE * MAX_SIZE))]
-    spaces = [scalar_space(scalars, premises, TRUE, budget)]
     # A hypothesis that no sample meets is climbed towards.
-    spaces += [scalar_space(scalars, [q for q in premises if q is not p], p, budget) for p in premises[:8]]
-    for space in filter(None, spaces):
-        for chosen in islice(solutions_of(space, space.search(Random(0), 200, 2, 60)), 1):
-            closed: dict[Term, Term] = {}
-            for var, term in chosen.items():
-                closed[var] = substitute(term, {old: new for old, new in closed.items() if old in term.free})
-            if all(closed[dim].value for dim in dims):
-                yield {dim.name: int(str(closed[dim].value)) for dim in dims}, closed
-                return
+    for aim in (TRUE, *premises[:8]):
+        with suppress(*NO_VALUE):
+            space = Space(scalars, [premise for premise in premises if premise is not aim], aim, budget)
+            for values in map(closed, islice(solutions_of(space, space.search(Random(0), 200, 2, 60)), 1)):
+                if all(values[dim].value for dim in dims):
+                    yield {dim.name: int(str(values[dim].value)) for dim in dims}, values
+                    return

@@ -33,12 +33,15 @@ class Instances:
 
     def __post_init__(self) -> None:
         for label, known in (("designs", DESIGNS), ("signals", SIGNALS), ("noise", NOISES)):
-            chosen = getattr(self, label)
-            if not chosen or not set(chosen) <= set(known):
-                raise InputError(f"{label} must be a list of some of {', '.join(known)}, not {chosen!r}")
+            check_kinds(label, getattr(self, label), known)
         for name, sizes in self.sizes.items():
             if not isinstance(sizes, Sequence) or not sizes or not all(isinstance(k, int) and k > 0 for k in sizes):
                 raise InputError(f"the sizes of {name} must be a list of positive integers, not {sizes!r}")
         for name, texts in self.values.items():
             if isinstance(texts, str) or not isinstance(texts, Sequence) or not texts:
                 raise InputError(f"the values of {name} must be a list such as ['1/2', '3'], not {texts!r}")
+
+
+def check_kinds(label: str, chosen: Sequence[str], known: Sequence[str]) -> None:
+    if not chosen or not set(chosen) <= set(known):
+        raise InputError(f"{label} must be a list of some of {', '.join(known)}, not {chosen!r}")

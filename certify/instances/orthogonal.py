@@ -3,12 +3,11 @@
 from functools import cache
 from itertools import product
 from math import isqrt
-from random import Random
 
 import numpy as np
 from flint import fmpq, fmpq_mat
-from numpy.typing import NDArray
 
+from certify.instances.choices import Choices
 from certify.kernel import values as exact
 from certify.kernel.rationals import square_root_below
 from certify.kernel.values import Matrix, Undecided, Vector
@@ -22,11 +21,11 @@ def _identity(size: int) -> fmpq_mat:
     return fmpq_mat(size, size, [int(i == j) for i in range(size) for j in range(size)])
 
 
-def rotation(rng: Random, size: int) -> fmpq_mat:
+def rotation(choices: Choices, size: int) -> fmpq_mat:
     """An orthogonal matrix: the reflection in a short integer vector."""
     normal = [0] * size
-    for at in rng.sample(range(size), min(size, 4)):
-        normal[at] = rng.choice((1, -1, 1, -1, 2))
+    for at in choices.sample(range(size), 4):
+        normal[at] = choices.pick((1, -1, 1, -1, 2))
     column = fmpq_mat(size, 1, normal)
     return _identity(size) - column * column.transpose() * fmpq(2, sum(entry * entry for entry in normal))
 
@@ -54,7 +53,7 @@ def _block(square: int) -> list[list[int]]:
     raise Undecided("four squares")
 
 
-def frame(rng: Random, n: int, d: int, scale: fmpq) -> fmpq_mat:
+def frame(choices: Choices, n: int, d: int, scale: fmpq) -> fmpq_mat:
     """An n × d matrix X with XᵀX = scale·I."""
     if scale <= 0:
         raise Undecided("a frame needs a positive scale")
@@ -64,55 +63,50 @@ def frame(rng: Random, n: int, d: int, scale: fmpq) -> fmpq_mat:
         raise Undecided(f"there is no rational frame of {d} columns in {n} rows")
     cells = [block[i % size][j % size] if i // size == j // size else 0 for i in range(n) for j in range(d)]
     plain = fmpq_mat(n, d, cells) / scale.q
-    return plain if rng.random() < 0.3 else rotation(rng, n) * plain
+    return rotation(choices, n) * plain if choices.chance(0.7) else plain
 
 
-def near_frame(rng: Random, n: int, d: int, scale: fmpq, slack: fmpq, extreme: bool) -> fmpq_mat:
+def near_frame(choices: Choices, n: int, d: int, scale: fmpq, slack: fmpq, extreme: bool) -> fmpq_mat:
     """A matrix X with every entry of XᵀX/scale − I at most `slack` in size, and often nearly that."""
     if n == d - 1:
         # The corners of a regular simplex, which are incoherent once there are more than 1/slack of them.
-        corners = _helmert(d) * as_float(scale) ** 0.5
+        helmert = np.tri(n, d) - np.eye(n, d, 1) * np.arange(1, d)[:, None]
+        corners = helmert / np.linalg.norm(helmert, axis=1, keepdims=True) * as_float(scale) ** 0.5
         return fmpq_mat(np.rint(corners * _GRID).astype(int).tolist()) / _GRID
     if extreme:
         # (I − a·ssᵀ)² = I − slack·ssᵀ for a vector s of signs: the least that incoherence lets |Xs| be.
-        signs = fmpq_mat(d, 1, [1] * d if rng.random() < 0.85 else rng.choices((1, -1), k=d))
-        outer, way = signs * signs.transpose(), (1 if rng.random() < 0.85 else -1)
+        signs = fmpq_mat(d, 1, choices.picks((1, -1), d) if choices.chance(0.15) else [1] * d)
+        outer, way = signs * signs.transpose(), (-1 if choices.chance(0.15) else 1)
         left = max(1 - way * slack * d, fmpq(0))
         root = square_root_below(left, 4) if way < 0 or not left else 1 / square_root_below(1 / left, 4)
-        return frame(rng, n, d, scale) * (_identity(d) - outer * ((1 - root) / d))
-    if slack <= 0 or rng.random() < 0.15:
-        return frame(rng, n, d, scale)
-    pool = rng.choice(((1.0, -1.0), (1.0, -1.0, 0.0), (1.0, -1.0, 0.5, -0.5, 0.0)))
-    pattern = np.triu(np.reshape(rng.choices(pool, k=d * d), (d, d)))
+        return frame(choices, n, d, scale) * (_identity(d) - outer * ((1 - root) / d))
+    if slack <= 0 or not choices.chance(0.85):
+        return frame(choices, n, d, scale)
+    pool = choices.pick(((1.0, -1.0), (1.0, -1.0, 0.0), (1.0, -1.0, 0.5, -0.5, 0.0)))
+    pattern = np.triu(np.reshape(choices.picks(pool, d * d), (d, d)))
     size = max(0.0, min(as_float(slack), 0.9 / d**0.5 / 2) - 4 * d**0.5 / _GRID)
     try:
         factor = np.linalg.cholesky(np.eye(d) + size * (pattern + np.triu(pattern, 1).T))
     except np.linalg.LinAlgError:
-        return frame(rng, n, d, scale)
-    return frame(rng, n, d, scale) * fmpq_mat(np.rint(factor.T * _GRID).astype(int).tolist()) / _GRID
+        return frame(choices, n, d, scale)
+    return frame(choices, n, d, scale) * fmpq_mat(np.rint(factor.T * _GRID).astype(int).tolist()) / _GRID
 
 
-def _helmert(d: int) -> NDArray[np.float64]:
-    """An orthonormal basis, in rows, of the vectors whose entries sum to 0."""
-    rows = np.tri(d - 1, d) - np.eye(d - 1, d, 1) * np.arange(1, d)[:, None]
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
-
-
-def with_rational_bases(rng: Random, n: int, d: int, every_subset: bool) -> fmpq_mat:
+def with_rational_bases(choices: Choices, n: int, d: int, every_subset: bool) -> fmpq_mat:
     """A matrix whose columns, or each subset of them, span a space that has a rational orthonormal basis."""
     weights, rank = fmpq_mat(n, d), 0
     for j in range(d):
-        height = rng.choice((1, -1, 2, 3, 1, 0 if j else 1))
-        if every_subset and n > 1 and rng.random() < 0.3:
+        height = choices.pick((1, -1, 2, 3, 1, 0 if j else 1))
+        if every_subset and n > 1 and choices.chance(0.3):
             weights[0, j], weights[1, j] = 3 * height, 4 * height
         elif every_subset:
-            weights[rng.randrange(n), j] = height
+            weights[choices.below(n), j] = height
         else:
             for i in range(rank):
-                weights[i, j] = rng.randint(-2, 2)
+                weights[i, j] = choices.pick((0, 1, -1, 2, -2))
             if rank < n and height:
                 weights[rank, j], rank = height, rank + 1
-    return rotation(rng, n) * weights
+    return rotation(choices, n) * weights
 
 
 def orthonormal_basis(spanning: fmpq_mat) -> Matrix:

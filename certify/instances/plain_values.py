@@ -1,8 +1,7 @@
 """The values that are tried for a variable, the plainest first. Each is a term in the variables before it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import combinations, product
 
 from certify.kernel.notation import parse
 from certify.kernel.sorts import Sort
@@ -13,7 +12,6 @@ _NUMBERS = {
     "real": fractions("1 2 1/2 3 -1 1/4 4 10 1/10 3/2 3/4 -1/2 -2 9/10 5 100 1/100 -10 999/1000 10000 1/10000 0"),
     "integer": fractions("1 2 3 4 -1 5 6 10 -2 100 10000 0"),
 }
-MAX_ENUMERATED = 3
 
 _PLAIN = {
     "formula": ["True", "False"],
@@ -132,8 +130,8 @@ def noisy(sort: Sort, noise: Term, scale: Term) -> list[Term]:
     return [parse(text, names) for text in texts]
 
 
-def minimisers(predicate: Term) -> Iterator[Term]:
-    """Closed forms for an estimator: that of an orthogonal design, then one for each support and its signs."""
+def closed_forms(predicate: Term) -> list[Term]:
+    """An estimator where the columns are orthogonal. Unlike a solver's answer, this holds for unknown data too."""
     names = dict(zip(("X", "Y", "level"), predicate.args[1:], strict=False))
     names |= _dimensions(names["X"].sort)
     score, length = "dot(X[:, j], Y)", "dot(X[:, j], X[:, j])"
@@ -141,25 +139,5 @@ def minimisers(predicate: Term) -> Iterator[Term]:
         "lasso": f"(max({score} - n*level, 0) + min({score} + n*level, 0))/{length}",
         "bic": f"{score}/{length} if {score}^2 > n*level*{length} else 0",
     }.get(predicate.op)
-    if coordinate:
-        yield parse(f"[{coordinate} for j in index(d)]", names)
-        yield parse(f"[({coordinate}) if j == 1 else 0 for j in index(d)]", names)
-    else:
-        yield parse("pinv(X) @ Y", names)
-    yield parse("zeros(d)", names)
-    if predicate.op == "least_squares":
-        yield parse("pinv(X) @ (Y - X @ ones(d)) + ones(d)", names)
-        return
-    size = size_of(names["d"])
-    places = range(1, min(size, MAX_ENUMERATED) + 1)
-    for support in (chosen for k in places for chosen in combinations(places, k)):
-        names["A"] = parse(f"X[:, {{j for j in index(d) if {' or '.join(f'j == {j}' for j in support)}}}]", names)
-        if predicate.op in ("bic", "best_subset"):
-            yield parse("pinv(A) @ Y", names)
-            continue
-        for signs in product((1, -1), repeat=len(support)):
-            entries = [dict(zip(support, signs, strict=True)).get(j, 0) for j in range(1, size + 1)]
-            names["s"] = make("list", *map(number, entries))
-            names["pull"] = parse("pinv(A.T @ A) @ s", names)
-            amount = "n*level" if predicate.op == "lasso" else "(dot(s, pinv(A) @ Y) - level)/dot(s, pull)"
-            yield parse(f"pinv(A) @ Y - {amount}*pull", names)
+    texts = [f"[{coordinate} for j in index(d)]"] if coordinate else ["pinv(X) @ Y"]
+    return [parse(text, names) for text in (*texts, "zeros(d)")]

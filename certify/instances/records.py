@@ -1,13 +1,14 @@
 """Values as text in the notation, and people's values as exact ones."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from certify.instances.building import fits
-from certify.instances.special_cases import Problem
+from certify.instances.hints import Instances
+from certify.instances.special_cases import SpecialCase
 from certify.kernel import values as exact
 from certify.kernel.errors import InputError
 from certify.kernel.evaluation import Evaluator
@@ -30,16 +31,25 @@ def written(value: Any) -> str:
     return f"[{', '.join(map(written, exact.rows(value)))}]"
 
 
-def record_of(problem: Problem, values: Mapping[Term, Any]) -> Record:
+def record_of(case: SpecialCase, values: Mapping[Term, Any]) -> Record:
     """The statement's variables, and the sampled points under names of their own."""
-    own = [var for var in (*problem.statement.variables, *problem.sampled) if var not in problem.functions]
+    own = [var for var in (*case.statement.variables, *case.sampled) if var not in case.functions]
     texts = {var.name: written(values[var]) for var in sorted(own, key=lambda var: var.sort != DIMENSION)}
-    for var, family in problem.functions.items():
+    for var, family in case.functions.items():
         text = show(family)
         for parameter in [free for free in family.free if free.sort != DIMENSION]:
             text = text.replace(parameter.name, f"({written(values[parameter])})")
         texts[var.name] = text
     return {"values": texts}
+
+
+def pinned_cases(hint: Instances, claims: Sequence[SpecialCase], variables: Sequence[Term]) -> list[dict[Term, Any]]:
+    """The hint's extreme cases, as values for these variables."""
+    names = {name: entry for claim in claims for name, entry in claim.statement.names.items()}
+    names |= {var.name: var for var in variables}
+    declared = {name for name, entry in names.items() if isinstance(entry, Term) and entry.op == "var"}
+    cases = [read_values(names, {k: str(v) for k, v in case.items() if k in declared}) for case in hint.extremes]
+    return [kept for case in cases if (kept := {var: case[var] for var in variables if var in case})]
 
 
 def read_values(names: Names, given: Mapping[str, object]) -> dict[Term, Any]:

@@ -5,18 +5,18 @@ turns, so a point can sit exactly on an edge and stay there while the other vari
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from flint import arb
 
-from certify.instances.equations import by_last_variable, ordered, solutions
+from certify.instances.equations import solutions
+from certify.instances.plan import Plan
 from certify.kernel.meter import Budget
 from certify.kernel.precision import working_bits
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, make, subterms
-from certify.kernel.values import Undecided
 from certify.theories.margins import NOUGHT, TIE, UNKNOWN, Program
 
 BITS, MAX_BITS = 128, 6000
@@ -44,30 +44,27 @@ class Space:
         """The premises, and all conjuncts of the target but its last, are constraints. The last gives the margin."""
         *conditions, self.aim = conjuncts(target) or (target,)
         constraints = [*premises, *conditions]
-        self.order, definitions = ordered(variables, constraints)
-        self.budget = budget
+        plan = Plan(constraints, variables, with_laws=True)
+        self.order, self.budget = [step.var for step in plan.steps()], budget
         self.anchors: list[list[Term]] = []
         self.edges: list[int] = []  # how many of a variable's anchors, after zero, come from the constraints
-        self.pinned = [var in definitions for var in self.order]
+        self.pinned = [var in plan.rules for var in self.order]
         turning = [part for part in subterms(self.aim, *constraints) if part.op in COMPARISONS]
         turning[:0] = [make("eq", *pair) for pair in map(_kink, subterms(self.aim)) if pair][:4]
-        self.constraints = by_last_variable(constraints, self.order)
-        for at, (var, turns) in enumerate(zip(self.order, by_last_variable(turning, self.order), strict=False)):
-            own = [definitions[var]] if var in definitions else self.constraints[at]
-            edges = self._roots(own, at)[:MAX_ANCHORS]
-            others = [*self._roots(turns[:MAX_ANCHORS], at), *self.order[max(0, at - 3) : at]]
-            self.anchors.append([ZERO, *edges, *[term for term in others if term not in edges]])
+        checks = []
+        for at, step in enumerate(plan.steps()):
+            edges = _numbers(step.rule.terms if step.rule else step.edges)[:MAX_ANCHORS]
+            turns = [turn for turn in turning if step.var in turn.free and turn.free.isdisjoint(self.order[at + 1 :])]
+            others = _numbers(root for turn in turns[:MAX_ANCHORS] for root in solutions(turn, step.var))
+            self.anchors.append([ZERO, *dict.fromkeys([*edges, *others, *self.order[max(0, at - 3) : at]])])
             self.edges.append(len(edges))
+            checks.append(conjunction(c.formula for c in (*plan.closed * (not at), *step.conditions)))
         self._anchors = [[Program([term], self.order[:at]) for term in terms] for at, terms in enumerate(self.anchors)]
-        self._checks = [Program([conjunction(c)], self.order[: at + 1]) for at, c in enumerate(self.constraints)]
+        self._checks = [Program([check], self.order[: at + 1]) for at, check in enumerate(checks)]
         self._margin = Program([self.aim], self.order)
         self._whole = [var.whole for var in self.order]
         self.cost = self._margin.cost + sum(check.cost + 0.5 for check in self._checks)
         budget.spend(40 * self.cost)
-
-    def _roots(self, formulas: Sequence[Term], at: int) -> list[Term]:
-        found = dict.fromkeys(root for formula in formulas for root in solutions(formula, self.order[at]))
-        return [root for root in found if root.scalar and not root.height]
 
     def anchor(self, at: int, anchor: int, values: Sequence[arb]) -> arb:
         result: arb = self._anchors[at][anchor](values)[0] if anchor else NOUGHT
@@ -195,6 +192,10 @@ class Space:
                 yield self.climbed(points_there.pop(start), rng, moves * (1 + len(self.order)))
 
 
+def _numbers(terms: Iterable[Term]) -> list[Term]:
+    return [term for term in dict.fromkeys(terms) if term.scalar and not term.height]
+
+
 def _kink(term: Term) -> tuple[Term, ...]:
     """Two terms whose meeting makes this one vanish or bend."""
     if term.op == "abs" or (term.op == "pow" and term.args[0].op == "add" and term.args[1].value == 2):
@@ -216,10 +217,3 @@ def precision(places: Sequence[Place]) -> int:
             mantissa, exponent = offset.mid().man_exp()
             widest = max(widest, abs(int(exponent) + mantissa.bit_length()))
     return min(MAX_BITS, BITS + 3 * widest)
-
-
-def scalar_space(variables: Sequence[Term], premises: Sequence[Term], target: Term, budget: Budget) -> Space | None:
-    try:
-        return Space(variables, premises, target, budget) if all(var.scalar for var in variables) else None
-    except Undecided:
-        return None

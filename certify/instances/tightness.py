@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mat
 
 from certify.kernel import values as exact
-from certify.kernel.errors import TooLarge
+from certify.kernel.errors import InputError, Rejected
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.sorts import FINITE_KINDS
 from certify.kernel.terms import TRUE, Term
 from certify.kernel.values import Scalar, Undecided, entries
 from certify.theories.conversions import enclosure
 
-NO_VALUE = (Undecided, TooLarge, ZeroDivisionError)
+NO_VALUE = (Undecided, InputError, Rejected, ZeroDivisionError)
 
 
 class Sides(NamedTuple):
@@ -81,6 +81,8 @@ def tightest(formula: Term, evaluator: Evaluator) -> Sides | None:
 
 
 def scaled(factor: Scalar, value: Any, kind: str) -> Any:
+    if factor == 1:
+        return value
     if isinstance(value, fmpq_mat) and isinstance(factor, fmpq):
         return value * factor
     if kind == "matrix":

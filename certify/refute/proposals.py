@@ -6,9 +6,12 @@ from itertools import islice
 from math import prod
 from random import Random
 
+from certify.instances.choices import Choices
+from certify.instances.enumerating import PLAINEST, Enumerator, dimensions, small_sizes
 from certify.instances.exact_points import solutions_of
-from certify.instances.finite_noise import NO_VALUE, Record, Scene, dimensions, small_sizes
+from certify.instances.records import Record
 from certify.instances.scalar_search import Space
+from certify.instances.tightness import NO_VALUE
 from certify.kernel.meter import Budget
 from certify.kernel.notation import HIDDEN
 from certify.kernel.statement import Statement
@@ -53,10 +56,10 @@ def _searches(
     laws = _LAWS[: 3 + 3 * bool(effort)] if statement.probabilistic else _LAWS[:1]
     for size in sizes:
         for law in laws:
-            scene = partial(Scene, statement, size, budget, law)
-            yield 1_500 * 2**effort, partial(_among_options, scene, rng)
+            search = partial(Enumerator, statement, size, budget, law)
+            yield 1_500 * 2**effort, partial(_among_plain_values, search, rng)
             if law != "gaussian":
-                yield 6_000 * 2**effort, partial(_among_coordinates, scene, rng, 60 * 2**effort, 2 + effort)
+                yield 6_000 * 2**effort, partial(_among_coordinates, search, rng, 60 * 2**effort, 2 + effort)
     if not statement.probabilistic:
         has_sets = any(var.sort.kind == "subset" for var in statement.variables)
         for layout in _LAYOUTS[: 2 + 2 * bool(effort)]:
@@ -66,7 +69,10 @@ def _searches(
     for size in islice(small_sizes(statement, (1, *_LARGE[effort]) if dimensions(statement) else ()), 1, 10):
         if prod(size.values()) <= 25_000:
             for law in laws[:4]:
-                yield 5_000 * scale, partial(_among_options, partial(Scene, statement, size, budget, law), rng)
+                yield (
+                    5_000 * scale,
+                    partial(_among_plain_values, partial(Enumerator, statement, size, budget, law), rng),
+                )
 
 
 def _is_scalar(statement: Statement) -> bool:
@@ -94,26 +100,23 @@ def _among_numbers(
     yield from map(reduction.record, found)
 
 
-def _among_coordinates(scene_of: Callable[[], Scene], rng: Random, samples: int, draws: int) -> Iterator[Record]:
-    scene, seen = scene_of(), set()
+def _among_coordinates(search_of: Callable[[], Enumerator], rng: Random, samples: int, draws: int) -> Iterator[Record]:
+    search, seen = search_of(), set()
     for _ in range(draws):
-        reduction = by_coordinates(scene, rng)
-        for failure in failures(scene.statement):
+        reduction = by_coordinates(search, rng)
+        for failure in failures(search.statement):
             if (key := (reduction.translate(failure), *reduction.premises)) not in seen:
                 seen.add(key)
-                yield from islice(_among_numbers(lambda: reduction, failure, samples, scene.budget, rng), 2)  # noqa: B023
+                yield from islice(_among_numbers(lambda: reduction, failure, samples, search.budget, rng), 2)  # noqa: B023
 
 
-def _among_options(scene_of: Callable[[], Scene], rng: Random) -> Iterator[Record]:
-    """Exact values from the plain options: first in their order, then drawn at random until the budget ends."""
-    scene = scene_of()
-    targets = [substitute(failure, {HIDDEN: number(10**100)}) for failure in failures(scene.statement)]
-    for round_ in range(1000):
-        scene.arrange(scalars_first=round_ % 4 < 3)
-        for chosen in islice(scene.assignments(False, rng if round_ else None), 3):
-            values = scene.closed(chosen)
-            if any(scene.holds(target, values, every_outcome=False) for target in targets):
-                yield scene.record(chosen)
+def _among_plain_values(search_of: Callable[[], Enumerator], rng: Random) -> Iterator[Record]:
+    """Instances of the hypotheses: first in their order, then drawn at random until the budget ends."""
+    search, choices = search_of(), Choices(rng.randrange)
+    targets = [substitute(failure, {HIDDEN: number(10**100)}) for failure in failures(search.statement)]
+    for round_ in range(1000 if search.plan.variables else 1):
+        start = search.start(choices if round_ else PLAINEST, (0, 0, 0, 1, 0, 0, 2, 1)[round_ % 8])
+        for instance in islice(search.completions(start, {}), 3):
+            if any(search.seems_true(target, instance, every_outcome=False) for target in targets):
+                yield search.record(instance)
                 return
-        if not scene.order:
-            return

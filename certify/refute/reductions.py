@@ -1,18 +1,20 @@
 """Turning a claim into one about a few numbers, whose values then give a witness for the claim itself."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 from random import Random
 from typing import Any, NamedTuple
 
-from certify.instances.equations import LAWS
-from certify.instances.finite_noise import NO_VALUE, Record, Scene, Values, dimensions, unused_name
-from certify.instances.literals import literal
+from certify.instances.building import Instance, Offer
+from certify.instances.enumerating import Enumerator, dimensions, unused_name
+from certify.instances.exact_points import closed
 from certify.instances.plain_values import size_of
-from certify.kernel.definedness import meaning
-from certify.kernel.evaluation import Evaluator
+from certify.instances.records import Record
+from certify.instances.tightness import NO_VALUE
+from certify.kernel.definedness import defined, meaning
 from certify.kernel.notation import HIDDEN
-from certify.kernel.operations import ESTIMATORS
+from certify.kernel.operations import ESTIMATORS, LAWS
 from certify.kernel.printing import show
 from certify.kernel.sorts import INTEGER
 from certify.kernel.statement import Statement
@@ -36,6 +38,7 @@ from certify.kernel.terms import (
 )
 from certify.kernel.values import Undecided
 
+Values = dict[Term, Term]
 _NEEDS_NUMBERS = ESTIMATORS | {"rank", "pinv", "proj", "lambda_min"}
 
 
@@ -52,15 +55,6 @@ def failures(statement: Statement) -> tuple[Term, Term]:
     return opposite, conjunction([negate(statement.goal), negate(opposite)])
 
 
-def _closed(chosen: Values) -> Values:
-    """Each term with the earlier ones put in, and worked out if it is a small fraction."""
-    values: Values = {}
-    for var, term in chosen.items():
-        term = substitute(term, {old: new for old, new in values.items() if old in term.free})
-        values[var] = term if chosen[var].value is not None else literal(Evaluator({}).value(term), term) or term
-    return values
-
-
 def family_name(statement: Statement) -> str:
     return unused_name("C", statement.names)
 
@@ -71,18 +65,18 @@ def _shown(term: Term, statement: Statement) -> str:
 
 def of_scalars(statement: Statement) -> Reduction:
     def record(chosen: Values) -> Record:
-        closed = _closed(chosen)
-        terms = {var: term if closed[var].value is None else closed[var] for var, term in chosen.items()}
+        terms = {var: chosen[var] if term.value is None else term for var, term in closed(chosen).items()}
         return {"values": {var.name: _shown(term, statement) for var, term in terms.items()}}
 
     return Reduction(list(statement.variables), list(statement.premises), lambda formula: formula, record)
 
 
-def by_coordinates(scene: Scene, rng: Random) -> Reduction:
+def by_coordinates(search: Enumerator, rng: Random) -> Reduction:
     """One number for each entry. Sets, functions, and matrices that the evaluator must know are drawn at random."""
-    statement, symbols = scene.statement, []
-    parts = [part for part in subterms(*statement.premises, statement.conclusion) if part.op in _NEEDS_NUMBERS]
-    rigid = frozenset().union(*[part.free for part in parts], *[p.free for p in statement.premises if p.op == "eq"])
+    statement, conditions, symbols = search.statement, search.plan.conditions, []
+    formulas = [condition.formula for condition in conditions]
+    rigid = [part for part in subterms(*formulas, statement.conclusion) if part.op in _NEEDS_NUMBERS]
+    rigid += [formula for formula in formulas if formula.op == "eq"]
 
     def entries(name: str, dims: tuple[Term, ...]) -> Term:
         if not dims:
@@ -90,35 +84,39 @@ def by_coordinates(scene: Scene, rng: Random) -> Reduction:
             return symbols[-1]
         return make("list", *[entries(f"{name}.{at}", dims[1:]) for at in range(size_of(dims[0]))])
 
+    def instance_of(terms: Values) -> Instance:
+        instance = search.start()
+        for var, term in terms.items():
+            if (extended := search.extended(instance, var, Offer(term=term))) is None:
+                raise Undecided(f"{term} does not fit {var}")
+            instance = extended
+        return instance
+
     chosen: Values = {}
-    values: Values = {}
-    for var in scene.order:
-        kind, listed = var.sort.kind, scene.options(var)
-        if kind in ("real", "integer") and not var.random:
-            symbols.append(variable(f"${var.name}", var.sort))
-            chosen[var] = symbols[-1]
-        elif var in scene.definitions and (var.random or var in scene.definitions[var].args):
+    for step in search.plan.steps(0):
+        var, kind, listed = step.var, step.var.sort.kind, search.listed(step.var)
+        loose = kind in ("real", "vector") or (kind == "matrix" and not any(var in part.free for part in rigid))
+        if step.rule and listed and (var.random or step.rule.binding or not var.scalar) and not var.whole:
             chosen[var] = listed[0]
-        elif var not in scene.noise and (kind in ("real", "vector") or (kind == "matrix" and var not in rigid)):
+        elif kind == "integer" and not var.random:
+            symbols.append(chosen.setdefault(var, variable(f"${var.name}", var.sort)))
+        elif loose and var not in search.noise:
             chosen[var] = entries(var.name, var.sort.dims)
         else:
             chosen[var] = listed[int(len(listed) * rng.random() ** 2)]
-        values[var] = substitute(chosen[var], values)
-    premises: list[Term] = []
-    for premise in statement.premises:
-        # What holds by construction is left for the kernel to confirm at the end.
-        if premise.op not in LAWS | ESTIMATORS:
-            try:
-                premises += conjuncts(scene.residue(premise, values))
-            except NO_VALUE:
-                continue
+    symbolic, premises = instance_of(chosen), list[Term]()
+    # What holds by construction is left for the kernel to confirm at the end.
+    for condition in [condition for condition in conditions if condition.formula.op not in LAWS]:
+        with suppress(*NO_VALUE):
+            check = defined(condition.formula) if condition.formula.op in ESTIMATORS else condition.check
+            premises += conjuncts(search.residue(check, symbolic))
 
     def record(numbers: Values) -> Record:
-        closed = _closed(numbers) | {HIDDEN: variable(family_name(statement))}
-        closed = {symbol: substitute(term, {HIDDEN: closed[HIDDEN]}) for symbol, term in closed.items()}
-        return scene.record({var: substitute(term, closed) for var, term in chosen.items()})
+        named = {HIDDEN: variable(family_name(statement))}
+        values = {symbol: substitute(term, named) for symbol, term in closed(numbers).items()}
+        return search.record(instance_of({var: substitute(term, values) for var, term in chosen.items()}))
 
-    return Reduction(symbols, premises, lambda formula: scene.residue(formula, values, every_outcome=False), record)
+    return Reduction(symbols, premises, lambda formula: search.residue(formula, symbolic, every_outcome=False), record)
 
 
 class _Blocks:
@@ -207,10 +205,10 @@ class _Blocks:
         return make("sqrt", self._total(array, items)) if op == "norm2" else self._total(array, items)
 
     def record(self, numbers: Values) -> Record:
-        closed, texts = _closed(numbers), {}
+        values, texts = closed(numbers), {}
 
         def text(term: Term) -> str:
-            term = substitute(term, {symbol: closed[symbol] for symbol in term.free & closed.keys()})
+            term = substitute(term, {symbol: values[symbol] for symbol in term.free & values.keys()})
             if term.whole and term.value is not None and abs(term.value) < 10**7:
                 return str(term.value)
             return _shown(term, self.statement)

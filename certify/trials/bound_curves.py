@@ -5,10 +5,11 @@ from typing import Any
 
 from flint import fmpq
 
-from certify.instances.drawing import Instance, Recipe
+from certify.instances.building import Instance
+from certify.instances.choices import Choices, Style
 from certify.instances.hints import Instances
 from certify.instances.records import written
-from certify.instances.special_cases import problem_of
+from certify.instances.special_cases import special_case
 from certify.kernel.sorts import DIMENSION, INTEGER, REAL
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term, conjuncts
@@ -28,12 +29,12 @@ def curves(statement: Statement, instances: Instances | None = None, seed: int =
     """One curve for each dimension and for the confidence level or threshold, if the claim bounds an error."""
     if statement.hides_constant or not statement.conclusion.probabilistic:
         return []
-    problem = problem_of(statement)
-    formula = conjuncts(problem.conclusion)[-1]
+    claim = special_case(statement)
+    formula = conjuncts(claim.conclusion)[-1]
     if formula.op not in ("le", "lt") or all(side.probabilistic for side in formula.args):
         return []
     try:
-        experiment = Experiment([problem], instances or Instances(), seed % 2**32)
+        experiment = Experiment([claim], instances or Instances(), seed % 2**32)
     except Undecided:
         return []
     free = [var for var in experiment.variables if var.scalar and var not in experiment.builder.plan.rules]
@@ -59,18 +60,13 @@ def curves(statement: Statement, instances: Instances | None = None, seed: int =
 
 
 def _ladder(experiment: Experiment, dim: Term, centre: fmpq) -> list[fmpq]:
-    if dim in experiment.builder.chooser.listed:
+    if dim in experiment.builder.drawer.listed:
         return [fmpq(size) for size in (2, 3, 4, 6, 8, 10)]
     return [centre * k for k in (1, 2, 3)] if centre > _SIZES[-1] else [fmpq(size) for size in _SIZES]
 
 
 def _setting(experiment: Experiment, pinned: Mapping[Term, Any]) -> Instance | None:
-    designs, signals = experiment.hint.designs, experiment.hint.signals
-    design, signal = (
-        kinds.index(kind) if kind in kinds else 0 for kinds, kind in ((designs, "signs"), (signals, "spike"))
-    )
-    recipes = (Recipe(experiment.seed + k, design=design, signal=signal, edge=1.0, order=k // 3) for k in range(9))
-    return next(filter(None, (experiment.builder.complete(recipe, pinned, pinned) for recipe in recipes)), None)
+    return experiment.builder.build(Style(Choices.seeded(experiment.seed), 1.0, design="signs", signal="spike"), pinned)
 
 
 def _curve(

@@ -12,10 +12,12 @@ import cvxpy as cp
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from certify.instances.drawing import Instance, Recipe
+from certify.instances.building import Instance
+from certify.instances.choices import Choices, Style
 from certify.instances.hints import Instances
-from certify.instances.records import record_of, written
-from certify.instances.special_cases import Problem, problem_of, replaced
+from certify.instances.quantifiers import replaced
+from certify.instances.records import Record, pinned_cases, record_of, written
+from certify.instances.special_cases import SpecialCase, special_case
 from certify.instances.tightness import holds
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
@@ -24,9 +26,8 @@ from certify.kernel.rationals import write_decimal
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, make, parts, variable
 from certify.theories.conversions import as_exact, as_float
-from certify.trials.exact import EXAMPLES, STARK, Tally, builder_for, pinned_cases
-from certify.trials.recipes import explore, stark_recipes
-from certify.trials.results import ENOUGH_EXAMPLES, ConeTrial, Record
+from certify.trials.exact import EXAMPLES, EXTREMES, Tally, builder_for, explore
+from certify.trials.results import ENOUGH_EXAMPLES, ConeTrial
 
 _ENERGY = variable("$energy")
 
@@ -41,21 +42,20 @@ class Cone(NamedTuple):
 
 def try_cone(statement: Statement, instances: Instances | None = None, seed: int = 0, effort: float = 1.0) -> ConeTrial:
     """For a claim like norm2(theta[S])^2 <= c*norm2(X @ theta)^2/n, given norm1(theta[~S]) <= a*norm1(theta[S])."""
-    problem = problem_of(statement)
-    cone = _recognised(problem)
+    case = special_case(statement)
+    cone = _recognised(case)
     if cone is None:
         return ConeTrial(reason="it is not a lower bound on norm2(X @ theta)^2 over a cone")
     hint = instances or Instances()
-    builder = builder_for([problem], hint)
-    tally = Tally(problem)
+    builder = builder_for([case], hint)
+    tally = Tally(case)
     seen: set[tuple[str, ...]] = set()
     primals: list[fmpq] = []
     duals: list[fmpq] = []
     witnesses: list[Record] = []
 
-    def attempt(recipe: Recipe, case: dict[Term, Any] | None = None) -> dict[str, float]:
-        instance = None if witnesses else builder.build(recipe, case)
-        if instance is None:
+    def attempt(instance: Instance | None) -> dict[str, float]:
+        if instance is None or witnesses:
             return {}
         X, members = exact.rational(instance.values[cone.design]), instance.values[cone.members]
         head = [as_exact(cell) * (j in members) for j, cell in enumerate(instance.values[cone.vector], 1)]
@@ -65,39 +65,38 @@ def try_cone(statement: Statement, instances: Instances | None = None, seed: int
             return {}
         point, lower = _minimised(X, head, outside, as_exact(instance.evaluator.value(cone.radius)))
         values = instance.values | {cone.vector: point}
-        candidate = Instance(values, Evaluator(values), recipe)
+        candidate = Instance(Evaluator(values), instance.style, values)
         if not all(holds(premise, candidate.evaluator) for premise in statement.premises):
             return {}
         if tally.verdict(candidate) is FALSE:
-            witnesses.append(record_of(problem, values))
+            witnesses.append(record_of(case, values))
         elif instance.evaluator.where({_ENERGY: lower}).value(cone.claim) is TRUE:
             seen.add((written(X), written(members), written(head)))
         primals.append(_energy(X, point) / unit)
         duals.append(lower / unit)
         return {"ratio": -as_float(primals[-1])}
 
-    for case in pinned_cases(hint, [problem], problem.variables):
-        attempt(Recipe(seed, edge=1.0, extreme=True), case)
-    for recipe in stark_recipes(round(2 * STARK * effort), seed):
-        attempt(recipe)
-    for again in range(4):
+    for pinned in pinned_cases(hint, [case], case.variables):
+        attempt(builder.build(Style(Choices.seeded(seed), edge=1.0, extreme=True), pinned))
+    explore(builder, attempt, round(EXTREMES * effort), seed, extreme=1.0, steered=False)
+    for again in range(6):
         if not again or (not witnesses and len(seen) < ENOUGH_EXAMPLES * min(effort, 1.0)):
-            explore(attempt, round(EXAMPLES * effort) or 1, seed + again)
+            explore(builder, attempt, round(EXAMPLES * effort) or 1, seed + again, extreme=1 / 8, steered=True)
     if not primals:
         return ConeTrial(reason="no generated instance has coordinates both on and off S")
     smallest, lower = write_decimal(min(primals), 8, "up"), write_decimal(min(duals), 8, "down")
     return ConeTrial(len(seen), smallest, lower, witnesses[0] if witnesses else None)
 
 
-def _recognised(problem: Problem) -> Cone | None:
-    for norm in parts(problem.conclusion):
+def _recognised(case: SpecialCase) -> Cone | None:
+    for norm in parts(case.conclusion):
         if norm.op != "norm2" or norm.args[0].op != "matmul" or any(arg.op != "var" for arg in norm.args[0].args):
             continue
         design, vector = norm.args[0].args
-        claim = replaced(problem.conclusion, {norm**2: _ENERGY})
-        for members in [var for var in problem.variables if var.sort.kind == "subset"]:
+        claim = replaced(case.conclusion, {norm**2: _ENERGY})
+        for members in [var for var in case.variables if var.sort.kind == "subset"]:
             tail = canonical(make("norm1", make("diag", make("complement", members)) @ vector))
-            radii = [h.args[1] for h in problem.hypotheses if h.op == "le" and canonical(h.args[0]) is tail]
+            radii = [h.args[1] for h in case.hypotheses if h.op == "le" and canonical(h.args[0]) is tail]
             if not radii or claim.op not in ("le", "lt") or _ENERGY in claim.args[0].free:
                 continue
             # The dual speaks for every θ off S only if nothing else in the claim depends on those coordinates.

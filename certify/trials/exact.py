@@ -1,19 +1,19 @@
 """Trying deterministic claims on generated instances, each decided by the kernel's evaluator."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from math import inf
-from random import Random
 from typing import Any
 
-from certify.instances.building import WORK, Builder
-from certify.instances.drawing import Instance, Recipe
+from certify.instances.building import WORK, Builder, Instance
+from certify.instances.choices import Choices, Enough, Failure, Style
 from certify.instances.hints import Instances
 from certify.instances.plan import Plan
-from certify.instances.records import read_values, record_of, written
-from certify.instances.special_cases import Problem, is_open, problem_of, variables_of
+from certify.instances.quantifiers import is_open, variables_of
+from certify.instances.records import pinned_cases, record_of, written
+from certify.instances.special_cases import SpecialCase, by_hypotheses
 from certify.instances.tightness import NO_VALUE, holds, tightest
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError, Rejected, TooLarge
@@ -22,57 +22,76 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, negate
 from certify.kernel.values import Undecided, entries
 from certify.kernel.witnesses import read_witness
-from certify.trials.nudges import nudged, simpler
-from certify.trials.recipes import explore, stark_recipes
-from certify.trials.results import ENOUGH_EXAMPLES, Record, Trial
+from certify.trials.results import ENOUGH_EXAMPLES, Trial
 
-EXAMPLES, STARK, CLIMBS, SHRINKS = 36, 8, 6, 200  # for each set of hypotheses, at an effort of 1
-_ROUNDS, _PATIENCE = 8, 12
-Peak = tuple[float, Instance]  # with its strain
+EXAMPLES, EXTREMES = 34, 18  # for each set of hypotheses, at an effort of 1
+_ROUNDS, _PATIENCE, _SHRINKS, _MOST_SHRUNK = 8, 12, 300, 80
+Attempt = Callable[[Instance | None], Mapping[str, float]]  # judges an instance, and gives scores to steer by
 
 
 def try_exactly(
-    statements: Sequence[Statement], instances: Instances | None = None, seed: int = 0, effort: float = 1.0
+    statements: Sequence[Statement],
+    instances: Instances | None = None,
+    seed: int = 0,
+    effort: float = 1.0,
+    steered: bool = True,
 ) -> list[Trial]:
-    """Try deterministic statements on generated instances. `effort` multiplies their number."""
-    results: dict[int, Trial] = {}
-    groups: dict[frozenset[Term], dict[int, Tally]] = {}
-    for at, statement in enumerate(statements):
-        if statement.conclusion.probabilistic:
-            results[at] = Trial(reason="it speaks of probability, so it is simulated")
-        elif statement.hides_constant:
-            results[at] = Trial(reason="its <~ has no constant")
-        else:
-            problem = problem_of(statement)
-            groups.setdefault(frozenset(problem.hypotheses), {})[at] = Tally(problem)
-    for group in groups.values():
-        session = Session(list(group.values()), instances or Instances(), seed)
+    """Try deterministic statements on generated instances. `effort` multiplies their number.
+
+    Unless `steered`, the choices come from the seed, which is quicker, and Hypothesis is called only on a failure.
+    """
+    results = {s: Trial(reason="its <~ has no constant") for s in statements if s.hides_constant}
+    results |= {
+        s: Trial(reason="it speaks of probability, so it is simulated")
+        for s in statements
+        if s.conclusion.probabilistic
+    }
+    for claims in by_hypotheses(s for s in statements if s not in results):
+        session = Session(claims, instances or Instances(), seed, steered)
         session.run(effort)
-        results |= {at: session.result(tally) for at, tally in group.items()}
-    return [results[at] for at in range(len(statements))]
+        for tally in session.tallies:
+            statement = tally.claim.statement
+            shrunk = try_exactly([statement], instances, seed, 2 * effort)[0] if tally.failing and not steered else None
+            results[statement] = shrunk if shrunk and shrunk.witness else session.result(tally)
+    return [results[statement] for statement in statements]
+
+
+def explore(builder: Builder, attempt: Attempt, examples: int, seed: int, extreme: float, steered: bool) -> None:
+    """`extreme` is the share of instances with the worst designs, and with every hypothesis on its boundary."""
+
+    def make(choices: Choices) -> Instance | None:
+        return builder.build(Style.drawn(choices, extreme))
+
+    if steered and examples:
+        from certify.instances.steering import steer
+
+        steer(make, attempt, examples, seed)
+        return
+    with suppress(Failure, Enough):
+        for at in range(examples):
+            attempt(make(Choices.seeded(seed, at)))
 
 
 @dataclass(eq=False)
 class Tally:
     """What one claim has met so far."""
 
-    problem: Problem
+    claim: SpecialCase
     seen: set[tuple[str, ...]] = field(default_factory=set)
     undecided: int = 0
     exhausted: bool = False  # further instances were nearly all old ones
     obstacle: str | None = None
     tightest: float | None = None
     example: Instance | None = None
-    peaks: list[Peak] = field(default_factory=list)  # the nearest to failing
     failing: Instance | None = None
 
     @cached_property
     def goal(self) -> Term:
-        return meaning(self.problem.conclusion)
+        return meaning(self.claim.conclusion)
 
     @cached_property
     def patience(self) -> int:
-        return 3 if is_open(self.problem.conclusion) else _PATIENCE
+        return 3 if is_open(self.claim.conclusion) else _PATIENCE
 
     @property
     def active(self) -> bool:
@@ -90,6 +109,9 @@ class Tally:
             self.obstacle = "the kernel's evaluator leaves it open"
         return value if value in (TRUE, FALSE) else None
 
+    def failure(self, instance: Instance) -> str:
+        return "refuted" if holds(meaning(negate(self.claim.conclusion)), instance.evaluator) else "ill-formed"
+
     def observe(self, instance: Instance, texts: dict[Term, str]) -> float | None:
         """Judge the claim on an instance, and say how near it came to failing."""
         verdict = self.verdict(instance)
@@ -97,11 +119,11 @@ class Tally:
             self.undecided += verdict is None
             self.failing = instance if verdict is FALSE else None
             return None
-        sides = tightest(self.problem.conclusion, instance.evaluator)
+        sides = tightest(self.claim.conclusion, instance.evaluator)
         bounded = sides is not None and sides.op != "eq"
-        if _trivial(self.problem.variables, instance.values) or (bounded and sides and sides.left == sides.right == 0):
+        if _trivial(self.claim.variables, instance.values) or (bounded and sides and sides.left == sides.right == 0):
             return None
-        self.seen.add(tuple(texts[var] for var in self.problem.variables))
+        self.seen.add(tuple(texts[var] for var in self.claim.variables))
         self.example = self.example or instance
         if sides is None or not bounded:
             return None
@@ -118,44 +140,31 @@ def _trivial(variables: Iterable[Term], values: dict[Term, Any]) -> bool:
     return any(zero["matrix"]) or (bool(zero["vector"]) and all(zero["vector"]))
 
 
-def builder_for(problems: Sequence[Problem], hint: Instances) -> Builder:
-    """For problems with the same hypotheses."""
-    variables = list(dict.fromkeys(var for problem in problems for var in problem.variables))
-    return Builder(Plan(problems[0].hypotheses, variables), [problem.conclusion for problem in problems], hint)
-
-
-def pinned_cases(hint: Instances, problems: Sequence[Problem], variables: Sequence[Term]) -> list[dict[Term, Any]]:
-    """The hint's extreme cases, as values for these variables."""
-    names = {name: entry for problem in problems for name, entry in problem.statement.names.items()}
-    names |= {var.name: var for var in variables}
-    declared = {name for name, entry in names.items() if isinstance(entry, Term) and entry.op == "var"}
-    cases = [read_values(names, {k: str(v) for k, v in case.items() if k in declared}) for case in hint.extremes]
-    return [kept for case in cases if (kept := {var: case[var] for var in variables if var in case})]
+def builder_for(claims: Sequence[SpecialCase], hint: Instances) -> Builder:
+    """For claims with the same hypotheses."""
+    variables = list(dict.fromkeys(var for claim in claims for var in claim.variables))
+    return Builder(Plan(claims[0].hypotheses, variables), [claim.conclusion for claim in claims], hint)
 
 
 class Session:
     """Claims with the same hypotheses, on the same instances."""
 
-    def __init__(self, tallies: list[Tally], hint: Instances, seed: int) -> None:
-        problems = [tally.problem for tally in tallies]
-        self.tallies, self.builder = tallies, builder_for(problems, hint)
-        self.seed = hash((seed, *[var.digest for var in variables_of(problems[0].hypotheses)])) % 2**32
-        self.cases = pinned_cases(hint, problems, self.builder.plan.variables)
+    def __init__(self, claims: Sequence[SpecialCase], hint: Instances, seed: int, steered: bool) -> None:
+        self.tallies, self.builder, self.steered = list(map(Tally, claims)), builder_for(claims, hint), steered
+        self.seed = hash((seed, *[var.digest for var in variables_of(claims[0].hypotheses)])) % 2**32
+        self.cases = pinned_cases(hint, claims, self.builder.plan.variables)
         self.built = self.missed = 0
-        self.witnesses: dict[Tally, tuple[str, Record]] = {}
 
     def run(self, effort: float) -> None:
-        for at, case in enumerate(self.cases):
-            self._judge(self.builder.build(Recipe(self.seed + at, edge=1.0, extreme=True), case), self.tallies)
-        plan = self.builder.plan
+        builder, plan, choices = self.builder, self.builder.plan, Choices.seeded(self.seed)
+        for case in self.cases:
+            self._judge(builder.build(Style(choices, edge=1.0, extreme=True), case), self.tallies)
+        self._explore(self.tallies, round(EXAMPLES * effort) or 1, self.seed, steered=self.steered)
+        # Hypothesis starts from the simplest choices, and a short run might never reach the worst designs.
+        self._explore(self.tallies, round(EXTREMES * effort), ~self.seed, extreme=0.5)
         for at, var in enumerate(plan.variables):
             if var not in plan.rules and var.sort.kind not in ("dimension", "index"):
-                recipe = Recipe(self.seed + at, sizes=(at % 2, at % 2), blank=var)
-                if blanked := self.builder.complete(recipe, {}):
-                    self._judge(blanked, self.tallies)
-        self._explore(self.tallies, round(STARK * effort), ~self.seed, stark=True)
-        self._explore(self.tallies, round(EXAMPLES * effort) or 1, self.seed)
-        self._climb(round(CLIMBS * effort))
+                self._judge(builder.build(Style(choices, sizes=(at % 2,) * 2, blank=var), attempts=1), self.tallies)
         wanted = ENOUGH_EXAMPLES * min(effort, 1.0)
         for again in range(1, _ROUNDS + 1):
             short = {t: len(t.seen) for t in self.tallies if t.active and not t.exhausted and 0 < len(t.seen) < wanted}
@@ -164,135 +173,83 @@ class Session:
             # A claim with few variables may vary too little beside the others, so the poorest chooses the sizes.
             poorest = min(short, key=short.__getitem__)
             if 2 * short[poorest] < wanted:
-                short = {t: seen for t, seen in short.items() if {*t.problem.variables} <= {*poorest.problem.variables}}
-            self.builder = builder_for([tally.problem for tally in short], self.builder.hint)
-            self._explore(
-                list(short),
-                round(min(2, 1 + again / 4) * (wanted - min(short.values()))) + again,
-                self.seed + again,
-                enough=wanted,
-            )
+                short = {t: seen for t, seen in short.items() if {*t.claim.variables} <= {*poorest.claim.variables}}
+            self.builder = builder_for([tally.claim for tally in short], builder.hint)
+            self._explore(list(short), round(2 * (wanted - min(short.values()))) + 6 * again, self.seed + again, wanted)
             for tally, before in short.items():
                 tally.exhausted = 8 * (len(tally.seen) - before) < wanted - before - 4
 
     def _explore(
-        self, tallies: list[Tally], examples: int, seed: int, stark: bool = False, enough: float = inf
+        self,
+        tallies: list[Tally],
+        examples: int,
+        seed: int,
+        enough: float = inf,
+        extreme: float = 1 / 8,
+        steered: bool = False,
     ) -> None:
-        def attempt(recipe: Recipe) -> dict[str, float]:
+        """A failure ends the run once it is shrunk, and another begins for the claims that are left."""
+        culprit, left = None, examples if self.builder.plan.variables else 1
+
+        def finished() -> bool:
             hopeless = self.missed >= _PATIENCE and not self.built
-            if hopeless or not any(tally.active and len(tally.seen) < enough for tally in tallies):
+            return hopeless or not any(tally.active and len(tally.seen) < enough for tally in tallies)
+
+        def attempt(instance: Instance | None) -> dict[str, float]:
+            nonlocal culprit, left
+            left -= 1
+            if left < 0 if culprit else finished():
+                raise Enough
+            if culprit is None:
+                active = [tally for tally in tallies if tally.active]
+                strains = self._judge(instance, active)
+                if (culprit := next((tally for tally in active if tally.failing), None)) is None:
+                    return strains
+                if instance and sum(len(entries(value)) for value in instance.values.values()) > _MOST_SHRUNK:
+                    raise Enough  # Hypothesis would take minutes to shrink it
+                left = _SHRINKS
+            elif instance and culprit.failing and culprit.verdict(instance) is FALSE:
+                if culprit.failure(instance) != culprit.failure(culprit.failing):
+                    return {}
+                culprit.failing = instance
+            else:
                 return {}
-            strains = self._judge(self.builder.build(recipe), tallies)
-            return {str(self.tallies.index(tally)): strain for tally, strain in strains.items()}
+            raise Failure
 
-        if stark:
-            # Hypothesis starts from the simplest choices, and a short run might never reach the worst designs.
-            for recipe in stark_recipes(examples, seed):
-                attempt(recipe)
-        else:
-            explore(attempt, examples if self.builder.plan.variables else 1, seed)
+        if not finished():
+            explore(self.builder, attempt, left, seed, extreme, steered)
+        if culprit:
+            self._explore(tallies, examples, seed + 1, enough, extreme, steered)
 
-    def _judge(self, instance: Instance | None, tallies: list[Tally]) -> dict[Tally, float]:
+    def _judge(self, instance: Instance | None, tallies: list[Tally]) -> dict[str, float]:
         if instance is None:
             self.missed += 1
             return {}
         self.built += 1
-        texts = {var: written(value) for var, value in instance.values.items()}
-        strains = {}
+        texts, strains = {var: written(value) for var, value in instance.values.items()}, {}
         for tally in [tally for tally in tallies if tally.active]:
-            strain = tally.observe(instance, texts)
-            if tally.failing:
-                self._confirm(tally, tally.failing)
-            elif strain is not None:
-                strains[tally] = strain
-                # A claim that is met with equality says nothing about the way to a failure.
-                if -1 < strain < 0:
-                    tally.peaks = _varied([*tally.peaks, (strain, instance)])[:32]
+            # A claim that is met with equality says nothing about the way to a failure.
+            if strain := tally.observe(instance, texts):
+                strains[str(self.tallies.index(tally))] = strain
+            if tally.failing and self.builder.sampled:
+                tally.failing, tally.obstacle = None, "it fails where a hypothesis could be checked only on samples"
+                tally.undecided += 1
         return strains
 
-    def _climb(self, steps: int) -> None:
-        """Nudge the instances that came nearest to failing, and keep each change that comes nearer still."""
-        rng, climbers = Random(self.seed), [tally for tally in self.tallies if tally.peaks]
-        for tally in climbers:
-            share = steps // len(climbers)
-            # Many starts get a few steps each, and then the better half of them twice as many.
-            peaks = tally.peaks[: 1 + share // 24]
-            stage = share // len(peaks).bit_length()
-            while peaks:
-                peaks = [self._ascended(tally, peak, stage // len(peaks), rng) for peak in peaks]
-                peaks = sorted(peaks, key=lambda peak: -peak[0])[: len(peaks) // 2]
-
-    def _ascended(self, tally: Tally, peak: Peak, steps: int, rng: Random) -> Peak:
-        move, left = rng.getrandbits(32), steps
-        for _ in range(4 * steps):
-            if not tally.active or left <= 0:
-                break
-            left -= 1
-            best, instance = peak
-            moved = self.builder.complete(instance.recipe, nudged(self.builder.plan, instance, Random(move)))
-            strain = self._judge(moved, self.tallies if steps < 16 else [tally]).get(tally, -1.0)
-            if moved and best <= strain < 0:
-                peak = strain, moved
-            # A move that helped is made again, and earns more steps.
-            if best * 0.95 < strain < 0 and best < -1e-4:
-                left += 1 + steps // 6
-            else:
-                move = rng.getrandbits(32)
-        return peak
-
-    def _confirm(self, tally: Tally, instance: Instance) -> None:
-        """Shrink a failure, and keep it unless the kernel rejects it or a hypothesis was only sampled."""
-        refuted = meaning(negate(tally.problem.conclusion))
-        verdict = "refuted" if holds(refuted, instance.evaluator) else "ill-formed"
-        if self.builder.sampled:
-            tally.failing, tally.obstacle = None, "it fails where a hypothesis could be checked only on samples"
-            tally.undecided += 1
-            return
-        instance = self._shrunk(tally, instance, refuted)
-        record = record_of(tally.problem, instance.values)
-        try:
-            read_witness(tally.problem.statement, record).obligation(verdict)
-        except (Undecided, TooLarge):
-            pass  # the point is exact, and what the evaluator leaves open is for a proof
-        except (Rejected, InputError) as error:
-            tally.failing, tally.obstacle = None, f"the kernel rejects a failing instance: {error}"
-            tally.undecided += _PATIENCE
-            return
-        self.witnesses[tally] = verdict, record
-
-    def _shrunk(self, tally: Tally, instance: Instance, refuted: Term) -> Instance:
-        """The same kind of failure with fewer and shorter numbers. A change may be followed back to the boundary."""
-        kind, left = holds(refuted, instance.evaluator), SHRINKS
-        while True:
-            changes = ((values, edge) for values in simpler(self.builder.plan, instance) for edge in (0.0, 1.0))
-            for values, edge in islice(changes, left):
-                left -= 1
-                smaller = self.builder.complete(replace(instance.recipe, edge=edge), values)
-                fails = smaller and _length(smaller) < _length(instance) and tally.verdict(smaller) is FALSE
-                if smaller and fails and holds(refuted, smaller.evaluator) == kind:
-                    instance = smaller
-                    break
-            else:
-                return instance
-
     def result(self, tally: Tally) -> Trial:
-        problem, reason = tally.problem, None
-        failure, witness = self.witnesses.get(tally, (None, None))
-        if witness is None and len(tally.seen) < ENOUGH_EXAMPLES:
+        claim, reason, witness, failure = tally.claim, None, None, None
+        if tally.failing:
+            witness, failure = record_of(claim, tally.failing.values), tally.failure(tally.failing)
+            try:
+                read_witness(claim.statement, witness).obligation(failure)
+            except (Undecided, TooLarge):
+                pass  # the point is exact, and what the evaluator leaves open is for a proof
+            except (Rejected, InputError) as error:
+                return Trial(reason=f"the kernel rejects a failing instance: {error}")
+        elif len(tally.seen) < ENOUGH_EXAMPLES:
             reason = tally.obstacle or "there are few distinct instances on which it is not trivial"
             if self.missed > self.built and (obstacle := self.builder.obstacle):
-                cause = "the kernel cannot evaluate" if is_open(obstacle) else "few generated instances meet"
-                reason = f"{cause} {show(obstacle, problem.statement.names)}"
-        example = record_of(problem, tally.example.values) if tally.example else None
+                cause = "the kernel cannot evaluate" if self.builder.undecidable else "few generated instances meet"
+                reason = f"{cause} {show(obstacle, claim.statement.names)}"
+        example = record_of(claim, tally.example.values) if tally.example else None
         return Trial(len(tally.seen), tally.tightest, witness, failure, example, reason)
-
-
-def _length(instance: Instance) -> tuple[int, int]:
-    cells = [cell for value in instance.values.values() for cell in entries(value)]
-    return len(cells), sum(len(str(cell)) + (cell != 0) for cell in cells)
-
-
-def _varied(peaks: list[Peak]) -> list[Peak]:
-    """One peak for each height, since equal heights are mostly one plateau."""
-    rising = sorted(peaks, key=lambda peak: peak[0])
-    return list({round(strain, 2): (strain, instance) for strain, instance in rising}.values())[::-1]

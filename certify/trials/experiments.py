@@ -3,18 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from random import Random
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
-from certify.instances.building import Builder
-from certify.instances.drawing import Instance, Recipe, Scope
+from certify.instances.building import Builder, Instance
+from certify.instances.choices import Choices, Style
+from certify.instances.drawing import Scope
 from certify.instances.hints import Instances
 from certify.instances.plan import Plan
 from certify.instances.records import written
-from certify.instances.special_cases import Problem
+from certify.instances.special_cases import SpecialCase
+from certify.kernel.operations import LAWS
 from certify.kernel.sorts import Sort
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjunction, fresh, make, number, opened
 from certify.kernel.values import Undecided, entries
@@ -22,11 +23,12 @@ from certify.kernel.vocabulary import entry
 from certify.theories.conversions import as_float
 from certify.theories.floats import Array, Batch
 from certify.trials.judging import Judge, Reading, tail_of
-from certify.trials.noise import LAWS, Model
+from certify.trials.noise import Model
 from certify.trials.results import Scenario
 
 MODERATE = Scope((1, 2, 3, 4, 6, 8, 12, 20), 5, 5000, moderate=True)
 HARSH = Scope((1, 1, 2, 2, 3, 4, 5, 8), 5, 5000, True, [fmpq(k, 64) for k in (64, 64, 64, -64, 1, 4096)])
+_FIRST_SETTINGS = (((0, 0), "signs"), ((5, 3), "identity"), ((3, 5), "generic"))
 _TILTS = (fmpq(1, 2), fmpq(-1, 2), fmpq(1), fmpq(-1), fmpq(2))
 
 
@@ -83,12 +85,12 @@ def is_harsh(number: int) -> bool:
 class Experiment:
     """Raises Undecided if the hypotheses describe nothing that can be drawn."""
 
-    def __init__(self, problems: Sequence[Problem], hint: Instances, seed: int) -> None:
+    def __init__(self, claims: Sequence[SpecialCase], hint: Instances, seed: int) -> None:
         self.hint, self.seed = hint, seed
-        self.everything = list(dict.fromkeys(var for problem in problems for var in problem.variables))
-        self.model = Model(problems[0].hypotheses, self.everything)
+        self.everything = list(dict.fromkeys(var for claim in claims for var in claim.variables))
+        self.model = Model(claims[0].hypotheses, self.everything)
         self.variables = [var for var in self.everything if not var.random]
-        self.uses = [*problems[0].hypotheses, *[problem.conclusion for problem in problems]]
+        self.uses = [*claims[0].hypotheses, *[claim.conclusion for claim in claims]]
 
     @cached_property
     def harsh(self) -> Builder:
@@ -97,8 +99,8 @@ class Experiment:
 
     @cached_property
     def builder(self) -> Builder:
-        # A law implies that its proxy is not negative.
-        implied = [make("le", ZERO, proxy) for proxy in self.model.proxies]
+        # Nothing can be drawn with a negative proxy, or solved with a negative penalty.
+        implied = [make("le", ZERO, term) for term in self.model.nonnegative]
         plan = Plan([*self.model.fixed, *implied], self.variables)
         return Builder(plan, self.uses, self.hint, MODERATE, self.everything)
 
@@ -109,16 +111,15 @@ class Experiment:
 
     def setting(self, number: int, pinned: Mapping[Term, Any] | None = None) -> Instance | None:
         """The first settings are small, square and wide, and later ones are random."""
-        rng = Random(hash((self.seed, number)))
-        recipe = Recipe(rng.getrandbits(48), (rng.randrange(8), rng.randrange(8)), rng.randrange(8), rng.randrange(8))
-        if number < 3:
-            recipe = replace(recipe, sizes=((0, 0), (5, 3), (3, 5))[number], design=(1, 2, 0)[number])
-        recipe = replace(recipe, edge=rng.choice((0.5, 1.0, 1.0)))
+        choices = Choices.seeded(self.seed, number)
+        style = Style(choices, edge=choices.pick((0.5, 1.0, 1.0)))
+        if number < len(_FIRST_SETTINGS):
+            style = replace(style, sizes=_FIRST_SETTINGS[number][0], design=_FIRST_SETTINGS[number][1])
         if pinned or not is_harsh(number):
-            return self.builder.build(recipe, pinned)
+            return self.builder.build(style, pinned)
         blanks = [var for var in self.variables if var.sort.kind == "vector"]
-        blank = rng.choice(blanks) if blanks and rng.random() < 0.15 else None
-        return self.harsh.build(replace(recipe, edge=rng.choice((0.0, 1.0)), extreme=rng.random() < 0.2, blank=blank))
+        blank = choices.pick(blanks) if blanks and choices.chance(0.15) else None
+        return self.harsh.build(Style(choices, choices.pick((0.0, 1.0)), choices.chance(0.2), blank=blank))
 
     def judge(self, fixed: Batch, law: str, draws: int, key: Sequence[int]) -> Judge:
         """Draw, and check the hypotheses that the draws were not built to meet."""

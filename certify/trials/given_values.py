@@ -4,18 +4,21 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from certify.instances.drawing import Instance, Recipe
+from certify.instances.building import Instance
+from certify.instances.choices import Choices, Style
+from certify.instances.equations import linear_part
 from certify.instances.hints import Instances
 from certify.instances.plan import Plan
+from certify.instances.quantifiers import checkable
 from certify.instances.records import read_values, written
-from certify.instances.special_cases import Problem, as_estimator, linear_part
+from certify.instances.special_cases import SpecialCase
 from certify.instances.tightness import tightest
 from certify.kernel.definedness import meaning
 from certify.kernel.errors import InputError, TooLarge
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.sorts import REAL
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, TRUE, Term, conjunction, conjuncts, make, parts, substitute, variable
+from certify.kernel.terms import FALSE, TRUE, Term, conjunction, make, parts, substitute, variable
 from certify.kernel.values import NOUGHT, Undecided
 from certify.theories.conversions import as_float
 from certify.theories.solving import nearest_solution
@@ -40,7 +43,7 @@ def evaluate_at(statement: Statement, values: Mapping[str, object], seed: int = 
     read = read_values(statement.names, values)
     known = {term: value for term, value in read.items() if term.op == "var"}
     defined = {term: value for term, value in read.items() if term.op != "var"}
-    lines = [[as_estimator(part) or part for part in conjuncts(formula)] for formula in statement.hypotheses]
+    lines = [checkable([formula]) for formula in statement.hypotheses]
     hypotheses = [part for line in lines for part in line]
     plan = Plan(hypotheses, statement.variables, set(known))
     solved = _complete(plan, known, defined)
@@ -92,9 +95,9 @@ def _complete(plan: Plan, known: dict[Term, Any], defined: Mapping[Term, Any]) -
             if len(unknown) == 1 and unknown[0].sort.kind == term.sort.kind == "vector":
                 _solve_for(unknown[0], term, value, known)
         for var, rule in plan.rules.items():
-            if var not in known and rule.needs <= known.keys() and rule.source.op != "all":
+            if var not in known and rule.needs <= known.keys() and (rule.terms or rule.source.op != "all"):
                 try:
-                    known[var] = rule.compute(Evaluator(known))
+                    known[var] = rule.value(Evaluator(known))
                 except (Undecided, TooLarge):
                     continue
                 if rule.source.op in ("bic", "best_subset"):
@@ -130,14 +133,21 @@ def _simulated(
     if drawn := [var.name for var in known if var.random]:
         others = ", ".join(var.name for var in statement.variables if var.random and var not in known)
         raise InputError(f"{drawn[0]} is random: give {others} too, or leave them all to be simulated")
-    problem = Problem(statement, tuple(hypotheses), statement.conclusion, statement.variables, {}, ())
-    log = Log(problem, testable(statement.conclusion))
+    claim = SpecialCase(statement, tuple(hypotheses), statement.conclusion, statement.variables, {}, ())
+    log = Log(claim, testable(statement.conclusion))
     try:
-        experiment = Experiment([problem], Instances(), seed % 2**32)
+        experiment = Experiment([claim], Instances(), seed % 2**32)
     except Undecided:
         return None, None, None, 0
     for at, law in enumerate(experiment.laws):
-        observe(experiment, [log], Instance(known, Evaluator(known), Recipe(seed)), law, ENOUGH_DRAWS, (0, at))
+        observe(
+            experiment,
+            [log],
+            Instance(Evaluator(known), Style(Choices.seeded(seed)), known),
+            law,
+            ENOUGH_DRAWS,
+            (0, at),
+        )
     if not log.scenarios:
         return None, None, None, 0
     worst = log.alarm or max(log.scenarios, key=lambda scenario: scenario.left.value - scenario.right.value)

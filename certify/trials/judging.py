@@ -10,7 +10,7 @@ from certify.kernel.sorts import COMPARISONS
 from certify.kernel.terms import Term, make, negate, parts, variable
 from certify.kernel.values import Undecided
 from certify.theories.floats import LOG_STEP, TOLERANCE, Array, Batch, reduced
-from certify.trials import confidence as limits
+from certify.trials import confidence
 from certify.trials.confidence import Band
 from certify.trials.results import Estimate
 
@@ -119,7 +119,7 @@ class Judge:
                 events = np.broadcast_arrays(*[batch.truth(args[0], lean) for lean in (-1, 0, 1)])
                 if not args[0].random:
                     return Band(*[event.astype(float) for event in events])
-                return self._counted(limits.chance(*events))
+                return self._counted(confidence.chance(*events))
             case "E":
                 return self._mean(batch.value(args[0]))
             case "integral":
@@ -156,7 +156,7 @@ class Judge:
     def _mean(self, sample: Array) -> Band:
         if sample.shape[-1] == 1:
             return _exactly(sample)
-        band = self._counted(limits.mean(sample))
+        band = self._counted(confidence.mean(sample))
         return Band(band.lower - self.batch.floor, band.value, band.upper + self.batch.floor)
 
     def _integral(self, term: Term) -> Band:

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from certify import estimators
-from certify.kernel.operations import ESTIMATORS
+from certify.instances.plan import Plan
+from certify.kernel.operations import ESTIMATORS, LAWS
 from certify.kernel.sorts import FINITE_KINDS
 from certify.kernel.terms import Term, conjuncts
 from certify.kernel.values import Undecided
 from certify.theories.floats import Array, Batch
-
-LAWS = ("subgaussian", "gaussian", "rademacher")
 
 
 def standard(law: str, rng: np.random.Generator, draws: int, size: int) -> Array:
@@ -87,34 +86,25 @@ class Model:
 
     def __init__(self, hypotheses: Sequence[Term], variables: Sequence[Term]) -> None:
         self.fixed = [formula for formula in hypotheses if not formula.random and not formula.probabilistic]
-        self.rules: dict[Term, Term] = {}  # an estimator's predicate, or a defining term
-        self.checks: list[Term] = []
         self.sources: dict[Term, Source] = {}
-        self.proxies: list[Term] = []
-        for formula in hypotheses:
-            if formula not in self.fixed and not self._read_rule(formula) and not self._read_law(formula, ()):
-                self.checks.append(formula)
+        self.nonnegative = [f.args[3] for f in hypotheses if f.op in ESTIMATORS and f.args[3:] and not f.args[3].random]
+        others = [formula for formula in hypotheses if formula not in self.fixed and not self._read_law(formula, ())]
+        given = [var for var in variables if not var.random or var in self.sources]
+        steps = Plan(others, variables, given).steps()
+        self.rules = {
+            step.var: step.rule
+            for step in steps
+            if step.rule and (step.rule.terms or step.rule.source.op in ESTIMATORS)
+        }
+        defining = [rule.source for rule in self.rules.values() if rule.binding]
+        self.checks = [formula for formula in others if formula not in defining]
         for var in variables:
             if var.random and var not in self.rules:
                 self.sources.setdefault(var, Source(var))
         if lawless := [var for var in self.sources if var.sort.kind not in ("real", "vector", "matrix")]:
             raise Undecided(f"the random {lawless[0].name} has no law")
-        if twice := [var for var in self.sources if var in self.rules]:
-            raise Undecided(f"{twice[0].name} has both a law and a definition")
-        iterative = any(rule.op in ("lasso", "l1_ball") for rule in self.rules.values())
+        iterative = any(rule.source.op in ("lasso", "l1_ball") for rule in self.rules.values())
         self.tolerance = 1e-4 if iterative else 1e-7  # a duality gap of 1e-8 leaves errors near its square root
-
-    def _read_rule(self, formula: Term) -> bool:
-        options = [(formula.args[0], formula)] if formula.op in ESTIMATORS else []
-        options += (
-            [(formula.args[0], formula.args[1]), (formula.args[1], formula.args[0])] if formula.op == "eq" else []
-        )
-        for var, rule in options:
-            unclaimed = var.op == "var" and var.random and var not in self.rules and var not in self.sources
-            if unclaimed and (rule is formula or (var not in rule.free and rule.random)):
-                self.rules[var] = rule
-                return True
-        return False
 
     def _read_law(self, formula: Term, guards: tuple[Term, ...]) -> bool:
         if formula.op == "all" and formula.args[0].sort.kind in FINITE_KINDS:
@@ -123,7 +113,7 @@ class Model:
         if formula.op not in LAWS or len(noisy) != 1:
             return False
         self.sources.setdefault(noisy[0], Source(noisy[0])).demands.append((formula, guards))
-        self.proxies += [proxy for proxy in formula.args[1:] if not guards]
+        self.nonnegative += [proxy for proxy in formula.args[1:] if not guards]
         return True
 
     def drawn(self, fixed: Batch, law: str, seed: Sequence[int], draws: int, aligned: bool) -> Batch:
@@ -143,14 +133,8 @@ class Model:
             if var.op == "var" and var.sort.kind in sizes:
                 sizes[var.sort.kind].append(float(np.abs(value).max()))
         batch.floor += 1e-13 * (max(sizes["matrix"]) * max(sizes["vector"])) ** 2
-        waiting = dict(self.rules)
-        while waiting:
-            ready = [var for var, rule in waiting.items() if (rule.free - {var}).isdisjoint(waiting)]
-            if not ready:
-                raise Undecided("the random variables are defined in a circle")
-            for var in ready:
-                rule = waiting.pop(var)
-                batch.known[var] = _solved(rule, batch) if rule.op in ESTIMATORS else batch.value(rule)
+        for var, rule in self.rules.items():
+            batch.known[var] = batch.value(rule.terms[0]) if rule.terms else _solved(rule.source, batch)
         return batch
 
 

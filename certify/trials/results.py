@@ -8,8 +8,6 @@ ENOUGH_DRAWS = 2000
 FALSE_ALARM_RATE = 1e-3  # of a whole run with at most MAX_COMPARISONS confidence limits
 MAX_COMPARISONS = 1_000_000
 
-Record = dict[str, Any]  # a witness as the kernel reads it: {"values": {name: notation}}
-
 
 @dataclass(frozen=True)
 class Trial:
@@ -17,9 +15,9 @@ class Trial:
 
     examples: int = 0  # distinct and non-trivial; the hypotheses and the claim held on each
     tightest: float | None = None  # the largest ratio of an inequality's smaller side to its larger one
-    witness: Record | None = None  # shrunk, and accepted by the kernel's witness check
+    witness: dict[str, Any] | None = None  # shrunk, and accepted by the kernel's witness check
     failure: str | None = None  # what the witness shows: "refuted" or "ill-formed"
-    instance: Record | None = None  # one small non-trivial example
+    instance: dict[str, Any] | None = None  # one small non-trivial example
     reason: str | None = None  # why there are too few examples
 
     @property
@@ -101,7 +99,7 @@ class ConeTrial:
     examples: int = 0  # on which the rounded dual proved the claim for all theta off S
     smallest: str | None = None  # the least exact ratio of a rounded primal
     lower: str | None = None  # the least exact bound of a rounded dual
-    witness: Record | None = None
+    witness: dict[str, Any] | None = None
     reason: str | None = None
 
     @property

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from certify.instances.drawing import Instance
+from certify.instances.building import Instance
 from certify.instances.hints import Instances
-from certify.instances.special_cases import Problem, problem_of
+from certify.instances.records import pinned_cases
+from certify.instances.special_cases import SpecialCase, by_hypotheses
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term
 from certify.kernel.values import Undecided
 from certify.theories.floats import Batch
 from certify.trials.confidence import RISK
-from certify.trials.exact import pinned_cases
 from certify.trials.experiments import Experiment, fixed_batch, is_harsh, scenario_of, testable
 from certify.trials.judging import Reading
 from certify.trials.results import ENOUGH_DRAWS, Scenario, Simulation
@@ -26,30 +26,23 @@ def simulate(
     statements: Sequence[Statement], instances: Instances | None = None, seed: int = 0, effort: float = 1.0
 ) -> list[Simulation]:
     """Simulate probabilistic statements. `effort` multiplies the settings, and past 20 the draws in each."""
-    results: dict[int, Simulation] = {}
-    groups: dict[frozenset[Term], dict[int, Log]] = {}
-    for at, statement in enumerate(statements):
-        if statement.hides_constant:
-            results[at] = Simulation(reason="its <~ has no constant")
-        else:
-            problem = problem_of(statement)
-            groups.setdefault(frozenset(problem.hypotheses), {})[at] = Log(problem, testable(problem.conclusion))
-    for group in groups.values():
-        logs = list(group.values())
+    results = {s: Simulation(reason="its <~ has no constant") for s in statements if s.hides_constant}
+    for claims in by_hypotheses(s for s in statements if s not in results):
+        logs = [Log(claim, testable(claim.conclusion)) for claim in claims]
         try:
-            _run(Experiment([log.problem for log in logs], instances or Instances(), seed % 2**32), logs, effort)
+            _run(Experiment(claims, instances or Instances(), seed % 2**32), logs, effort)
         except Undecided as error:
             for log in logs:
                 log.obstacle = str(error)
-        results |= {at: log.result() for at, log in group.items()}
-    return [results[at] for at in range(len(statements))]
+        results |= {log.claim.statement: log.result() for log in logs}
+    return [results[statement] for statement in statements]
 
 
 @dataclass
 class Log:
     """What one claim has met so far."""
 
-    problem: Problem
+    claim: SpecialCase
     formula: Term
     scenarios: list[Scenario] = field(default_factory=list)
     limits: int = 0
@@ -66,7 +59,7 @@ class Log:
             draws=sum(scenario.draws for scenario in self.scenarios),
             scenarios=tuple(self.scenarios),
             alarm=self.alarm,
-            slack=min(slacks, default=None) if self.formula is self.problem.conclusion else None,
+            slack=min(slacks, default=None) if self.formula is self.claim.conclusion else None,
             false_alarm=min(1.0, self.limits * RISK),
             reason=None if self.scenarios else f"not simulated: {self.obstacle}",
         )
@@ -75,7 +68,7 @@ class Log:
 def _run(experiment: Experiment, logs: list[Log], effort: float) -> None:
     draws = round(ENOUGH_DRAWS * max(1.0, effort / 20))
     count = max(2, round(SETTINGS * effort * ENOUGH_DRAWS / draws))
-    cases = pinned_cases(experiment.hint, [log.problem for log in logs], experiment.variables)
+    cases = pinned_cases(experiment.hint, [log.claim for log in logs], experiment.variables)
     laws = experiment.laws
     for log in logs:
         log.looks += count // 16
@@ -86,7 +79,7 @@ def _run(experiment: Experiment, logs: list[Log], effort: float) -> None:
         case = cases[number - count] if count <= number < count + len(cases) else None
         if (instance := experiment.setting(number, case)) is None:
             unmet = experiment.builder.obstacle
-            cause = show(unmet, logs[0].problem.statement.names) if unmet else "the limits of size"
+            cause = show(unmet, logs[0].claim.statement.names) if unmet else "the limits of size"
             for log in logs:
                 log.obstacle = log.obstacle or f"no generated setting meets {cause}"
             continue
@@ -116,7 +109,7 @@ def observe(
 
 
 def _own(log: Log, values: Mapping[Term, Any]) -> dict[Term, Any]:
-    return {var: values[var] for var in log.problem.variables if var in values}
+    return {var: values[var] for var in log.claim.variables if var in values}
 
 
 def _doubtful(reading: Reading) -> bool:
