@@ -52,13 +52,14 @@ class Task:
     instances: trials.Instances | None
     seed: int
     effort: int
+    steered: bool = True  # whether Hypothesis draws the exact instances
 
 
 def run(task: Task) -> list[Evidence]:
     arguments = list(map(statement_of, task.statements)), task.instances, task.seed, task.effort
     try:
         if task.method == "exact":
-            return list(map(_of_trial, trials.try_exactly(*arguments)))
+            return list(map(_of_trial, trials.try_exactly(*arguments, task.steered)))
         return list(map(_of_simulation, trials.simulate(*arguments)))
     except InputError as error:
         stopped = Evidence(task.method, reason=str(error))

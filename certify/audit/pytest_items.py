@@ -10,7 +10,7 @@ import pytest
 
 from certify.audit.certifier import Certifier
 from certify.audit.records import ClaimRecord, ResultRecord
-from certify.audit.runner import audit
+from certify.audit.runner import Run, audit
 from certify.audit.suite import Mistake, Selection, Suites
 from certify.audit.verdicts import Judged
 
@@ -25,7 +25,7 @@ class _Session:
     def judged(self, claim: ClaimRecord) -> Judged:
         if claim.result not in self._audited:
             selection = Selection(self.certifier.suites, {claim.result: list(claim.result.claims.values())})
-            self._audited[claim.result] = audit(selection, certifier=self.certifier).results[0].judged
+            self._audited[claim.result] = audit(selection, Run(steered=True), self.certifier).results[0].judged
         return self._audited[claim.result][claim]
 
 

@@ -28,7 +28,7 @@ Progress = Callable[[str, int, int], None]  # the stage, how much of it is done,
 
 @dataclass
 class Run:
-    """How an audit is run. Its findings depend on `seed` and `deep` alone."""
+    """How an audit is run. Its findings depend on `seed`, `deep` and `steered` alone."""
 
     seed: int = 0
     deep: bool = False
@@ -36,6 +36,7 @@ class Run:
     journal: Journal | None = None
     progress: Progress = lambda stage, done, total: None
     checkers: bool = True  # without them, only what has a certificate is decided
+    steered: bool = False  # Hypothesis draws every exact trial, and not only those of a greater effort
 
 
 def audit(selection: Selection, run: Run | None = None, certifier: Certifier | None = None) -> Audit:
@@ -136,6 +137,7 @@ def _trials(
             batch[0].context.instances,
             run.seed,
             effort,
+            run.steered or effort > 1,
         )
         for method, batch in batches
     ]
