@@ -12,7 +12,6 @@ from certify.kernel.terms import FALSE, TRUE, Term, conjuncts, make, subterms
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
 from certify.prove import laws
-from certify.prove.concentration import Hints
 from certify.prove.derivation import Derivation, Known, Unproved
 from certify.prove.outline import follow, with_hints
 from certify.prove.state import Citation, ProofState, Shared
@@ -64,7 +63,7 @@ def prove_formula(
     state.add(*state.derivation.premises)
     laws.settle(state)
     if not outline:
-        state = with_hints(state, Hints(state, goal) if goal.probabilistic else _binomial_hints(goal))
+        state = with_hints(state, _binomial_hints(goal))
     return written(state, goal, follow(state.child(), goal, outline))
 
 

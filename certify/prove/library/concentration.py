@@ -182,21 +182,5 @@ vector(
     ],
 )
 
-vector(
-    "largest_correlation_tail",
-    "P(norminf(M.T @ Z) >= t) <= 2*n*exp(-t^2/(2*w))",
-    "subgaussian(Z, v)",
-    "all(v*norm2(M[:, j])^2 <= w for j in index(n))",
-    "w > 0",
-    "t >= 0",
-    proof=[
-        summed(
-            "all(P(abs(dot(M[:, j], Z)) >= t) <= 2*exp(-t^2/(2*w)) for j in index(n))",
-            use("subgaussian_projection", u="M[:, j]"),
-            use("subgaussian_tail_abs", U="dot(M[:, j], Z)", v="w"),
-        ),
-        use("inclusion", A="norminf(M.T @ Z) >= t", B="any(abs(dot(M[:, j], Z)) >= t for j in index(n))"),
-    ],
-)
 
 LEMMAS = [lemma for shelf in (scalar, *families, vector) for lemma in shelf.lemmas]

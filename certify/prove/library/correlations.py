@@ -63,16 +63,5 @@ lemma(
         ),
         use("jensen_exp", U="peak^2/(4*w)", m="2*d"),
     ],
-)
-lemma(
-    "largest_correlation_mean",
-    "E(peak) <= sqrt(2*w*log(2*d))",
-    *_GIVEN,
-    proof=[
-        define("score(i) = dot(X[:, i], Z)"),
-        have("all(subgaussian(score(i), w) for i in index(d))", fix("i"), use("subgaussian_projection", u="X[:, i]")),
-        _at_the_peak("peak <= abs(score(i))"),
-        have("all(score(i) <= peak for i in index(d))", fix("i"), use("norminf_entry", u="X.T @ Z", j="i")),
-        use("mean_of_absolute_maximum", U="peak", f="(score(i) for i in index(d))", v="w"),
-    ],
+    answers={"upper": "E(peak^2)"},
 )

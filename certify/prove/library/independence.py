@@ -61,6 +61,7 @@ lemma(
         ),
         use("subgaussian_definition", v="1"),
     ],
+    answers={"subgaussian": "U"},
 )
 lemma(
     "rademacher_sum_centred",
@@ -107,6 +108,7 @@ lemma(
         ),
         use("subgaussian_vector_definition", v="1"),
     ],
+    answers={"subgaussian": "Z"},
 )
 
 lemma(
@@ -122,6 +124,7 @@ lemma(
         ),
         use("subgaussian_definition"),
     ],
+    answers={"subgaussian": "U"},
 )
 lemma(
     "gaussian_vector_subgaussian",
@@ -136,4 +139,5 @@ lemma(
         ),
         use("subgaussian_vector_definition"),
     ],
+    answers={"subgaussian": "Z"},
 )

@@ -1,5 +1,6 @@
 """How a general lemma is written down."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,8 @@ class Lemma:
     let: tuple[str, ...]
     proof: Outline
     instance: dict[str, Any] | None
-    triggers: tuple[Trigger, ...] = ()
+    triggers: tuple[Trigger, ...]
+    answers: Mapping[str, str]  # for each question of `prove.chance` that it may answer, the subject's pattern
 
     @property
     def citation(self) -> dict[str, Any]:
@@ -38,8 +40,9 @@ class Shelf:
         instance: dict[str, Any] | None = None,
         on: tuple[str, ...] | str = (),
         round: int = RELATED,
+        answers: Mapping[str, str] | None = None,
         **options: Any,
     ) -> None:
         """With `on`, the search cites the lemma unasked: see `Trigger`, which also takes the further options."""
         triggers = (Trigger(name, on, round, **options),) if on else ()
-        self.lemmas.append(Lemma(name, claim, given, self.let, proof, instance, triggers))
+        self.lemmas.append(Lemma(name, claim, given, self.let, proof, instance, triggers, answers or {}))

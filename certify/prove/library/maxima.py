@@ -138,6 +138,7 @@ vector(
         "E(length^2) - v*r > 0",
         at("", "v + (E(length^2) - v*r)/(r + 1)"),
     ],
+    answers={"upper": "E(length^2)"},
 )
 vector(
     "squared_norm_vanishes",
@@ -176,32 +177,6 @@ scalar(
         "log(x/r) <= a",
     ],
 )
-vector(
-    "squared_norm_deviation",
-    "P(length^2 > v*(r + 2*sqrt(r*L) + 2*L)) <= exp(-L)",
-    "subgaussian(Z, v)",
-    "v > 0",
-    "L > 0",
-    proof=[
-        define("level = r + 2*sqrt(r*L) + 2*L"),
-        "level > r",
-        case("r <= 0", use("squared_norm_vanishes"), use("inclusion", A="length^2 > v*level", B="length^2 > 0")),
-        have(
-            "any(x == level and x > r and r*log(x/r) <= x - r - 2*L for x in real)",
-            choose("level"),
-            use("chi_square_exponent", x="level"),
-        ),
-        obtain("x"),
-        "0 < 1 - r/x < 1",
-        use("squared_norm_tail", s="1 - r/x"),
-        use("inclusion", A="length^2 > v*level", B="length^2 > v*x"),
-        have(
-            "P(length^2 > v*x) <= P((1 - r/x)*length^2 >= v*(2*L - r*log(r/x)))",
-            "v*(2*L - r*log(r/x)) <= (1 - r/x)*v*x",
-            use("inclusion", A="length^2 > v*x", B="(1 - r/x)*length^2 >= v*(2*L - r*log(r/x))"),
-        ),
-    ],
-)
 
 derived = Shelf("U: random real")
 derived(
@@ -224,6 +199,7 @@ derived(
         use("projection_on_everything", d="1"),
         averaged("U^2 == norm2(proj(eye(1)) @ (U*one))^2"),
     ],
+    answers={"upper": "E(U^2)"},
 )
 
 family = Shelf("f: random function(index(d))", "U: random real")

@@ -1,11 +1,12 @@
 """The tactics, in the order in which the search tries them: the cheap and the likely first."""
 
+from certify.prove.chance import by_probability
 from certify.prove.state import KEEP, Opening, Tactic
 from certify.prove.tactics import algebra, cases, factoring, quantifiers, sums
 
 _SHORT, _LONG = (8_000, 60_000, 60_000), (60_000, 180_000, 300_000)
 
-OPENINGS: tuple[Opening, ...] = (quantifiers.bound_suprema,)
+OPENINGS: tuple[Opening, ...] = (by_probability, quantifiers.bound_suprema)
 TACTICS = (
     Tactic(quantifiers.by_finiteness, (KEEP, KEEP, KEEP), shows_finite=True),
     Tactic(algebra.by_own_laws, (KEEP, KEEP, KEEP)),
