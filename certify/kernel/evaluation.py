@@ -12,6 +12,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from certify.kernel import gaussians
 from certify.kernel import values as exact
 from certify.kernel.errors import TooLarge
 from certify.kernel.meter import check_time
@@ -224,6 +225,9 @@ class Evaluator:
             if self.value(form[0]) is not TRUE:
                 raise Undecided("the ball may be empty")
             return self.value(form[1])
+        if op == "gaussian_mean":
+            symbols = [variable(f"$gaussian{self.level}_{at}") for at in self.positions(var)]
+            return gaussians.mean(self.where({var: symbols}).value(body), frozenset(symbols))
         if var.sort.kind not in FINITE_KINDS:
             return self._left_open(term)
         places = self._range(var, condition)
@@ -250,7 +254,7 @@ class Evaluator:
         op, (var, condition, body) = term.op, _opened(term)
         sizes = [self.size(dim) for dim in var.sort.dims]
         count = prod(sizes)
-        if op == "gaussian_mean" or count > (MAX_OPEN_COORDINATES if op in ("all", "any") else 1):
+        if count > (MAX_OPEN_COORDINATES if op in ("all", "any") else 1):
             raise Undecided(f"`{op}` over {var.sort}")
         symbols = [variable(f"$open{self.level}_{at}", REAL if sizes else var.sort) for at in range(count)]
         place = self.where({var: exact.shaped(list(symbols), sizes)})
@@ -270,7 +274,7 @@ class Evaluator:
         if term.op == "sup" and term.args[0].sort.kind in FINITE_KINDS:
             return self.value(make("any", *term.args[:2], TRUE))
         value = self.value(term)
-        return TRUE if term.op in OVER_OUTCOMES else make("finite", value)
+        return TRUE if term.op in OVER_OUTCOMES or term.op == "gaussian_mean" else make("finite", value)
 
     def sources_of(self, *terms: Term) -> list[Source]:
         noise = {var for term in terms for var in term.free if var.random}

@@ -16,8 +16,8 @@ def sizes_in(let: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
     found: list[str] = []
     for line in let:
         texts = [token.text for token in tokenize(line)]
-        used = _used_as_sizes(line, takers)
         parameters = texts[2 : texts.index(")") : 2] if texts[1:2] == ["("] and ")" in texts else []
+        used = _used_as_sizes(line, takers | {texts[0]: ()} if parameters else takers)
         found += [name for name in used if name not in parameters]
         if parameters:
             takers[texts[0]] = tuple(at for at, name in enumerate(parameters) if name in used)

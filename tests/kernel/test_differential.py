@@ -22,7 +22,7 @@ from certify.kernel.values import Undecided
 
 from .generating import NAMES, line
 from .models import draw
-from .reference import Model, close, minimiser, objective
+from .reference import Model, close, minimiser, objective, orlicz_norm
 
 
 def cases(count, sorts="RRRVMFFS", depth=3):
@@ -140,6 +140,26 @@ def test_a_finite_law_is_centred_and_within_its_proxy(law):
         ("P(g[1] <= 0)", 0.5),
         ("P(dot(g, g) > 3)", stats.chi2.sf(3, 2)),
         ("P(2*dot(g, g) <= 3)", stats.chi2.cdf(1.5, 2)),
+        ("P(abs(g[1] + g[2] - 1) >= 2)", stats.norm.sf(3 / math.sqrt(2)) + stats.norm.sf(1 / math.sqrt(2))),
+        ("P(norminf(g) < 1)", (1 - 2 * stats.norm.sf(1)) ** 2),
+        ("P(min(g[1], 2*g[2]) > 1)", stats.norm.sf(1) * stats.norm.sf(0.5)),
+        ("P(g[1] + g[2] > 0 and g[1] - g[2] > 1)", stats.norm.sf(1 / math.sqrt(2)) / 2),
+        ("P(3*norm2(g) <= 4)", stats.chi2.cdf(16 / 9, 2)),
+        ("P(norm2(g) > -1)", 1),
+        ("P(abs(dot(g, g) - 2) > 1)", stats.chi2.cdf(1, 2) + stats.chi2.sf(3, 2)),
+        ("P(g[1] == 1 or g[2] != 0 and 1 < g[1] <= 2)", stats.norm.cdf(2) - stats.norm.cdf(1)),
+        ("E(exp(g[1] + 2*g[2] + 1))", math.exp(3.5)),
+        ("E(g[1]^3*exp(g[1]^2/4 + g[1]))", stats.norm.expect(lambda x: x**3 * math.exp(x * x / 4 + x), lb=-30, ub=30)),
+        ("E(abs(2*g[1] + 1)*g[2]^2)", stats.foldnorm(0.5, scale=2).mean()),
+        ("E(abs(3*g[1] + 4*g[2])^3)", stats.halfnorm(scale=5).moment(3)),
+        ("E(max(g[1], g[2]))", 1 / math.sqrt(math.pi)),
+        ("E(norm2(2*g)^3 + norm2(g))", stats.chi(2, scale=2).moment(3) + stats.chi(2).mean()),
+        ("E(ind(g[1] > 1)*g[2]^2)", stats.norm.sf(1)),
+        ("gaussian_mean(norm2(w) for w in vector(5))", stats.chi(5).mean()),
+        ("gaussian_mean(norm2(w) for w in vector(6))", stats.chi(6).mean()),
+        ("E(gaussian_mean(dot(w + g, w + 2*g) for w in vector(2)))", 6),
+        ("psi2(3*g[1] + 4*g[2])", 5 * math.sqrt(8 / 3)),
+        ("psi2([g[1] + g[2], g[2]])", math.sqrt(8 / 3 * (3 + math.sqrt(5)) / 2)),
         ("E((g[1] + 2*g[2] + 1)^4)", 3 * 25 + 6 * 5 + 1),
         ("sup(dot(w, [1, -2]) + 1 for w in vector(2) if norm1(w) <= 3)", 7),
         ("sup(abs(dot(w, [1, -2])) for w in vector(2) if norminf(w) <= 3)", 9),
@@ -152,3 +172,61 @@ def test_closed_forms(text, expected):
     source = read_source("g", "gaussian(2)", {}, Evaluator({}).value)
     value = Evaluator({}, [source]).value(parse(text, {"g": source.var}))
     assert close(float(balls.ball(lift(value))), expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "E(exp(g[1]^2/2))",
+        "E(exp(g[1]*g[2]))",
+        "E(1/g[1])",
+        "E(g[1]*abs(g[1] + 1))",
+        "E(sqrt(g[1]))",
+        "P(g[1] > 0 and g[1] + g[2] > 1)",
+        "P(g[1]^2 + 2*g[2]^2 > 1)",
+        "P(g[1] > 0 and g[1]^2 > 1)",
+        "psi2(g[1] + 1)",
+        "psi2(g[1]^2)",
+    ],
+)
+def test_what_has_no_closed_form_here_stays_undecided(text):
+    source = read_source("g", "gaussian(2)", {}, Evaluator({}).value)
+    with pytest.raises(Undecided):
+        Evaluator({}, [source]).value(parse(text, {"g": source.var}))
+
+
+def finite_laws(count, size):
+    """A centred law on a few points, as a source and as arrays."""
+    rng = Random(size)
+    for _ in range(count):
+        counts = [rng.choice((1, 1, 2, 7, 90)) for _ in range(rng.randint(2, 4))]
+        chances = [Fraction(part, sum(counts)) for part in counts]
+        points = np.array([[Fraction(rng.randint(-3, 3)) for _ in range(size)] for _ in counts])
+        points -= np.array(chances) @ points
+        text = f"discrete({[list(map(str, row)) for row in points]}, {list(map(str, chances))})".replace("'", "")
+        yield read_source("z", text, {}, Evaluator({}).value), np.array(chances, float), points.astype(float)
+
+
+def under(source, text):
+    return Evaluator({}, [source]).value(parse(text, {"z": source.var}))
+
+
+@pytest.mark.parametrize("power", [1, 2])
+def test_an_orlicz_norm_is_enclosed(power):
+    angles = np.linspace(0, math.pi, 300)
+    for source, chances, points in finite_laws(6, 2):
+        assert close(
+            float(balls.ball(lift(under(source, f"psi{power}(z[1])")))), orlicz_norm(power, chances, points[:, 0])
+        )
+        peak = max(orlicz_norm(power, chances, points @ [math.cos(a), math.sin(a)]) for a in angles)
+        ball = balls.ball(lift(under(source, f"psi{power}(z)")))
+        assert float(ball.lower()) <= peak * 1.0001 and peak * (1 - 1e-9) <= float(ball.upper()) <= peak * 1.001
+
+
+@pytest.mark.parametrize(("predicate", "reach"), [("subgaussian(z[1], {})", 60), ("subexponential(z[1], {}, 2)", 0.5)])
+def test_the_least_proxy_of_a_finite_law_is_found_to_a_few_percent(predicate, reach):
+    s = np.linspace(-reach, reach, 20_000)
+    for source, chances, points in finite_laws(12, 1):
+        least = max(2 * np.log(np.exp(np.outer(s, points)) @ chances) / s**2)
+        if points.any():
+            assert [under(source, predicate.format(round(least * by, 6))) for by in (0.97, 1.03)] == [FALSE, TRUE]

@@ -9,7 +9,7 @@ from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided
 
 theory = Theory(
     "U: random real", "Z: random vector(d)", "R: random matrix(n, d)", "u: vector(d)", "i: index(n)", "j, k: index(d)",
-    "m: integer", "f: function(real)",
+    "m: integer", "G: matrix(d, d)",
 )  # fmt: skip
 
 
@@ -101,6 +101,14 @@ theory.definition(
 theory.axiom("gaussian_independent", "independent(Z)", "gaussian(Z, v)")
 theory.axiom("gaussian_moments", "E(U^(m + 2)) == (m + 1)*v*E(U^m)", "gaussian(U, v)", "m >= 0")
 theory.axiom("gaussian_square", "E(exp(s*U^2)) == 1/sqrt(1 - 2*s*v)", "gaussian(U, v)", "2*s*v < 1")
+theory.axiom(
+    "gaussian_projected_square",
+    "E(exp(s*dot(Z, G @ Z)/(2*v))) == exp(-trace(G)*log(1 - s)/2)",
+    "gaussian(Z, v)",
+    "v > 0",
+    "G.T @ G == G",
+    "s < 1",
+)
 
 theory.definition("rademacher_unfolded", "U^2 == 1 and E(U) == 0", "rademacher(U)")
 theory.definition("rademacher_definition", "rademacher(U)", "U^2 == 1", "E(U) == 0")

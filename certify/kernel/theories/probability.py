@@ -102,6 +102,7 @@ theory.axiom(
     "gaussian_mean_quadratic",
     f"{_AVERAGE('c + dot(u, w) + dot(w, G @ w)')} == c + trace(G)",
 )
+theory.axiom("gaussian_mean_scaled", f"{_AVERAGE('c*h(w)')} == c*{_AVERAGE('h(w)')}", f"finite({_AVERAGE('h(w)')})")
 theory.axiom(
     "tonelli",
     f"E({_AVERAGE('g(w)')}) <= {_AVERAGE('h(w)')}",
