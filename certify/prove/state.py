@@ -84,7 +84,7 @@ class Shared:
     on_atom: Callable[[ProofState, Term], None]  # adds the laws that an atom always gets
     openings: Sequence[Opening]
     tactics: Sequence[Tactic]
-    withheld: Container[str] = ()  # library lemmas that may not be cited, while the library itself is being proved
+    withheld: Container[str] = ()  # lemmas that may not be cited, while they themselves are being proved
     proved: dict[Term, list[Known]] = field(default_factory=dict)
     failed: set[Hashable] = field(default_factory=set)
     cites: dict[str, Citation] = field(default_factory=dict)
@@ -318,9 +318,9 @@ class ProofState:
         self, name: str, named: Mapping[str, Operand], prove: Prove, lemma: Statement | None = None
     ) -> Known | None:
         """An axiom's or a lemma's conclusion, if `prove` can supply each guard."""
+        if not lemma and name in self.shared.withheld:
+            return None
         if not lemma and name not in FACTS:
-            if name in self.shared.withheld:
-                return None
             lemma, self.shared.cites[name] = statement_named(name), library.LEMMAS[name].citation
         statement = lemma or statement_named(name)
         values = with_dimensions(statement, named)
