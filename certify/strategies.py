@@ -24,7 +24,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import Term
 from certify.kernel.values import entries
 from certify.theories.conversions import as_float
-from certify.theories.floats import Array
+from certify.theories.records import Array
 
 DESIGNS = (*hints.DESIGNS, "incoherent", "decoy", "dummies", "constant_column", "decimals", "timestamps", "polynomial")
 NOISES = ("zero", *hints.NOISES, "outlier")

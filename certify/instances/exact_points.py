@@ -11,7 +11,8 @@ from certify.kernel.evaluation import Evaluator
 from certify.kernel.precision import working_bits
 from certify.kernel.rationals import decimal_exponent, round_to_digits
 from certify.kernel.terms import ZERO, Term, make, number, substitute
-from certify.theories.margins import NOUGHT, fractions
+from certify.theories.margins import fractions
+from certify.theories.scalars import NOUGHT
 
 _SIMPLEST = [
     number(value) for value in fractions("1 0 2 1/2 -1 3 4 1/4 3/4 -2 -1/2 5 6 7 8 9 10 1/10 3/2 1/3 100 1/100")

@@ -17,7 +17,8 @@ from certify.kernel.meter import Budget
 from certify.kernel.precision import working_bits
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.terms import ZERO, Term, conjunction, conjuncts, make, subterms
-from certify.theories.margins import NOUGHT, TIE, UNKNOWN, Program
+from certify.theories.margins import TIE, Program
+from certify.theories.scalars import NOUGHT, UNKNOWN
 
 BITS, MAX_BITS = 128, 6000
 MAX_ANCHORS = 8

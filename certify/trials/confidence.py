@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from certify.theories.floats import Array
+from certify.theories.records import Array
 from certify.trials.results import FALSE_ALARM_RATE, MAX_COMPARISONS
 
 RISK = FALSE_ALARM_RATE / MAX_COMPARISONS

@@ -21,7 +21,8 @@ from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, conjunction, fresh
 from certify.kernel.values import Undecided, entries
 from certify.kernel.vocabulary import entry
 from certify.theories.conversions import as_float
-from certify.theories.floats import Array, Batch
+from certify.theories.floats import Batch
+from certify.theories.records import Array
 from certify.trials.judging import Judge, Reading, tail_of
 from certify.trials.noise import Model
 from certify.trials.results import Scenario

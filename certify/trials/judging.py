@@ -9,7 +9,8 @@ import numpy as np
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.terms import Term, make, negate, parts, variable
 from certify.kernel.values import Undecided
-from certify.theories.floats import LOG_STEP, TOLERANCE, Array, Batch, reduced
+from certify.theories.floats import LOG_STEP, Batch, reduced
+from certify.theories.records import TOLERANCE, Array
 from certify.trials import confidence
 from certify.trials.confidence import Band
 from certify.trials.results import Estimate

@@ -11,7 +11,8 @@ from certify.kernel.operations import ESTIMATORS, LAWS
 from certify.kernel.sorts import FINITE_KINDS
 from certify.kernel.terms import Term, conjuncts
 from certify.kernel.values import Undecided
-from certify.theories.floats import Array, Batch
+from certify.theories.floats import Batch
+from certify.theories.records import Array
 
 
 def standard(law: str, rng: np.random.Generator, draws: int, size: int) -> Array:
