@@ -3,11 +3,14 @@ import pytest
 from certify.checking.decision import Decision
 from certify.checking.search import Search
 from certify.instances.finding import find_instance
+from certify.instances.quantifiers import checkable
+from certify.kernel.errors import TooLarge
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
 from certify.kernel.witnesses import read_witness
 from certify.theories.margins import plausible
+from certify.trials import try_exactly
 
 MODEL = [
     "X: matrix(n, d)", "theta, u: vector(d)", "eps: random vector(n)", "b: random vector(d)", "k: integer",
@@ -107,3 +110,25 @@ def test_no_evidence_comes_from_a_point_that_is_no_minimiser(claim, objective):
     decision = Decision("unknown", claim, statement.given, statement.let)
     assert Search(statement, decision)._refutation(0) is None
     assert decision.evidence is None
+
+
+def test_an_array_past_the_limit_is_named():
+    with pytest.raises(TooLarge, match="X has 4,000,000 entries"):
+        find_instance(Statement.read("rank(X) <= 1999", [], ["X: matrix(2000, 2000)"]), Budget(400_000))
+
+
+@pytest.mark.parametrize(
+    ("objective", "estimator"),
+    [
+        ("norm2(y - X @ t)^2/2 + mu*norm1(t) for t in vector(d)", "lasso"),
+        ("norm2(X @ t - y)^2 + mu*norm2(t)^2 for t in vector(d)", "ridge"),
+        ("3*norm2(y - X @ t)^2 for t in vector(d) if norm0(t) <= 1", "best_subset"),
+    ],
+)
+def test_a_minimiser_is_known_by_its_objective(objective, estimator):
+    let = ["X: matrix(n, d)", "b, u: vector(d)", "y: vector(n)"]
+    body = objective.partition(" for ")[0]
+    claim = f"{body.replace('t', 'b')} <= {body.replace('t', 'u')}"
+    statement = Statement.read(claim, [f"minimises(b, {objective})", "mu > 0", "norm0(u) <= 1"], let)
+    assert estimator in {formula.op for formula in checkable(statement.hypotheses)}
+    assert try_exactly([statement], steered=False)[0].tested

@@ -12,9 +12,9 @@ from certify.kernel.errors import InputError
 from certify.kernel.statement import Statement
 from certify.kernel.values import entries
 from certify.theories.conversions import as_float
+from certify.theories.records import SAMPLERS
 from certify.trials import Instances, confidence, curves, evaluate_at, simulate
 from certify.trials.experiments import fixed_batch
-from certify.trials.noise import standard
 
 LET = [
     "X: matrix(n, d)", "theta, u: vector(d)", "eps: random vector(n)", "b, Z: random vector(d)", "k: integer",
@@ -65,7 +65,7 @@ def test_floats_agree_with_the_kernel(text):
 
 @pytest.mark.parametrize("law", NOISES)
 def test_each_law_has_variance_one_and_a_subgaussian_mgf(law):
-    sample = standard(law, np.random.default_rng(0), 200_000, 3) @ np.array([0.6, 0.0, 0.8])
+    sample = SAMPLERS[law](np.random.default_rng(0), 200_000, 3) @ np.array([0.6, 0.0, 0.8])
     assert sample.var() == pytest.approx(1, abs=0.02)
     assert np.exp(1.5 * sample).mean() <= 1.03 * np.exp(1.5**2 / 2)
 

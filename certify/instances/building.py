@@ -19,6 +19,7 @@ from certify.instances.quantifiers import is_open
 from certify.instances.tightness import NO_VALUE, holds
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
+from certify.kernel.operations import ESTIMATORS
 from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import Term, parts
 from certify.kernel.values import entries
@@ -120,8 +121,13 @@ class Builder:
                 yield Offer(value, movable=movable or (not step.edges and not step.var.whole))
 
     def _computed(self, step: Step, instance: Instance, value: Any) -> Any:
-        if step.rule and step.rule.source.op == "least_squares" and instance.style.choices.chance(1 / 3):
-            # Any minimiser will do, not only the shortest. A zero column keeps its zero.
+        if (
+            step.rule
+            and step.rule.source.op in ESTIMATORS
+            and not step.rule.source.args[3:]
+            and instance.style.choices.chance(1 / 3)
+        ):
+            # With no penalty or bound any minimiser will do, not only the shortest. A zero column keeps its zero.
             design = exact.rational(instance.evaluator.value(step.rule.source.args[1]))
             shift = [fmpq(int(any(column))) for column in design.transpose().tolist()]
             seen = exact.image(exact.pseudoinverse(design) * design, list(shift))

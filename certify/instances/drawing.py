@@ -21,6 +21,7 @@ from certify.kernel.terms import ZERO, Term
 from certify.kernel.values import NOUGHT, UNITY
 from certify.theories.conversions import as_exact, as_float, rounded
 from certify.theories.margins import fractions
+from certify.theories.records import SOLVERS
 from certify.theories.solving import minimiser
 
 _USUAL, _RARE = fractions("1 2 1/2 3 1/4 3/2 1/10 5 3/4 4"), fractions("10 30 100 1/100 1000 1/1000")
@@ -85,7 +86,8 @@ class Drawer:
         self.listed = {
             term.args[0].sort.dims[0]
             for term in terms
-            if term.op in ("bic", "best_subset") or (term.op in BINDERS and term.args[0].sort.kind == "subset")
+            if (term.op in SOLVERS and SOLVERS[term.op].tries_subsets)
+            or (term.op in BINDERS and term.args[0].sort.kind == "subset")
         }
         self.vectors = [term for term in terms if term.sort.kind == "vector" and term.op not in ("ones", "zeros")]
         self.supported = {term.args[0] for term in terms if term.op == "support"}

@@ -29,6 +29,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, disjunction, lift, make, number, parts, substitute
 from certify.kernel.values import Undecided, entries
 from certify.theories.margins import plausible
+from certify.theories.records import LAW_RECORDS
 
 MAX_WORK = 60_000  # of one evaluation
 MAX_NOISE_ENTRIES = 6  # a longer vector takes one random sign, since every outcome is enumerated
@@ -78,10 +79,9 @@ class Enumerator(Builder):
                 self._add_source(var, law)
 
     def _add_source(self, var: Term, law: str) -> None:
-        if (stated := self.plan.laws.get(var)) and stated.op != "subgaussian":
-            law = stated.op
+        demanded = LAW_RECORDS[self.plan.laws[var].op].forces if var in self.plan.laws else None
+        law = demanded or law
         sizes = [plain_values.size_of(dim) for dim in var.sort.dims] if var.sort.kind in ("vector", "matrix") else []
-        demanded = stated is not None and stated.op == law
         if law == "spike":
             law = f"spike({sizes[0]})" if len(sizes) == 1 else "rademacher"
         elif sizes and "(" not in law and (demanded or law == "gaussian" or sum(sizes) <= MAX_NOISE_ENTRIES):
@@ -158,9 +158,9 @@ class Enumerator(Builder):
         elif var in self.noise:
             law, source = self.plan.laws.get(var), self.noise[var]
             # The largest multiple of its source that the stated law allows.
-            stated = law is not None and len(law.args) > 1 and law.args[1].free <= self.plan.needs(var)
-            scale = plain_values.square_root(law.args[1]) if law and stated else ONE
-            scale = scale / make("sqrt", lift(source.proxy)) if stated and source.proxy and source.proxy != 1 else scale
+            proxy = LAW_RECORDS[law.op].proxy(law) if law else None
+            scale = plain_values.square_root(proxy) if proxy and proxy.free <= self.plan.needs(var) else ONE
+            scale = scale / make("sqrt", lift(source.proxy)) if law and source.proxy and source.proxy != 1 else scale
             found += plain_values.noisy(var.sort, source.var, scale)
         if not rule or not rule.binding or (rule.compute and rule.source.op not in ESTIMATORS):
             found += plain_values.plain(var.sort)

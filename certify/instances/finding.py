@@ -11,12 +11,13 @@ from certify.instances.exact_points import closed, solutions_of
 from certify.instances.records import Record
 from certify.instances.scalar_search import Space
 from certify.instances.tightness import NO_VALUE
+from certify.kernel.errors import TooLarge
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import ONE, TRUE, Term, make
 
 SIZES = (1, 2, 3, 4)
-MAX_SIZE = 2000
+MAX_SIZE, MAX_CELLS = 2000, 200_000
 STEPS_FOR_A_SIZE = 8_000
 
 Start = tuple[dict[str, int], dict[Term, Term]]
@@ -28,6 +29,9 @@ def find_instance(statement: Statement, budget: Budget) -> Record | None:
 
 
 def instances(statement: Statement, budget: Budget) -> Iterator[Record]:
+    for var in statement.variables:
+        if (cells := prod(int(dim.value.p) for dim in var.sort.dims if dim.value)) > MAX_CELLS:
+            raise TooLarge(f"{var.name} has {cells:,} entries, and the search for values stops at {MAX_CELLS:,}")
     small: list[Start] = [(sizes, {}) for sizes in islice(small_sizes(statement, SIZES), 16)]
     for nonzero, order, effort in ((True, 0, 1), (True, 1, 1), (True, 2, 1), (False, 0, 1), (False, 1, 8)):
         for sizes, preferred in chain(small, () if order else _from_scalars(statement, budget)):

@@ -7,6 +7,7 @@ from certify.kernel.notation import parse
 from certify.kernel.sorts import Sort
 from certify.kernel.terms import ONE, Term, make, number
 from certify.theories.margins import fractions
+from certify.theories.records import SOLVERS
 
 _NUMBERS = {
     "real": fractions("1 2 1/2 3 -1 1/4 4 10 1/10 3/2 3/4 -1/2 -2 9/10 5 100 1/100 -10 999/1000 10000 1/10000 0"),
@@ -134,10 +135,5 @@ def closed_forms(predicate: Term) -> list[Term]:
     """An estimator where the columns are orthogonal. Unlike a solver's answer, this holds for unknown data too."""
     names = dict(zip(("X", "Y", "level"), predicate.args[1:], strict=False))
     names |= _dimensions(names["X"].sort)
-    score, length = "dot(X[:, j], Y)", "dot(X[:, j], X[:, j])"
-    coordinate = {
-        "lasso": f"(max({score} - n*level, 0) + min({score} + n*level, 0))/{length}",
-        "bic": f"{score}/{length} if {score}^2 > n*level*{length} else 0",
-    }.get(predicate.op)
-    texts = [f"[{coordinate} for j in index(d)]"] if coordinate else ["pinv(X) @ Y"]
-    return [parse(text, names) for text in (*texts, "zeros(d)")]
+    names |= {"score": parse("X.T @ Y", names), "length": parse("[dot(X[:, j], X[:, j]) for j in index(d)]", names)}
+    return [parse(text, names) for text in (SOLVERS[predicate.op].if_orthogonal, "zeros(d)")]

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from certify.instances.equations import linear_part
+from certify.instances.equations import linear_part, solutions
 from certify.kernel.normal import polynomial, term_of
-from certify.kernel.sorts import BINDERS, FINITE_KINDS, Sort
+from certify.kernel.operations import OPERATIONS, unfolded
+from certify.kernel.sorts import BINDERS, FINITE_KINDS
 from certify.kernel.suprema import closed_form
 from certify.kernel.terms import (
     TRUE,
@@ -13,13 +14,14 @@ from certify.kernel.terms import (
     bind,
     conjunction,
     conjuncts,
-    fresh,
     make,
     opened,
     parts,
     substitute,
     variable,
 )
+from certify.kernel.vocabulary import compare
+from certify.theories.records import SOLVERS
 
 
 def variables_of(terms: Iterable[Term]) -> list[Term]:
@@ -71,43 +73,60 @@ def _as_supremum(formula: Term) -> Term | None:
     return make("le", supremum, body.args[1]) if closed_form(supremum) else None
 
 
-def _as_estimator(formula: Term) -> Term | None:
-    """The predicate for `minimises(b, ...)`, if its objective is penalised or constrained least squares."""
-    if formula.op != "all" or formula.args[0].sort.kind != "vector" or formula.args[2].op != "le":
+def minimiser_of(formula: Term) -> Term | None:
+    """The point b, if the formula says that f(b) ≤ f(t) for all t of some set."""
+    if formula.op != "all" or formula.args[0].sort.kind in FINITE_KINDS or formula.args[2].op != "le":
         return None
+    var, _, body = opened(formula)
+    point = _counterpart(body.args[1], body.args[0], var)
+    fitting = point.sort == var.sort and var not in point.free and point.free <= formula.free
+    return point if fitting and substitute(body.args[1], {var: point}) is body.args[0] else None
+
+
+def _regression(formula: Term) -> tuple[Term, Term, dict[str, Term]] | None:
+    """For a minimiser of least squares: the design, the response, and each norm's weight or bound."""
     var, condition, body = opened(formula)
-    reached, objective = body.args
-    point = _counterpart(objective, reached, var)
-    norms = [part for part in parts(objective) if part.op == "norm2" and var in part.free]
-    if point.sort != var.sort or len(norms) != 1 or substitute(objective, {var: point}) is not reached:
+    losses = [
+        part for part in parts(body.args[1]) if part.op == "norm2" and var in part.free and part.args[0] is not var
+    ]
+    if len(losses) != 1 or (design := linear_part(-losses[0].args[0], var)) is None:
         return None
-    design = linear_part(-norms[0].args[0], var)
-    atoms = {norms[0]: variable("$loss"), **{make(op, var): variable(f"${op}") for op in ("norm1", "norm0")}}
-    weights: dict[str, Term] = {}
-    for monomial, value in polynomial(replaced(objective, atoms)).items():
-        own = frozenset(item for item in monomial if item[0].free & {var, *atoms.values()})
-        key = " ".join(f"{atom.name}^{power}" for atom, power in own)
-        weights[key] = weights.get(key, ZERO) + term_of({monomial - own: value})
-    weights.pop("", None)
-    if design is None or "$loss^2" not in weights:
+    norms = {make(op, var): variable(f"${op}") for op in ("norm0", "norm1", "norm2")}
+    atoms, weights = norms | {losses[0]: variable("$loss")}, dict[str, Term]()
+    for monomial, value in polynomial(replaced(body.args[1], atoms)).items():
+        if own := frozenset(item for item in monomial if item[0].free & {var, *atoms.values()}):
+            key = " ".join(f"{atom.name}^{power}" for atom, power in own)
+            weights[key] = weights.get(key, ZERO) + term_of({monomial - own: value})
+    if (unit := weights.pop("$loss^2", None)) is None:
         return None
-    response = substitute(norms[0].args[0], {var: make("zeros", *var.sort.dims)})
-    unit = weights.pop("$loss^2") * design.sort.dims[0]
-    if condition is TRUE and list(weights) in (["$norm1^1"], ["$norm0^1"]):
-        ((key, weight),) = weights.items()
-        op, penalty = ("lasso", weight / unit / 2) if key == "$norm1^1" else ("bic", weight / unit)
-        return make(op, point, design, response, penalty)
-    if weights:
+    weights = {key: weight / unit for key, weight in weights.items()}
+    if condition.op == "le" and condition.args[0] in norms and var not in condition.args[1].free:
+        weights[condition.args[0].op] = condition.args[1]
+    elif kept := _support_allowed(condition, var):
+        design = design @ make("diag", kept)
+    elif var in condition.free:
         return None
-    if condition is TRUE:
-        return make("least_squares", point, design, response)
-    for norm, op in (("norm1", "l1_ball"), ("norm0", "best_subset")):
-        if condition.op == "le" and condition.args[0] is make(norm, var) and var not in condition.args[1].free:
-            return make(op, point, design, response, condition.args[1])
+    return design, substitute(losses[0].args[0], {var: make("zeros", *var.sort.dims)}), weights
+
+
+def _support_allowed(condition: Term, var: Term) -> Term | None:
     for kept in [part for part in parts(condition) if part.sort.kind == "subset" and part.op == "var"]:
-        outside = make("diag", make("complement", kept)) @ var
-        index = fresh(Sort("index", var.sort.dims), var, kept)
-        inside = bind("all", index, make("in", index, make("support", var)), make("in", index, kept))
-        if condition in (inside, make("eq", outside, make("zeros", *var.sort.dims))):
-            return make("least_squares", point, design @ make("diag", kept), response)
+        outside = make("eq", make("diag", make("complement", kept)) @ var, make("zeros", *var.sort.dims))
+        if condition in (outside, compare("<=", make("support", var), kept)):
+            return kept
+    return None
+
+
+def _as_estimator(formula: Term) -> Term | None:
+    """The predicate for `minimises(b, ...)`, if an estimator has its objective up to a factor."""
+    point = minimiser_of(formula)
+    if point is None or point.sort.kind != "vector" or (wanted := _regression(formula)) is None:
+        return None
+    design, response, weights = wanted
+    parameters = [variable("$parameter")][: len(weights)]
+    for op in [op for op in SOLVERS if len(OPERATIONS[op].forms[0]) == 4 + len(weights)]:
+        own = _regression(conjuncts(unfolded(make(op, point, design, response, *parameters)) or TRUE)[-1])
+        if own and own[2].keys() == weights.keys():
+            values = [solutions(make("eq", own[2][key], weights[key]), *parameters)[0] for key in weights]
+            return make(op, point, design, response, *values)
     return None

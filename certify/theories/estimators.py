@@ -30,8 +30,20 @@ def _onto_ball(_: fmpq_mat, radius: Scalar, length: Scalar, pull: Scalar) -> Sca
 
 
 _estimator("least_squares", "Least squares", linear=True)
-_estimator("lasso", "Lasso", iterative=True, shrinkage=lambda X, tau, *_: exact.times(fmpq(X.nrows()), tau))
+_estimator(
+    "lasso",
+    "Lasso",
+    if_orthogonal="[(max(score[j] - n*level, 0) + min(score[j] + n*level, 0))/length[j] for j in index(d)]",
+    iterative=True,
+    shrinkage=lambda X, tau, *_: exact.times(fmpq(X.nrows()), tau),
+)
 _estimator("l1_ball", "Least squares on the ℓ₁ ball", iterative=True, shrinkage=_onto_ball)
 _estimator("best_subset", "Best subset", lambda k: int(k + 1e-9), tries_subsets=True)
-_estimator("bic", "BIC", lambda penalty: penalty**0.5, tries_subsets=True)
-_estimator("ridge", "Ridge", linear=True)
+_estimator(
+    "bic",
+    "BIC",
+    lambda penalty: penalty**0.5,
+    if_orthogonal="[score[j]/length[j] if score[j]^2 > n*level*length[j] else 0 for j in index(d)]",
+    tries_subsets=True,
+)
+_estimator("ridge", "Ridge", if_orthogonal="[score[j]/(length[j] + n*level) for j in index(d)]", linear=True)

@@ -49,6 +49,8 @@ class Estimator:
     title: str
     exactly: Callable[..., Sequence[fmpq]]
     in_floats: Callable[..., Array]
+    # In the notation, with `level` for the parameter, `score` for XᵀY and `length` for the columns' squared norms.
+    if_orthogonal: str = "pinv(X) @ Y"
     linear: bool = False  # in the response
     tries_subsets: bool = False  # so its time is exponential in the columns
     iterative: bool = False  # so its floats are less accurate

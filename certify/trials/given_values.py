@@ -21,6 +21,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, Term, conjunction, make, parts, substitute, variable
 from certify.kernel.values import NOUGHT, Undecided
 from certify.theories.conversions import as_float
+from certify.theories.records import SOLVERS
 from certify.theories.solving import nearest_solution
 from certify.trials.experiments import Experiment, testable
 from certify.trials.judging import tail_of
@@ -100,7 +101,7 @@ def _complete(plan: Plan, known: dict[Term, Any], defined: Mapping[Term, Any]) -
                     known[var] = rule.value(Evaluator(known))
                 except (Undecided, TooLarge):
                     continue
-                if rule.source.op in ("bic", "best_subset"):
+                if rule.source.op in SOLVERS and SOLVERS[rule.source.op].tries_subsets:
                     solved.add(rule.source)
     return solved
 

@@ -5,27 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from certify import estimators
 from certify.instances.plan import Plan
 from certify.kernel.operations import ESTIMATORS, LAWS
 from certify.kernel.sorts import FINITE_KINDS
 from certify.kernel.terms import Term, conjuncts
 from certify.kernel.values import Undecided
 from certify.theories.floats import Batch
-from certify.theories.records import Array
-
-
-def standard(law: str, rng: np.random.Generator, draws: int, size: int) -> Array:
-    """Centred vectors with variance proxy 1."""
-    if law == "rademacher":
-        return rng.integers(0, 2, (draws, size), dtype=np.int8) * 2.0 - 1.0
-    if law == "uniform":
-        return rng.uniform(-(3**0.5), 3**0.5, (draws, size))
-    normal = rng.standard_normal((draws, size))
-    if law == "gaussian":
-        return normal
-    # Uniform on the sphere of radius √size: uncorrelated but dependent, with no moment above the Gaussian's.
-    return np.asarray(normal * size**0.5 / np.linalg.norm(normal, axis=1, keepdims=True))
+from certify.theories.records import LAW_RECORDS, SAMPLERS, SOLVERS, Array
+from certify.theories.solving import minimisers
 
 
 @dataclass
@@ -37,7 +24,7 @@ class Source:
 
     @property
     def forced(self) -> str | None:
-        return next((predicate.op for predicate, _ in self.demands if predicate.op != "subgaussian"), None)
+        return next(filter(None, (LAW_RECORDS[predicate.op].forces for predicate, _ in self.demands)), None)
 
     def draw(self, batch: Batch, law: str, rng: np.random.Generator, draws: int, aligned: bool) -> Array:
         """At the largest scale that the hypotheses allow. If `aligned`, dependent noise has equal coordinates."""
@@ -45,12 +32,12 @@ class Source:
         size, law = int(np.prod(shape)), self.forced or law
         if law == "dependent" and aligned:
             mixing = np.ones((1, size))
-            sample = np.repeat(standard("gaussian", rng, draws, 1), size, axis=1)
+            sample = np.repeat(SAMPLERS["gaussian"](rng, draws, 1), size, axis=1)
         else:
-            mixing, sample = None, standard(law, rng, draws, size)
+            mixing, sample = None, SAMPLERS[law](rng, draws, size)
         scales = [self._scale(batch, predicate, guards, mixing, shape) for predicate, guards in self.demands]
         scale = min(scales, default=1.0)
-        if self.forced and max(scales) > scale * (1 + 1e-9) and self.forced != "rademacher":
+        if self.forced and max(scales) > scale * (1 + 1e-9):
             raise Undecided(f"the hypotheses on {self.var.name} ask for different scales")
         return np.reshape(sample * (scale if np.isfinite(scale) else 1.0), (draws, *shape))
 
@@ -58,11 +45,9 @@ class Source:
         self, batch: Batch, predicate: Term, guards: tuple[Term, ...], mixing: Array | None, shape: list[int]
     ) -> float:
         operand = predicate.args[0]
-        if predicate.op != "subgaussian" and operand is not self.var:
+        if LAW_RECORDS[predicate.op].forces and operand is not self.var:
             raise Undecided(f"`{predicate.op}` of something other than a variable")
-        if predicate.op == "rademacher":
-            return 1.0
-        proxy = batch.value(predicate.args[1])
+        proxy = batch.value(LAW_RECORDS[predicate.op].proxy(predicate))
         if operand is self.var and mixing is None:
             reach = np.ones(1)
         else:
@@ -104,7 +89,7 @@ class Model:
                 self.sources.setdefault(var, Source(var))
         if lawless := [var for var in self.sources if var.sort.kind not in ("real", "vector", "matrix")]:
             raise Undecided(f"the random {lawless[0].name} has no law")
-        iterative = any(rule.source.op in ("lasso", "l1_ball") for rule in self.rules.values())
+        iterative = any(SOLVERS[rule.source.op].iterative for rule in self.rules.values() if rule.compute)
         self.tolerance = 1e-4 if iterative else 1e-7  # a duality gap of 1e-8 leaves errors near its square root
 
     def _read_law(self, formula: Term, guards: tuple[Term, ...]) -> bool:
@@ -135,17 +120,5 @@ class Model:
                 sizes[var.sort.kind].append(float(np.abs(value).max()))
         batch.floor += 1e-13 * (max(sizes["matrix"]) * max(sizes["vector"])) ** 2
         for var, rule in self.rules.items():
-            batch.known[var] = batch.value(rule.terms[0]) if rule.terms else _solved(rule.source, batch)
+            batch.known[var] = batch.value(rule.terms[0]) if rule.terms else minimisers(rule.source, batch)
         return batch
-
-
-def _solved(predicate: Term, batch: Batch) -> Array:
-    design, responses, *rest = map(batch.value, predicate.args[1:])
-    if len(design) > 1 or any(len(parameter) > 1 for parameter in rest):
-        raise Undecided("an estimator on a random design, or with a random parameter")
-    parameters = [float(parameter[0]) for parameter in rest]
-    if not all(0 <= parameter < np.inf for parameter in parameters) or not np.isfinite(responses).all():
-        raise Undecided("an estimator's parameter is negative or undefined")
-    if predicate.op in ("bic", "best_subset"):
-        parameters = [parameters[0] ** 0.5 if predicate.op == "bic" else int(parameters[0] + 1e-9)]
-    return np.ascontiguousarray(getattr(estimators, predicate.op)(design[0], responses.T, *parameters).T)
