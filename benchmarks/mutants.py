@@ -218,9 +218,15 @@ def _listed(task: tuple[str, int]) -> list[Mutant]:
     return list(mutants_of(result, task[1]))
 
 
-def measure(results: Sequence[str], seed: int, sample: int | None, workers: Workers) -> list[tuple[Mutant, Fate]]:
+def _pool(results: Sequence[str], seed: int, workers: Workers) -> list[Mutant]:
     listed = dict(workers.run(_listed, [(name, seed) for name in results]))
-    mutants = [mutant for at in sorted(listed) for mutant in listed[at]]
+    return [mutant for at in sorted(listed) for mutant in listed[at]]
+
+
+def measure(results: Sequence[str], seed: int, sample: int | None, workers: Workers) -> list[tuple[Mutant, Fate]]:
+    """The generators were developed on the mutants of seed 0, so any other seed leaves those out."""
+    known = _pool(results, 0, workers) if seed else []
+    mutants = [mutant for mutant in _pool(results, seed, workers) if mutant not in known]
     if sample is not None and sample < len(mutants):
         mutants = Random(seed).sample(mutants, sample)
     fates = dict(workers.run(fate_of, [(mutant, seed) for mutant in mutants]))
