@@ -1,4 +1,4 @@
-"""Rewrite the tables that end trust.md and outlines.md: `python docs/axiom_table.py`."""
+"""Rewrite the tables that end facts.md and outlines.md: `python docs/axiom_table.py`."""
 
 from collections.abc import Mapping
 from itertools import groupby
@@ -27,24 +27,31 @@ def _where(fact: Statement) -> list[str]:
     return [f"{', '.join(var.name for var in group)}: {sort}" for sort, group in sorts] + definitions
 
 
-def _with_table(page: str, heading: str, facts: Mapping[str, Statement]) -> str:
+def _table(heading: str, facts: Mapping[str, Statement]) -> str:
     rows = [
         f"| `{name}` | {_code([fact.claim])} | {_code(list(fact.given))} | {_code(_where(fact))} |\n"
         for name, fact in facts.items()
     ]
-    prose = (DOCS / page).read_text(encoding="utf-8").partition(MARKER)[0]
-    return f"{prose}{MARKER}\n\n| {heading} | conclusion | guards | where |\n|---|---|---|---|\n{''.join(rows)}"
+    return f"\n| {heading} | conclusion | guards | where |\n|---|---|---|---|\n{''.join(rows)}"
 
 
-def trust() -> str:
-    return _with_table("trust.md", "axiom", {name: axiom.statement for name, axiom in FACTS.items()})
+def _ending_in(page: str, tables: str) -> str:
+    return f"{(DOCS / page).read_text(encoding='utf-8').partition(MARKER)[0]}{MARKER}\n{tables}"
+
+
+def facts() -> str:
+    tables = []
+    for basis in ("axiom", "definition", "lemma"):
+        listed = {name: fact.statement for name, fact in FACTS.items() if fact.basis == basis}
+        tables.append(f"\n## The {len(listed)} {basis}s\n{_table(basis, listed)}")
+    return _ending_in("facts.md", "".join(tables))
 
 
 def outlines() -> str:
     lemmas = {name: statement_of(lemma.citation) for name, lemma in LEMMAS.items()}
-    return _with_table("outlines.md", "lemma", lemmas)
+    return _ending_in("outlines.md", _table("lemma", lemmas))
 
 
 if __name__ == "__main__":
-    (DOCS / "trust.md").write_text(trust(), encoding="utf-8")
+    (DOCS / "facts.md").write_text(facts(), encoding="utf-8")
     (DOCS / "outlines.md").write_text(outlines(), encoding="utf-8")

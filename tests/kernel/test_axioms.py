@@ -6,11 +6,13 @@ from random import Random
 import numpy as np
 import pytest
 
+from certify.kernel import proofs
 from certify.kernel.facts import FACTS
 from certify.kernel.statement import Statement
 
 from .models import sample
 from .reference import Unsure
+from .writing import axiom, part, proof, rejected
 
 ENOUGH = 5
 STEPS = 12_000
@@ -77,9 +79,9 @@ PLANTED = [
 
 @pytest.mark.parametrize(("name", "old", "new"), PLANTED)
 def test_a_planted_fault_is_caught(name, old, new):
-    axiom = FACTS[name]
-    claim, *given = (line.replace(old, new) for line in (axiom.claim, *axiom.given))
-    assert trial(Statement.read(claim, given, axiom.let), 5 * STEPS)[1] is not None
+    fact = FACTS[name]
+    claim, *given = (line.replace(old, new) for line in (fact.claim, *fact.given))
+    assert trial(Statement.read(claim, given, fact.let), 5 * STEPS)[1] is not None
 
 
 def test_integrals_are_really_computed():
@@ -99,3 +101,20 @@ def test_the_list_of_axioms_is_pinned():
         sorted(name for name, fact in FACTS.items() if fact.basis == "axiom")
         == Path(__file__).with_name("axioms.txt").read_text().split()
     )
+
+
+LEMMAS = [name for name, fact in FACTS.items() if fact.basis == "lemma"]
+
+
+def test_every_lemma_rests_on_axioms_and_definitions_alone():
+    assert sorted(LEMMAS) == sorted(proofs._lemma_proofs())
+    assert {FACTS[ground].basis for name in LEMMAS for ground in proofs.grounds(name)} == {"axiom", "definition"}
+
+
+@pytest.mark.parametrize(
+    ("steps", "why"), [([], "does not reach"), ([axiom("holder"), part(0, 0), part(0, 1)], "nested too deeply")]
+)
+def test_a_lemma_whose_proof_is_missing_or_circular_cannot_be_cited(monkeypatch, steps, why):
+    monkeypatch.setitem(proofs._lemma_proofs(), "holder", steps)
+    proofs.grounds.cache_clear()
+    rejected(proof("True", axiom("holder"), let=["u, v: vector(d)"]), why)

@@ -19,7 +19,7 @@ def read(name):
 
 
 def test_the_table_of_axioms_is_current():
-    current = runpy.run_path(str(DOCS / "axiom_table.py"))["trust"]() == read("trust.md")
+    current = runpy.run_path(str(DOCS / "axiom_table.py"))["facts"]() == read("facts.md")
     assert current, "run python docs/axiom_table.py"
 
 

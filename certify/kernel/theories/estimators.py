@@ -59,8 +59,8 @@ def _estimator(predicate: str, feasible: str, objective: str, condition: str) ->
     theory.definition(f"{name}_minimises", f"{allowed} and implies({feasible.format(t='u')}, {beats})", predicate)
     theory.definition(f"{name}_definition", predicate, allowed, estimator.beats_all)
     if name != "least_squares":  # the normal equations are a result of the notes, so the library proves them
-        theory.axiom(f"{name}_optimality", condition, predicate)
-    theory.axiom(f"{name}_sufficiency", predicate, condition)
+        theory.lemma(f"{name}_optimality", condition, predicate)
+    theory.lemma(f"{name}_sufficiency", predicate, condition)
 
 
 _estimator("least_squares(b, X, Y)", "True", "loss({t})", "slope == 0")

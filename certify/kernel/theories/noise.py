@@ -123,7 +123,7 @@ theory.definition(
     "independent(R)",
     "all(rademacher(R[a, b]) for a in index(n) for b in index(d))",
 )
-theory.axiom("rademacher_mean", "U^2 == 1 and E(U) == 0 and E(exp(s*U)) == cosh(s)", "rademacher(U)")
+theory.lemma("rademacher_mean", "U^2 == 1 and E(U) == 0 and E(exp(s*U)) == cosh(s)", "rademacher(U)")
 theory.definition("rademacher_entry", "rademacher(Z[j])", "rademacher(Z)")
 theory.axiom("rademacher_column", "rademacher(R[:, j])", "rademacher(R)")
 theory.axiom("rademacher_products", "rademacher([R[l, j]*R[l, k] for l in index(n)])", "rademacher(R)", "j != k")

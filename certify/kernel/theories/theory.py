@@ -76,9 +76,9 @@ class Theory:
     def axiom(self, name: str, claim: str, *given: str, over: tuple[str, ...] = ()) -> None:
         self._fact("axiom", name, claim, given, over)
 
-    def definition(self, name: str, claim: str, *given: str) -> None:
+    def definition(self, name: str, claim: str, *given: str, over: tuple[str, ...] = ()) -> None:
         """What a word means, or one direction of that."""
-        self._fact("definition", name, claim, given, ())
+        self._fact("definition", name, claim, given, over)
 
     def lemma(self, name: str, claim: str, *given: str, over: tuple[str, ...] = ()) -> None:
         """A fact that is cited like an axiom, but whose proof is stored in `proofs.json`."""
