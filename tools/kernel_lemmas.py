@@ -135,6 +135,57 @@ OUTLINES: dict[str, Outline] = {
         ]
         for kind in ("index", "subset")
     },
+    "log_exp": [
+        use("exp_log", a="exp(a)"),
+        case("log(exp(a)) < a", use("exp_increasing", a="log(exp(a))", b="a")),
+        by_contradiction(),
+        use("exp_increasing", b="log(exp(a))"),
+    ],
+    "log_product": [
+        use("exp_log"),
+        use("exp_log", a="b"),
+        use("exp_sum", a="log(a)", b="log(b)"),
+        use("log_exp", a="log(a) + log(b)"),
+        use("congruence", f="(log(x) for x in real)", x="c", y="exp(log(a) + log(b))"),
+    ],
+    "log_power": [
+        use("power_exp"),
+        use("log_exp", a="b*log(a)"),
+        use("congruence", f="(log(x) for x in real)", x="a^b", y="exp(b*log(a))"),
+    ],
+    "pair_count": [
+        use("sums_swapped", A="[[ind(i < j) for j in index(d)] for i in index(d)]", n="d"),
+        summed(
+            "all(sum(ind(i < j) + ind(j < i) for j in index(d)) == d - 1 for i in index(d))",
+            use("sum_single", f="(1 for l in index(d))", x="i"),
+            summed("all(ind(i < j) + ind(j < i) + ind(j == i) == 1 for j in index(d))"),
+        ),
+    ],
+    **{f"sup_exists[{kind}]": [use("sup_attained"), obtain("w")] for kind in ("index", "subset")},
+    "zero_length": [
+        use("dot_definition", u="u - v", v="u - v"),
+        have(
+            "all(u[l] == v[l] for l in index(d))",
+            fix("j"),
+            use("sum_term", f="((u - v)[l]^2 for l in index(d))", x="j"),
+        ),
+        use("same_entries"),
+    ],
+    "cauchy_schwarz": [
+        use("norm2_definition"),
+        use("norm2_definition", u="v"),
+        case("norm2(u) == 0", use("zero_length", v="zeros(d)")),
+        case("norm2(v) == 0", use("zero_length", u="v", v="zeros(d)")),
+        "norm2(u)*norm2(v) > 0",
+        *[
+            have(
+                f"{sign}dot(u, v) <= norm2(u)*norm2(v)",
+                use("norm2_definition", u=f"norm2(v)*u - {sign}norm2(u)*v"),
+                f"norm2(u)*norm2(v)*(norm2(u)*norm2(v) - {sign}dot(u, v)) >= 0",
+            )
+            for sign in "+-"
+        ],
+    ],
     "card_bounds": [
         use("card_definition"),
         summed("all(ind(l in S) <= 1 for l in index(d))"),
@@ -220,6 +271,47 @@ OUTLINES: dict[str, Outline] = {
         obtain("i"),
         use("holder", v="A[i, :]"),
         have("norminf(A[i, :]) <= norminf(A)", use("norminf_attained", u="A[i, :]"), obtain("j"), use("largest_entry")),
+    ],
+    "norms_ordered": [
+        use("dot_definition", v="u"),
+        use("norm1_definition"),
+        use("norm0_definition"),
+        have(
+            "norminf(u) <= norm2(u)",
+            use("norminf_attained"),
+            obtain("j"),
+            use("sum_term", f="(u[l]^2 for l in index(d))", x="j"),
+        ),
+        have(
+            "norm2(u) <= norm1(u)",
+            summed(
+                "all(u[j]^2 <= abs(u[j])*norm1(u) for j in index(d))",
+                use("sum_term", f="(abs(u[l]) for l in index(d))", x="j"),
+            ),
+        ),
+        summed("all(abs(u[j]) <= ind(u[j] != 0)*norminf(u) for j in index(d))", use("norminf_entry")),
+    ],
+    "sparse_cauchy_schwarz": [
+        use("dot_definition", v="u"),
+        use("norm1_definition"),
+        use("norm0_definition"),
+        summed(
+            "all(2*norm0(u)*norm1(u)*abs(u[j]) <= norm0(u)^2*u[j]^2 + norm1(u)^2*ind(u[j] != 0) for j in index(d))",
+            "(norm0(u)*abs(u[j]) - norm1(u))^2 >= 0",
+        ),
+        case("norm0(u) == 0", use("norms_ordered")),
+        "norm0(u) > 0",
+    ],
+    "support_definition": [
+        use("norm0_definition"),
+        use("card_definition", S="support(u)"),
+        have("all(u[support(u)][l] == u[l] for l in index(d))"),
+        use("same_entries", u="u[support(u)]", v="u"),
+    ],
+    "rank_scaled": [
+        use("rank_product", M="c*eye(d)"),
+        use("rank_product", A="c*A", M="eye(d)/c"),
+        use("congruence", F="(rank(B) for B in matrix(n, d))", A="c*A/c", B="A"),
     ],
     "rank_identity": [
         use("rank_is_trace", A="eye(d)"),
@@ -344,6 +436,24 @@ OUTLINES: dict[str, Outline] = {
         averaged("ind(A or B) <= ind(A) + ind(B)"),
     ],
     "markov": [use("mean_of_indicator", A="U >= t"), averaged("t*ind(U >= t) <= U")],
+    **{
+        f"union_bound[{kind}]": [
+            use("mean_of_indicator", A=f"any(p(z) for z in {kind}(d))"),
+            summed(f"all(E(ind(p(z))) == P(p(z)) for z in {kind}(d))", use("mean_of_indicator", A="p(z)")),
+            have(f"all(finite(E(ind(p(z)))) for z in {kind}(d))", fix("z"), use("mean_of_indicator", A="p(z)")),
+            use("mean_of_sum", f=f"(ind(p(z)) for z in {kind}(d))"),
+            averaged(
+                f"ind(any(p(z) for z in {kind}(d))) <= sum(ind(p(z)) for z in {kind}(d))",
+                summed(f"all(0 <= ind(p(z)) for z in {kind}(d))"),
+                case(
+                    f"any(p(z) for z in {kind}(d))",
+                    obtain("w", f"any(p(z) for z in {kind}(d))"),
+                    use("sum_term", f=f"(ind(p(z)) for z in {kind}(d))", x="w"),
+                ),
+            ),
+        ]
+        for kind in ("index", "subset")
+    },
     "rademacher_mean": [
         use("rademacher_unfolded"),
         averaged(

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from certify.audit.findings import Witness as Offered
+from certify.audit.findings import Witness
 from certify.audit.wording import written_with_greater
 from certify.kernel import balls
 from certify.kernel.definedness import meaning
@@ -19,7 +19,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjuncts, implies, instance, lift, make, number
 from certify.kernel.terms import substitute as substituted
 from certify.kernel.values import Undecided, rows
-from certify.kernel.witnesses import Witness, read_witness
+from certify.kernel.witnesses import Valuation, read_witness
 
 SHOWN_CONSTANT = 10  # a family is shown at this value of the hidden constant
 _OPPOSITE = {"le": ">", "lt": "≥", "eq": "≠", "ne": "="}
@@ -41,7 +41,7 @@ class Sides(NamedTuple):
         return Sides(self.right, relation, self.left, self.right_term, self.left_term, self.remark)
 
 
-def sides_at(witness: Witness) -> Sides | None:
+def sides_at(witness: Valuation) -> Sides | None:
     if witness.growing:
         return None
     family = witness.values.get(HIDDEN)
@@ -119,7 +119,7 @@ def _decimal(ball: arb, digits: int) -> str:
     return (figures.rstrip("0").rstrip(".") if "." in figures else figures) + (f"e{int(exponent)}" if exponent else "")
 
 
-def undefined_at(witness: Witness) -> Term | None:
+def undefined_at(witness: Valuation) -> Term | None:
     """The condition for the claim to have a value that the witness breaks."""
     statement = witness.statement
     for condition in conjuncts(statement.goal):
@@ -151,7 +151,7 @@ class Ratio(NamedTuple):
     confirmed: bool  # the kernel's evaluation shows that the hypotheses hold
 
 
-def ratio_at(statement: Statement, offered: Offered) -> Ratio:
+def ratio_at(statement: Statement, offered: Witness) -> Ratio:
     """Raises Rejected if the instance breaks a hypothesis."""
     record = offered.record()
     witness = read_witness(statement, record)
@@ -165,7 +165,7 @@ def ratio_at(statement: Statement, offered: Offered) -> Ratio:
         return Ratio(record, None, confirmed)
 
 
-def _ratio(witness: Witness) -> str | None:
+def _ratio(witness: Valuation) -> str | None:
     conclusion, family = witness.at(witness.statement.conclusion), witness.values.get(HIDDEN)
 
     def with_constant(constant: fmpq) -> Term:

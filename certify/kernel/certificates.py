@@ -17,7 +17,7 @@ from certify.kernel.proofs import Line, ProofChecker
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, Term
 from certify.kernel.values import Undecided
-from certify.kernel.witnesses import Witness, read_witness
+from certify.kernel.witnesses import Valuation, read_witness
 
 FORMAT = 1
 MAX_CITATION_DEPTH = 40
@@ -33,7 +33,7 @@ class Checked:
     axioms: set[str] = default(default_factory=set)  # also those of the lemmas
     lemmas: dict[str, Checked] = default(default_factory=dict)
     trace: list[Line] = default(default_factory=list)
-    witness: Witness | None = None  # the counterexample, or for a proof the instance that meets the hypotheses
+    witness: Valuation | None = None  # the counterexample, or for a proof the instance that meets the hypotheses
     reason: str = ""  # why the shapes do not fit
 
 

@@ -20,7 +20,7 @@ MAX_WITNESS_WORK = 3_000_000
 
 
 @dataclass
-class Witness:
+class Valuation:
     """A statement at given sizes, with a term for each variable.
 
     For `<~` the terms may mention the hidden constant, which makes them a family. A family may also let a
@@ -76,7 +76,7 @@ def _new_name(name: object, names: dict[str, Term | Macro]) -> str:
     return name
 
 
-def read_witness(general: Statement, record: object) -> Witness:
+def read_witness(general: Statement, record: object) -> Valuation:
     """`values` are read in order. One may use those before it, and may be a name that the statement lacks."""
     texts: dict[str, Any] = field(record, "values", dict)
     declared = [entry for entry in general.names.values() if isinstance(entry, Term) and entry.sort == DIMENSION]
@@ -87,7 +87,7 @@ def read_witness(general: Statement, record: object) -> Witness:
     sizes = {name: int(text) for name, text in listed.items()}
     statement = general.sized(sizes)
     names = dict(statement.names)
-    witness = Witness(statement, names, {}, [], Evaluator({}), growing=len(sizes) < len(dims))
+    witness = Valuation(statement, names, {}, [], Evaluator({}), growing=len(sizes) < len(dims))
     open_variables = {var for var in declared if var.name in dims and var.name not in sizes}
     if statement.hides_constant:
         name = _new_name(field(record, "family", str, "C"), names)
@@ -115,7 +115,7 @@ def read_witness(general: Statement, record: object) -> Witness:
     return witness
 
 
-def _assign(witness: Witness, name: str, text: str, open_variables: set[Term]) -> None:
+def _assign(witness: Valuation, name: str, text: str, open_variables: set[Term]) -> None:
     var = witness.names.get(name)
     value = witness.at(parse(text, witness.names, var.sort if isinstance(var, Term) else None))
     if var is not None and not (isinstance(var, Term) and var.name == name):

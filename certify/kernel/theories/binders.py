@@ -21,7 +21,7 @@ theory.axiom(
 theory.lemma("index_count", "sum(1 for j in index(d)) == d")
 theory.lemma("index_sum", "2*sum(j for j in index(d)) == d*(d + 1)")
 theory.lemma("all_subsets", "sum(1 for S in subset(d)) == 2^d")
-theory.axiom("pair_count", "sum(1 for i in index(d) for j in index(d) if i < j) == d*(d - 1)/2")
+theory.lemma("pair_count", "sum(1 for i in index(d) for j in index(d) if i < j) == d*(d - 1)/2")
 theory.axiom("subset_count", "sum(1 for S in subset(d) if card(S) == k) == binomial(d, k)")
 theory.axiom(
     "subsets_by_size",
@@ -44,5 +44,5 @@ _SUP = "sup(f(z) for z in SORT if p(z))"
 theory.axiom("sup_upper", f"f(x) <= {_SUP}", "p(x)", f"finite({_SUP})", over=EVERY)
 theory.axiom("sup_least", f"{_SUP} <= b", "any(p(z) for z in SORT)", "all(f(z) <= b for z in SORT if p(z))", over=EVERY)
 theory.axiom("sup_attained", f"any(f(w) == {_SUP} for w in SORT if p(w))", "any(p(z) for z in SORT)", over=FINITE)
-theory.axiom("sup_exists", f"finite({_SUP})", "any(p(z) for z in SORT)", over=FINITE)
+theory.lemma("sup_exists", f"finite({_SUP})", "any(p(z) for z in SORT)", over=FINITE)
 theory.definition("sup_inhabited", "any(p(z) for z in SORT)", f"finite({_SUP})", over=EVERY)

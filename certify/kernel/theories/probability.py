@@ -74,7 +74,7 @@ theory.lemma("probability_complement", "P(A) + P(not A) == 1")
 theory.lemma("certain", "P(A) == 1", "A")
 theory.lemma("inclusion", "P(A) <= P(B)", "implies(A, B)")
 theory.lemma("union_of_two", "P(A or B) <= P(A) + P(B)")
-theory.axiom("union_bound", "P(any(p(z) for z in SORT)) <= sum(P(p(z)) for z in SORT)", over=FINITE)
+theory.lemma("union_bound", "P(any(p(z) for z in SORT)) <= sum(P(p(z)) for z in SORT)", over=FINITE)
 theory.lemma("markov", "t*P(U >= t) <= E(U)", "U >= 0", "finite(E(U))")
 
 theory.axiom("mean_of_indicator", "E(ind(A)) == P(A)")

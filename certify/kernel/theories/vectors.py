@@ -88,12 +88,12 @@ theory.definition("card_definition", "card(S) == sum(ind(l in S) for l in index(
 theory.axiom("same_entries", "u == v", "all(u[l] == v[l] for l in index(d))")
 theory.axiom("same_columns", "A == B", "all(A[:, l] == B[:, l] for l in index(d))")
 theory.axiom("same_members", "S == T", "all(iff(l in S, l in T) for l in index(d))")
-theory.axiom("zero_length", "u == v", "dot(u - v, u - v) <= 0")
+theory.lemma("zero_length", "u == v", "dot(u - v, u - v) <= 0")
 
 # Norms against one another.
-theory.axiom("norms_ordered", "norminf(u) <= norm2(u) <= norm1(u) <= norm0(u)*norminf(u)")
+theory.lemma("norms_ordered", "norminf(u) <= norm2(u) <= norm1(u) <= norm0(u)*norminf(u)")
 theory.lemma("largest_entry_nonnegative", "norminf(A) >= 0")
-theory.axiom("cauchy_schwarz", "dot(u, v) <= norm2(u)*norm2(v) and -dot(u, v) <= norm2(u)*norm2(v)")
+theory.lemma("cauchy_schwarz", "dot(u, v) <= norm2(u)*norm2(v) and -dot(u, v) <= norm2(u)*norm2(v)")
 theory.lemma("holder", "dot(u, v) <= norm1(u)*norminf(v) and -dot(u, v) <= norm1(u)*norminf(v)")
 theory.lemma("holder_matrix", "norminf(A @ u) <= norminf(A)*norm1(u)")
 theory.definition("norm2_nonnegative", "norm2(u) >= 0")
@@ -104,7 +104,7 @@ for norm in ("norm0", "norm1", "norm2", "norminf"):
     theory.lemma(f"{norm}_restricted", f"{norm}(u[S]) <= {norm}(u)")
 for norm in ("norm1", "norm2", "norminf"):
     theory.lemma(f"{norm}_scaled", f"{norm}(c*u) == abs(c)*{norm}(u)")
-theory.axiom("sparse_cauchy_schwarz", "norm1(u)^2 <= norm0(u)*norm2(u)^2")
+theory.lemma("sparse_cauchy_schwarz", "norm1(u)^2 <= norm0(u)*norm2(u)^2")
 for norm in ("norm0", "norm1"):
     theory.lemma(f"{norm}_splitting", f"{norm}(u) == {norm}(u[S]) + {norm}(u[~S])")
 theory.lemma("norm0_bound", "norm0(u) <= d")
@@ -114,5 +114,5 @@ theory.lemma("card_bounds", "0 <= card(S) <= d")
 theory.lemma("card_complement", "card(S) + card(~S) == d")
 theory.lemma("card_union", "card(S | T) + card(S & T) == card(S) + card(T)")
 theory.lemma("restricted_support", "norm0(u[S]) <= card(S)")
-theory.axiom("support_definition", "card(support(u)) == norm0(u) and u[support(u)] == u")
+theory.lemma("support_definition", "card(support(u)) == norm0(u) and u[support(u)] == u")
 theory.axiom("superset_exists", "any(S <= U and card(U) == k for U in subset(d))", "card(S) <= k <= d")
