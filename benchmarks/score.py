@@ -38,7 +38,7 @@ def score(line: Line, seconds: float = SECONDS) -> Score:
     check, started = certify.check, time.thread_time()
     try:
         with counting_cpu_time():
-            decision = check(line["claim"], line.get("given"), line.get("let"), timeout=seconds)
+            decision = check(line["claim"], line.get("given"), line.get("let"), timeout=seconds, verdict_only=True)
     except certify.InputError as error:
         return Score(line["id"], "unread", "", 0, str(error).partition("\n")[0])
     if decision.verdict == "unknown":

@@ -30,7 +30,7 @@ LINES = _lines("scalar_claims.jsonl", "vector_claims.jsonl") + _lines("fresh_cla
 
 @pytest.mark.parametrize("line", LINES, ids=lambda line: line["id"])
 def test_lines_from_proofs(line):
-    decision = certify.check(line["claim"], line["given"], line["let"], timeout=PATIENCE)
+    decision = certify.check(line["claim"], line["given"], line["let"], timeout=PATIENCE, verdict_only=True)
     assert decision.verdict == ("proved" if line["truth"] else "refuted")
 
 
@@ -48,7 +48,7 @@ def test_lines_from_proofs(line):
     ],
 )
 def test_one_line_for_each_strategy(claim, given, let):
-    assert certify.check(claim, given, let, timeout=PATIENCE).verdict == "proved"
+    assert certify.check(claim, given, let, timeout=PATIENCE, verdict_only=True).verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_one_line_for_each_strategy(claim, given, let):
     ],
 )
 def test_witnesses_are_readable(claim, given, let, witness):
-    decision = certify.check(claim, given, let, timeout=PATIENCE)
+    decision = certify.check(claim, given, let, timeout=PATIENCE, verdict_only=True)
     assert (decision.verdict, decision.witness) == ("refuted", witness)
 
 
@@ -91,7 +91,7 @@ def test_a_false_tail_bound_gets_a_law(claim, law):
     ],
 )
 def test_other_verdicts(claim, given, let, verdict):
-    assert certify.check(claim, given, let, timeout=PATIENCE).verdict == verdict
+    assert certify.check(claim, given, let, timeout=PATIENCE, verdict_only=True).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_other_verdicts(claim, given, let, verdict):
     ],
 )
 def test_a_faster_growth_defeats_every_constant(claim, sort):
-    decision = certify.check(claim, "n >= 3", f"n: {sort}", timeout=PATIENCE)
+    decision = certify.check(claim, "n >= 3", f"n: {sort}", timeout=PATIENCE, verdict_only=True)
     assert decision.verdict == "refuted" and "C" in decision.witness["n"]
 
 
@@ -119,7 +119,7 @@ def test_a_faster_growth_defeats_every_constant(claim, sort):
     ],
 )
 def test_a_binomial_coefficient_is_below_the_sum_of_its_row(claim, verdict):
-    assert certify.check(claim, "0 <= k <= n", "n, k: integer", timeout=PATIENCE).verdict == verdict
+    assert certify.check(claim, "0 <= k <= n", "n, k: integer", timeout=PATIENCE, verdict_only=True).verdict == verdict
 
 
 def test_the_constant_is_small_and_explicit():
@@ -177,7 +177,7 @@ def test_agrees_with_z3_on_random_polynomials():
         solver.set("rlimit", 10**7)
         *hypotheses, conclusion = (eval(text, {}, variables) for text in (*given, claim))
         solver.add(*hypotheses, z3.Not(conclusion))
-        ours, theirs = certify.check(claim, given, timeout=2).verdict, solver.check()
+        ours, theirs = certify.check(claim, given, timeout=2, verdict_only=True).verdict, solver.check()
         if ours != "unknown" and theirs != z3.unknown:
             compared.append(ours)
             assert ours == ("proved" if theirs == z3.unsat else "refuted"), (claim, given)
@@ -267,7 +267,8 @@ def test_two_spellings_of_epsilon_are_not_taken_for_two_variables():
 @pytest.mark.parametrize("other", [("x^2 >= 0", []), ("x >= 0", ["x >= 1"])])
 def test_another_claims_certificate_is_no_answer(monkeypatch, other):
     certificate = certify.check(*other, timeout=PATIENCE).certificate
-    monkeypatch.setattr(Search, "certificates", lambda _: iter([certificate]))
+    monkeypatch.setattr(Search, "_refutation", lambda *_: certificate)
+    monkeypatch.setattr(Search, "_proof", lambda *_: None)
     decision = certify.check("x >= 0")
     assert (decision.verdict, decision.certificate) == ("unknown", None)
     assert "another statement" in decision.reason

@@ -13,7 +13,7 @@ from certify.verification import strict_json
 from certify.workers import Workers
 
 MAX_BYTES = 64 * 2**20
-_LISTS = ("given", "let")
+_LISTS = ("given", "let", "hints")
 
 
 class Line(NamedTuple):
@@ -37,19 +37,19 @@ def read_claims(path: Path) -> list[Line]:
     return lines
 
 
-def decide_all(lines: Sequence[Line], timeout: float, jobs: int | None) -> Iterator[Answer]:
-    """The answers, in the order in which they are found."""
+def decide_all(lines: Sequence[Line], jobs: int | None, **options: Any) -> Iterator[Answer]:
+    """The answers, in the order in which they are found. The options are those of `check`."""
     lost = partial(_failed, error="it ended each process that worked on it", accident=True)
     with Workers(jobs, alone_seconds=0 if jobs else 0.5) as workers:
-        for _, answer in workers.run(partial(_answer, timeout), lines, lost):
+        for _, answer in workers.run(partial(_answer, options), lines, lost):
             yield answer
 
 
-def _answer(timeout: float, line: Line) -> Answer:
+def _answer(options: dict[str, Any], line: Line) -> Answer:
     if line.error:
         return _failed(line, line.error)
     try:
-        decision = check(**line.arguments, timeout=timeout)
+        decision = check(**line.arguments, **options)
         return Answer(line, {"id": line.id, **decision.to_json()}, decision.spoilt)
     except InputError as error:
         return _failed(line, str(error))

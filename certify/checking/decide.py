@@ -1,50 +1,84 @@
 """Deciding one claim."""
 
-from certify.checking.answers import accept, standing_alone
+from collections.abc import Callable, Iterator
+
+from certify.checking.advice import advise
 from certify.checking.decision import Decision
-from certify.checking.question import as_text, read_statement, read_timeout
+from certify.checking.hints import require_readable
+from certify.checking.phrases import links_of
+from certify.checking.question import as_text, listed, read_timeout
 from certify.checking.search import Search
-from certify.kernel.certificates import Library
-from certify.kernel.errors import Rejected, ShapeError
-from certify.kernel.meter import OutOfTime, now, time_limit
-from certify.prove import library
-from certify.prove.certifying import shape_certificate
+from certify.kernel.errors import InputError
+from certify.kernel.meter import OutOfTime, now, seconds_left, time_limit
 
 TIMEOUT = 10
 
 
-def check(claim: object, given: object = (), let: object = (), *, timeout: object = TIMEOUT) -> Decision:
-    """Prove or refute a claim, written as text or as a sympy relation. Raises InputError for what cannot be read."""
+def check(
+    claim: object,
+    given: object = (),
+    let: object = (),
+    *,
+    hints: object = (),
+    timeout: object = TIMEOUT,
+    verdict_only: bool = False,
+    on_verdict: Callable[[Decision], None] | None = None,
+) -> Decision:
+    """Prove or refute a claim, written as text or as a sympy relation. Raises InputError for what cannot be read.
+
+    The time that the verdict leaves goes to the best constant of a true claim, or to repairs of a false one.
+    `on_verdict` is called before that.
+    """
     started, seconds = now(), read_timeout(timeout)
-    decision = Decision("unknown", *as_text(claim, given, let))
-    try:
-        with time_limit(seconds):
-            _decide(decision)
-    except OutOfTime:
-        if decision.verdict == "unknown":
-            decision.reason = f"the time-out of {seconds:g} s ran out" + f"; {decision.reason}" * bool(decision.reason)
-    if decision.spoilt:
-        decision.reason = decision.fault
+    decision = Decision("unknown", *as_text(claim, given, let), hints=tuple(map(str, listed(hints))))
+    with time_limit(seconds):
+        try:
+            _decide(decision, share_for_links=1 if verdict_only else 0.5)
+            ending = "the search found neither a proof nor a counterexample"
+        except OutOfTime:
+            ending = f"the time-out of {seconds:g} s ran out"
+        for one in (decision, *decision.links):
+            if one.verdict == "unknown":
+                one.reason = one.fault or "; ".join(filter(None, [ending, one.reason]))
+        decision.seconds = now() - started
+        if on_verdict:
+            on_verdict(decision)
+        if not verdict_only:
+            advise(decision)
     decision.seconds = now() - started
     return decision
 
 
-def _decide(decision: Decision) -> None:
-    try:
-        decision.statement = statement = read_statement(decision.claim, decision.given, decision.let)
-    except ShapeError as error:
-        decision.reason = str(error)
-        candidates = iter([shape_certificate(decision.claim, decision.given, decision.let)])
-    else:
-        candidates = Search(statement, decision).certificates()
-    for certificate in candidates:
-        judge = Library(more=library.certificates)
+def _decide(decision: Decision, share_for_links: float) -> None:
+    """The claim takes turns with its links, if it is a chain. Once it is refuted, they get a share of the time."""
+    searches = [Search(decision)]
+    if decision.statement:
+        require_readable(decision.hints, decision.statement)
+    if len(links := links_of(decision.claim)) > 1:
+        decision.links = [decision.about(link.text) for link in links]
+    for link in decision.links:
         try:
-            checked = accept(certificate, decision.claim, decision.given, decision.let, judge)
-        except Rejected as error:
-            decision.reason = f"the kernel rejected what the search found: {error}"
-            continue
-        decision.certificate, decision.checked = standing_alone(certificate, judge), checked
-        decision.reason, decision.evidence, decision.verdict = checked.reason, None, checked.verdict
+            searches.append(Search(link))
+        except InputError as error:
+            link.reason = str(error)
+    turns = {search: search.attempts() for search in searches if not search.decided}
+    while turns and decision.verdict == "unknown":
+        _take_a_turn(turns)
+    if decision.verdict in ("proved", "vacuous"):
+        for link in decision.links:
+            link.settle(decision.verdict, decision.certificate)
         return
-    decision.reason = decision.reason or "the search found neither a proof nor a counterexample"
+    with time_limit(seconds_left() * share_for_links):
+        while turns:
+            _take_a_turn(turns)
+
+
+def _take_a_turn(turns: dict[Search, Iterator[Callable[[], bool]]]) -> None:
+    """The search that has had the fewest steps goes on. A counterexample is then tried on the others."""
+    search = min(turns, key=lambda search: search.budget.spent)
+    attempt = next(turns[search], None)
+    if attempt and attempt() and (witness := search.decision.counterexample):
+        for other in turns:
+            other.refute_at(witness)
+    for done in [other for other in turns if other.decided or (other is search and not attempt)]:
+        del turns[done]

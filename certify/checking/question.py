@@ -1,6 +1,7 @@
 """Reading what a user asks of `check`."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from certify.kernel.errors import InputError
 from certify.kernel.notation import HIDDEN
@@ -26,12 +27,16 @@ def read_statement(claim: str, given: Sequence[str], let: Sequence[str]) -> Stat
     return statement
 
 
-def as_text(claim: object, given: object, let: object) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
-    """One hypothesis or declaration may stand without a list. What sympy's symbols assume becomes part of the text."""
-    hypotheses, declarations = (
+def listed(lines: object) -> list[Any]:
+    """One hypothesis, declaration or hint may stand without a list."""
+    return (
         [] if lines is None else list(lines) if isinstance(lines, Iterable) and not isinstance(lines, str) else [lines]
-        for lines in (given, let)
     )
+
+
+def as_text(claim: object, given: object, let: object) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+    """What sympy's symbols assume becomes part of the text."""
+    hypotheses, declarations = listed(given), listed(let)
     if not all(isinstance(line, str) for line in declarations):
         raise InputError('a declaration is text, such as "n: integer"')
     lines = [claim, *hypotheses]

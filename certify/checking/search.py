@@ -1,58 +1,112 @@
-"""The search for a certificate: refuting and proving take turns, each with more effort than before."""
+"""The search for one claim's certificate: refuting and proving take turns, each with more effort than before."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
 
+from certify.checking.answers import accept, standing_alone
 from certify.checking.decision import Decision, Record
+from certify.checking.hints import outline_of
+from certify.checking.question import read_statement
 from certify.checking.refuting import STEPS_TO_CONFIRM, find_refutation
 from certify.faults import describe_fault
 from certify.instances.finding import instances
 from certify.instances.tightness import NO_VALUE
-from certify.kernel.certificates import Certificate
-from certify.kernel.errors import TooLarge
-from certify.kernel.meter import Budget, OutOfTime
+from certify.kernel.certificates import Certificate, Library
+from certify.kernel.errors import Rejected, ShapeError, TooLarge
+from certify.kernel.meter import Budget, OutOfBudget
 from certify.kernel.notation import parse
 from certify.kernel.statement import Statement
+from certify.kernel.terms import ONE, Term
 from certify.kernel.witnesses import read_witness
-from certify.prove.certifying import proof_certificate, prove_formula, refutation_certificate, vacuity_certificate
+from certify.prove import library
+from certify.prove.certifying import (
+    proof_certificate,
+    prove_formula,
+    refutation_certificate,
+    shape_certificate,
+    vacuity_certificate,
+)
 from certify.prove.derivation import Unproved
-from certify.refute.proposals import EFFORTS, proposals
+from certify.prove.steps import Outline
+from certify.refute.proposals import proposals
 
-_STEPS_TO_PROVE = (90_000, 0, 500_000, 10_000_000)
+# Each round is an effort of the refuter, and then so many steps of the prover.
+_ROUNDS = ((0, 90_000), (1, 0), (2, 500_000), (3, 10_000_000))
+_STEPS_FOR_AN_INSTANCE = 150_000
 _CONSTANTS = ("1", "2", "3", "4", "6", "10", "20", "50", "200", "1000", "10^6", "10^12")
 
 
 class Search:
-    """What it learns without reaching a verdict is noted in the decision."""
+    """Fills in a decision. Each attempt says whether there is now a verdict.
 
-    def __init__(self, statement: Statement, decision: Decision) -> None:
-        self.statement, self.decision, self.budget = statement, decision, Budget()
+    Raises InputError if the claim cannot be read. One whose shapes do not fit is decided at once.
+    """
 
-    def certificates(self) -> Iterator[Certificate]:
-        for attempt in self._attempts():
-            try:
-                found = attempt()
-            except OutOfTime:
+    def __init__(self, decision: Decision, budget: Budget | None = None) -> None:
+        self.decision, self.budget = decision, budget or Budget()
+        self.remaining: list[Term] = []  # what the last attempt at a proof left open
+        try:
+            decision.statement = read_statement(decision.claim, decision.given, decision.let)
+        except ShapeError:
+            self._judge(shape_certificate(decision.claim, decision.given, decision.let))
+            if not self.decided:
                 raise
-            except TooLarge as error:
-                self.decision.reason = str(error)
-            except Exception as error:  # the search is untrusted, and its other parts may still find the answer
-                self.decision.fault = self.decision.fault or describe_fault(error)
-            else:
-                yield from filter(None, [found])
 
-    def _attempts(self) -> Iterator[Callable[[], Certificate | None]]:
+    @property
+    def decided(self) -> bool:
+        return self.decision.verdict != "unknown"
+
+    @property
+    def statement(self) -> Statement:
+        assert self.decision.statement is not None
+        return self.decision.statement
+
+    def attempts(self) -> Iterator[Callable[[], bool]]:
         if not self.statement.variables:
-            yield self._evaluation
-        for effort in range(EFFORTS):
-            yield partial(self._refutation, effort)
-            yield partial(self._proof, effort)
+            yield partial(self.refute_at, {"values": {}})
+        for effort, steps in _ROUNDS:
+            yield partial(self.refute, effort)
+            # While a counterexample is in sight, the time is better spent on confirming it.
+            if steps := steps // (8 if self.decision.evidence and effort < _ROUNDS[-1][0] else 1):
+                yield partial(self.prove_with_any_constant, steps, effort)
 
-    def _evaluation(self) -> Certificate | None:
+    def refute(self, effort: int) -> bool:
+        return self._attempt(partial(self._refutation, effort))
+
+    def refute_at(self, record: Record) -> bool:
+        return self._attempt(partial(self._confirmation, record))
+
+    def prove(self, steps: int, constant: str | None = None) -> bool:
+        """A hint that leads nowhere does not stand in the way of a proof without it."""
+        outlines = [outline_of(self.decision.hints)] * bool(self.decision.hints) + [()]
+        return any(self._attempt(partial(self._proof, steps, constant, outline)) for outline in outlines)
+
+    def _attempt(self, search: Callable[[], Certificate | None]) -> bool:
+        try:
+            if not self.decided and (certificate := search()):
+                self._judge(certificate)
+        except OutOfBudget:
+            raise
+        except TooLarge as error:
+            self.decision.reason = str(error)
+        except Exception as error:  # the search is untrusted, and its other parts may still find the answer
+            self.decision.fault = self.decision.fault or describe_fault(error)
+        return self.decided
+
+    def _judge(self, certificate: Certificate) -> None:
+        decision, judge = self.decision, Library(more=library.certificates)
+        try:
+            checked = accept(certificate, decision.claim, decision.given, decision.let, judge)
+        except Rejected as error:
+            decision.reason = f"the kernel rejected what the search found: {error}"
+            return
+        decision.settle(checked.verdict, standing_alone(certificate, judge), checked)
+
+    def _confirmation(self, record: Record) -> Certificate | None:
         with self.budget.share(STEPS_TO_CONFIRM), suppress(Unproved, *NO_VALUE):
-            return refutation_certificate(self.statement, {"values": {}}, self.budget)
+            return refutation_certificate(self.statement, record, self.budget)
         return None
 
     def _refutation(self, effort: int) -> Certificate | None:
@@ -69,21 +123,13 @@ class Search:
             return True
         return False
 
-    def _proof(self, effort: int) -> Certificate | None:
-        # While a counterexample is in sight, the time is better spent on confirming it.
-        steps = _STEPS_TO_PROVE[effort] // (8 if self.decision.evidence and effort + 1 < EFFORTS else 1)
-        if not steps:
-            return None
-        constants = self._constants(effort) if self.statement.hides_constant else [None]
-        return next((proof for constant in constants for proof in self._proofs(constant, steps)), None)
-
     @cached_property
-    def _instances(self) -> list[Record]:
+    def instances(self) -> list[Record]:
         """The first that evaluation alone confirms, after those before it that leave something to prove."""
         found = []
         # No hypothesis mentions the hidden constant, so any number may stand for it here.
-        statement = self.statement.with_constant(parse("1", {})) if self.statement.hides_constant else self.statement
-        with self.budget.share(150_000):
+        statement = self.statement.with_constant(ONE) if self.statement.hides_constant else self.statement
+        with self.budget.share(_STEPS_FOR_AN_INSTANCE):
             for record in islice(instances(statement, self.budget), 3):
                 with suppress(*NO_VALUE):
                     left = read_witness(statement, record).obligation("proved")
@@ -92,33 +138,36 @@ class Search:
                         break
         return found
 
-    def _proofs(self, constant: str | None, steps: int) -> Iterator[Certificate]:
-        found = []
-        if not self._instances:
+    def _proof(self, steps: int, constant: str | None, outline: Outline) -> Certificate | None:
+        if not self.instances:
             self.decision.reason = "no values were found that meet the hypotheses"
-            with self.budget.share(steps), suppress(Unproved, TooLarge):
-                found.append(vacuity_certificate(self.statement, self.budget))
-        for instance in self._instances:
+            with self.budget.share(steps), suppress(Unproved):
+                return vacuity_certificate(self.statement, self.budget)
+        for instance in self.instances:
             with self.budget.share(steps):
                 try:
-                    found.append(
-                        proof_certificate(self.statement, constant=constant, instance=instance, budget=self.budget)
+                    return proof_certificate(
+                        self.statement, outline, constant=constant, instance=instance, budget=self.budget
                     )
-                except TooLarge as error:
-                    self.decision.reason = str(error)
                 except Unproved as error:
                     if str(error).startswith("at the instance"):
                         continue
             break
-        yield from found
+        return None
 
-    def _constants(self, effort: int) -> list[str]:
-        """The least that no quick search defeats, and then some with room to spare, which are easier to prove."""
-        return list(dict.fromkeys(_CONSTANTS[self._least_constant :][: 4 + effort : 1 if effort else 2]))
+    def prove_with_any_constant(self, steps: int, effort: int = 0) -> bool:
+        """Behind `<~`, the least round number that no quick search defeats, and then some that are easier to prove."""
+        if not self.statement.hides_constant:
+            return self.prove(steps)
+        return any(self.prove(steps, text) for text in self._undefeated[: 4 + effort : 1 if effort else 2])
 
     @cached_property
-    def _least_constant(self) -> int:
-        for at, text in enumerate(_CONSTANTS):
-            if not any(proposals(self.statement.with_constant(parse(text, {})), 0, self.budget)):
-                return at
-        return len(_CONSTANTS)
+    def _undefeated(self) -> list[str]:
+        left = list(_CONSTANTS)
+
+        def drop_the_defeated() -> None:
+            while left and any(proposals(self.statement.with_constant(parse(left[0], {})), 0, self.budget)):
+                del left[0]
+
+        self._attempt(drop_the_defeated)
+        return left

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from fractions import Fraction
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from certify.audit.counterexamples import sides_at, undefined_at
-from certify.checking.decision import Decision, Record
+from certify.checking.constants import SHARP
+from certify.checking.decision import Decision, Pinned, Record
 from certify.kernel.printing import show
 from certify.views import words
 from certify.views.explanation import numbered, told
@@ -18,7 +19,7 @@ from certify.views.terminal import coloured, indented, plain, section
 _MOST_STEPS = 40
 
 
-def _console() -> Console:
+def plain_console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
@@ -55,10 +56,9 @@ def _failure(decision: Decision) -> Iterator[tuple[str, str]]:
         yield "So", f"left {sides.relation} right" + f" ({sides.remark})" * bool(sides.remark)
 
 
-def show_decision(decision: Decision, certificate: Path | None, all_steps: bool) -> None:
-    console = _console()
-    constant = f", with the constant {decision.constant}" if decision.constant else ""
-    console.print(Text.assemble(coloured(decision.verdict), constant))
+def show_verdict(decision: Decision, console: Console) -> None:
+    """What is known as soon as the claim is decided."""
+    console.print(coloured(decision.verdict))
     console.print(indented([*_reading(decision), ("Why", decision.reason)]))
     if decision.evidence:
         values = "\n".join(words.assignments(decision.evidence))
@@ -66,33 +66,80 @@ def show_decision(decision: Decision, certificate: Path | None, all_steps: bool)
     if decision.witness is not None:
         family = decision.statement and decision.statement.hides_constant and decision.verdict == "refuted"
         section(console, "Counterexample" + " to every constant C" * bool(family), indented(_failure(decision)))
+    if decision.links and not decision:
+        section(console, "Each link by itself", *(_row(link.to_json(), "", 0) for link in decision.links))
+    elif decision.stuck:
+        advice = Text("  A claim to prove on the way, or a lemma's name, can be given with --hint.", "dim")
+        section(console, "What remained to be shown", indented(("·", text) for text in decision.stuck), advice)
+
+
+def show_rest(decision: Decision, console: Console, all_steps: bool = False) -> None:
+    """The proof, which is that of the best constant, and the advice."""
     if decision.checked and decision.verdict in ("proved", "vacuous"):
         steps = told(decision.checked, all_steps or decision.verdict == "vacuous")
         hidden = 0 if all_steps else max(0, len(steps) - _MOST_STEPS)
-        title = "Proof" if decision.verdict == "proved" else "The hypotheses contradict each other"
+        title = "Proof" + f", with the constant {decision.constant}" * bool(decision.constant)
+        title = title if decision else "The hypotheses contradict each other"
         omitted = [Text(f"  {hidden} earlier steps are left out: --all-steps prints them.", "dim")] * bool(hidden)
         section(console, title, *omitted, *[numbered(steps[hidden:])] * bool(steps or decision))
         instance = words.assignments((decision.certificate or {}).get("instance", {})) if decision.given else []
-        rows = [("Axioms", ", ".join(sorted(decision.checked.axioms))), ("Met by", ", ".join(instance))]
-        console.print("", indented(rows), sep="")
-    if certificate is not None and decision.certificate:
-        console.print(plain(f"Wrote {certificate}", "dim"))
+        axioms = sorted(decision.checked.axioms) * all_steps
+        if instance or axioms:
+            console.print("", indented([("Axioms", ", ".join(axioms)), ("Met by", ", ".join(instance))]), sep="")
+    if pinned := decision.pinned:
+        section(console, _about_the_constant(pinned.to_json()), indented(_both_sides(pinned)))
+    if decision.repairs:
+        section(console, "Repairs, each proved")
+        for number, repair in enumerate(decision.repairs, 1):
+            claim = f"\n{repair['claim']}" * (repair["claim"] != decision.claim)
+            console.print(indented([(f"{number}.", Text.assemble(plain(repair["change"]), plain(claim, "bold")))]))
 
 
-def show_line(record: Record, width: int) -> None:
-    """One line of a file of claims, from its JSON form."""
+def _about_the_constant(pinned: Record) -> str:
+    written, constant, lower = pinned["written"], pinned["constant"], pinned["lower"]
+    best = pinned["closed_form"] or constant
+    sharp = constant and lower and max(ratio := Fraction(constant) / Fraction(lower), 1 / ratio) <= SHARP
+    if written is None:
+        return f"The least constant is {best}, to within 1%" if sharp else "The constant"
+    if constant != written:
+        return f"The {written} can be tightened to {best}"
+    return f"The {written} is sharp, to within 1%" if sharp else f"The {written} cannot be tightened past {lower}"
+
+
+def _both_sides(pinned: Pinned) -> Iterator[tuple[str, str]]:
+    if pinned.constant and pinned.constant != pinned.written:
+        yield "Proved", pinned.claim
+    if pinned.lower and pinned.extreme:
+        yield "False with", pinned.lower
+        yield "At", ", ".join(words.assignments(pinned.extreme))
+
+
+def _row(record: Record, name: str, width: int) -> Table:
+    """A claim in brief, from its JSON form."""
     notes = [f"constant {record['constant']}"] if record["constant"] else []
+    notes += [f"false with {record['lower']}"] if record["lower"] else []
+    if (pinned := record["pinned"]) and pinned["written"] != pinned["constant"] and pinned["written"]:
+        notes += [_about_the_constant(pinned)]
     if record["witness"]:
         notes += ["at " + ", ".join(words.assignments({"values": record["witness"], "law": record["law"] or {}}))]
+    notes += [record["reason"], *(f"to be shown: {text}" for text in record["stuck"][-1:])]
+    if record["links"] and record["verdict"] != "proved":
+        notes += ["its links: " + ", ".join(link["verdict"] for link in record["links"])]
+    notes += [f"repair: {repair['change']}" for repair in record["repairs"][:1]]
     row = Table.grid(padding=(0, 2))
     row.add_column(width=min(width, 20), overflow="fold")
     row.add_column(width=len("ill-formed"))
     row.add_column(overflow="fold")
-    detail = plain("".join(f"\n{note}" for note in (*notes, record["reason"]) if note), "dim")
-    row.add_row(plain(str(record["id"])), coloured(record["verdict"]), Text.assemble(plain(record["reading"]), detail))
-    _console().print(row)
+    detail = plain("".join(f"\n{note}" for note in notes if note), "dim")
+    claim = record["reading"] if name else record["claim"]
+    row.add_row(plain(name), coloured(record["verdict"]), Text.assemble(plain(claim), detail))
+    return row
+
+
+def show_line(record: Record, width: int) -> None:
+    plain_console().print(_row(record, str(record["id"]), width))
 
 
 def show_tally(verdicts: Sequence[str]) -> None:
     counts = ", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts).most_common())
-    _console().print(f"\n{words.counted(len(verdicts), 'claim')}: {counts}.")
+    plain_console().print(f"\n{words.counted(len(verdicts), 'claim')}: {counts}.")

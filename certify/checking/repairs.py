@@ -1,0 +1,269 @@
+"""Repairing a false claim. Each small change meets the counterexamples known so far, the refuter, and the prover."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from certify.checking.assumptions import assumptions_for
+from certify.checking.constants import Pinning
+from certify.checking.decision import Decision, Record
+from certify.checking.edits import Edit, described, edits_of
+from certify.checking.phrases import Level, Phrase, links_of, phrase_of
+from certify.checking.search import Search
+from certify.checking.slots import Slot, factor_slot, number_slots
+from certify.instances.tightness import NO_VALUE
+from certify.kernel.certificates import Certificate
+from certify.kernel.errors import InputError
+from certify.kernel.macros import Names
+from certify.kernel.meter import Budget
+from certify.kernel.normal import canonical, polynomial
+from certify.kernel.polynomials import atoms_of
+from certify.kernel.sorts import COMPARISONS
+from certify.kernel.statement import Statement
+from certify.kernel.terms import Term, conjuncts, number, parts
+from certify.kernel.witnesses import read_witness
+from certify.refute.proposals import proposals
+from certify.theories.margins import plausible
+
+MOST_REPAIRS = 3
+_MOST_CHANGES = 600
+_WORSE = 0.75  # how much less likely than the first repair a further one may be
+_TRIES = 3  # of changes about the same thing
+_LARGE = number(12)  # a claim with `<~` that fails with this constant is taken to fail with all
+_STEPS = (40_000, 300_000)  # for a proof: of every change that no counterexample defeats, and then of the likeliest
+
+
+class Repair(NamedTuple):
+    claim: str
+    given: tuple[str, ...]
+    change: str
+    certificate: Certificate
+
+    def to_json(self) -> Record:
+        return {"claim": self.claim, "given": list(self.given), "change": self.change}
+
+
+class Change(NamedTuple):
+    cost: float
+    claim: str
+    about: object  # one repair is enough of those about the same thing
+    added: str = ""  # a hypothesis
+    edge: str = ""  # a case that the hypothesis must not be reduced to
+    slot: Slot | None = None  # for a constant, which is made the best once it is known that one will do
+    constant: str = ""
+    direction: int = 0
+    words: str = ""
+
+
+class Repairing:
+    def __init__(self, decision: Decision, budget: Budget) -> None:
+        self.decision, self.budget = decision, budget
+        self.found: list[Repair] = []
+        self._has_constant = False
+        self._spent_on: Counter[object] = Counter()
+        self._counterexamples = [
+            record
+            for one in (decision, *decision.links)
+            if (record := one.counterexample) and not (one.statement and one.statement.hides_constant)
+        ]
+
+    def run(self, most: int = MOST_REPAIRS) -> None:
+        standing, dearest = [], float("inf")
+        for change, search in self._readable(sorted(self._changes(), key=lambda change: change.cost)):
+            if change.cost > dearest or len(self.found) == most:
+                return
+            if self._spent_on[change.about] >= _TRIES or (change.slot and self._has_constant):
+                continue
+            if self._seems_false(search.statement) or self._trivial(change, search.statement):
+                continue
+            self._spent_on[change.about] += 1
+            if self._mends(change, search, _STEPS[0]):
+                dearest = min(dearest, change.cost + _WORSE)
+            else:
+                standing.append((change, search))
+        for change, search in standing:
+            if not self.found and not self._seems_false(search.statement, effort=1):
+                self._mends(change, search, _STEPS[1])
+
+    def _link_by_link(self) -> Iterator[Change]:
+        """The likeliest repair of each link that fails, from left to right."""
+        claim = self.decision.claim
+        added: list[str] = []
+        words: list[str] = []
+        for at in range(len(self.decision.links)):
+            link = links_of(claim)[at]
+            search = Search(self.decision.about(link.text, *added), self.budget)
+            if search.refute(0):
+                (repairing := Repairing(search.decision, self.budget)).run(most=1)
+                if not repairing.found:
+                    return
+                repair = repairing.found[0]
+                claim = claim[: link.start] + repair.claim + claim[link.end :]
+                added, words = list(repair.given[len(self.decision.given) :]), [*words, repair.change]
+        yield Change(0, claim, claim, ", ".join(added), words=", and ".join(words))
+
+    def _changes(self) -> Iterator[Change]:
+        decision, statement = self.decision, self.decision.statement
+        failing = [
+            phrase
+            for phrase, link in zip(links_of(decision.claim), decision.links, strict=False)
+            if link.verdict in ("refuted", "ill-formed")
+        ]
+        names = statement.names if statement else _declared(decision)
+        if len(failing) > 1:
+            yield from self._link_by_link()
+        for relation in failing[:1] or [phrase_of(decision.claim)]:
+            edits = list(islice(edits_of(relation, names, statement.variables if statement else ()), _MOST_CHANGES))
+            yield from (Change(edit.cost, edit.line, (edit.phrase.start, edit.phrase.level)) for edit in edits)
+            yield from _throughout(edits)
+            yield from self._constants(relation) if statement and not statement.hides_constant else ()
+        for cost, text, about, edge in assumptions_for(statement) if statement else ():
+            cost -= decision.verdict == "ill-formed"
+            yield Change(cost, decision.claim, about, text, edge)
+
+    def _constants(self, relation: Phrase) -> Iterator[Change]:
+        slots = [(1.0, slot) for slot in number_slots(relation)]
+        sides = [side for part in relation.walk() if part.level == Level.RELATION for side in part.parts[::-1]]
+        places = [(1.2, side) for side in sides] + [(1.3, part) for side in sides for part in side.split(Level.SUM)]
+        places += [
+            (2.3, atom.parts[0]) for atom in relation.walk() if atom.head in ("log", "exp", "sqrt") and atom.parts
+        ]
+        numbered = {len(slot.before) for _, slot in slots}
+        for cost, place in places:
+            if not any(factor.start in numbered for factor in place.split(Level.PRODUCT)):
+                slots.append((cost, factor_slot(place)))
+        for cost, slot in slots:
+            if direction := slot.direction(self.decision):
+                # A factor on the larger side is the more usual spelling, and a large factor is no slip of the pen.
+                for extra, factor in ((0, 2), (0.5, 4), (1.8, 1000)):
+                    value = Fraction(slot.written or 1) * Fraction(factor) ** direction
+                    if value < 1 and slot.before.rstrip().endswith("/"):
+                        break
+                    constant = str(value) if value.denominator < 5 else f"{float(value):.12g}"
+                    dearer = extra + 0.3 * (direction < 0 and slot.written == "1")
+                    yield Change(
+                        cost + dearer, slot.filled(constant), slot, slot=slot, constant=constant, direction=direction
+                    )
+            for record in () if direction else self._counterexamples[:1]:
+                for point in slot.turning_points(self.decision, record):
+                    if (exact := canonical(point).value) is not None and exact > 0 and exact.height_bits() < 8:
+                        yield Change(cost, slot.filled(str(exact)), slot)
+
+    def _readable(self, changes: list[Change]) -> Iterator[tuple[Change, Search]]:
+        """Those that the notation allows, without any that says the same as an earlier one."""
+        seen: set[object] = set()
+        for change in changes:
+            self.budget.spend(len(change.claim))
+            try:
+                search = Search(self.decision.about(change.claim, *filter(None, [change.added])), self.budget)
+                meaning = None if search.decided else (canonical(search.statement.conclusion), change.added)
+            except InputError:
+                continue
+            if meaning and meaning not in seen:
+                seen.add(meaning)
+                yield change, search
+
+    def _seems_false(self, statement: Statement, effort: int = 0) -> bool:
+        statement = statement.with_constant(_LARGE) if statement.hides_constant else statement
+        if any(self._fails_at(statement, record) for record in self._counterexamples):
+            return True
+        for record in islice(proposals(statement, effort, self.budget), 3):
+            if self._fails_at(statement, record):
+                self._counterexamples.append(record)
+                return True
+        return False
+
+    def _fails_at(self, statement: Statement, record: Record) -> bool:
+        for verdict in ("refuted", "ill-formed"):
+            self.budget.spend(statement.conclusion.size)
+            with suppress(*NO_VALUE):
+                if plausible(read_witness(statement, record).obligation(verdict), self.budget):
+                    return True
+        return False
+
+    def _trivial(self, change: Change, statement: Statement) -> bool:
+        """Whether the new claim is assumed, compares a thing with itself, or holds for a reason as plain as a sign."""
+        assumed = {canonical(part) for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)}
+        before = conjuncts(self.decision.statement.conclusion) if self.decision.statement and not change.added else ()
+        for part in conjuncts(statement.conclusion):
+            if part not in before and (canonical(part) in assumed or _same_sides(part)):
+                return True
+        if change.added and _restates(statement.hypotheses[-1], statement.conclusion):
+            return True
+        reasons = [*filter(None, [change.edge]), *_plain_reasons(change.claim)]
+        return not all(self._can_fail(reason, statement) for reason in reasons)
+
+    def _can_fail(self, claim: str, statement: Statement) -> bool:
+        try:
+            return self._seems_false(Statement.read(claim, statement.given, statement.let))
+        except InputError:
+            return True
+
+    def _mends(self, change: Change, search: Search, steps: int) -> bool:
+        if not search.prove_with_any_constant(steps) or not search.decision:
+            return False
+        self._spent_on[change.about] = _TRIES
+        self.found.append(self._repair(search.decision, change))
+        if slot := change.slot:
+            self._has_constant = True
+            pinning = Pinning(self.decision, slot._replace(written=change.constant), change.direction, self.budget)
+            pinning.start_from(change.constant, search.decision)
+            pinning.run(rounds=1)
+            self.found[-1] = self._repair(pinning.neatest or search.decision, change)
+        return True
+
+    def _repair(self, proof: Decision, change: Change) -> Repair:
+        words = change.words or (
+            f"assume {change.added}" if change.added else described(self.decision.claim, proof.claim)
+        )
+        return Repair(proof.claim, proof.given, words, proof.certificate or {})
+
+
+def _declared(decision: Decision) -> Names:
+    """For a claim whose shapes do not fit, and which has no statement."""
+    try:
+        return Statement.read("True", decision.given, decision.let).names
+    except InputError:
+        return {}
+
+
+def _throughout(edits: list[Edit]) -> Iterator[Change]:
+    """The same change wherever its phrase stands."""
+    alike = defaultdict(list)
+    for edit in edits:
+        alike[edit.phrase.text, edit.new].append(edit)
+    for (old, new), places in alike.items():
+        if len(spans := sorted({(edit.phrase.start, edit.phrase.end) for edit in places}, reverse=True)) > 1:
+            line = places[0].phrase.line
+            for start, end in spans:
+                line = line[:start] + new + line[end:]
+            yield Change(places[0].cost + 0.3, line, line, words=f"write {new} for each {old}")
+
+
+def _same_sides(formula: Term) -> bool:
+    """An identity may be true by algebra alone, as long as its sides are not written alike."""
+    if formula.op not in ("le", "lt", "eq"):
+        return False
+    left, right = formula.args
+    return canonical(left) is canonical(right) and (formula.op != "eq" or left is right)
+
+
+def _restates(hypothesis: Term, claim: Term) -> bool:
+    """Whether the claim is linear in things that the hypothesis bounds, as x > 0 is beside x >= 1."""
+    if claim.op not in COMPARISONS or not claim.args[0].scalar:
+        return False
+    gap = polynomial(claim.args[0] - claim.args[1])
+    bounded = {canonical(part) for part in parts(hypothesis)}
+    return all(sum(power for _, power in monomial) <= 1 for monomial in gap) and set(atoms_of(gap)) <= bounded
+
+
+def _plain_reasons(claim: str) -> Iterator[str]:
+    """That 0 lies between the sides, or 1 if the smaller is a probability."""
+    for link in links_of(claim)[:1] if len(links_of(claim)) == 1 else ():
+        if (sign := link.signs[0].text[0]) in "<>" and not any(side.text == "0" for side in link.parts):
+            small, large = link.parts if sign == "<" else link.parts[::-1]
+            yield f"{small.text} <= 0 <= {large.text}"
+            yield from [f"1 <= {large.text}"] * (small.head == "P" and small.level == Level.ATOM)

@@ -1,0 +1,109 @@
+"""Places in a claim where a constant stands, or could stand."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from certify.checking.decision import Decision, Record
+from certify.checking.phrases import Level, Phrase, phrase_of
+from certify.instances.equations import solutions
+from certify.instances.tightness import NO_VALUE
+from certify.kernel.sorts import BINDERS, COMPARISONS
+from certify.kernel.statement import Statement
+from certify.kernel.terms import Term, parts, substitute, variable
+from certify.kernel.witnesses import read_witness
+
+_OPEN = "open_constant_"
+_RISING = frozenset({"and", "or", "add", "mul", "exp", "log", "sqrt", "min", "max", "floor", "ceil", "P", "E", "ind"})
+
+
+class Slot(NamedTuple):
+    before: str
+    after: str
+    written: str | None = None  # the number that stands there now; None behind `<~`
+
+    def filled(self, constant: str) -> str:
+        if constant == "1" and self.after.startswith("*"):
+            return self.before + self.after[1:].lstrip()
+        if constant == "1" and self.before.rstrip().endswith(("*", "/")):
+            return self.before.rstrip()[:-1].rstrip() + self.after
+        if self.after.startswith("*1/") and phrase_of(constant).level == Level.ATOM:
+            return self.before + constant + self.after[2:]
+        tight = Level.PRODUCT if not self.before.rstrip().endswith(("/", "^")) else Level.ATOM
+        return self.before + phrase_of(constant).within(tight) + self.after
+
+    def _opened(self, question: Decision) -> Statement:
+        return Statement.read(self.filled(_OPEN), question.given, question.let)
+
+    def direction(self, question: Decision) -> int:
+        """1 if a larger number seems to say less, −1 if a smaller one does, and 0 if that is not plain."""
+        with suppress(*NO_VALUE):
+            return _trend(self._opened(question).conclusion, variable(_OPEN))
+        return 0
+
+    def turning_points(self, question: Decision, record: Record) -> list[Term]:
+        """The constants with which the claim is an equality at these values."""
+        with suppress(*NO_VALUE):
+            witness = read_witness(self._opened(question), record | {"values": record["values"] | {_OPEN: "1"}})
+            values = {var: value for var, value in witness.values.items() if var.name != _OPEN}
+            residue = witness.evaluator.value(substitute(witness.statement.conclusion, values))
+            comparisons = [part for part in parts(residue) if part.op in COMPARISONS]
+            return [root for part in comparisons[:8] for root in solutions(part, variable(_OPEN)) if not root.free]
+        return []
+
+
+def hidden_slot(claim: str) -> Slot:
+    """`a <~ b` as `a <= constant*b`, wherever it stands in the claim."""
+    relation, at = next(
+        (phrase, at)
+        for phrase in phrase_of(claim).walk()
+        for at, sign in enumerate(phrase.signs)
+        if sign.text in ("<~", ">~")
+    )
+    sign, left, right = relation.signs[at].text[0], *relation.parts[at : at + 2]
+    if sign == "<":
+        return Slot(f"{claim[: left.end]} <= ", f"*{right.within(Level.PRODUCT)}{claim[right.end :]}")
+    return Slot(claim[: left.start], f"*{left.within(Level.PRODUCT)} >= {claim[right.start :]}")
+
+
+def number_slots(phrase: Phrase) -> list[Slot]:
+    """The numbers that are factors or divisors, the outermost first. Of `1/2*x`, the 2."""
+    found = []
+    for product in sorted(phrase.walk(), key=lambda part: _depth(part)):
+        for at, part in enumerate(product.parts if product.level == Level.PRODUCT else ()):
+            if is_number(part) and not (part.text == "1" and not at and product.signs[0].text == "/"):
+                found.append(Slot(part.line[: part.start], part.line[part.end :], part.text))
+    return found
+
+
+def factor_slot(phrase: Phrase) -> Slot:
+    """A factor before the phrase, which is 1 now."""
+    return Slot(phrase.line[: phrase.start], f"*{phrase.within(Level.PRODUCT)}{phrase.line[phrase.end :]}", "1")
+
+
+def is_number(phrase: Phrase) -> bool:
+    return bool(re.fullmatch(r"[0-9]*\.?[0-9]+", phrase.text)) and float(phrase.text) > 0
+
+
+def _depth(phrase: Phrase) -> int:
+    return phrase.line.count("(", 0, phrase.start) - phrase.line.count(")", 0, phrase.start)
+
+
+def _trend(term: Term, var: Term) -> int:
+    """Whether the term grows with the variable, if all else is positive. A formula grows by becoming true."""
+    if term is var:
+        return 1
+    places = [at for at, arg in enumerate(term.args) if var in arg.free]
+    if len(places) != 1:
+        return 0
+    at, op = places[0], term.op
+    trend = _trend(term.args[at], var)
+    if op in ("mul", "div"):
+        trend *= (-1) ** sum(_negated(arg) for arg in term.args if var not in arg.free)
+    if op == "neg" or (op, at) in (("le", 0), ("lt", 0), ("div", 1)):
+        return -trend
+    return trend if op in _RISING or op in ("le", "lt", "div", "pow") or (op in BINDERS and at == 2) else 0
+
+
+def _negated(term: Term) -> bool:
+    return term.op == "neg" or (term.op in ("mul", "div") and sum(map(_negated, term.args)) % 2 == 1)

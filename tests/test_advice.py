@@ -1,0 +1,173 @@
+"""What `check` adds to a verdict: links, hints, constants and repairs. All of it is bounded by steps."""
+
+import json
+import math
+from fractions import Fraction
+
+import pytest
+
+import certify
+from certify.checking.closed_forms import closed_form
+from certify.checking.phrases import links_of
+from certify.checking.slots import hidden_slot
+from certify.kernel.certificates import Library
+
+VECTORS = ["u, v: vector(d)"]
+
+
+def check(claim, given=(), let=(), **options):
+    decision = certify.check(claim, given, let, timeout=1000, **options)
+    assert not decision.fault
+    return decision
+
+
+def accepted(certificate):
+    return Library().check(json.loads(json.dumps(certificate))).verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "links"),
+    [
+        ("0 < -x ≤ P(a <= b) = 1", ["0 < -x", "-x ≤ P(a <= b)", "P(a <= b) = 1"]),
+        ("a <= b and b <= c", []),
+        ("a <= b if c < 0 else b <= a", []),
+        ("all(0 <= u[j] <= 1 for j in index(d))", []),
+    ],
+)
+def test_only_a_whole_line_is_a_chain(claim, links):
+    assert [link.text for link in links_of(claim)] == links
+
+
+def test_each_link_has_its_own_verdict():
+    decision = check("norm2(u) <= norm1(u) <= norminf(u) <= norm2(u)", let=VECTORS, verdict_only=True)
+    assert decision.verdict == "refuted"
+    assert [link["verdict"] for link in decision.to_json()["links"]] == ["proved", "refuted", "proved"]
+    assert [accepted(link.certificate) for link in decision.links] == ["proved", "refuted", "proved"]
+    assert [link.verdict for link in check("0 <= x^2 <= x^2 + 1").links] == ["proved", "proved"]
+
+
+def test_a_misshapen_link_leaves_the_others_their_verdicts():
+    decision = check("0 <= dot(u, u) <= dot(u, w)", let=[*VECTORS, "w: vector(n)"], verdict_only=True)
+    assert [one.verdict for one in (decision, *decision.links)] == ["ill-formed", "proved", "ill-formed"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "filled"),
+    [
+        ("a <~ b + c", "a <= 3*(b + c)"),
+        ("a + b >~ c", "3*(a + b) >= c"),
+        ("P(a ≲ b/n and c > 0) >= 1/2", "P(a <= 3*b/n and c > 0) >= 1/2"),
+    ],
+)
+def test_the_hidden_constant_is_written_in(claim, filled):
+    assert hidden_slot(claim).filled("3") == filled
+
+
+@pytest.mark.parametrize(
+    ("value", "form"),
+    [
+        (3**0.5, "sqrt(3)"),
+        (math.e - 2, "e - 2"),
+        (1 / 6, "1/6"),
+        ((2 / math.pi) ** 0.5, "sqrt(2/pi)"),
+        (0.857764, None),
+    ],
+)
+def test_a_closed_form_is_guessed_only_if_it_is_short(value, form):
+    assert closed_form(value * 0.99999, value * 1.00001) == form
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "let", "least", "form"),
+    [
+        ("x + y + z <~ sqrt(x^2 + y^2 + z^2)", [], [], 3**0.5, "sqrt(3)"),
+        ("log(2*d/delta) <~ log(d/delta)", ["d >= 3", "0 < delta <= 1"], [], math.log(6, 3), "log(6)/log(3)"),
+        ("norm2(u)^2 + 9*norm2(v)^2 >~ dot(u, v)", [], VECTORS, 1 / 6, None),
+    ],
+)
+def test_a_hidden_constant_is_pinned_from_both_sides(claim, given, let, least, form):
+    decision = check(claim, given, let)
+    assert least / 1.001 < Fraction(decision.lower) < least <= float(Fraction(decision.constant)) < least * 1.001
+    assert (decision.pinned.closed_form, decision.certificate["constant"]) == (form, decision.constant)
+    assert (accepted(decision.certificate), accepted(decision.pinned.refutation)) == ("proved", "refuted")
+    assert decision.pinned.refutation["claim"] == hidden_slot(claim).filled(decision.lower)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "best"),
+    [
+        ("a*b <= 3*(a^2 + b^2)", [], "1/2"),
+        ("(a + b)^2 <= 2*(a^2 + b^2)", [], "2"),
+        ("a*b <= (a + b)^2/3", [], "4"),
+    ],
+)
+def test_a_written_constant_is_tightened(claim, given, best):
+    decision = check(claim, given)
+    assert (decision.pinned.constant, decision.constant, decision.certificate["claim"]) == (best, None, claim)
+    assert accepted(decision.pinned.refutation) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "let", "change"),
+    [
+        ("(a + b)^2 <= a^2 + b^2", [], [], "write 2*(a^2 + b^2) for a^2 + b^2"),
+        ("(a + b)^2 - (a - b)^2 == 2*a*b", [], [], "write 4*a*b for 2*a*b"),
+        ("2*dot(u, v) <= norm2(u)^2 + norm2(v)", [], VECTORS, "write norm2(v)^2 for norm2(v)"),
+        ("dot(u, v) <= norm2(u)*norminf(v)", [], VECTORS, "write norm2(v) for norminf(v)"),
+        ("exp(x) <= 1 + x", [], [], "write >= for <="),
+        ("exp(x) > 1 + x", [], [], "write >= for >"),
+        ("log(x) <= x - 1", [], [], "assume x > 0"),
+        ("P(U >= t) <= E(U)/t", ["finite(E(U))", "t > 0"], ["U: random real"], "assume U >= 0"),
+        ("norm2(X @ w)^2 == dot(w, X @ X.T @ w)", [], ["X: matrix(n, d)", "w: vector(n)"], "write X.T for X"),
+    ],
+)
+def test_a_false_line_is_repaired(claim, given, let, change):
+    repairs = check(claim, given, let).repairs
+    assert change in [repair["change"] for repair in repairs]
+    assert all(check(repair["claim"], repair["given"], let, verdict_only=True) for repair in repairs)
+
+
+def test_each_false_link_is_repaired():
+    assert check("x^2 > 0 == -y^2").repairs[0]["claim"] == "x^2 >= 0 >= -y^2"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "banned"),
+    [
+        ("x > 0", [], "assume"),  # any sign would assume the claim
+        ("x^2 <= x", ["x >= 1"], "assume"),  # x <= 1 would leave one point
+        ("y <= x^2", ["y <= x"], "write x for"),  # that is the hypothesis
+        ("x^2 <= y^2", [], "write"),  # only a thing against itself, or a sign, would do
+    ],
+)
+def test_a_repair_is_not_trivial(claim, given, banned):
+    assert [repair for repair in check(claim, given).repairs if banned in repair["change"]] == []
+
+
+def test_the_verdict_is_shown_before_the_advice(run_certify):
+    out = run_certify("check", "(a + b)^2 <= a^2 + b^2", "--timeout", 1000).out
+    assert out.index("refuted") < out.index("Counterexample") < out.index("2*(a^2 + b^2)")
+    assert "Repairs" not in run_certify("check", "(a + b)^2 <= a^2 + b^2", "--verdict-only").out
+    assert "The least constant is 1/6" in run_certify("check", "a*b <~ a^2 + 9*b^2", "--timeout", 1000).out
+
+
+def test_ctrl_c_during_the_advice_keeps_the_verdict(run_certify, monkeypatch):
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("certify.checking.decide.advise", interrupted)
+    ran = run_certify("check", "x^2 > 0", "--json")
+    assert (ran.code, ran.json["verdict"]) == (130, "refuted")
+
+
+@pytest.mark.parametrize(
+    ("hint", "cause"), [("cauchy_shwarz", "cauchy_schwarz"), ("2x > 0", "in a hint"), ("x <~ 1", "<~")]
+)
+def test_a_hint_that_cannot_be_read_is_bad_input(hint, cause):
+    with pytest.raises(certify.InputError, match=cause):
+        certify.check("x^2 >= 0", hints=hint)
+
+
+def test_a_false_hint_is_not_assumed_and_is_no_obstacle():
+    assert check("x >= 0", hints=["x >= 1"], verdict_only=True).verdict == "refuted"
+    assert check("x^2 >= 0", hints=["x >= 1"], verdict_only=True).verdict == "proved"
