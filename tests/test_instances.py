@@ -1,7 +1,6 @@
 import pytest
 
-from certify.checking.decision import Decision
-from certify.checking.search import Search
+import certify
 from certify.instances.finding import find_instance
 from certify.instances.quantifiers import checkable
 from certify.kernel.errors import TooLarge
@@ -9,6 +8,7 @@ from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
 from certify.kernel.witnesses import read_witness
+from certify.refute.proposals import proposals
 from certify.theories.margins import plausible
 from certify.trials import try_exactly
 
@@ -107,9 +107,8 @@ def test_contradictory_hypotheses_have_no_instance():
 def test_no_evidence_comes_from_a_point_that_is_no_minimiser(claim, objective):
     given = [f"minimises(b, {objective} for t in vector(d))"]
     statement = Statement.read(claim, given, ["X: matrix(n, d)", "b, u: vector(d)", "y: vector(n)"])
-    decision = Decision("unknown", claim, statement.given, statement.let)
-    assert Search(statement, decision)._refutation(0) is None
-    assert decision.evidence is None
+    assert not list(proposals(statement, 0, Budget()))
+    assert certify.check(claim, given, statement.let, timeout=0.3, verdict_only=True).evidence is None
 
 
 def test_an_array_past_the_limit_is_named():

@@ -1,10 +1,10 @@
 """Going through the plainest instances of a statement at chosen sizes, with noise whose law the kernel knows."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import count, product
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -14,25 +14,38 @@ from certify.instances import plain_values
 from certify.instances.building import Builder, Instance, Offer
 from certify.instances.choices import Choices, Style
 from certify.instances.drawing import ends
+from certify.instances.noise import Noise
 from certify.instances.plan import Condition, Plan, Step
+from certify.instances.quantifiers import is_endless
 from certify.instances.records import Record, written
 from certify.instances.tightness import NO_VALUE
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.meter import Budget
 from certify.kernel.notation import parse
-from certify.kernel.operations import ESTIMATORS, OVER_OUTCOMES
+from certify.kernel.operations import ESTIMATORS
 from certify.kernel.printing import show
+from certify.kernel.quadratics import holds_by_squares
 from certify.kernel.sorts import DIMENSION, fits
-from certify.kernel.sources import Source, read_source
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, disjunction, lift, make, number, parts, substitute
+from certify.kernel.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    conjunction,
+    conjuncts,
+    disjunction,
+    lift,
+    make,
+    number,
+    parts,
+    substitute,
+)
 from certify.kernel.values import Undecided, entries
 from certify.theories.margins import plausible
-from certify.theories.records import LAW_RECORDS
 
 MAX_WORK = 60_000  # of one evaluation
-MAX_NOISE_ENTRIES = 6  # a longer vector takes one random sign, since every outcome is enumerated
+MAX_OUTCOMES = 64  # for a value that is found outcome by outcome
 MAX_LISTED = 36  # entries of an array that is written out
 PLAINEST = Choices(lambda _: 0)
 
@@ -53,11 +66,6 @@ def small_sizes(statement: Statement, choices: Sequence[int]) -> Iterator[dict[s
                 yield {dim.name: size for dim, size in zip(dims, sizes, strict=True)}
 
 
-def unused_name(stem: str, taken: Iterable[str]) -> str:
-    names = set(taken)
-    return next(name for k in count() if (name := stem + str(k or "")) not in names)
-
-
 class Enumerator(Builder):
     """It backtracks, and charges its work to a budget. A hypothesis may leave something that only seems to hold."""
 
@@ -67,33 +75,16 @@ class Enumerator(Builder):
         budget.spend(sum(min(part.size, 400) for part in (*general.hypotheses, general.conclusion)))
         self.statement = statement = general.sized(sizes)
         super().__init__(Plan(statement.hypotheses, statement.variables, with_laws=True), [statement.conclusion])
-        self.sizes, self.budget = sizes, budget
+        self.sizes, self.budget, self.noise = sizes, budget, Noise(statement, self.plan, law)
         self.nonzero = False  # whether a free variable must not be zero
+        self.strict = False  # whether evaluation alone must confirm the hypotheses
         self.preferred: Mapping[Term, Term] = {}  # what is tried first
         self.listed = cache(self._listed)
-        self.laws: dict[str, str] = {}
-        self.noise: dict[Term, Source] = {}
-        averaged = [p.args[0] for p in parts(*statement.hypotheses, statement.conclusion) if p.op in OVER_OUTCOMES]
-        for var in statement.variables:
-            if var.random and var not in self.plan.rules and any(self.plan.rests_on(t.free, var) for t in averaged):
-                self._add_source(var, law)
-
-    def _add_source(self, var: Term, law: str) -> None:
-        demanded = LAW_RECORDS[self.plan.laws[var].op].forces if var in self.plan.laws else None
-        law = demanded or law
-        sizes = [plain_values.size_of(dim) for dim in var.sort.dims] if var.sort.kind in ("vector", "matrix") else []
-        if law == "spike":
-            law = f"spike({sizes[0]})" if len(sizes) == 1 else "rademacher"
-        elif sizes and "(" not in law and (demanded or law == "gaussian" or sum(sizes) <= MAX_NOISE_ENTRIES):
-            law += f"({', '.join(map(str, sizes))})"
-        name = unused_name("z", [*self.statement.names, *self.laws])
-        self.noise[var] = read_source(name, law, {}, Evaluator({}).value)
-        self.laws[name] = law
 
     def start(self, choices: Choices = PLAINEST, order: int = 0) -> Instance:
         """With choices other than the PLAINEST, the plain values are shuffled, and drawn ones come among them."""
         style = Style(choices) if choices is PLAINEST else Style.drawn(choices)
-        return Instance(Evaluator({}, list(self.noise.values())), replace(style, order=order))
+        return Instance(Evaluator({}, list(self.noise.sources)), replace(style, order=order))
 
     def value(self, term: Term, evaluator: Evaluator) -> Any:
         work = evaluator.work
@@ -107,7 +98,7 @@ class Enumerator(Builder):
     def _resolved(self, term: Term, instance: Instance) -> tuple[Term, bool]:
         """The term in the sources of noise and the evaluator's values, and whether it depends on the outcome."""
         term = substitute(term, instance.unevaluated)
-        sources = {source.var for source in self.noise.values()}
+        sources = {source.var for source in self.noise.sources}
         if term.free.isdisjoint(sources) and not term.probabilistic:
             return term, False
         steady = [var for var in term.free if var.random and var in instance.values]
@@ -118,12 +109,20 @@ class Enumerator(Builder):
         """What evaluation leaves of a formula. Raises one of NO_VALUE where the kernel would have no rule."""
         (formula, noisy), evaluator, found = self._resolved(formula, instance), instance.evaluator, []
         for place in (place for _, place in evaluator.outcomes(formula)) if noisy else [evaluator]:
-            found.append(self.value(formula, place))
+            found.append(conjunction(self._left(part, place) for part in conjuncts(formula)))
             if found[-1] is exact.truth(not every_outcome):
                 break
         if (result := (conjunction if every_outcome else disjunction)(found)).random:
             raise Undecided("a formula under Gaussian noise")
         return result
+
+    def _left(self, formula: Term, place: Evaluator) -> Term:
+        if is_endless(formula):
+            self.budget.spend(60)
+            if holds_by_squares(formula, place):
+                return TRUE
+        left: Term = self.value(formula, place)
+        return left
 
     def seems_true(self, formula: Term, instance: Instance, every_outcome: bool = True) -> bool:
         try:
@@ -134,7 +133,10 @@ class Enumerator(Builder):
         return left is TRUE or (left is not FALSE and plausible(left, self.budget))
 
     def meets(self, condition: Condition, instance: Instance) -> bool:
-        return self.seems_true(condition.check, instance)
+        if self.strict:
+            with suppress(*NO_VALUE):
+                return self.residue(condition.check, instance) is TRUE
+        return not self.strict and self.seems_true(condition.check, instance)
 
     def extended(self, outer: Instance, var: Term, offer: Offer) -> Instance | None:
         self.budget.spend(4)
@@ -146,7 +148,8 @@ class Enumerator(Builder):
             return None
         if noisy or var.sort.domain:
             unevaluated, terms = outer.unevaluated | {var: term}, outer.terms | {var: written_as}
-            return Instance(outer.evaluator.where({}), outer.style, outer.values | {var: None}, terms, unevaluated)
+            place = outer.evaluator.where({} if noisy else {var: self.value(term, outer.evaluator)})
+            return Instance(place, outer.style, outer.values | {var: None}, terms, unevaluated)
         found = super().extended(outer, var, Offer(self.value(term, outer.evaluator)))
         return found and replace(found, terms=outer.terms | {var: written_as})
 
@@ -155,13 +158,8 @@ class Enumerator(Builder):
         rule, found = self.plan.rules.get(var), list[Term]()
         if rule:
             found += plain_values.closed_forms(rule.source) if rule.source.op in ESTIMATORS else rule.terms
-        elif var in self.noise:
-            law, source = self.plan.laws.get(var), self.noise[var]
-            # The largest multiple of its source that the stated law allows.
-            proxy = LAW_RECORDS[law.op].proxy(law) if law else None
-            scale = plain_values.square_root(proxy) if proxy and proxy.free <= self.plan.needs(var) else ONE
-            scale = scale / make("sqrt", lift(source.proxy)) if law and source.proxy and source.proxy != 1 else scale
-            found += plain_values.noisy(var.sort, source.var, scale)
+        elif var in self.noise.units:
+            found += self.noise.values(var)
         if not rule or not rule.binding or (rule.compute and rule.source.op not in ESTIMATORS):
             found += plain_values.plain(var.sort)
         self.budget.spend(8 * len(found))
@@ -188,7 +186,7 @@ class Enumerator(Builder):
         noisy = {v: term for v, term in instance.unevaluated.items() if v in used and term.random}
         small = not var.sort.domain and prod(map(plain_values.size_of, var.sort.dims)) <= MAX_LISTED
         yield from [Offer(term=self.preferred[var])] if var in self.preferred else []
-        if small and not noisy and (rule or (var not in self.noise and choices.chance(0.4))):
+        if small and not noisy and (rule or (var not in self.noise.units and choices.chance(0.4))):
             with suppress(*NO_VALUE):
                 self.budget.spend(40 * bool(var.sort.dims))
                 yield from super().offers(step, instance)
@@ -203,7 +201,7 @@ class Enumerator(Builder):
         if noisy and var.random and small:
             with suppress(*NO_VALUE):
                 yield Offer(term=self._by_outcome(step, instance, noisy))
-        elif small and step.conditions and not rule and var not in self.noise:
+        elif small and step.conditions and not rule and var not in self.noise.units:
             with suppress(*NO_VALUE):
                 self.budget.spend(150)
                 yield from super().offers(step, instance)
@@ -218,15 +216,15 @@ class Enumerator(Builder):
             yield from (edge, edge / 2, edge * 2) if var.sort.kind in ("real", "vector") else (edge,)
             yield from [make("floor", edge) + 1] if var.whole else []
         quantified = [condition.formula for condition in step.conditions if condition.formula.height]
-        for part in (*parts(*quantified), *([] if var.scalar else instance.values)):
+        for part in (*parts(*quantified), *([] if var.scalar and not var.random else instance.values)):
             if part.sort == var.sort and part.free <= instance.values.keys():
-                yield part
+                yield from (part, -part) if part.random and var.sort.kind in ("real", "vector") else (part,)
 
     def _by_outcome(self, step: Step, instance: Instance, noisy: Mapping[Term, Term]) -> Term:
         """A random value that meets the hypotheses in each outcome by itself."""
         step = Step(step.var, step.rule, [c for c in step.conditions if not c.formula.probabilistic])
-        sources = [s for s in self.noise.values() if any(s.var in term.free for term in noisy.values())]
-        if not step.conditions or not all(0 < source.count <= 2**MAX_NOISE_ENTRIES for source in sources):
+        sources = [s for s in self.noise.sources if any(s.var in term.free for term in noisy.values())]
+        if not step.conditions or not all(0 < source.count <= MAX_OUTCOMES for source in sources):
             raise Undecided("the outcomes cannot be listed")
         table = None
         for _, place in instance.evaluator.outcomes(*[source.var for source in sources]):
@@ -246,7 +244,7 @@ class Enumerator(Builder):
     def record(self, instance: Instance) -> Record:
         """The instance as a witness. A small rational value is written out, and any other as the term for it."""
         texts = {name: str(size) for name, size in self.sizes.items()}
-        names = {**self.statement.names, **{source.var.name: source.var for source in self.noise.values()}}
+        names = {**self.statement.names, **{source.var.name: source.var for source in self.noise.sources}}
         for var, value in instance.values.items():
             cells = entries(value)
             short = all(isinstance(cell, fmpq) and cell.height_bits() < 130 for cell in cells)
@@ -254,7 +252,7 @@ class Enumerator(Builder):
             listed = short or (isinstance(value, frozenset) and len(value) < 10) or var not in instance.terms
             texts[var.name] = written(value) if listed else show(instance.terms[var], names)
         used = frozenset().union(*[term.free for term in instance.terms.values()])
-        laws = {source.var.name: self.laws[source.var.name] for source in self.noise.values() if source.var in used}
+        laws = {source.var.name: law for source, law in self.noise.sources.items() if source.var in used}
         return ({"law": laws} if laws else {}) | {"values": texts}
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from certify.kernel.notation import parse
 from certify.kernel.sorts import Sort
-from certify.kernel.terms import ONE, Term, make, number
+from certify.kernel.terms import Term, make, number
 from certify.theories.margins import fractions
 from certify.theories.records import SOLVERS
 
@@ -59,7 +59,7 @@ def plain(sort: Sort) -> tuple[Term, ...]:
     """Closed values of a sort whose dimensions are numbers. A zero comes last."""
     if sort.kind in _NUMBERS:
         return tuple(map(number, _NUMBERS[sort.kind]))
-    names = _dimensions(sort)
+    names = dimension_names(sort)
     if sort.domain:
         return tuple(lambdas(sort, _BODIES[sort.kind, _family(sort.domain)], {}))
     if sort.kind == "vector":
@@ -75,7 +75,7 @@ def plain(sort: Sort) -> tuple[Term, ...]:
     return tuple(parse(text, names) for text in _PLAIN[sort.kind])
 
 
-def _dimensions(sort: Sort) -> dict[str, Term]:
+def dimension_names(sort: Sort) -> dict[str, Term]:
     return dict(zip("dn", sort.all_dims()[::-1], strict=False))
 
 
@@ -84,56 +84,12 @@ def _family(domain: Sort) -> str:
 
 
 def lambdas(sort: Sort, bodies: list[str], names: Mapping[str, Term]) -> list[Term]:
-    return [parse(f"({body} for t in {sort.domain})", {**_dimensions(sort), **names}) for body in bodies]
-
-
-def square_root(term: Term) -> Term:
-    """σ for σ², so that the kernel's algebra sees its square."""
-    if term.op == "pow" and term.args[1].value == 2:
-        return term.args[0]
-    if term.op in ("mul", "div"):
-        return make(term.op, *map(square_root, term.args))
-    return ONE if term.value == 1 else make("sqrt", term)
-
-
-def noisy(sort: Sort, noise: Term, scale: Term) -> list[Term]:
-    """Random values from one source of noise. The first is the noise at the given scale."""
-    names = _dimensions(sort) | {"z": noise, "s": scale}
-    if sort.kind in ("vector", "matrix") and noise.scalar:
-        corner = (
-            "unit(position(1, d))"
-            if sort.kind == "vector"
-            else "[[ind(i + j == 2) for j in index(d)] for i in index(n)]"
-        )
-        names["z"] = parse(f"z*{corner}", names)
-    scaled = ["z" if scale is ONE else "s*z", "s*z/2", "-s*z", "s*z/10", "2*s*z", "s*z/1000"]
-    match sort.kind:
-        case "real":
-            texts = [*scaled, "z + 1", "ind(z > 0)", "z^2", "z - 1"]
-        case "vector":
-            spread = parse("z*ones(d)" if noise.scalar else "z[1]*ones(d)", names | {"z": noise})
-            names["spread"] = spread
-            texts = [*scaled, "s*spread/sqrt(d)", "s*spread", "z + ones(d)"]
-        case "matrix":
-            texts = scaled
-        case "integer":
-            texts = ["ind(z > 0)", "1 + ind(z > 0)"]
-        case "formula":
-            texts = ["z > 0", "z < 0"]
-        case "subset":
-            texts = ["{j for j in index(d) if z > 0}"]
-        case "function":
-            return lambdas(sort, [*scaled, "z + 1", "ind(z > 0)"], names)
-        case "property":
-            return lambdas(sort, ["z > 0", "z < 0"], names)
-        case _:
-            texts = []
-    return [parse(text, names) for text in texts]
+    return [parse(f"({body} for t in {sort.domain})", {**dimension_names(sort), **names}) for body in bodies]
 
 
 def closed_forms(predicate: Term) -> list[Term]:
     """An estimator where the columns are orthogonal. Unlike a solver's answer, this holds for unknown data too."""
     names = dict(zip(("X", "Y", "level"), predicate.args[1:], strict=False))
-    names |= _dimensions(names["X"].sort)
+    names |= dimension_names(names["X"].sort)
     names |= {"score": parse("X.T @ Y", names), "length": parse("[dot(X[:, j], X[:, j]) for j in index(d)]", names)}
     return [parse(text, names) for text in (SOLVERS[predicate.op].if_orthogonal, "zeros(d)")]

@@ -9,8 +9,9 @@ import numpy as np
 from flint import fmpq
 
 from certify.instances.equations import linear_part, solutions
+from certify.instances.minimising import least_point
 from certify.instances.orthogonal import orthonormal_basis
-from certify.instances.quantifiers import checkable, is_endless, variables_of
+from certify.instances.quantifiers import checkable, is_endless, minimiser_of, variables_of
 from certify.kernel import values as exact
 from certify.kernel.definedness import defined, meaning
 from certify.kernel.evaluation import Evaluator
@@ -219,6 +220,10 @@ class Plan:
             self._define(formula.args[0], formula, *formula.args[1:], compute=partial(minimiser, formula))
         elif formula.op == "eq" and formula.args[0].sort.kind == "matrix":
             self._read_basis(formula)
+        elif (point := minimiser_of(formula)) and point.op == "var":
+            self._define(
+                point, formula, *formula.args[1:2], formula.args[2].args[1], compute=partial(least_point, formula)
+            )
         elif is_endless(formula):
             # A bound on |Xu| for all u in a cone holds with the least eigenvalue for its constant.
             body = formula

@@ -9,10 +9,23 @@ from certify.kernel.evaluation import Evaluator
 from certify.kernel.fields import field, typed
 from certify.kernel.macros import Macro
 from certify.kernel.notation import HIDDEN, Parser, parse
+from certify.kernel.quadratics import holds_by_squares
 from certify.kernel.sorts import DIMENSION, fits
 from certify.kernel.sources import Source, read_growing_source, read_source
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, ONE, ZERO, Term, conjunction, disjunction, make, negate, substitute, variable
+from certify.kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    disjunction,
+    make,
+    negate,
+    substitute,
+    variable,
+)
 from certify.kernel.values import Undecided
 
 MAX_DIMENSION = 1_000_000
@@ -63,7 +76,9 @@ class Valuation:
         if self.growing:
             return formula
         places = [place for _, place in self.evaluator.outcomes(formula)] if formula.random else [self.evaluator]
-        result = (conjunction if every_outcome else disjunction)(place.value(formula) for place in places)
+        result = (conjunction if every_outcome else disjunction)(
+            TRUE if holds_by_squares(formula, place) else place.value(formula) for place in places
+        )
         if result.random:
             raise Undecided(f"whether {formula} under Gaussian noise")
         return result

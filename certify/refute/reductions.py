@@ -7,8 +7,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from certify.instances.building import Instance, Offer
-from certify.instances.enumerating import Enumerator, dimensions, unused_name
+from certify.instances.enumerating import Enumerator, dimensions
 from certify.instances.exact_points import closed
+from certify.instances.noise import unused_name
 from certify.instances.plain_values import size_of
 from certify.instances.records import Record
 from certify.instances.tightness import NO_VALUE
@@ -37,6 +38,7 @@ from certify.kernel.terms import (
     variable,
 )
 from certify.kernel.values import Undecided
+from certify.kernel.vocabulary import subscript
 
 Values = dict[Term, Term]
 _NEEDS_NUMBERS = ESTIMATORS | {"rank", "pinv", "proj", "lambda_min"}
@@ -100,8 +102,14 @@ def by_coordinates(search: Enumerator, rng: Random) -> Reduction:
             chosen[var] = listed[0]
         elif kind == "integer" and not var.random:
             symbols.append(chosen.setdefault(var, variable(f"${var.name}", var.sort)))
-        elif loose and var not in search.noise:
+        elif loose and var not in search.noise.units:
             chosen[var] = entries(var.name, var.sort.dims)
+        elif kind in ("real", "vector") and var not in search.plan.laws and rng.random() < 0.7:
+            # Nothing fixes its law, so its two levels are numbers to find too.
+            unit, slopes = search.noise.units[var][0], entries(f"{var.name}$slope", var.sort.dims)
+            if kind == "vector" and not unit.scalar:
+                cells = [subscript(unit, [number(at)]) * slope for at, slope in enumerate(slopes.args, 1)]
+            chosen[var] = entries(var.name, var.sort.dims) + (unit * slopes if unit.scalar else make("list", *cells))
         else:
             chosen[var] = listed[int(len(listed) * rng.random() ** 2)]
     symbolic, premises = instance_of(chosen), list[Term]()

@@ -1,0 +1,138 @@
+"""Noise for a witness: sources whose law the kernel knows, and the values that a random variable takes from them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import count
+from math import prod
+
+from certify.instances.equations import solutions
+from certify.instances.plain_values import dimension_names, lambdas, size_of
+from certify.instances.plan import Plan
+from certify.instances.quantifiers import replaced
+from certify.instances.tightness import NO_VALUE
+from certify.kernel.evaluation import Evaluator
+from certify.kernel.notation import parse
+from certify.kernel.operations import OPERATIONS, OVER_OUTCOMES
+from certify.kernel.sorts import Sort
+from certify.kernel.sources import Source, read_source
+from certify.kernel.statement import Statement
+from certify.kernel.terms import ONE, TRUE, Term, bind, fresh, lift, make, parts, substitute, variable
+from certify.kernel.vocabulary import entry
+from certify.theories.records import LAW_RECORDS
+
+MAX_ENTRIES = 6  # a longer vector takes one random sign, since every outcome is enumerated
+
+
+def unused_name(stem: str, taken: Iterable[str]) -> str:
+    names = set(taken)
+    return next(name for k in count() if (name := stem + str(k or "")) not in names)
+
+
+class Noise:
+    """Sources of this law, unless a hypothesis forces another, for the variables whose law matters."""
+
+    def __init__(self, statement: Statement, plan: Plan, law: str) -> None:
+        self.plan, self._taken = plan, list(statement.names)
+        self.sources: dict[Source, str] = {}  # with the law as a witness writes it
+        self.units: dict[Term, tuple[Term, Source]] = {}  # a variable's unscaled noise, and a source of that
+        over = [part for part in parts(*statement.hypotheses, statement.conclusion) if part.op in OVER_OUTCOMES]
+        averaged = [
+            var for part in over for arg in part.args[: OPERATIONS[part.op].random_operands] for var in arg.free
+        ]
+        apart = [part for part in parts(*statement.hypotheses) if part.op == "independent" and len(part.args) == 1]
+        for var in statement.variables:
+            if var.random and var not in plan.rules and plan.rests_on(averaged, var):
+                self._add(var, law, any(var in part.free for part in apart))
+
+    def _add(self, var: Term, law: str, independent: bool) -> None:
+        forced = LAW_RECORDS[self.plan.laws[var].op].forces if var in self.plan.laws else None
+        sizes = list(map(size_of, var.sort.dims)) if var.sort.kind in ("vector", "matrix") else []
+        laws = [law := forced or law]
+        if law == "spike":
+            laws = [f"spike({sizes[0]})" if len(sizes) == 1 else "rademacher"]
+        elif "(" in law and independent and len(sizes) == 1 and sizes[0] <= MAX_ENTRIES:
+            laws *= sizes[0]
+        elif sizes and "(" not in law and (forced or law == "gaussian" or prod(sizes) <= MAX_ENTRIES):
+            laws = [f"{law}({', '.join(map(str, sizes))})"]
+        made = []
+        for text in laws:
+            self._taken.append(unused_name("z", self._taken))
+            made.append(read_source(self._taken[-1], text, {}, Evaluator({}).value))
+            self.sources[made[-1]] = text
+        self.units[var] = make("list", *[source.var for source in made]) if made[1:] else made[0].var, made[0]
+
+    def values(self, var: Term) -> list[Term]:
+        """What to try for the variable. The first has the largest scale that its stated law allows."""
+        (unit, source), law = self.units[var], self.plan.laws.get(var)
+        if law is None:
+            return _shapes(var.sort, unit, ONE)
+        scale = _square_root(LAW_RECORDS[law.op].proxy(law))
+        scale = scale / make("sqrt", lift(source.proxy)) if source.proxy and source.proxy != 1 else scale
+        found: list[Term] = []
+        with suppress(*NO_VALUE):
+            found += _meeting(var, law.args[0], scale, _shapes(var.sort, unit, ONE))
+        return found + _shapes(var.sort, unit, scale if scale.free <= self.plan.needs(var) else ONE)
+
+
+def _meeting(var: Term, operand: Term, scale: Term, shapes: list[Term]) -> Iterator[Term]:
+    """Values with which an operand such as `X - mu`, or `X[i] - mu[i]` for every i, is each shape at this scale."""
+    bound = [free for free in operand.free if free.name[0] == "#" and free.sort == Sort("index", var.sort.dims)]
+    if len(bound) == 1:
+        index, cell = fresh(bound[0].sort, operand, scale), variable("$entry", random=True)
+        operand, scale = (substitute(term, {bound[0]: index}) for term in (operand, scale))
+        for shape in shapes:
+            equation = make("eq", replaced(operand, {entry(var, index): cell}), scale * entry(shape, index))
+            yield from (bind("entries", index, TRUE, value) for value in solutions(equation, cell)[:1])
+    elif operand is not var and operand.sort == var.sort:
+        for shape in shapes:
+            yield from solutions(make("eq", operand, shape if scale is ONE else scale * shape), var)[:1]
+
+
+def _square_root(term: Term) -> Term:
+    """σ for σ², so that the kernel's algebra sees its square."""
+    if term.op == "pow" and term.args[1].value == 2:
+        return term.args[0]
+    if term.op in ("mul", "div"):
+        return make(term.op, *map(_square_root, term.args))
+    return ONE if term.value == 1 else make("sqrt", term)
+
+
+def _shapes(sort: Sort, noise: Term, scale: Term) -> list[Term]:
+    """Random values from one source of noise. The first is the noise at the given scale."""
+    names = dimension_names(sort) | {"z": noise, "s": scale}
+    if sort.kind in ("vector", "matrix") and noise.scalar:
+        corner = (
+            "unit(position(1, d))"
+            if sort.kind == "vector"
+            else "[[ind(i + j == 2) for j in index(d)] for i in index(n)]"
+        )
+        names["z"] = parse(f"z*{corner}", names)
+    scaled = ["z" if scale is ONE else "s*z", "s*z/2", "-s*z", "s*z/10", "2*s*z", "s*z/1000"]
+    match sort.kind:
+        case "real":
+            texts = [*scaled, "z + 1", "ind(z > 0)", "z^2", "z - 1"]
+        case "vector":
+            spread = parse("z*ones(d)" if noise.scalar else "z[1]*ones(d)", names | {"z": noise})
+            names["spread"] = spread
+            texts = [
+                *scaled,
+                "s*spread/sqrt(d)",
+                "s*spread",
+                "z + ones(d)",
+                "s*(spread - 2*spread[1]*unit(position(1, d)))",
+            ]
+        case "matrix":
+            texts = scaled
+        case "integer":
+            texts = ["ind(z > 0)", "1 + ind(z > 0)"]
+        case "formula":
+            texts = ["z > 0", "z < 0"]
+        case "subset":
+            texts = ["{j for j in index(d) if z > 0}"]
+        case "function":
+            return lambdas(sort, [*scaled, "z + 1", "ind(z > 0)"], names)
+        case "property":
+            return lambdas(sort, ["z > 0", "z < 0"], names)
+        case _:
+            texts = []
+    return [parse(text, names) for text in texts]
