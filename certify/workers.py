@@ -13,7 +13,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
-from certify import __version__
 from certify.faults import Accident
 from certify.kernel.errors import InputError
 from certify.kernel.meter import check_time, seconds_left, time_limit
@@ -198,9 +197,9 @@ class Workers:
 
 
 def _require_version(who: str, version: object) -> None:
-    if version != __version__:
+    if version != (ours := pkgutil.resolve_name(_VERSION)):
         has = f"has certify {version}" if isinstance(version, str) else "cannot import certify"
-        raise InputError(f"{who} {has}: install certify {__version__} there")
+        raise InputError(f"{who} {has}: install certify {ours} there")
 
 
 class _Parcel:
@@ -248,7 +247,7 @@ def _connect(address: str, seconds: float) -> Any:
         version = client.run_on_scheduler(pkgutil.resolve_name, _VERSION)  # type: ignore[no-untyped-call]
     except (ImportError, AttributeError) as error:
         version = error
-    if version != __version__:
+    if version != pkgutil.resolve_name(_VERSION):
         client.close()  # type: ignore[no-untyped-call]
     _require_version(f"the Dask scheduler at {address}", version)  # it unpickles the tasks too
     return client

@@ -104,7 +104,7 @@ def test_explain_numbers_the_steps_and_goes_down_to_the_axioms(found):
     assert steps[-1]["text"] == "dot(u, v) <= 2*norminf(u)"
     assert all(int(cited) < step["number"] for step in steps for cited in re.findall(r"\((\d+)\)", step["reason"]))
     text = printed(Explanation(found, claim, to_axioms=True).show)
-    assert text.index("Lemma norms.bound") < text.index("Lemma holder_repaired") < text.index("the axiom holder")
+    assert text.index("Lemma norms.bound") < text.index("Lemma holder_repaired") < text.rindex("Hölder's inequality")
     for judged in found.claims:
         assert judged.verdict in printed(Explanation(found, judged.claim, all_steps=True).show)
 

@@ -117,7 +117,7 @@ class Printer:
                 return self._joined(args, " | " if op == "union" else " & ", _PRODUCT), _SUM
             case "le" if args[1].op == "mul" and args[1].args[0] is HIDDEN:
                 return f"{show(args[0], _SUM)} <~ {show(args[1].args[1], _SUM)}", _RELATION
-            case "le" | "lt" if args[0].value is not None and args[1].value is None:
+            case "le" | "lt" if _weight(args[0]) < _weight(args[1]):
                 return self._joined(args[::-1], " >= " if op == "le" else " > ", _SUM), _RELATION
             case "le" | "lt" | "eq" | "ne" | "in":
                 return self._joined(args, f" {_RELATIONS[op]} ", _SUM), _RELATION
@@ -145,6 +145,11 @@ class Printer:
         restriction = "" if condition.op == "true" else f" if {inner.show(condition, _OR)}"
         text = f"{inner.show(body)} for {name} in {var.sort}{restriction}"
         return text.join(_BRACKETS[op]) if op in _BRACKETS else f"{op}({text})"
+
+
+def _weight(side: Term) -> int:
+    """People put the heavier side of a comparison first, as in x > 0, Z > t and P(A) >= 1 - delta."""
+    return (side.value is None) + side.probabilistic + side.random
 
 
 def _numeral(term: Term) -> tuple[str, int]:

@@ -5,9 +5,6 @@ the earlier steps, hypotheses and named facts behind it; what lies between two o
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from certify.audit.records import ClaimRecord
 from certify.kernel.certificates import Checked
@@ -29,27 +26,13 @@ from certify.kernel.terms import (
     subterms,
     variable,
 )
+from certify.views.fact_names import is_rewriting, spoken
+from certify.views.telling import Draft, as_fraction, numbered, shortened
 
 _STATING = ("have", "axiom", "lemma", "mean_value", "enclose")
 _BOOKKEEPING = ("_bounds", "_cases", "trichotomy")  # the ends of axioms' names
-_PLAIN_ALGEBRA = ("inverse", "inverse_positive", "trichotomy", "congruence[real]")
 _ARITHMETIC = ("add", "neg", "mul", "div", "pow", "matmul", "dot")
-_METHODS = {"mean_value": "the mean value theorem", "enclose": "interval arithmetic", "cases": "cases"}
-
-
-class Told(NamedTuple):
-    number: int
-    level: int  # how many suppositions are open
-    opening: str  # "Suppose", "Take j with", "Take", or nothing
-    formula: Term
-    reason: str
-
-
-@dataclass
-class _Grounds:
-    steps: set[int] = field(default_factory=set)
-    facts: dict[str, None] = field(default_factory=dict)
-    hypotheses: bool = False
+_METHODS = {"mean_value": "the mean value theorem", "cases": "cases", "independence": "independence"}
 
 
 def _routine(formula: Term) -> bool:
@@ -106,10 +89,10 @@ class Narration:
         self.names |= {
             line.detail: variable(line.detail) for line in self.trace if line.rule == "assume" and line.detail
         }
-        self.steps: list[Told] = []
-        self._numbers: dict[int, int] = {}  # by the identity of a line, since comparing lines would walk the proof
+        self._drafts: list[Draft] = []
+        self._told: dict[int, Draft] = {}  # by the identity of a line, since comparing lines would walk the proof
         self._open: list[int] = []  # the depth of each supposition that was told and still stands
-        self._in_scope: dict[Term, tuple[int, int]] = {}  # each formula's step, and the depth to which it belongs
+        self._in_scope: dict[Term, tuple[Draft, int]] = {}  # each formula's step, and the depth to which it belongs
         self._untaken: dict[int, str] = {}  # the variables of open blocks that no step has introduced yet
         self._side_calculations = _side_calculations(checked)
         self._aims = _aims(checked)
@@ -119,6 +102,12 @@ class Narration:
         self._as_stated = {canonical(part): part for part in stated}
         if self._aims:
             self._tell(self._chosen())
+            aims = list(dict.fromkeys(self._told[id(line)] for line in self._aims))
+            if checked.verdict == "proved" and checked.statement and aims != self._drafts[-1:]:
+                aims = [Draft(0, "", checked.statement.conclusion, dict.fromkeys(aims))]
+                self._drafts += aims
+            self._drafts = self._drafts if all_steps else shortened(self._drafts, aims, outlined=claim is not None)
+        self.steps = numbered(self._drafts)
 
     @property
     def mentioned(self) -> set[str]:
@@ -168,7 +157,7 @@ class Narration:
             if line.rule == "assume" and line.detail:
                 self._untaken[line.depth] = line.detail
             if id(line) in chosen:
-                self._numbers[id(line)] = self._number_of(line)
+                self._told[id(line)] = self._step_of(line)
 
     def _leave_blocks(self, depth: int) -> None:
         if self._open and self._open[-1] > depth:
@@ -176,7 +165,7 @@ class Narration:
             self._in_scope = {formula: pair for formula, pair in self._in_scope.items() if pair[1] <= depth}
         self._untaken = {level: name for level, name in self._untaken.items() if level <= depth}
 
-    def _number_of(self, line: Line) -> int:
+    def _step_of(self, line: Line) -> Draft:
         """Tell the line, after introducing its variables, unless an earlier step says the same."""
         shown = line.formula if self.all_steps or _supposed(line) else _essence(line.formula)
         shown = _tidied_derivative(shown) if line.rule == "mean_value" else shown
@@ -188,13 +177,15 @@ class Narration:
             if _supposed(line):
                 self._add(f"Take {own} with" if own else "Suppose", shown, opens=line.depth)
             else:
-                self._add("", self._as_stated.get(formula, shown), self._reason(line))
-            self._in_scope[formula] = len(self.steps), max(self._open, default=0)
+                self._add("", self._as_stated.get(formula, shown))
+                self._give_grounds(self._drafts[-1], line)
+            self._in_scope[formula] = self._drafts[-1], max(self._open, default=0)
         return self._in_scope[formula][0]
 
-    def _add(self, opening: str, formula: Term, reason: str = "", opens: int = 0) -> None:
-        self.steps.append(Told(len(self.steps) + 1, len(self._open), opening, self._folded(formula), reason))
-        self._learn(self.steps[-1].formula)
+    def _add(self, opening: str, formula: Term, opens: int = 0) -> None:
+        stated = formula in self._as_stated.values()
+        self._drafts.append(Draft(len(self._open), opening, formula if stated else self._folded(formula)))
+        self._learn(self._drafts[-1].formula)
         self._open = sorted({*self._open, opens} - {0})
 
     def _learn(self, formula: Term) -> None:
@@ -209,54 +200,43 @@ class Narration:
             return term
         if (defined := self._defined.get(canonical(term))) and defined.sort == term.sort:
             return defined
-        return make(term.op, *map(self._folded, term.args))
+        return as_fraction(make(term.op, *map(self._folded, term.args)))
 
     def _fact(self, line: Line) -> str:
         if line.rule == "lemma" and self.result and line.detail in self.result.claims:
             return self.result.claims[line.detail].id
-        return line.detail if "." in line.detail else f"the {line.rule} {line.detail}"
+        if "." in line.detail:
+            return line.detail
+        return f"the {line.rule} {line.detail}" if self.all_steps else spoken(line.detail)
 
-    def _reason(self, line: Line) -> str:
-        grounds, pending, seen = _Grounds(), [(line, True)], set()
+    def _give_grounds(self, draft: Draft, line: Line) -> None:
+        pending, seen = [(line, True)], set()
         while pending:
             current, named = pending.pop()
             if (id(current), named) in seen:
                 continue
             seen.add((id(current), named))
-            if id(current) in self._numbers:
-                grounds.steps.add(self._numbers[id(current)])
+            if id(current) in self._told:
+                draft.earlier[self._told[id(current)]] = None
                 continue
+            if current.rule == "enclose" and named and not current.formula.free and ZERO not in current.formula.args:
+                draft.numbers[show(current.formula)] = None
             if current is not line and self._passed_over(current):
-                named = False
-                if current.formula.op == "finite" or (current.rule == "part" and id(current.used[0]) in self._numbers):
+                named = not current.formula.free and named
+                if current.formula.op == "finite" or (current.rule == "part" and id(current.used[0]) in self._told):
                     continue
-            grounds.hypotheses |= current.rule == "hypothesis" and (self.all_steps or not _routine(current.formula))
-            unspoken = current.detail in _PLAIN_ALGEBRA and current is not line and not self.all_steps
-            if named and current.rule in ("axiom", "lemma") and not unspoken:
-                grounds.facts[self._fact(current)] = None
-            elif named and current.rule in _METHODS:
-                grounds.facts[_METHODS[current.rule]] = None
-            for base in current.squares if named else ():
-                if len(polynomial(base)) > 1:
-                    grounds.facts[f"{show(self._folded(canonical(base)) ** 2, self.names)} >= 0"] = None
+            draft.hypotheses |= current.rule == "hypothesis" and (self.all_steps or not _routine(current.formula))
+            if named and (current.formula.free or current.formula is FALSE or current is line):
+                self._name_the_facts(draft, current)
             pending += [(used, named) for used in current.used]
-        axioms = [fact.removeprefix("the axiom ") for fact in grounds.facts if fact.startswith("the axiom ")]
-        parts = [fact for fact in grounds.facts if not fact.startswith("the axiom ")]
-        parts += [f"the axiom{'s' * (len(axioms) > 1)} {', '.join(axioms)}"] * bool(axioms)
-        parts += [*["the hypotheses"] * grounds.hypotheses, *_cited(sorted(grounds.steps))]
-        parts += ["algebra"] * (line.rule == "have" and not parts)
-        return "by " + " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:]))) if parts else "by hypothesis"
 
-
-def _cited(numbers: list[int]) -> Iterator[str]:
-    """(1), (2), (3) is (1)–(3)."""
-    runs: list[list[int]] = []
-    for number in numbers:
-        if not runs or runs[-1][-1] != number - 1:
-            runs.append([])
-        runs[-1].append(number)
-    for run in runs:
-        yield from [f"({run[0]})–({run[-1]})"] if len(run) > 2 else (f"({number})" for number in run)
+    def _name_the_facts(self, draft: Draft, line: Line) -> None:
+        squares = [self._folded(canonical(base)) ** 2 for base in line.squares if len(polynomial(base)) > 1]
+        facts = [f"{show(square, self.names)} >= 0" for square in squares]
+        facts += [_METHODS[line.rule]] if line.rule in _METHODS else []
+        cites = line.rule in ("axiom", "lemma")
+        draft.facts |= dict.fromkeys(facts + [self._fact(line)] * cites)
+        draft.rewriting &= not facts and (not cites or is_rewriting(line.detail))
 
 
 def _supposed(line: Line) -> bool:

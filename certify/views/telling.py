@@ -1,0 +1,160 @@
+"""From the draft of a proof to what a person would say: fewer steps, each with its reason in words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from flint import fmpq, fmpz
+
+from certify.kernel.terms import ONE, Term, make, number, subterms
+
+_MOST_NUMBERS = 3
+_OTHERWISE = "Otherwise"
+
+
+class Told(NamedTuple):
+    number: int
+    level: int  # how many suppositions are open
+    opening: str  # "Suppose", "Take j with", "Take", "Otherwise", or nothing
+    formula: Term
+    reason: str
+
+
+@dataclass(eq=False)
+class Draft:
+    level: int
+    opening: str
+    formula: Term
+    earlier: dict[Draft, None] = field(default_factory=dict)
+    facts: dict[str, None] = field(default_factory=dict)  # in words
+    numbers: dict[str, None] = field(default_factory=dict)  # bounds on constants, such as log(2) <= 0.694
+    hypotheses: bool = False
+    rewriting: bool = True  # it takes no more than algebra and the rules of the elementary functions
+
+    def absorb(self, other: Draft) -> None:
+        del self.earlier[other]
+        self.earlier |= other.earlier
+        self.facts, self.numbers = other.facts | self.facts, other.numbers | self.numbers
+        self.hypotheses |= other.hypotheses
+        self.rewriting &= other.rewriting
+
+
+def shortened(drafts: list[Draft], aims: list[Draft], outlined: bool) -> list[Draft]:
+    """Without the steps that lead nowhere or only rewrite. An outline's steps stay, unless no person wrote them."""
+    needed = set(aims)
+    for draft in reversed(drafts):
+        needed.update(draft.earlier if draft in needed else ())
+    kept = [draft for draft in drafts if draft in needed or draft.opening == "Take"]
+    for draft in list(kept):
+        users = [user for user in kept if draft in user.earlier]
+        if draft.opening or draft in aims or any(user.level < draft.level for user in users):
+            continue
+        slight = len(users) == 1 and draft.rewriting and len(draft.earlier) + draft.hypotheses <= 1
+        halved = len(users) == 1 and users[0].formula.op == "eq" and draft.formula.op == "le"
+        if (_mechanical(draft.formula) and draft.rewriting) or halved or (slight and not outlined):
+            for user in users:
+                user.absorb(draft)
+            kept.remove(draft)
+    for closing in list(kept):
+        _told_directly(kept, closing)
+    used = frozenset().union(*[draft.formula.free for draft in kept if draft.opening != "Take"])
+    return [draft for draft in kept if draft.opening != "Take" or draft.formula in used]
+
+
+def _told_directly(drafts: list[Draft], closing: Draft) -> None:
+    """The kernel supposes that a claim fails, and then proves it in each case. A person just goes through the cases."""
+    denials = [one for one in closing.earlier if one.opening == "Suppose" and one.level == closing.level]
+    if len(denials) != 1 or denials[0] not in drafts:
+        return
+    inside = drafts[drafts.index(denial := denials[0]) + 1 : drafts.index(closing)]
+    reached = [draft for draft in inside if draft.formula is closing.formula and not draft.opening]
+    turns = [draft for draft in inside if denial in draft.earlier]
+    if not reached or inside[-1] is not reached[-1] or any(turn.level != denial.level + 1 for turn in turns):
+        return
+    if any(turn.earlier.keys().isdisjoint(reached) or turn in reached for turn in turns):
+        return
+    drafts.remove(denial)
+    for draft in inside:
+        draft.level -= 1
+    for turn in turns:
+        turn.opening, turn.earlier = _OTHERWISE, {}
+    closing.earlier, closing.facts = dict.fromkeys(reached), {"cases": None} if len(reached) > 1 else {}
+
+
+def _mechanical(formula: Term) -> bool:
+    """Whether it has a function beside its inverse, as in log(exp(x)) or sqrt(x)^2."""
+    for term in subterms(formula):
+        inner = term.args[0] if term.args else term
+        if {term.op, inner.op} == {"exp", "log"}:
+            return True
+        if term.op == "pow" and term.args[1].value == 2 and "sqrt" in (inner.op, *(arg.op for arg in inner.args[:1])):
+            return True
+    return False
+
+
+def numbered(drafts: list[Draft]) -> list[Told]:
+    numbers = {draft: at for at, draft in enumerate(drafts, 1)}
+    return [
+        Told(at, d.level, d.opening, d.formula, "" if d.opening else _reason(d, numbers)) for d, at in numbers.items()
+    ]
+
+
+def _reason(draft: Draft, numbers: dict[Draft, int]) -> str:
+    refuted = [
+        numbers[one] for one in draft.earlier if one.opening not in ("", _OTHERWISE) and one.level >= draft.level
+    ]
+    cited = sorted({numbers[one] for one in draft.earlier} - set(refuted))
+    parts = [*filter(None, draft.facts), *["the hypotheses"] * draft.hypotheses, *_runs(cited)]
+    reason = "by " + _listed(parts or ["algebra"])
+    reason += f", which rules out {_listed(list(_runs(sorted(refuted))))}" * bool(refuted)
+    bounds = list(draft.numbers) if len(draft.numbers) <= _MOST_NUMBERS else ["bounds on the constants"]
+    return reason + f", with {_listed(bounds)}" * bool(bounds)
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def _runs(numbers: list[int]) -> Iterator[str]:
+    """(1), (2), (3) is (1)–(3)."""
+    runs: list[list[int]] = []
+    for at in numbers:
+        if not runs or runs[-1][-1] != at - 1:
+            runs.append([])
+        runs[-1].append(at)
+    for run in runs:
+        yield from [f"({run[0]})–({run[-1]})"] if len(run) > 2 else (f"({at})" for at in run)
+
+
+def as_fraction(term: Term) -> Term:
+    """A product as people write it: 0.5*x*(1/y)^2 is x/(2*y^2), and -1*x is -x."""
+    if term.op not in ("mul", "pow") or not term.free:
+        return term
+    content, powers, arrays, divided = fmpq(1), Counter[Term](), [], False
+    for factor in term.args if term.op == "mul" else [term]:
+        base, power = factor, 1
+        if factor.op == "pow" and factor.args[1].op == "num" and factor.args[1].whole:
+            base, power = factor.args[0], int(str(factor.args[1].value))
+        if factor.value is not None:
+            content *= factor.value
+        elif not factor.scalar:
+            arrays.append(factor)
+        elif base.op == "div" and base.args[0] is ONE:
+            powers[base.args[1]] -= power
+            divided = True
+        else:
+            powers[base] += power
+    if content.q > 20 or (content.q == 1 and content != -1 and not divided):
+        return term
+    above = [*_raised(abs(content.p), +powers), *arrays] or [ONE]
+    result = above[0] if len(above) == 1 else make("mul", *above)
+    if below := _raised(content.q, -powers):
+        result /= below[0] if len(below) == 1 else make("mul", *below)
+    return -result if content < 0 else result
+
+
+def _raised(content: fmpz, powers: Counter[Term]) -> list[Term]:
+    return [number(content)] * (content != 1) + [base if k == 1 else base**k for base, k in powers.items()]
