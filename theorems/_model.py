@@ -1,21 +1,18 @@
-"""The linear model that the results share, and the sympy symbols of their bounds.
+"""The models that several pages share, and the sympy symbols of their bounds.
 
 The symbols carry no assumptions: a sign is a hypothesis, and sympy would silently use it up.
 """
 
 import sympy
 
-from certify import Step, Witness, have, suppose, use
-
 n, d, k, r, sigma, delta, tau, kappa = sympy.symbols("n d k r sigma delta tau kappa")
 signal_l0, signal_l1 = sympy.symbols("signal_l0 signal_l1")
 
-# `theta` is θ*, `theta_hat` an estimator of it, and `r` the rank of X.
 LINEAR_MODEL = [
     "X: matrix(n, d)",
-    "theta: vector(d)",
+    "theta: vector(d)",  # θ*
     "eps: random vector(n)",
-    "theta_hat: random vector(d)",
+    "theta_hat: random vector(d)",  # an estimator of θ*
     "k: integer",
     "Y = X @ theta + eps",
     "Delta = theta_hat - theta",
@@ -24,22 +21,16 @@ LINEAR_MODEL = [
     "signal_l0 = norm0(theta)",
     "signal_l1 = norm1(theta)",
 ]
+SCRIBE_MODEL = [line.replace("d)", "p)") for line in LINEAR_MODEL]  # the scribe note has p columns
 
-NOISE = "subgaussian(eps, sigma^2)"
-POSITIVE_SIGMA = "sigma > 0"
-LEVEL = "0 < delta < 1"
-NORMALISED = "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))"
-ORT = "X.T @ X/n == eye(d)"
-INC = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"
-LEAST_SQUARES = "least_squares(theta_hat, X, Y)"
-TUNED = "tau == printed_tau"
-
-# One observation of one coefficient, with a random sign for its noise, fitted by least squares.
-ONE_SIGN = Witness(
-    law={"z": "rademacher"}, n=1, d=1, X=[[1]], theta=[1], eps="[z]", theta_hat="[1 + z]", sigma=1, delta="1/e"
-)
-
-
-def wherever(event: str, conclusion: str, *steps: Step | str) -> list[Step | str]:
-    """The steps prove the conclusion on the event, so it is at least as likely."""
-    return [have(f"implies({event}, {conclusion})", suppose(event), *steps), use("inclusion", A=event, B=conclusion)]
+# The observation y, either as the model itself or as a summary of a regression.
+SEQUENCE_MODEL = ["n: dimension", "theta: vector(d)", "xi: random vector(d)", "k: integer", "y = theta + xi"]
+SUMMARISED_REGRESSION = [
+    "X: matrix(n, d)",
+    "theta: vector(d)",
+    "eps: random vector(n)",
+    "k: integer",
+    "Y = X @ theta + eps",
+    "y = X.T @ Y/n",
+    "xi = X.T @ eps/n",
+]

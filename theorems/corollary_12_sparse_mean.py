@@ -1,297 +1,88 @@
 """Corollary 12: the k-sparse estimator's expected error is of the order σ²·k·log(ed/k)/n.
 
-The printed proof integrates the tail of Theorem 9. A moment generating function gives a sixth of its constant.
+It is true. The printed proof integrates the tail of Theorem 9; it loses a square, and once has n for k.
+
+>>> result["expectation"].bound
+k*sigma**2*log(E*d/k)/n
+>>> result["level_repaired"].evaluate(n=1, d=2, k=1, sigma=1, H="32*log(36)").held
+True
 """
 
-import sympy
+from sympy import E, log
 
-from certify import Outline, Result, Witness, case, choose, fix, have, obtain, slip, use
+from certify import Result, implied, link, restored, slip
 
-from ._model import POSITIVE_SIGMA, d, k, n, sigma
-from ._sparse import POSITIVE_K, SPARSE_MODEL, SPARSE_SETTING, by_sign_of_sigma, needs_the_model, one_row
+from ._model import LINEAR_MODEL, d, k, n, sigma
 
-rate = sigma**2 * k / n * sympy.log(sympy.E * d / k)
-printed_constant = 32 * (3 + 2 * sympy.log(6)) / (1 + sympy.log(2))
+rate = sigma**2 * k / n * log(E * d / k)
+printed_constant = 32 * (3 + 2 * log(6)) / (1 + log(2))
 
 result = Result(
     "corollary_12",
     "The expected error of k-sparse least squares",
     document="slides",
-    let=[*SPARSE_MODEL, {"rate": rate}, "count = binomial(d, 2*k)*6^(2*k)", "scale = 32*sigma^2/n"],
-    given=SPARSE_SETTING,
-    added=[POSITIVE_SIGMA],
-    instance=one_row(),
-)
-
-BY_LEMMA_10: Outline = [
-    use("explicit"),
-    use("lemma_10.log_form", n="d", k="2*k"),
-    use("sparsity_factor"),
-    have(
-        "log(count) + 1 <= (3 + 2*log(6))/(1 + log(2))*k*log(e*d/k)",
-        "log(count) + 1 <= 2*k*log(e*d/k) + (1 + 2*log(3))*k",
-        "(1 + log(2))*(log(count) + 1) <= (3 + 2*log(6))*k*log(e*d/k)",
-    ),
-]
-corollary = result.statement(
-    "expectation",
-    "E(mse) <~ rate",
-    line=627,
-    where="Corollary 12",
-    bound=rate,
-    constant=printed_constant,
-    proof=BY_LEMMA_10,
-)
-
-sizes = result.apart(POSITIVE_K, "k <= d/2")
-sizes.check("sparsity_factor", "k*(1 + log(2)) <= k*log(e*d/k)", proof=[use("log_monotone", a="2*k", b="d")])
-result.check(
-    "mean_by_mgf",
-    "s*E(mse) <= 8*sigma^2/n*(log(binomial(d, k)) - k*log(1 - s))",
-    given=["0 < s < 1"],
-    instance=one_row(s="1/2"),
-    proof=[
-        use("theorem_09.mgf_by_estimate"),
-        use("jensen_exp", U="s*D^2/(8*sigma^2)", m="binomial(d, k)*exp(-k*log(1 - s))"),
+    let=[
+        *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta; mse = ‖X·Delta‖²/n
+        "D = norm2(X @ Delta)",
+        "count = binomial(d, 2*k)*6^(2*k)",
+        "scale = 32*sigma^2/n",
+        {"rate": rate},
     ],
+    given=["1 <= k", "k <= d/2", "norm0(theta) <= k", "subgaussian(eps, sigma^2)", "best_subset(theta_hat, X, Y, k)"],
+    added=["sigma > 0"],
 )
-result.check(
-    "tail",
-    "P(D^2 >= n*t) <= count*exp(-t/scale)",
-    instance=one_row(t=1),
-    proof=[
-        use("theorem_09.mgf_by_difference", s="1/4"),
-        have("exp(-k*log(3/4)) <= 6^(2*k)", use("exp_monotone", a="-k*log(3/4)", b="2*k*log(6)")),
-        use("chernoff", U="D^2/(32*sigma^2)", t="t/scale", m="count"),
-        use("inclusion", A="D^2 >= n*t", B="D^2/(32*sigma^2) >= t/scale"),
-    ],
-)
+sizes = result.apart("1 <= k", "k <= d/2")
 
-# The printed proof.
-PROOF = "Proof of Corollary 12"
-SQUARED = "The norm has its square back, as in the repair of the first link."
-OVER = "integral({} for t in real if {})".format
-OF_T = "({} for t in real)".format
-BEYOND, SHIFTED = "P(D^2 >= n*t)", "P(D^2 >= n*(t + H))"
-DECAY = "exp(-n*(t + H)/(32*sigma^2))"
-WHOLE, HEAD, REST = (OVER(BEYOND, where) for where in ("t >= 0", "0 <= t <= H", "t >= H"))
+result.heading("Corollary 12")
+corollary = result.statement("expectation", "E(mse) <~ rate", bound=rate, constant=printed_constant, line=627)
 
-# In both counterexamples, the error has the same length for every outcome.
+result.heading("Proof of Corollary 12")
 result.step(
     "layers",
-    f"E(mse) == {OVER('P(D >= n*t)', 't >= 0')}",
+    "E(mse) == integral(P(D >= n*t) for t in real if t >= 0)",
     line=645,
-    where=PROOF,
-    fails=slip(
-        "The norm has lost its square, here and in the next two links.",
-        one_row(sigma=2, eps="[2*z]", proof=[use("tail_of_constant", c="2")]),
-    ),
-).repair(
-    f"E(mse) == {WHOLE}",
-    proof=[use("mean_by_mgf", s="1/2"), use("layer_cake", U="mse"), use("same_layers")],
-)
-result.check(
-    "same_layers",
-    f"{OVER('P(mse >= t)', 't >= 0')} == {WHOLE}",
-    proof=[
-        use("mean_by_mgf", s="1/2"),
-        use("layer_cake", U="mse"),
-        have(
-            f"all({BEYOND} == P(mse >= t) for t in real)",
-            fix("t"),
-            use("inclusion", A="mse >= t", B="D^2 >= n*t"),
-            use("inclusion", A="D^2 >= n*t", B="mse >= t"),
+    fails=slip("The norm has lost its square, here and in the next two links."),
+).repair("E(mse) == integral(P(D^2 >= n*t) for t in real if t >= 0)")
+SQUARED = "The norm has its square back, as in the repair of the first link."
+cut = result.assuming("H >= 0")
+cut.chain(
+    "",
+    "integral(P(D^2 >= n*t) for t in real if t >= 0)",
+    link(
+        restored(
+            "== integral(P(D^2 >= n*t) for t in real if 0 <= t <= H) + integral(P(D^2 >= n*t) for t in real if t >= H)",
+            SQUARED,
         ),
-        use("integral_below", f=OF_T(BEYOND), g=OF_T("P(mse >= t)"), p=OF_T("t >= 0")),
-        use("integral_below", f=OF_T("P(mse >= t)"), g=OF_T(BEYOND), p=OF_T("t >= 0")),
-    ],
-)
-
-cut = result.assuming("H >= 0", instance=one_row(H=1))
-cut.step(
-    "split",
-    f"{WHOLE} == {HEAD} + {REST}",
+        part="split",
+    ),
+    link(restored("<= H + integral(P(D^2 >= n*(t + H)) for t in real if t >= 0)", SQUARED), part="shift"),
     line=645,
-    where=PROOF,
-    note=SQUARED,
-    proof=[use("layers_repaired"), use("integral_split", f=OF_T(BEYOND), a="0", b="H")],
 )
-cut.step(
-    "shift",
-    f"{HEAD} + {REST} <= H + {OVER(SHIFTED, 't >= 0')}",
-    line=645,
-    where=PROOF,
-    note=SQUARED,
-    proof=[
-        use("split"),
-        use("interval_length", a="0", b="H"),
-        use("integral_below", f=OF_T(BEYOND), g=OF_T("1"), p=OF_T("0 <= t <= H")),
-        use("integral_affine", f=OF_T(BEYOND), c="1", b="H"),
-    ],
-)
+DECAY_INTEGRAL = "integral(exp(-n*(t + H)/(32*sigma^2)) for t in real if t >= 0)"
 cut.step(
     "by_the_tail",
-    f"H + {OVER('P(D >= n*(t + H))', 't >= 0')} <= H + count*{OVER(DECAY, 't >= 0')}",
+    f"H + integral(P(D >= n*(t + H)) for t in real if t >= 0) <= H + count*{DECAY_INTEGRAL}",
     line=645,
-    where=PROOF,
     fails=slip(
-        "Theorem 9 bounds the tail of the squared norm. An error below 1 is larger than its square.",
-        one_row(
-            sigma="1/2000",
-            eps="[z/2000]",
-            H=0,
-            proof=[use("integrated", n="1", d="2", k="1", sigma="1/2000", H="0"), use("tail_of_constant", c="1/2000")],
-        ),
+        "Theorem 9 bounds the tail of the squared norm. An error below 1 is larger than its square.", follows="layers"
     ),
-).repair(
-    f"H + {OVER(SHIFTED, 't >= 0')} <= H + count*{OVER(DECAY, 't >= 0')}",
-    proof=[
-        use("integrated"),
-        use("integral_linear", f=OF_T(DECAY), g=OF_T(DECAY), p=OF_T("t >= 0"), a="count", b="0"),
-        have(f"all({SHIFTED} <= count*{DECAY} for t in real if t >= 0)", fix("t"), use("tail", t="t + H")),
-        use("integral_below", f=OF_T(SHIFTED), g=OF_T(f"count*{DECAY}"), p=OF_T("t >= 0")),
-    ],
-)
-scalars = sizes.assuming(added=[POSITIVE_SIGMA], instance=one_row(H=1))
+).repair(f"H + integral(P(D^2 >= n*(t + H)) for t in real if t >= 0) <= H + count*{DECAY_INTEGRAL}")
+scalars = sizes.assuming(added=["sigma > 0"])
 scalars.step(
-    "integrated",
-    f"H + count*{OVER(DECAY, 't >= 0')} == H + count*exp(-n*H/(32*sigma^2))*scale",
-    given=["H >= 0"],
-    line=645,
-    where=PROOF,
-    proof=[
-        use("exponential_integral", m="exp(-H/scale)", c="scale"),
-        use("integral_below", f=OF_T(DECAY), g=OF_T("exp(-H/scale)*exp(-t/scale)"), p=OF_T("t >= 0")),
-        use("integral_below", f=OF_T("exp(-H/scale)*exp(-t/scale)"), g=OF_T(DECAY), p=OF_T("t >= 0")),
-    ],
+    "integrated", f"H + count*{DECAY_INTEGRAL} == H + count*exp(-n*H/(32*sigma^2))*scale", given=["H >= 0"], line=645
 )
 result.editorial(647, "The reference has lost its number. It means Theorem 9.")
 
 BALANCED = "count*exp(-n*H/(32*sigma^2)) == 1"
 scalars.step(
     "level_exists",
-    f"any({BALANCED} for H in real if H >= 0)",
+    implied(f"any({BALANCED} for H in real if H >= 0)", "The proof takes such an H, so there must be one."),
     line=653,
-    where=PROOF,
-    proof=[
-        have("log(count) >= 0"),
-        have("count*exp(-log(count)) == 1", use("exp_log", a="count"), use("exp_sum", a="log(count)", b="-log(count)")),
-        choose("scale*log(count)"),
-        use("exp_monotone", a="-n*scale*log(count)/(32*sigma^2)", b="-log(count)"),
-        use("exp_monotone", b="-n*scale*log(count)/(32*sigma^2)", a="-log(count)"),
-    ],
 )
 result.step(
     "level",
     "H <~ sigma^2*k/n*log(e*d/n)",
     given=[BALANCED],
     line=657,
-    where=PROOF,
-    fails=slip(
-        "The logarithm has n where k belongs, so the right side is negative once n > ed.",
-        one_row(n=6, X="[[1, 1] for i in index(n)]", eps="z*ones(n)/3", H="32/6*log(36)"),
-    ),
-).repair(
-    "H <~ rate",
-    context=scalars.assuming(BALANCED, instance=one_row(H="32*log(36)")),
-    constant=64 * (1 + sympy.log(6)) / (1 + sympy.log(2)),
-    proof=[
-        have("H == scale*log(count)", "log(count) == H/scale"),
-        use("lemma_10.log_form", n="d", k="2*k"),
-        use("sparsity_factor"),
-        "log(count) <= 2*k*log(e*d/k) + 2*log(3)*k",
-        "(1 + log(2))*log(count) <= 2*(1 + log(6))*k*log(e*d/k)",
-        "log(count) <= 2*(1 + log(6))/(1 + log(2))*k*log(e*d/k)",
-    ],
-)
-
-result.check(
-    "explicit",
-    "E(mse) <= scale*(log(count) + 1)",
-    proof=[
-        use("level_exists"),
-        obtain("H"),
-        have("H == scale*log(count)", "log(count) == H/scale"),
-        *map(use, ["layers_repaired", "split", "shift", "by_the_tail_repaired", "integrated"]),
-    ],
-)
-corollary.yields(printed_constant, BY_LEMMA_10)
-
-# Lemma 10 is loose where 2k is near d. With the binomial coefficient itself, the worst case is k = 1 and d = 3.
-COUNTED = "32*(log(count) + 1) <= 86.7*k*log(e*d/k)"
-sizes.check(
-    "count_for_one",
-    COUNTED,
-    given=["k == 1"],
-    proof=[
-        have(
-            "log(binomial(d, 2*k)) <= log(d*(d - 1)/2)",
-            use("binomial_edge", m="d", k="2*k - 2"),
-            use("binomial_step", m="d", k="2*k - 2"),
-            use("binomial_step", m="d", k="2*k - 1"),
-            use("log_monotone", a="binomial(d, 2*k)", b="d*(d - 1)/2"),
-        ),
-        have("log(k) <= 0", use("log_monotone", a="k", b="1")),
-        case("d <= 2", use("log_monotone", a="d - 1", b="1"), use("log_monotone", a="2", b="d")),
-        use("log_concave", a="d - 1", b="1", c="2/3"),
-        use("log_monotone", a="2", b="d - 1"),
-    ],
-)
-sizes.check(
-    "count_for_more",
-    COUNTED,
-    given=["k >= 2"],
-    instance=Witness(d=4, k=2),
-    proof=[
-        have(
-            "log(binomial(d, 2*k)) <= 2*k*log(d - k + 1/2) - 2*k*log(2*k) + 2*k - 1.63",
-            use("log_binomial_by_mean", m="d", k="2*k"),
-            use("log_factorial_lower", k="2*k"),
-        ),
-        have(
-            "64*log(d - k + 1/2) + 22.7*log(k - 1/2) + 49.8 <= 86.7*log(d)",
-            use("log_concave", a="d - k + 1/2", b="k - 1/2", c="64/86.7"),
-        ),
-        have("k*log(k) <= k*log(k - 1/2) + 2/3", use("log_tangent", a="k", b="k - 1/2"), "k/(2*k - 1) <= 2/3"),
-    ],
-)
-corollary.yields(
-    "86.7",
-    [use("explicit"), have(COUNTED, case("k <= 1", use("count_for_one")), use("count_for_more"))],
-    label="without Lemma 10",
-)
-
-corollary.sharper(
-    "expectation_sharp",
-    constant="19.41",
-    proof=[
-        use("mean_by_mgf", s="3/4"),
-        have(
-            "log(binomial(d, k)) + k*log(4) <= 1.819*k*log(e*d/k)",
-            use("lemma_10.log_form", n="d"),
-            use("sparsity_factor"),
-        ),
-    ],
-)
-
-# Each of the 40 outcomes of the noise points halfway to a column of its own, and the fit moves there.
-corollary.false_below(
-    "5.68",
-    Witness(
-        law={"z": "spike(20)"},
-        n=21,
-        d=41,
-        k=1,
-        sigma="0.3865",
-        X="[[2*ind(j == i) - 2*ind(j == i + 20) if i < 21 else 1000 for j in index(d)] for i in index(n)]",
-        theta="[ind(j == 41) for j in index(d)]",
-        eps="[[ind(i == l) for l in index(20)] for i in index(n)] @ z",
-        pull="X.T @ eps",
-        theta_hat="[(1000^2 + 2)/(1000^2 + 4)*ind(pull[j] > 0) for j in index(d)]",
-    ),
-)
-
-needs_the_model(corollary)
-corollary.needs("k <= d/2", one_row(k=6))
-corollary.needs(POSITIVE_K, one_row(k=0, theta=[0, 0], theta_hat=[0, 0]))
-corollary.does_not_need(POSITIVE_SIGMA, proof=by_sign_of_sigma("expectation_sharp"), constant="19.41")
+    fails=slip("The logarithm has n where k belongs, so the right side is negative once n > ed."),
+).repair("H <~ rate", context=scalars.assuming(BALANCED), constant=64 * (1 + log(6)) / (1 + log(2)))

@@ -1,400 +1,137 @@
 """Theorem 9: least squares over the k-sparse vectors pays for k coefficients and for the search among supports.
 
-The design is arbitrary. Not knowing the support costs the logarithm of the number of supports.
+It is true for every design. The printed proof yields the constant 64·log 6, and has three slips.
+
+>>> result["high_probability"].constant
+64*log(6)
+>>> result["error_bound"].evaluate(X=[[1, 1]], k=1, theta=[1, 0], eps=[1], theta_hat=[2, 0]).held
+True
 """
 
-import sympy
+from sympy import binomial, log
 
-from certify import (
-    Outline,
-    Result,
-    Witness,
-    at,
-    case,
-    choose,
-    define,
-    error,
-    fix,
-    have,
-    obtain,
-    slip,
-    summed,
-    use,
-)
+from certify import Result, link, reformulated, slip
 
-from ._model import LEVEL, NOISE, POSITIVE_SIGMA, d, delta, k, n, sigma
-from ._sparse import (
-    BASIS,
-    BASIS_NOTE,
-    BEST_SUBSET,
-    ORTHONORMAL,
-    POSITIVE_K,
-    SPARSE,
-    SPARSE_MODEL,
-    SPARSE_SETTING,
-    by_sign_of_sigma,
-    needs_the_model,
-    one_row,
-    rare_switch,
-)
+from ._model import LINEAR_MODEL, d, delta, k, n, sigma
 
-supports = sympy.binomial(d, 2 * k)
-rate = sigma**2 / n * sympy.log(supports) + sigma**2 * k / n + sigma**2 / n * sympy.log(1 / delta)
-printed_bound = 32 * sigma**2 / n * (sympy.log(supports) + 2 * k * sympy.log(6) + sympy.log(1 / delta))
-exponent = sympy.log(sympy.binomial(d, k)) + sympy.log(1 / delta)
-best_bound = 8 * sigma**2 / n * (k + sympy.sqrt(2 * k * exponent) + exponent)
+supports = binomial(d, 2 * k)
+rate = sigma**2 / n * log(supports) + sigma**2 * k / n + sigma**2 / n * log(1 / delta)
+printed_bound = 32 * sigma**2 / n * (log(supports) + 2 * k * log(6) + log(1 / delta))
 
 result = Result(
     "theorem_09",
     "Least squares over k-sparse vectors",
     document="slides",
-    let=[*SPARSE_MODEL, {"rate": rate, "printed_bound": printed_bound, "best_bound": best_bound}],
-    given=SPARSE_SETTING,
-    added=[POSITIVE_SIGMA, LEVEL],
-    instance=one_row(),
+    let=[
+        *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta; mse = ‖X·Delta‖²/n
+        "D = norm2(X @ Delta)",
+        "S_hat = support(Delta)",
+        "noise_on(S) = norm2(proj(X[:, S]) @ eps)",
+        "worst = max(noise_on(S) for S in subset(d) if card(S) == 2*k)",
+        "worst_squared = max(noise_on(S)^2 for S in subset(d) if card(S) == 2*k)",
+        {"rate": rate, "printed_bound": printed_bound},
+    ],
+    given=["1 <= k", "k <= d/2", "norm0(theta) <= k", "subgaussian(eps, sigma^2)", "best_subset(theta_hat, X, Y, k)"],
+    added=["sigma > 0", "0 < delta < 1"],
 )
 
+result.heading("Theorem 9")
 theorem = result.statement(
-    "high_probability",
-    "P(mse <~ rate) >= 1 - delta",
-    line=499,
-    where="Theorem 9",
-    bound=rate,
-    constant=64 * sympy.log(6),
-    proof=[use("explicit"), use("inclusion", A="mse <= printed_bound", B="mse <= 64*log(6)*rate")],
+    "high_probability", "P(mse <~ rate) >= 1 - delta", bound=rate, constant=64 * log(6), line=499
 )
 
-# The printed proof: first what holds for every outcome.
-PROOF = "Proof of Theorem 9"
-fitted = result.apart(SPARSE, BEST_SUBSET)
-sized = fitted.assuming("k <= d/2")
-
-fitted.step(
-    "basic_inequality",
-    "D^2 <= 2*dot(eps, X @ Delta)",
-    line=529,
-    where=PROOF,
-    proof=[use("best_subset_minimises", u="theta")],
-)
-result.assuming(without=[LEVEL]).step(
+result.heading("Proof of Theorem 9, for every outcome")
+fitted = result.apart("norm0(theta) <= k", "best_subset(theta_hat, X, Y, k)")
+fitted.step("basic_inequality", "D^2 <= 2*dot(eps, X @ Delta)", line=529)
+result.step(
     "normalised",
     "2*dot(eps, X @ Delta) == 2*D*(dot(eps, X @ Delta)/D)",
+    without=["0 < delta < 1"],
     line=529,
-    where=PROOF,
-    fails=error("The prediction error may be 0, and the line divides by it.", one_row(eps=[0])),
-).repair(context=result.apart("D > 0"), note="Where D = 0, the bound that the proof is after holds anyway.")
-fitted.step(
-    "sparse_difference",
-    "norm0(Delta) <= 2*k",
-    line=531,
-    where=PROOF,
-    proof=[use("best_subset_minimises", u="theta"), use("norm0_triangle", u="theta_hat", v="-theta")],
-)
-result.apart(let=["S: subset(d)"]).step(
-    "submatrix_rank", "rank(X[:, S]) <= card(S)", line=533, where=PROOF, proof=[use("rank_of_columns")]
-)
-fitted.step("support_size", "card(S_hat) <= 2*k", line=557, where=PROOF, proof=[use("sparse_difference")])
-result.apart().step("on_the_support", "X @ Delta == X[:, S_hat] @ Delta[S_hat]", line=559, where=PROOF)
+    fails=slip("The prediction error may be 0, and the line divides by it."),
+).repair("2*dot(eps, X @ Delta) == 2*D*(dot(eps, X @ Delta)/D if D > 0 else 0)", context=result.apart())
+fitted.step("sparse_difference", "norm0(Delta) <= 2*k", line=531)
+result.apart(let=["S: subset(d)"]).step("submatrix_rank", "rank(X[:, S]) <= card(S)", line=533)
+fitted.step("support_size", "card(S_hat) <= 2*k", line=557)
+result.apart().step("on_the_support", "X @ Delta == X[:, S_hat] @ Delta[S_hat]", line=559)
 
-SPANS = "Phi @ Phi.T == proj(X[:, S_hat])"
-EXACT = Witness(
-    n=1, d=2, m=1, k=1, X=[[1, 1]], theta=[1, 0], eps=[1], theta_hat=[2, 0], Phi=[[1]], nu=[1]
-)  # fmt: skip
-in_basis = result.apart(ORTHONORMAL, SPANS, let=[*BASIS, "nu: vector(m)"], instance=EXACT)
-in_basis.step(
-    "coordinates",
-    "any(X[:, S_hat] @ Delta[S_hat] == Phi @ v for v in vector(m))",
-    line=559,
-    where=PROOF,
-    proof=[use("projection_fixes_columns", A="X[:, S_hat]"), choose("Phi.T @ X[:, S_hat] @ Delta")],
+AS_BASIS = "That Φ is an orthonormal basis of the span of those columns is written as two equations."
+AS_LENGTH = "The largest εᵀΦ_S·u over the unit ball is written as the length of the projection of ε on those columns."
+ORTHONORMAL = reformulated("Phi.T @ Phi == eye(m)", AS_BASIS)
+in_basis = result.apart(
+    ORTHONORMAL, reformulated("Phi @ Phi.T == proj(X[:, S_hat])", AS_BASIS), let=["Phi: matrix(n, m)", "nu: vector(m)"]
 )
+in_basis.step("coordinates", "any(X[:, S_hat] @ Delta[S_hat] == Phi @ v for v in vector(m))", line=559)
 expanded = in_basis.assuming("X @ Delta == Phi @ nu", added=["D > 0"])
+expanded.step("ratio_in_basis", "dot(eps, X @ Delta)/D == dot(eps, Phi @ nu)/norm2(nu)", line=563)
 expanded.step(
-    "ratio_in_basis",
-    "dot(eps, X @ Delta)/D == dot(eps, Phi @ nu)/norm2(nu)",
-    line=563,
-    where=PROOF,
-    proof=["D == norm2(Phi @ nu)", "norm2(Phi @ nu)^2 == norm2(nu)^2", "D == norm2(nu)"],
-)
-UP_TO = "max(noise_on(S) for S in subset(d) if card(S) <= 2*k)"
-expanded.assuming(SPARSE, BEST_SUBSET).step(
     "sup_out",
-    f"dot(eps, Phi @ nu)/norm2(nu) <= {UP_TO}",
+    reformulated("dot(eps, Phi @ nu)/norm2(nu) <= max(noise_on(S) for S in subset(d) if card(S) <= 2*k)", AS_LENGTH),
+    given=["norm0(theta) <= k", "best_subset(theta_hat, X, Y, k)"],
     line=563,
-    where=PROOF,
-    note=BASIS_NOTE,
-    proof=[
-        use("ratio_in_basis"),
-        use("support_size"),
-        use("correlation_on_support", u="Delta", w="eps", S="S_hat"),
-        "dot(eps, X @ Delta)/D <= noise_on(S_hat)",
-        have("any(card(S) <= 2*k for S in subset(d))", choose("S_hat")),
-        at(UP_TO, "S_hat"),
-    ],
 )
-result.apart(POSITIVE_K, "k <= d/2").step(
+result.apart("1 <= k", "k <= d/2").step(
     "largest_supports",
-    f"{UP_TO} == worst",
+    reformulated("max(noise_on(S) for S in subset(d) if card(S) <= 2*k) == worst", AS_LENGTH),
     line=563,
-    where=PROOF,
-    note=BASIS_NOTE,
-    proof=[
-        obtain("full", "worst"),
-        have("any(card(S) <= 2*k for S in subset(d))", choose("full")),
-        at(UP_TO, "full"),
-        obtain("small", UP_TO),
-        use("superset_exists", S="small", k="2*k"),
-        obtain("larger"),
-        use("projection_grows", S="small", T="larger", w="eps"),
-        at("worst", "larger"),
-    ],
 )
 result.editorial(565, "The reason given compares coordinate spaces. What is needed is that column spans grow with S.")
-
-fitted.check(
-    "error_on_support",
-    "D^2 <= 4*noise_on(S)^2",
-    let=["S: subset(d)"],
-    given=["S_hat <= S"],
-    proof=[
-        use("basic_inequality"),
-        use("correlation_on_support", u="Delta", w="eps"),
-        "(D - 2*noise_on(S))^2 >= 0",
-    ],
-)
-sized.step(
-    "error_bound",
-    "D^2 <= 4*worst_squared",
-    line=567,
-    where=PROOF,
-    note=BASIS_NOTE,
-    proof=[
-        use("support_size"),
-        use("superset_exists", S="S_hat", k="2*k"),
-        obtain("larger"),
-        use("error_on_support", S="larger"),
-        at("worst_squared", "larger"),
-    ],
-)
+fitted.step("error_bound", reformulated("D^2 <= 4*worst_squared", AS_LENGTH), given=["k <= d/2"], line=567)
 result.editorial(567, "The rotated noise depends on S, but has lost its subscript here and in the lines that follow.")
 
-# Then the probability.
-noisy = result.apart(NOISE, added=[POSITIVE_SIGMA])
-result.assuming(
-    ORTHONORMAL, "Phi @ Phi.T == proj(X[:, S])", "card(S) == 2*k", let=[*BASIS, "S: subset(d)"], without=[LEVEL]
-).step(
+result.heading("Proof of Theorem 9, the probability")
+result.step(
     "rotated_noise",
     "subgaussian(Phi.T @ eps, sigma)",
+    let=["Phi: matrix(n, m)", "S: subset(d)"],
+    given=[ORTHONORMAL, reformulated("Phi @ Phi.T == proj(X[:, S])", AS_BASIS), "card(S) == 2*k"],
+    without=["0 < delta < 1"],
     line=569,
-    where=PROOF,
-    fails=slip("The variance proxy is σ², not σ.", one_row(sigma=2, eps="[2*z]", m=1, Phi=[[1]], S="support([1, 1])")),
+    fails=slip("The variance proxy is σ², not σ."),
 ).repair(
     "subgaussian(Phi.T @ eps, sigma^2)",
-    context=result.apart(NOISE, ORTHONORMAL, let=BASIS),
-    instance=one_row(m=1, Phi=[[1]]),
-    proof=[use("theorem_07.subgaussian_vector")],
+    context=result.apart("subgaussian(eps, sigma^2)", ORTHONORMAL, let=["Phi: matrix(n, m)"]),
 )
-
-EACH = "for S in subset(d) if card(S) == 2*k"
-at_level = result.apart(POSITIVE_K, "k <= d/2", "t > 0", instance=one_row(t=1))
+at_level = result.apart("1 <= k", "k <= d/2", "t > 0")
 at_level.step(
     "union_over_supports",
-    f"P(worst_squared > t) <= sum(P(noise_on(S)^2 > t) {EACH})",
+    reformulated("P(worst_squared > t) <= sum(P(noise_on(S)^2 > t) for S in subset(d) if card(S) == 2*k)", AS_LENGTH),
     line=577,
-    where=PROOF,
-    proof=[
-        define("exceeds(S) = card(S) == 2*k and noise_on(S)^2 > t"),
-        "finite(worst_squared)",
-        have(
-            "implies(worst_squared > t, any(exceeds(S) for S in subset(d)))",
-            obtain("best", "worst_squared"),
-            case("worst_squared > t", have("any(exceeds(S) for S in subset(d))", choose("best"))),
-        ),
-        use("inclusion", A="worst_squared > t", B="any(exceeds(S) for S in subset(d))"),
-        use("union_bound", p="(exceeds(S) for S in subset(d))"),
-        summed(
-            "all(P(exceeds(S)) <= ind(card(S) == 2*k)*P(noise_on(S)^2 > t) for S in subset(d))",
-            case("card(S) == 2*k", use("inclusion", A="exceeds(S)", B="noise_on(S)^2 > t")),
-            use("certain", A="not exceeds(S)"),
-            use("probability_complement", A="exceeds(S)"),
-        ),
-    ],
 )
-
-one_support = noisy.assuming(let=["S: subset(d)"], instance=one_row(t=1, s="1/2", S="support([1, 1])"))
-one_support.check(
-    "support_mgf",
-    "E(exp(s*noise_on(S)^2/(2*sigma^2))) <= exp(-k*log(1 - s))",
-    given=["card(S) <= 2*k", "0 <= s < 1"],
-    proof=[
-        use("mgf_of_squared_norm", M="X[:, S]"),
-        use("rank_of_columns"),
-        "log(1 - s) <= 0",
-        use("exp_monotone", a="-rank(X[:, S])*log(1 - s)/2", b="-k*log(1 - s)"),
-    ],
-)
+one_support = result.apart("subgaussian(eps, sigma^2)", added=["sigma > 0"], let=["S: subset(d)"])
 one_support.step(
     "support_tail",
-    "P(noise_on(S)^2 > t) <= 6^(2*k)*exp(-t/(8*sigma^2))",
+    reformulated("P(noise_on(S)^2 > t) <= 6^(2*k)*exp(-t/(8*sigma^2))", AS_LENGTH),
     given=["card(S) == 2*k", "t > 0"],
     line=581,
-    where=PROOF,
-    proof=[
-        use("support_mgf", s="1/4"),
-        have("exp(-k*log(3/4)) <= 6^(2*k)", use("exp_monotone", a="-k*log(3/4)", b="2*k*log(6)")),
-        use("chernoff", U="noise_on(S)^2/(8*sigma^2)", t="t/(8*sigma^2)", m="6^(2*k)"),
-        use("inclusion", A="noise_on(S)^2 > t", B="noise_on(S)^2/(8*sigma^2) >= t/(8*sigma^2)"),
-    ],
 )
-
-TAIL = "binomial(d, 2*k)*6^(2*k)*exp(-n*t/(32*sigma^2))"
-SUMMED = f"sum(P(noise_on(S)^2 > n*t/4) {EACH})"
-at_level.assuming(SPARSE, BEST_SUBSET).step(
-    "tail_by_maximum",
-    "P(mse > t) <= P(4/n*worst_squared > t)",
+at_level.chain(
+    "",
+    "P(mse > t)",
+    link(
+        reformulated("<= P(4/n*worst_squared > t)", AS_LENGTH),
+        given=["norm0(theta) <= k", "best_subset(theta_hat, X, Y, k)"],
+        part="tail_by_maximum",
+    ),
+    link(
+        reformulated("<= sum(P(noise_on(S)^2 > n*t/4) for S in subset(d) if card(S) == 2*k)", AS_LENGTH),
+        part="tail_by_sum",
+    ),
+    link(
+        reformulated("<= binomial(d, 2*k)*6^(2*k)*exp(-n*t/(32*sigma^2))", AS_LENGTH),
+        given=["subgaussian(eps, sigma^2)"],
+        added=["sigma > 0"],
+        part="tail_by_count",
+    ),
     line=589,
-    where=PROOF,
-    proof=[use("error_bound"), use("inclusion", A="mse > t", B="4/n*worst_squared > t")],
-)
-at_level.step(
-    "tail_by_sum",
-    f"P(4/n*worst_squared > t) <= {SUMMED}",
-    line=589,
-    where=PROOF,
-    proof=[
-        use("union_over_supports", t="n*t/4"),
-        use("inclusion", A="4/n*worst_squared > t", B="worst_squared > n*t/4"),
-    ],
-)
-at_level.assuming(NOISE, added=[POSITIVE_SIGMA]).step(
-    "tail_by_count",
-    f"{SUMMED} <= {TAIL}",
-    line=589,
-    where=PROOF,
-    proof=[
-        summed(
-            f"all(P(noise_on(S)^2 > n*t/4) <= 6^(2*k)*exp(-n*t/(32*sigma^2)) {EACH})", use("support_tail", t="n*t/4")
-        )
-    ],
 )
 result.step(
     "level",
-    f"iff({TAIL} <= delta, t > printed_bound)",
+    "iff(binomial(d, 2*k)*6^(2*k)*exp(-n*t/(32*sigma^2)) <= delta, t > printed_bound)",
     given=["t > 0"],
     line=593,
-    where=PROOF,
-    fails=slip("The left side also holds where t equals the threshold.", one_row(t="32*(2*log(6) + log(2))")),
+    fails=slip("The left side also holds where t equals the threshold."),
 ).repair(
-    f"iff({TAIL} <= delta, t >= printed_bound)",
-    context=result.apart(POSITIVE_K, "k <= d/2", added=[POSITIVE_SIGMA, LEVEL]),
-    proof=[
-        define(f"tail = {TAIL}"),
-        "tail > 0",
-        "32*sigma^2/n*(log(tail) - log(delta)) == printed_bound - t",
-        case("tail <= delta", use("log_monotone", a="tail", b="delta"), "t >= printed_bound"),
-        use("log_increasing", a="delta", b="tail"),
-        "t < printed_bound",
-    ],
+    "iff(binomial(d, 2*k)*6^(2*k)*exp(-n*t/(32*sigma^2)) <= delta, t >= printed_bound)",
+    context=result.apart("1 <= k", "k <= d/2", added=["sigma > 0", "0 < delta < 1"]),
 )
-
-result.check(
-    "explicit",
-    "P(mse <= printed_bound) >= 1 - delta",
-    bound=printed_bound,
-    proof=[
-        "printed_bound > 0",
-        *[
-            use(line, t="printed_bound")
-            for line in ("tail_by_maximum", "tail_by_sum", "tail_by_count", "level_repaired")
-        ],
-        use("probability_complement", A="mse <= printed_bound"),
-    ],
-).guarantee("k-sparse least squares, as printed", estimator="best_subset", printed=True)
-theorem.yields(
-    64 * sympy.log(6), [use("explicit"), use("inclusion", A="mse <= printed_bound", B="mse <= 64*log(6)*rate")]
-)
-
-# Sharper forms. The error lies on one of C(d, 2k) supports, and also on the true support joined with one of C(d, k).
-tilted = noisy.assuming(SPARSE, BEST_SUBSET, "0 < s < 1", instance=one_row(s="1/2"))
-for name, size, fits, inside, cover in [
-    ("difference", "2*k", "k <= d/2", "S_hat", "{}"),
-    ("estimate", "k", "k <= d", "support(theta_hat)", "{} | support(theta)"),
-]:
-    each = f"for S in subset(d) if card(S) == {size}"
-    tilted.check(
-        f"mgf_by_{name}",
-        f"E(exp(s*D^2/(8*sigma^2))) <= binomial(d, {size})*exp(-k*log(1 - s))",
-        given=[fits],
-        proof=[
-            define(f"power(S) = s*noise_on({cover.format('S')})^2/(2*sigma^2)"),
-            have(
-                f"any(s*D^2/(8*sigma^2) <= power(S) {each})",
-                use("support_size") if name == "difference" else use("best_subset_minimises", u="theta"),
-                use("superset_exists", S=inside, k=size),
-                obtain("larger"),
-                use("error_on_support", S=cover.format("larger")),
-                choose("larger"),
-            ),
-            have(
-                f"all(finite(E(exp(power(S)))) and E(exp(power(S))) <= exp(-k*log(1 - s)) {each})",
-                fix("S"),
-                use("support_mgf", S=cover.format("S")),
-            ),
-            use(
-                "mgf_of_maximum",
-                U="s*D^2/(8*sigma^2)",
-                f="(power(S) for S in subset(d))",
-                g="(exp(-k*log(1 - s)) for S in subset(d))",
-                p=f"(card(S) == {size} for S in subset(d))",
-            ),
-        ],
-    )
-    level = f"log(binomial(d, {size})) - k*log(1 - s) + log(1/delta)"
-    tilted.check(
-        f"tail_by_{name}",
-        "P(mse <= t) >= 1 - delta",
-        given=[fits, LEVEL, f"8*sigma^2/n*({level}) <= s*t"],
-        instance=one_row(s="1/2", t=100),
-        proof=[
-            use(f"mgf_by_{name}"),
-            define(f"level = {level}"),
-            have(
-                "P(s*D^2/(8*sigma^2) >= level) <= delta",
-                use("chernoff", U="s*D^2/(8*sigma^2)", t="level", m=f"binomial(d, {size})*exp(-k*log(1 - s))"),
-            ),
-            have("implies(mse > t, s*D^2/(8*sigma^2) >= level)", case("mse > t", "s*mse >= 8*sigma^2/n*level")),
-            use("inclusion", A="mse > t", B="s*D^2/(8*sigma^2) >= level"),
-            use("probability_complement", A="mse <= t"),
-        ],
-    )
-
-SHARP: Outline = [use("tail_by_difference", s="0.632", t="12.66*rate")]
-theorem.sharper("high_probability_sharp", constant="12.66", proof=SHARP)
-theorem.sharper(
-    "deviation",
-    "P(mse <= best_bound) >= 1 - delta",
-    without=["k <= d/2"],
-    given=["k <= d"],
-    bound=best_bound,
-    proof=[
-        define("L = log(binomial(d, k)) + log(1/delta)"),
-        "L > 0",
-        have(
-            "any(x > 2*k and 2*k*log(x/(2*k)) <= x - 2*k - 2*L and 4*sigma^2*x/n == best_bound for x in real)",
-            choose("2*k + 2*sqrt(2*k*L) + 2*L"),
-            use("chi_square_exponent", r="2*k", L="L", x="2*k + 2*sqrt(2*k*L) + 2*L"),
-        ),
-        obtain("x"),
-        "0 < 1 - 2*k/x < 1",
-        "8*sigma^2/n*(L - k*log(2*k/x)) <= (1 - 2*k/x)*4*sigma^2*x/n",
-        use("tail_by_estimate", s="1 - 2*k/x", t="4*sigma^2*x/n"),
-        use("inclusion", A="mse <= 4*sigma^2*x/n", B="mse <= best_bound"),
-    ],
-).guarantee("k-sparse least squares", estimator="best_subset")
-theorem.false_below("7.99", rare_switch())
-
-needs_the_model(theorem)
-theorem.needs("k <= d/2", one_row(k=2))
-theorem.needs(LEVEL, one_row(delta=0))
-theorem.does_not_need(POSITIVE_K, proof=SHARP, constant="12.66")
-theorem.does_not_need(POSITIVE_SIGMA, proof=by_sign_of_sigma("high_probability_sharp", "12.66*rate"), constant="12.66")

@@ -1,748 +1,260 @@
 """Theorem 16: on any design, BIC finds a signal with k nonzero entries at the rate k·log(d)/n without being told k.
 
-As printed it is false: the bound is 0 for θ* = 0, and rare noise still makes the estimate nonzero. It holds for
-k ≥ 1, and for every k once log(1/δ) is no longer multiplied by k. The printed proof also leaves out θ̂ = 0.
+As printed it is false: the bound is 0 for θ* = 0, and rare noise still makes the estimate nonzero. It holds for every
+θ* once log(1/δ) is no longer multiplied by ‖θ*‖₀, which is also where the printed proof ends.
+
+The bound as a formula, and the basic inequality on numbers of your own:
+
+>>> result["high_probability"].bound
+sigma**2*signal_l0*log(E*d/delta)/n
+>>> result["basic_inequality"].evaluate(X=[[1, 0], [0, 1]], theta=[3, 0], eps=[0.1, -0.2], tau=0.5).held
+True
+
+`line=` is a line of the slides' text, and README.md in this folder says how to read the rest of the page.
 """
 
-import sympy
+from sympy import E, log, sqrt
 
-from certify import (
-    Result,
-    Step,
-    Witness,
-    at,
-    case,
-    choose,
-    define,
-    error,
-    fix,
-    have,
-    obtain,
-    slip,
-    summed,
-    suppose,
-    use,
-)
+from certify import Result, error, link, reformulated, restored, slip
 
-from ._model import LEVEL, LINEAR_MODEL, NOISE, POSITIVE_SIGMA, TUNED, d, delta, n, sigma, signal_l0
+from ._model import d, delta, n, sigma, signal_l0
 
-log_ed, confidence = sympy.log(sympy.E * d), sympy.log(1 / delta)
-printed_tau = sympy.sqrt(16 * sympy.log(6) * sigma**2 / n + 32 * sigma**2 * log_ed / n)
-rate = signal_l0 * sigma**2 * sympy.log(sympy.E * d / delta) / n
-additive_rate = sigma**2 * (signal_l0 * log_ed + confidence) / n
-printed_bound = sigma**2 * (224 * signal_l0 * log_ed + 32 * confidence) / n
-sharp_bound = sigma**2 * (signal_l0 * (192 * log_ed + 237) / 5 + 24 * confidence) / n
-
-BIC = "bic(theta_hat, X, Y, tau^2)"
-NONZERO = "signal_l0 >= 1"
+printed_tau = sqrt(16 * log(6) * sigma**2 / n + 32 * sigma**2 * log(E * d) / n)  # (♠)
+rate = signal_l0 * sigma**2 * log(E * d / delta) / n
+additive_rate = sigma**2 * (signal_l0 * log(E * d) + log(1 / delta)) / n
 
 result = Result(
     "theorem_16",
     "The BIC estimator",
     document="slides",
     let=[
-        *LINEAR_MODEL,
-        {
-            "printed_tau": printed_tau,
-            "rate": rate,
-            "additive_rate": additive_rate,
-            "printed_bound": printed_bound,
-            "sharp_bound": sharp_bound,
-        },
+        "X: matrix(n, d)",
+        "theta: vector(d)",  # θ*
+        "eps: random vector(n)",
+        "theta_hat: random vector(d)",  # the BIC estimator
+        "k: integer",
         "S: subset(d)",
         "u: vector(d)",
+        "Y = X @ theta + eps",
+        "Delta = theta_hat - theta",
         "D = norm2(X @ Delta)",
+        "mse = norm2(X @ Delta)^2/n",
+        "signal_l0 = norm0(theta)",
+        {"printed_tau": printed_tau, "rate": rate, "additive_rate": additive_rate},
+        # For the proof. `along(v)` is εᵀU(v) for the unit vector U(v) along Xv, and 0 where Xv = 0.
+        "along(v) = dot(eps, X @ v)/norm2(X @ v) if norm2(X @ v) > 0 else 0",
+        # The slides' Φ_{S,*} is an orthonormal basis of `span(S)`. Over the unit ball, εᵀΦ_{S,*}·u peaks at `Z(S)`.
         "span(T) = X[:, T | support(theta)]",
         "Z(T) = norm2(proj(span(T)) @ eps)",
-        "along(v) = dot(eps, X @ v)/norm2(X @ v) if norm2(X @ v) > 0 else 0",
     ],
-    given=[NOISE, TUNED, BIC],
-    added=[POSITIVE_SIGMA, LEVEL],
+    given=[
+        "subgaussian(eps, sigma^2)",
+        "tau == printed_tau",
+        "bic(theta_hat, X, Y, tau^2)",  # theta_hat minimises ‖Y − Xt‖²/n + τ²‖t‖₀
+    ],
+    added=["sigma > 0", "0 < delta < 1"],
 )
 
-_SCALAR = {"n": 1, "d": 1, "X": [[1]]}
-# No signal, and noise that passes τ = 7.79 once in 10¹⁴ draws.
-FALSE_ALARM = Witness(
-    _SCALAR, law={"z": "two_point(1/10^14)"},
-    sigma=1, delta="1/10^15", tau="printed_tau", theta=[0], eps="[8*z]",
-    theta_hat="eps if z > 0 else zeros(1)",
-)  # fmt: skip
-# A signal far above τ is kept, so the error is the noise.
-KEPT = Witness(
-    _SCALAR, law={"z": "rademacher"}, sigma=3, delta="1/2", tau="printed_tau", theta=[100], eps="[3*z]", theta_hat="Y"
-)
-# A signal just under τ is dropped, even with no noise.
-DROPPED = Witness(_SCALAR, sigma=1, delta="0.9999", tau="printed_tau", theta="[7.788]", eps=[0], theta_hat=[0])
-SILENT = DROPPED.but(delta="1/2", theta=[0])
-
-
-def _weakened(fact: str, bound: str, to: str, *steps: Step | str) -> list[Step | str]:
-    """The fact bounds the error with probability 1 − δ, and so does anything larger."""
-    return [use(fact), have(f"{bound} <= {to}", *steps), use("inclusion", A=f"mse <= {bound}", B=f"mse <= {to}")]
-
-
-_LOGS = ("signal_l0*log(d) >= 0", "log(1/delta) > 0")
-_ABSORBED = (*_LOGS, "(signal_l0 - 1)*log(1/delta) >= 0")
-
+result.heading("Theorem 16")
 high_probability = result.statement(
     "high_probability",
     "P(mse <~ rate) >= 1 - delta",
-    line=1074,
-    where="Theorem 16",
     bound=rate,
-    fails=error("For θ* = 0 the bound is 0, yet noise that passes τ makes the estimate nonzero.", FALSE_ALARM),
+    line=1074,
+    fails=error("For θ* = 0 the bound is 0, yet noise that passes τ makes the estimate nonzero."),
 )
-result.remark(
-    "adaptive",
-    "P(mse <~ k*sigma^2*log(e*d/delta)/n) >= 1 - delta",
-    given=["signal_l0 <= k", "k >= 1"],
-    constant="85.8",
-    line=1078,
-    where="Remark on Theorem 16",
-    note="Read as: one τ, which does not mention k, attains the rate for each sparsity k ≥ 1 on every design.",
-    proof=_weakened(
-        "explicit",
-        "sharp_bound",
-        "85.8*k*sigma^2*log(e*d/delta)/n",
-        *_LOGS,
-        "(k - signal_l0)*log(d) >= 0",
-        "(k - 1)*log(1/delta) >= 0",
-    ),
-)
-
-# The printed proof. Its first lines hold for any τ and any noise.
-PROOF = "Proof of Theorem 16"
-anything = result.apart()
-any_tau = result.apart(BIC)
-any_tau.step(
-    "definition",
-    "norm2(Y - X @ theta_hat)^2/n + tau^2*norm0(theta_hat) <= norm2(Y - X @ theta)^2/n + tau^2*signal_l0",
-    line=1090,
-    where=f"{PROOF}, BIC beats θ*",
-    proof=[use("bic_minimises", u="theta")],
-)
-anything.step(
-    "residual_is_noise",
-    "norm2(Y - X @ theta)^2/n + tau^2*signal_l0 <= norm2(eps)^2/n + tau^2*signal_l0",
-    line=1090,
-    where=f"{PROOF}, the objective at θ*",
-)
-any_tau.step(
-    "basic_inequality",
-    "D^2 <= n*tau^2*signal_l0 + 2*dot(eps, X @ Delta) - n*tau^2*norm0(theta_hat)",
-    line=1094,
-    where=f"{PROOF}, the basic inequality",
-    proof=[use("definition")],
-)
-result.step(
-    "normalised",
-    "2*dot(eps, X @ Delta) == 2*dot(eps, X @ Delta/D^2)*D",
-    line=1110,
-    where=f"{PROOF}, the noise term, link 1",
-    fails=slip("The error is divided by its squared length, not by its length; and that length may be 0.", KEPT),
-).repair(
-    "2*dot(eps, X @ Delta) == 2*along(Delta)*D",
-    context=anything,
-    note="Here along(v) is the noise along the direction of Xv, and 0 where Xv = 0.",
-    proof=[case("D > 0"), use("cauchy_schwarz", u="eps", v="X @ Delta"), "D == 0"],
-)
-anything.step(
-    "young",
-    "2*dot(eps, X @ Delta/D^2)*D <= 2*dot(eps, X @ Delta/D^2)^2 + D^2/2",
-    added=["D > 0"],
-    line=1110,
-    where=f"{PROOF}, the noise term, link 2",
-    proof=[use("young_scalar_repaired", a="dot(eps, X @ Delta/D^2)", b="D")],
-)
-numbers = result.afresh()
-numbers.step(
-    "young_factors",
-    "2*a*b == 2*(sqrt(2*a)*(1/sqrt(2))*b)",
-    line=1112,
-    where=f"{PROOF}, the inequality for 2ab, link 1",
-    fails=slip("The root should cover the 2 alone.", Witness(a=4, b=1)),
-).repair("2*a*b == 2*(sqrt(2)*a*(1/sqrt(2))*b)")
-numbers.step(
-    "young_scalar",
-    "2*(sqrt(2*a)*(1/sqrt(2))*b) <= 2*a^2 + b^2/2",
-    line=1112,
-    where=f"{PROOF}, the inequality for 2ab, link 2",
-    fails=slip("With a under the root, the left side is too large for small a.", Witness(a="1/4", b=1)),
-).repair("2*(sqrt(2)*a*(1/sqrt(2))*b) <= 2*a^2 + b^2/2", proof=["(2*a - b)^2 >= 0"])
-_CLUB = "D^2 <= 2*n*tau^2*signal_l0 + 4*{}^2 - 2*n*tau^2*norm0(theta_hat)"
-result.step(
-    "club",
-    _CLUB.format("dot(eps, X @ Delta/D^2)"),
-    line=1116,
-    where=f"{PROOF}, (♣)",
-    fails=slip("U is defined with the squared length below the line, so it is not a unit vector.", KEPT),
-).repair(
-    _CLUB.format("along(Delta)"),
-    context=any_tau,
-    proof=[use("basic_inequality"), use("normalised_repaired"), use("young_scalar_repaired", a="along(Delta)", b="D")],
-)
-
-anything.step(
-    "by_cardinality",
-    "any(support(u) == T for T in subset(d) if 1 <= card(T) <= d)",
-    line=1150,
-    where=f"{PROOF}, splitting the supremum",
-    note="The two sides agree for every function just if the supports on the right cover every vector u.",
-    fails=error("The sizes start at 1, which leaves out the zero vector; BIC often returns it.", Witness(d=1, u=[0])),
-).repair(given=["norm0(u) >= 1"], proof=[choose("support(u)")])
-
-anything.step(
-    "span_dimension",
-    "rank(span(S)) <= card(S) + signal_l0",
-    line=1156,
-    where=f"{PROOF}, the dimension of the span",
-    proof=[
-        use("rank_of_columns", S="S | support(theta)"),
-        use("card_union", T="support(theta)"),
-    ],
-)
-anything.check(
-    "within_span",
-    "abs(dot(eps, X @ (u - theta))) <= Z(S)*norm2(X @ (u - theta))",
-    given=["support(u) <= S"],
-    proof=[
-        "(u - theta)[S | support(theta)] == u - theta",
-        "span(S) @ (u - theta) == X @ (u - theta)",
-        use("projected_cauchy_schwarz", A="span(S)", u="u - theta", w="eps"),
-        use("projected_cauchy_schwarz", A="span(S)", u="theta - u", w="eps"),
-    ],
-)
-_ON_SUPPORT = "sup(4*along(v - theta)^2 for v in vector(d) if support(v) == {})".format
-anything.check(
-    "sup_on_support",
-    f"{_ON_SUPPORT('S')} <= 4*Z(S)^2",
-    proof=[
-        have("any(support(v) == S for v in vector(d))", choose("ones(d)[S]")),
-        have(
-            "all(4*along(v - theta)^2 <= 4*Z(S)^2 for v in vector(d) if support(v) == S)",
-            fix("v"),
-            have(
-                "support(v) <= S",
-                fix("i"),
-                use("congruence[subset]", f="(ind(i in T) for T in subset(d))", x="support(v)", y="S"),
-            ),
-            use("within_span", u="v"),
-            use("ratio_squared", a="dot(eps, X @ (v - theta))", b="norm2(X @ (v - theta))", c="Z(S)"),
-        ),
-        use(
-            "sup_least",
-            f="(4*along(v - theta)^2 for v in vector(d))",
-            p="(support(v) == S for v in vector(d))",
-            b="4*Z(S)^2",
-        ),
-    ],
-)
-_NONEMPTY = "for T in subset(d) if card(T) >= 1"
-_GAIN = "4*along(Delta)^2 - 2*n*tau^2*norm0(theta_hat)"
-_OVER_SUPPORTS = f"max({_ON_SUPPORT('T')} - 2*n*tau^2*card(T) {_NONEMPTY})"
-_OVER_SPANS = f"max(4*Z(T)^2 - 2*n*tau^2*card(T) {_NONEMPTY})"
-_SUPS_EXIST = [
-    have(
-        f"all(finite({_ON_SUPPORT('T')}) and {_ON_SUPPORT('T')} <= 4*Z(T)^2 for T in subset(d))",
-        fix("T"),
-        use("sup_on_support", S="T"),
-    ),
-    have(f"all(finite({_ON_SUPPORT('T')}) {_NONEMPTY})", fix("T"), use("sup_on_support", S="T")),
-    use("some_support"),
-]
-anything.check("some_support", f"any(True {_NONEMPTY})", proof=[choose("support(ones(d))"), "norm0(ones(d)) == d"])
-result.step(
-    "sup_out",
-    f"{_GAIN} <= {_OVER_SPANS}",
-    line=1154,
-    where=f"{PROOF}, the sup-out, link 1",
-    note="These are the two ends of the chain. Link 2 is true, so it is link 1 that fails. U is read as a unit vector.",
-    fails=error(
-        "The maximum leaves out θ̂ = 0. With no signal and no noise the left side is 0, and the right is negative.",
-        SILENT,
-    ),
-).repair(
-    f"{_GAIN} <= {_OVER_SUPPORTS}",
-    note="One maximum runs over k and S.",
-    context=anything,
-    given=["norm0(theta_hat) >= 1"],
-    proof=[
-        *_SUPS_EXIST,
-        use("sup_on_support", S="support(theta_hat)"),
-        at(_ON_SUPPORT("support(theta_hat)"), "theta_hat"),
-        at(_OVER_SUPPORTS, "support(theta_hat)"),
-    ],
-)
-anything.step(
-    "orthonormal_basis",
-    f"{_OVER_SUPPORTS} <= {_OVER_SPANS}",
-    line=1154,
-    where=f"{PROOF}, the sup-out, link 2",
-    note="The supremum over the unit ball of the span is Z(S), the length of the noise's projection on it.",
-    proof=[*_SUPS_EXIST, obtain("best", _OVER_SUPPORTS), use("sup_on_support", S="best"), at(_OVER_SPANS, "best")],
-)
-
-_LARGE = "Z({0})^2 >= t/4 + n*tau^2*card({0})/2".format
-anything.step(
-    "union_bound",
-    f"P({_OVER_SPANS} >= t) <= sum(P({_LARGE('T')}) {_NONEMPTY})",
-    given=["t > 0"],
-    line=1162,
-    where=f"{PROOF}, the union bound",
-    proof=[
-        use("some_support"),
-        define(f"large(T) = card(T) >= 1 and {_LARGE('T')}"),
-        have(
-            f"implies({_OVER_SPANS} >= t, any(large(T) for T in subset(d)))",
-            suppose(f"{_OVER_SPANS} >= t"),
-            obtain("best", _OVER_SPANS),
-            choose("best"),
-        ),
-        use("inclusion", A=f"{_OVER_SPANS} >= t", B="any(large(T) for T in subset(d))"),
-        use("union_bound[subset]", p="(large(T) for T in subset(d))"),
-        summed(
-            f"all(P(large(T)) <= ind(card(T) >= 1)*P({_LARGE('T')}) for T in subset(d))",
-            case("card(T) >= 1", use("inclusion", A="large(T)", B=_LARGE("T"))),
-            use("certain", A="not large(T)"),
-        ),
-    ],
-)
-
-noisy = result.apart(NOISE, added=[POSITIVE_SIGMA])
-noisy.check(
-    "span_tail",
-    "P(Z(S)^2 >= x) <= exp(-s*x/(2*sigma^2) - rank(span(S))*log(1 - s)/2)",
-    given=["0 < s < 1"],
-    proof=[
-        define("level = s*x/(2*sigma^2) + rank(span(S))*log(1 - s)/2"),
-        use("squared_norm_tail", Z="eps", M="span(S)", v="sigma^2", L="level"),
-        use("inclusion", A="Z(S)^2 >= x", B="s*Z(S)^2 >= sigma^2*(2*level - rank(span(S))*log(1 - s))"),
-    ],
-)
-_ONE_SUPPORT = "6^rank(span(S))*exp(-(t/4 + n*tau^2*card(S)/2)/(8*sigma^2))"
-_EXPONENT = "-t/(32*sigma^2) - n*tau^2*card(S)/(16*sigma^2) + (card(S) + signal_l0)*log(6)"
-_TERM = "exp(-t/(32*sigma^2) - {}*log(e*d) + signal_l0*log(12))".format
-noisy.check(
-    "one_support_halved",
-    f"P({_LARGE('S')}) <= {_ONE_SUPPORT}",
-    note="Theorem 4 has no factor 2.",
-    proof=[
-        define("x = t/4 + n*tau^2*card(S)/2"),
-        use("span_tail", s="1/4"),
-        use(
-            "exp_monotone",
-            a="-x/(8*sigma^2) - rank(span(S))*log(3/4)/2",
-            b="-x/(8*sigma^2) + rank(span(S))*log(6)",
-        ),
-    ],
-)
-noisy.step(
-    "one_support",
-    f"P({_LARGE('S')}) <= 2*{_ONE_SUPPORT}",
-    given=["t > 0", "card(S) >= 1"],
-    line=1176,
-    where=f"{PROOF}, one support, link 1",
-    proof=[use("one_support_halved")],
-)
-result.apart(added=[POSITIVE_SIGMA]).step(
-    "by_dimension",
-    f"2*{_ONE_SUPPORT} <= 2*exp({_EXPONENT})",
-    line=1176,
-    where=f"{PROOF}, one support, link 2",
-    proof=[
-        use("span_dimension"),
-        use("exp_monotone", a="rank(span(S))*log(6) - (t/4 + n*tau^2*card(S)/2)/(8*sigma^2)", b=_EXPONENT),
-    ],
-)
-tuned = result.apart(TUNED, added=[POSITIVE_SIGMA])
-tuned.check("penalty", "n*tau^2 == sigma^2*(16*log(6) + 32*log(e*d))", proof=["log(e*d) > 0"])
-result.step(
-    "by_penalty",
-    f"2*exp({_EXPONENT}) <= {_TERM('2*card(S)')}",
-    given=["t > 0", "card(S) >= 1"],
-    line=1176,
-    where=f"{PROOF}, one support, link 3",
-    fails=error(
-        "The factor 2 is absorbed by passing from 6 to 12 to the power ‖θ*‖₀, which gains nothing for θ* = 0.",
-        SILENT.but(t=1, S="support(ones(1))"),
-    ),
-).repair(
-    f"2^signal_l0*exp({_EXPONENT}) == {_TERM('2*card(S)')}",
-    context=tuned,
-    note="This gives the printed line for θ* ≠ 0. For θ* = 0 drop the factor 2, which Theorem 4 does not have.",
-    proof=[
-        use("penalty"),
-        define(f"left = signal_l0*log(2) + {_EXPONENT}"),
-        define("right = -t/(32*sigma^2) - 2*card(S)*log(e*d) + signal_l0*log(12)"),
-        "left == right",
-        use("exp_monotone", a="left", b="right"),
-        use("exp_monotone", a="right", b="left"),
-    ],
-)
-
-_FAR = "D^2 >= 2*n*tau^2*signal_l0 + t"
-_TAIL = "exp(-t/(32*sigma^2) + signal_l0*log(12))"
-_SUMS = [
-    f"sum({_TERM('2*card(T)')} {_NONEMPTY})",
-    f"sum(binomial(d, j)*{_TERM('2*j')} for j in index(d))",
-    f"sum({_TERM('j')} for j in index(d))",
-    f"sum((e*d)^(-j)*{_TAIL} for j in index(d))",
-    _TAIL,
-]
-at_level = result.assuming("t > 0", without=[LEVEL], instance=KEPT.but(t=1))
-at_level.check(
-    "nonzero_estimate",
-    f"2^signal_l0*P({_FAR} and norm0(theta_hat) >= 1) <= {_SUMS[0]}",
-    note="What the printed lines give, once repaired.",
-    proof=[
-        have(
-            f"2^signal_l0*sum(P({_LARGE('T')}) {_NONEMPTY}) <= {_SUMS[0]}",
-            summed(
-                f"all(2^signal_l0*P({_LARGE('T')}) <= {_TERM('2*card(T)')} {_NONEMPTY})",
-                use("one_support_halved", S="T"),
-                use("by_dimension", S="T"),
-                f"P({_LARGE('T')}) <= exp({_EXPONENT.replace('(S)', '(T)')})",
-                use("by_penalty_repaired", S="T"),
-            ),
-        ),
-        have(
-            f"P({_FAR} and norm0(theta_hat) >= 1) <= sum(P({_LARGE('T')}) {_NONEMPTY})",
-            use("theorem_16.union_bound"),
-            have(
-                f"implies({_FAR} and norm0(theta_hat) >= 1, {_OVER_SPANS} >= t)",
-                suppose(f"{_FAR} and norm0(theta_hat) >= 1"),
-                use("club_repaired"),
-                use("sup_out_repaired"),
-                use("orthonormal_basis"),
-            ),
-            use("inclusion", A=f"{_FAR} and norm0(theta_hat) >= 1", B=f"{_OVER_SPANS} >= t"),
-        ),
-    ],
-)
-any_tau.check(
-    "error_by_span",
-    "5*D^2/6 <= n*tau^2*(signal_l0 - norm0(theta_hat)) + 6*Z(S)^2",
-    given=["support(theta_hat) <= S"],
-    proof=[use("basic_inequality"), use("within_span", u="theta_hat"), "(D - 6*Z(S))^2 >= 0"],
-)
-anything.check(
-    "nothing_to_find",
-    "D^2 <= 0",
-    given=["norm0(theta_hat) + signal_l0 <= 0"],
-    proof=[use("no_entries", u="theta_hat"), use("no_entries", u="theta")],
-)
-at_level.check(
-    "zero_estimate",
-    f"2*P({_FAR} and norm0(theta_hat) < 1) <= d*{_TERM('2')}",
-    given=[NONZERO],
-    note="The case that the printed proof leaves out.",
-    proof=[
-        define("empty = support(zeros(d))"),
-        define("x = (t + 0.8*n*tau^2*signal_l0)/7.2"),
-        define("exponent = -0.3*x/sigma^2 - rank(span(empty))*log(0.4)/2"),
-        define("target = log(d/2) - t/(32*sigma^2) - 2*log(e*d) + signal_l0*log(12)"),
-        have(
-            "exponent <= target",
-            use("penalty"),
-            use("span_dimension", S="empty"),
-            "rank(span(empty)) <= signal_l0",
-            "(signal_l0 - 1)*log(d) >= 0",
-            "t/sigma^2 > 0",
-            "x/sigma^2 == (t/sigma^2 + 0.8*(16*log(6) + 32*log(e*d))*signal_l0)/7.2",
-        ),
-        have(
-            f"P({_FAR} and norm0(theta_hat) < 1) <= P(Z(empty)^2 >= x)",
-            have(
-                f"implies({_FAR} and norm0(theta_hat) < 1, Z(empty)^2 >= x)",
-                suppose(f"{_FAR} and norm0(theta_hat) < 1"),
-                use("no_entries", u="theta_hat"),
-                "norm0(theta_hat) == 0",
-                use("error_by_span", S="empty"),
-            ),
-            use("inclusion", A=f"{_FAR} and norm0(theta_hat) < 1", B="Z(empty)^2 >= x"),
-        ),
-        use("span_tail", S="empty", s="0.6"),
-        use("exp_monotone", a="exponent", b="target"),
-    ],
-)
-at_level.step(
-    "total_1",
-    f"P({_FAR}) <= {_SUMS[0]}",
-    line=1202,
-    where=f"{PROOF}, adding up, link 1",
-    note="True, though the printed lines do not cover θ̂ = 0: that case is bounded separately here.",
-    proof=[
-        define(f"kept = {_FAR} and norm0(theta_hat) >= 1"),
-        define(f"dropped = {_FAR} and norm0(theta_hat) < 1"),
-        have(f"P({_FAR}) <= P(kept) + P(dropped)", use("inclusion", A=_FAR, B="kept or dropped")),
-        use("nonzero_estimate"),
-        case(
-            NONZERO,
-            have("2*P(kept) <= 2^signal_l0*P(kept)", "2^signal_l0 >= 2"),
-            use("zero_estimate"),
-            use("total_2"),
-            use("singletons"),
-        ),
-        "signal_l0 == 0",
-        have("2^signal_l0 == 1", use("power_zero", a="2", b="signal_l0")),
-        have("not dropped", case("norm0(theta_hat) >= 1"), "norm0(theta_hat) == 0", use("nothing_to_find")),
-        use("certain", A="not dropped"),
-    ],
-)
-counting = result.apart(added=[POSITIVE_SIGMA])
-counting.check(
-    "singletons",
-    f"d*{_TERM('2')} <= {_SUMS[1]}",
-    proof=[
-        have("binomial(d, 1) == d", use("binomial_step", m="d", k="0"), use("binomial_edge", m="d", k="0")),
-        use("sum_term", f=f"(binomial(d, j)*{_TERM('2*j')} for j in index(d))", x="position(1, d)"),
-    ],
-)
-counting.step(
-    "total_2",
-    f"{_SUMS[0]} == {_SUMS[1]}",
-    line=1202,
-    where=f"{PROOF}, adding up, link 2",
-    proof=[
-        use("subsets_by_size", h=f"(ind(m >= 1)*{_TERM('2*m')} for m in integer)"),
-        summed(f"all(ind(j >= 1)*binomial(d, j)*{_TERM('2*j')} == binomial(d, j)*{_TERM('2*j')} for j in index(d))"),
-    ],
-)
-result.apart("1 <= k <= d").step(
-    "binomial_bound",
-    "binomial(d, k) <= (e*d/k)^k",
-    line=1204,
-    where=f"{PROOF}, by Lemma 10",
-    proof=[use("lemma_10.bound", n="d")],
-)
-result.editorial(1204, "The binomial bound is used in the third line of the display, which is its second inequality.")
-counting.step(
-    "total_3",
-    f"{_SUMS[1]} <= {_SUMS[2]}",
-    line=1202,
-    where=f"{PROOF}, adding up, link 3",
-    proof=[
-        summed(
-            f"all(binomial(d, j)*{_TERM('2*j')} <= {_TERM('j')} for j in index(d))",
-            have(
-                "binomial(d, j) <= exp(j*log(e*d))",
-                use("binomial_bound", k="j"),
-                "j*log(j) >= 0",
-                use("exp_monotone", a="j*log(e*d/j)", b="j*log(e*d)"),
-            ),
-            f"{_TERM('j')} == exp(j*log(e*d))*{_TERM('2*j')}",
-        )
-    ],
-)
-counting.step(
-    "total_4",
-    f"{_SUMS[2]} == {_SUMS[3]}",
-    line=1202,
-    where=f"{PROOF}, adding up, link 4",
-    proof=[summed(f"all({_TERM('j')} == (e*d)^(-j)*{_TAIL} for j in index(d))")],
-)
-counting.step(
-    "total_5",
-    f"{_SUMS[3]} <= {_SUMS[4]}",
-    line=1202,
-    where=f"{PROOF}, adding up, link 5",
-    proof=[
-        have(
-            "sum((e*d)^(-j) for j in index(d)) <= 1",
-            summed(
-                "all((e*d)^(-j) <= 1/d for j in index(d))",
-                "(j - 1)*log(d) >= 0",
-                use("exp_monotone", a="-j*log(e*d)", b="-log(d)"),
-            ),
-        )
-    ],
-)
-
-_CHOSEN = "32*sigma^2*signal_l0*log(12) + 32*sigma^2*log(1/delta)"
-_REACHED = f"2*n*tau^2*signal_l0 + {_CHOSEN}"
-_EXPANDED = "64*sigma^2*log(e*d)*signal_l0 + {}*sigma^2*signal_l0 + 32*sigma^2*log(1/delta)".format
-result.step(
-    "chosen_level",
-    f"P(D^2 <= {_REACHED}) >= 1 - delta",
-    line=1212,
-    where=f"{PROOF}, the conclusion, link 1",
-    proof=[
-        define(f"t = {_CHOSEN}"),
-        have("t > 0", "log(1/delta) > 0", "sigma^2*signal_l0 >= 0", "sigma^2*log(1/delta) > 0"),
-        have(f"P({_FAR}) <= {_TAIL}", *[use(f"total_{link}") for link in range(1, 6)]),
-        use("exp_monotone", a="-t/(32*sigma^2) + signal_l0*log(12)", b="log(delta)"),
-        use("inclusion", A=f"D^2 > {_REACHED}", B=_FAR),
-    ],
-)
-result.editorial(1212, "The star of θ* has slipped outside the norm; it is read as ‖θ*‖₀.")
-result.step(
-    "expanded",
-    f"{_REACHED} == {_EXPANDED('64*log(12)')}",
-    line=1212,
-    where=f"{PROOF}, the conclusion, link 2",
-    fails=slip("32 log 6 + 32 log 12 is 32 log 72, which is less than 64 log 12; ≤ would do.", KEPT),
-).repair(f"{_REACHED} == {_EXPANDED('32*log(72)')}", context=tuned.assuming(added=[LEVEL]), proof=[use("penalty")])
-result.apart(added=[LEVEL]).step(
-    "rounded",
-    f"{_EXPANDED('64*log(12)')} <= 224*signal_l0*sigma^2*log(e*d) + 32*sigma^2*log(1/delta)",
-    line=1212,
-    where=f"{PROOF}, the conclusion, link 3",
-    proof=["sigma^2*signal_l0*log(d) >= 0", "sigma^2*signal_l0 >= 0"],
-)
-
-# Two repairs of the statement.
 additive = high_probability.repair(
     "P(mse <~ additive_rate) >= 1 - delta",
     bound=additive_rate,
     constant="85.8",
     note="The term log(1/δ) stands alone, as it does at the end of the printed proof.",
-    proof=_weakened("explicit", "sharp_bound", "85.8*additive_rate", *_LOGS),
 )
 nonzero = high_probability.repair(
     part="high_probability_nonzero",
-    given=[NONZERO],
+    given=["signal_l0 >= 1"],
     constant="85.8",
-    note="The printed bound, for a signal that is not zero.",
-    proof=_weakened("explicit", "sharp_bound", "85.8*rate", *_ABSORBED),
+    note="It follows that the printed bound holds for every signal but 0.",
 )
 
-# The constant that the printed proof yields, with its last rounding and without.
-_UNROUNDED = f"({_EXPANDED('32*log(72)')})/n"
-result.check(
-    "as_derived",
-    f"P(mse <= {_UNROUNDED}) >= 1 - delta",
-    proof=[
-        use("chosen_level"),
-        use("expanded_repaired"),
-        use("inclusion", A=f"D^2 <= {_REACHED}", B=f"mse <= {_UNROUNDED}"),
-    ],
+result.heading("Remark on Theorem 16")
+result.remark(
+    "adaptive",
+    reformulated(
+        "P(mse <~ k*sigma^2*log(e*d/delta)/n) >= 1 - delta",
+        "Adapting is read as: one τ, which does not mention k, attains the rate for each sparsity k ≥ 1.",
+    ),
+    added=["signal_l0 <= k", "k >= 1"],
+    constant="85.8",
+    line=1078,
 )
-result.check(
-    "as_concluded",
-    "P(mse <= printed_bound) >= 1 - delta",
-    note="Where the printed proof ends. This holds for θ* = 0 too.",
-    proof=_weakened("as_derived", _UNROUNDED, "printed_bound", use("rounded"), "sigma^2*signal_l0/n >= 0"),
-).guarantee("Theorem 16, repaired", estimator="bic", bound="printed_bound", tau="printed_tau", printed=True)
-_CITED = [use("chosen_level"), use("expanded_repaired")]
-nonzero.yields("224", [*_CITED, *_weakened("as_concluded", "printed_bound", "224*rate", *_ABSORBED)])
-nonzero.yields(
-    "200.9",
-    [*_CITED, *_weakened("as_derived", _UNROUNDED, "200.9*rate", *_ABSORBED)],
-    label="before the last line rounds up",
-)
-nonzero.false_below("60.6", DROPPED)
 
-# A sharper bound. Each support S is charged δ/(13d)^|S|, and the empty one a little less than δ.
-_UNUSUAL = (
-    "card({0}) + signal_l0 >= 1 and 6*Z({0})^2 >= n*tau^2*card({0}) + sigma^2*(10.831*signal_l0 + 20*log(1/delta))"
-).format
-calibrated = result.assuming(without=[BIC])
-calibrated.check(
-    "charge",
-    f"P({_UNUSUAL('S')}) <= delta*((1/(13*d))^card(S) - 0.08*ind(card(S) == 0))",
-    proof=[
-        define("x = (n*tau^2*card(S) + sigma^2*(10.831*signal_l0 + 20*log(1/delta)))/6"),
-        define("exponent = -0.3*x/sigma^2 - rank(span(S))*log(0.4)/2"),
-        have(
-            "exponent <= log(delta) - card(S)*log(13*d) - 0.0834*signal_l0",
-            use("penalty"),
-            use("span_dimension"),
-            "card(S)*log(d) >= 0",
-            "6*x/sigma^2 == (16*log(6) + 32*log(e*d))*card(S) + 10.831*signal_l0 + 20*log(1/delta)",
-        ),
-        have(
-            f"P({_UNUSUAL('S')}) <= exp(exponent)",
-            use("span_tail", s="0.6"),
-            use("inclusion", A=_UNUSUAL("S"), B="Z(S)^2 >= x"),
-        ),
-        case(
-            "card(S) >= 1",
-            "ind(card(S) == 0) == 0",
-            use("exp_monotone", a="exponent", b="log(delta) + card(S)*log(1/(13*d))"),
-        ),
-        "card(S) == 0",
-        use("power_zero", a="1/(13*d)", b="card(S)"),
-        "ind(card(S) == 0) == 1",
-        case(NONZERO, use("exp_monotone", a="exponent", b="log(0.92*delta)")),
-        use("certain", A=f"not ({_UNUSUAL('S')})"),
-    ],
-)
-anything.check(
-    "total_charge",
-    "sum((1/(13*d))^card(T) - 0.08*ind(card(T) == 0) for T in subset(d)) <= 1",
-    proof=[
-        use("binomial_theorem", a="1/(13*d)"),
-        use("binomial_edge", m="d", k="0"),
-        have(
-            "(1 + 1/(13*d))^d <= 1.08",
-            have("d*log(1 + 1/(13*d)) <= 1/13", use("log_tangent", a="1 + 1/(13*d)", b="1")),
-            use("exp_monotone", a="d*log(1 + 1/(13*d))", b="log(1.08)"),
-        ),
-    ],
-)
-_SOME_UNUSUAL = f"any({_UNUSUAL('T')} for T in subset(d))"
-calibrated.check(
-    "noise_event",
-    f"P({_SOME_UNUSUAL}) <= delta",
-    proof=[
-        summed(
-            f"all(P({_UNUSUAL('T')}) <= delta*((1/(13*d))^card(T) - 0.08*ind(card(T) == 0)) for T in subset(d))",
-            use("charge", S="T"),
-        ),
-        use("union_bound[subset]", p=f"({_UNUSUAL('T')} for T in subset(d))"),
-        use("total_charge"),
-    ],
-)
-result.check(
-    "large_error_is_unusual",
-    _SOME_UNUSUAL,
-    given=["mse > sharp_bound"],
-    without=[NOISE],
-    instance=SILENT.but(eps=[10], theta_hat=[10]),
-    proof=[
-        define("level = sigma^2*(signal_l0*(38.4*log(e*d) + 47.4) + 24*log(1/delta))"),
-        "D^2 > level",
-        have(
-            "norm0(theta_hat) + signal_l0 >= 1",
-            have("level >= 0", "log(e*d) > 0", "log(1/delta) > 0"),
-            case("norm0(theta_hat) + signal_l0 <= 0", use("nothing_to_find")),
-        ),
-        have("n*tau^2*signal_l0 <= sigma^2*signal_l0*(28.669 + 32*log(e*d))", use("penalty"), "sigma^2*signal_l0 >= 0"),
-        use("error_by_span", S="support(theta_hat)"),
-        "card(support(theta_hat)) == norm0(theta_hat)",
-        choose("support(theta_hat)"),
-    ],
-)
-additive.sharper(
-    "explicit",
-    "P(mse <= sharp_bound) >= 1 - delta",
-    bound=sharp_bound,
-    proof=[
-        use("noise_event"),
-        have(
-            f"implies(mse > sharp_bound, {_SOME_UNUSUAL})", suppose("mse > sharp_bound"), use("large_error_is_unusual")
-        ),
-        use("inclusion", A="mse > sharp_bound", B=_SOME_UNUSUAL),
-    ],
-).guarantee("BIC", estimator="bic", bound="sharp_bound", tau="printed_tau")
+# A line of the proof that holds is proved from the hypotheses that it needs, which are one of these sets.
+# A line that fails is refuted under all the hypotheses of the theorem, which is what `result.step` assumes.
+anything = result.apart()
+any_tau = result.apart("bic(theta_hat, X, Y, tau^2)")
+any_noise = result.apart(added=["sigma > 0"])
+noisy = result.apart("subgaussian(eps, sigma^2)", added=["sigma > 0"])
+tuned = result.apart("tau == printed_tau", added=["sigma > 0"])
+numbers = result.afresh()
 
-# Which hypotheses the repairs need.
-QUIET = Witness(_SCALAR, sigma=1, delta="1/2", tau="printed_tau", theta=[10], eps=[0], theta_hat=[10])
-for repair, bound in [(additive, "additive_rate"), (nonzero, "rate")]:
-    repair.needs(NOISE, QUIET.but(eps="[2*C + 2]", theta_hat="Y"))
-    repair.needs(TUNED, QUIET.but(tau="2*C + 2", theta="[tau]", theta_hat=[0]))
-    repair.needs(BIC, QUIET.but(theta_hat="[2*C + 12]"))
-    repair.needs(LEVEL, QUIET.but(delta=0))
-    repair.does_not_need(
-        POSITIVE_SIGMA,
-        proof=[
-            case("sigma > 0", use(repair.part)),
-            case("sigma < 0", use(repair.part, sigma="-sigma")),
-            "sigma == 0",
-            "tau == 0",
-            use("basic_inequality"),
-            use("linear_model.noiseless"),
-            use("inclusion", A="mse <= 0", B=f"mse <= 85.8*{bound}"),
-        ],
-    )
-nonzero.needs(NONZERO, FALSE_ALARM)
+result.heading("Proof of Theorem 16, the basic inequality")
+any_tau.step(
+    "definition",
+    "norm2(Y - X @ theta_hat)^2/n + tau^2*norm0(theta_hat) <= norm2(Y - X @ theta)^2/n + tau^2*signal_l0",
+    line=1090,
+)
+anything.step(
+    "residual_is_noise", "norm2(Y - X @ theta)^2/n + tau^2*signal_l0 <= norm2(eps)^2/n + tau^2*signal_l0", line=1090
+)
+any_tau.step(
+    "basic_inequality", "D^2 <= n*tau^2*signal_l0 + 2*dot(eps, X @ Delta) - n*tau^2*norm0(theta_hat)", line=1094
+)
+
+result.heading("Proof of Theorem 16, the noise term")
+result.step(
+    "normalised",
+    "2*dot(eps, X @ Delta) == 2*dot(eps, X @ Delta/D^2)*D",
+    line=1110,
+    fails=slip("The error is divided by its squared length, not by its length; and that length may be 0."),
+).repair(
+    "2*dot(eps, X @ Delta) == 2*along(Delta)*D",
+    context=anything,
+    note="Here along(v) is the noise along the direction of Xv, and 0 where Xv = 0.",
+)
+anything.step("young", "2*dot(eps, X @ Delta/D^2)*D <= 2*dot(eps, X @ Delta/D^2)^2 + D^2/2", added=["D > 0"], line=1110)
+numbers.step(
+    "young_factors",
+    "2*a*b == 2*(sqrt(2*a)*(1/sqrt(2))*b)",
+    line=1112,
+    fails=slip("The root should cover the 2 alone."),
+).repair("2*a*b == 2*(sqrt(2)*a*(1/sqrt(2))*b)")
+numbers.step(
+    "young_scalar",
+    "2*(sqrt(2*a)*(1/sqrt(2))*b) <= 2*a^2 + b^2/2",
+    line=1112,
+    fails=slip("With a under the root, the left side is too large for small a.", follows="young_factors"),
+).repair("2*(sqrt(2)*a*(1/sqrt(2))*b) <= 2*a^2 + b^2/2")
+result.step(
+    "club",  # (♣)
+    "D^2 <= 2*n*tau^2*signal_l0 + 4*dot(eps, X @ Delta/D^2)^2 - 2*n*tau^2*norm0(theta_hat)",
+    line=1116,
+    fails=slip("U is divided by the squared length too, so it is not a unit vector.", follows="normalised"),
+).repair("D^2 <= 2*n*tau^2*signal_l0 + 4*along(Delta)^2 - 2*n*tau^2*norm0(theta_hat)", context=any_tau)
+
+result.heading("Proof of Theorem 16, the sup-out")
+anything.step(
+    "by_cardinality",
+    reformulated(
+        "any(support(u) == T for T in subset(d) if 1 <= card(T) <= d)",
+        "The two suprema agree for every function just if the supports on the right cover every vector u.",
+    ),
+    line=1150,
+    fails=error(
+        "The sizes start at 1, which leaves out the zero vector; BIC often returns it. They should start at 0."
+    ),
+).repair("any(support(u) == T for T in subset(d) if 0 <= card(T) <= d)")
+
+AS_UNIT = "U is read as a unit vector, and one maximum runs over both k and S."
+AS_LENGTH = "The supremum over the unit ball is written as Z(S), the length of the noise's projection on the span."
+GAIN = "4*along(Delta)^2 - 2*n*tau^2*norm0(theta_hat)"
+ON_SUPPORT = "sup(4*along(v - theta)^2 for v in vector(d) if support(v) == T) - 2*n*tau^2*card(T)"
+ON_SPAN = "4*Z(T)^2 - 2*n*tau^2*card(T)"
+NONEMPTY = "for T in subset(d) if card(T) >= 1"
+result.step(
+    "sup_out",
+    reformulated(
+        f"{GAIN} <= max({ON_SPAN} {NONEMPTY})",
+        f"These are the two ends of the display. Its second link is true, so it is the first that fails. {AS_UNIT}",
+    ),
+    line=1154,
+    fails=error(
+        "The maximum leaves out θ̂ = 0. With no signal and no noise the left side is 0, and the right is negative.",
+        follows="by_cardinality",
+    ),
+).repair(f"{GAIN} <= max({ON_SUPPORT} for T in subset(d))", context=anything, note="The first link, with 0 ≤ k ≤ d.")
+anything.step(
+    "orthonormal_basis",
+    reformulated(f"max({ON_SUPPORT} {NONEMPTY}) <= max({ON_SPAN} {NONEMPTY})", f"{AS_UNIT} {AS_LENGTH}"),
+    line=1154,
+)
+anything.step("span_dimension", "rank(span(S)) <= card(S) + signal_l0", line=1156)
+
+result.heading("Proof of Theorem 16, the union bound")
+anything.step(
+    "union_bound",
+    reformulated(
+        f"P(max({ON_SPAN} {NONEMPTY}) >= t) <= sum(P(Z(T)^2 >= t/4 + n*tau^2*card(T)/2) {NONEMPTY})", AS_LENGTH
+    ),
+    given=["t > 0"],
+    line=1162,
+)
+
+result.heading("Proof of Theorem 16, one support")  # The slides' k is card(S).
+BY_RANK = "2*6^rank(span(S))*exp(-(t/4 + n*tau^2*card(S)/2)/(8*sigma^2))"
+EXPONENT = "-t/(32*sigma^2) - n*tau^2*card(S)/(16*sigma^2) + (card(S) + signal_l0)*log(6)"
+noisy.step(
+    "one_support",
+    reformulated(f"P(Z(S)^2 >= t/4 + n*tau^2*card(S)/2) <= {BY_RANK}", AS_LENGTH),
+    given=["t > 0", "card(S) >= 1"],
+    line=1176,
+)
+any_noise.step("by_dimension", f"{BY_RANK} <= 2*exp({EXPONENT})", line=1176)
+result.step(
+    "by_penalty",
+    f"2*exp({EXPONENT}) <= exp(-t/(32*sigma^2) - 2*card(S)*log(e*d) + signal_l0*log(12))",
+    given=["t > 0", "card(S) >= 1"],
+    line=1176,
+    fails=error("The factor 2 is absorbed by passing from 6 to 12 to the power ‖θ*‖₀, which gains nothing for θ* = 0."),
+).repair(
+    f"2^signal_l0*exp({EXPONENT}) == exp(-t/(32*sigma^2) - 2*card(S)*log(e*d) + signal_l0*log(12))",
+    context=tuned,
+    note="This gives the printed line for θ* ≠ 0. For θ* = 0 drop the factor 2, which Theorem 4 does not have.",
+)
+
+result.heading("Proof of Theorem 16, adding up")  # The slides' k is card(T), and then j.
+at_level = result.assuming("t > 0", without=["0 < delta < 1"])
+at_level.step(
+    "total_1",
+    "P(D^2 >= 2*n*tau^2*signal_l0 + t)"
+    f" <= sum(exp(-t/(32*sigma^2) - 2*card(T)*log(e*d) + signal_l0*log(12)) {NONEMPTY})",
+    line=1202,
+    note="True, though the printed lines do not cover θ̂ = 0: our proof bounds that case separately.",
+)
+any_noise.chain(
+    "",
+    f"sum(exp(-t/(32*sigma^2) - 2*card(T)*log(e*d) + signal_l0*log(12)) {NONEMPTY})",
+    link(
+        "== sum(binomial(d, j)*exp(-t/(32*sigma^2) - 2*j*log(e*d) + signal_l0*log(12)) for j in index(d))",
+        part="total_2",
+    ),
+    link("<= sum(exp(-t/(32*sigma^2) - j*log(e*d) + signal_l0*log(12)) for j in index(d))", part="total_3"),
+    link("== sum((e*d)^(-j)*exp(-t/(32*sigma^2) + signal_l0*log(12)) for j in index(d))", part="total_4"),
+    link("<= exp(-t/(32*sigma^2) + signal_l0*log(12))", part="total_5"),
+    line=1202,
+)
+result.apart("1 <= k <= d").step("binomial_bound", "binomial(d, k) <= (e*d/k)^k", line=1204)
+result.editorial(1204, "The binomial bound is used in the third line of the display, which is its second inequality.")
+
+result.heading("Proof of Theorem 16, the conclusion")
+REACHED = "2*n*tau^2*signal_l0 + 32*sigma^2*signal_l0*log(12) + 32*sigma^2*log(1/delta)"  # 2nτ²‖θ*‖₀ + t
+STAR = "The star of θ* has slipped outside the norm; it is read as ‖θ*‖₀."
+result.editorial(1212, STAR)
+result.step("chosen_level", restored(f"P(D^2 <= {REACHED}) >= 1 - delta", STAR), line=1212)
+result.step(
+    "expanded",
+    restored(
+        f"{REACHED} == 64*sigma^2*log(e*d)*signal_l0 + 64*log(12)*sigma^2*signal_l0 + 32*sigma^2*log(1/delta)", STAR
+    ),
+    line=1212,
+    fails=slip("32 log 6 + 32 log 12 is 32 log 72, which is less than 64 log 12; ≤ would do."),
+).repair(
+    f"{REACHED} == 64*sigma^2*log(e*d)*signal_l0 + 32*log(72)*sigma^2*signal_l0 + 32*sigma^2*log(1/delta)",
+    context=tuned.assuming(added=["0 < delta < 1"]),
+)
+anything.step(
+    "rounded",
+    "64*sigma^2*log(e*d)*signal_l0 + 64*log(12)*sigma^2*signal_l0 + 32*sigma^2*log(1/delta)"
+    " <= 224*signal_l0*sigma^2*log(e*d) + 32*sigma^2*log(1/delta)",
+    added=["0 < delta < 1"],
+    line=1212,
+)

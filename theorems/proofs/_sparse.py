@@ -1,30 +1,12 @@
-"""What the results on least squares over k-sparse vectors share. The slides have d columns and the scribe p."""
-
-import re
+"""What the proofs about least squares over k-sparse vectors share. The slides have d columns and the scribe p."""
 
 from certify import Claim, Outline, Witness, case, use
 
-from ._model import LINEAR_MODEL, NOISE
-
-# For an orthonormal basis Φ_S of the columns in S, `noise_on(S)` is the largest εᵀΦ_S·u over the unit ball.
-SPARSE_MODEL = [
-    *LINEAR_MODEL,
-    "D = norm2(X @ Delta)",
-    "S_hat = support(Delta)",
-    "noise_on(S) = norm2(proj(X[:, S]) @ eps)",
-    "worst = max(noise_on(S) for S in subset(d) if card(S) == 2*k)",
-    "worst_squared = max(noise_on(S)^2 for S in subset(d) if card(S) == 2*k)",
-]
-SCRIBE_MODEL = [re.sub(r"\bd\b", "p", line) for line in SPARSE_MODEL]
+from ._shared import NOISE
 
 POSITIVE_K = "1 <= k"
 SPARSE = "norm0(theta) <= k"
 BEST_SUBSET = "best_subset(theta_hat, X, Y, k)"
-SPARSE_SETTING = [POSITIVE_K, "k <= d/2", SPARSE, NOISE, BEST_SUBSET]
-
-BASIS = ["Phi: matrix(n, m)"]
-ORTHONORMAL = "Phi.T @ Phi == eye(m)"
-BASIS_NOTE = "The largest εᵀΦ_S·u over the unit ball is written as the length of the projection of ε on those columns."
 
 
 def one_row(columns: str = "d", proof: Outline = (), **changes: object) -> Witness:
@@ -51,14 +33,15 @@ def rare_switch(columns: str = "d") -> Witness:
     )
 
 
-def needs_the_model(claim: Claim, columns: str = "d") -> None:
+def needs_the_model(claim: Claim, columns: str = "d", noise: str = NOISE) -> None:
     """A bound on the error fails for every constant without sparsity, the noise's tails or the estimator."""
     claim.needs(
         SPARSE,
         one_row(columns, n=2, X="eye(2)", theta="[C + 4, C + 4]", eps="[0, 0]", theta_hat="[C + 4, 0]"),
+        name="sparsity",
     )
-    claim.needs(NOISE, one_row(columns, eps="[C + 4]"))
-    claim.needs(BEST_SUBSET, one_row(columns, theta_hat="[C + 5, 0]"))
+    claim.needs(noise, one_row(columns, eps="[C + 4]"), name="noise")
+    claim.needs(BEST_SUBSET, one_row(columns, eps=[0], theta_hat="[C + 5, 0]"), name="estimator")
 
 
 def by_sign_of_sigma(part: str, level: str = "") -> Outline:

@@ -1,0 +1,1 @@
+"""How the kernel is convinced of each page: outlines, supporting claims, sharper forms and witnesses."""

@@ -1,0 +1,72 @@
+"""Outlines, supporting claims and witnesses for `sequence_model.py`."""
+
+from certify import Witness, choose, define, fix, have, obtain, summed, use
+
+from ..sequence_model import result
+from ._thresholding import A_REGRESSION, A_SEQUENCE
+
+result["gaussian_case"].tried_on(instance=Witness(law={"g": "gaussian(2)"}, d=2, sigma=1, theta=[1, 0], eps="g"))
+result["gaussian_case"].by(use("gaussian_vector_subgaussian", Z="eps", v="sigma^2"))
+
+# What ORT says of the design.
+result["gram_rank"].by(use("congruence[matrix]", F="(rank(M) for M in matrix(d, d))", A="G", B="eye(d)"))
+result["enough_rows"].by(use("gram_rank"), use("rank_scaled", c="1/n", A="X.T @ X"))
+embedding = result.afresh(let=["j, l: index(d)", "n: dimension"])
+embedding.check(
+    "one_row_for_a_column",
+    "sum(ind(i == j)*ind(i == l) for i in index(n)) == ind(j == l)",
+    given=["j <= n"],
+    proof=[
+        use("index_exists", k="j", d="n"),
+        obtain("row"),
+        summed("all(ind(i == j)*ind(i == l) == ind(i == row)*ind(j == l) for i in index(n))"),
+        use("sum_single[index]", f="(1 for i in index(n))", x="row", d="n"),
+    ],
+)
+result["attainable"].by(
+    define("M = [[sqrt(n)*ind(i == j) for j in index(d)] for i in index(n)]"),
+    have(
+        "all((M.T @ M/n)[:, l] == eye(d)[:, l] for l in index(d))",
+        fix("l"),
+        have(
+            "all((M.T @ M/n)[:, l][j] == eye(d)[:, l][j] for j in index(d))",
+            fix("j"),
+            use("one_row_for_a_column"),
+            use("dot_definition", u="M[:, j]", v="M[:, l]"),
+        ),
+        use("same_entries", u="(M.T @ M/n)[:, l]", v="eye(d)[:, l]"),
+    ),
+    use("same_columns", A="M.T @ M/n", B="eye(d)"),
+    choose("M"),
+)
+result["column_norms"].by("norm2(X[:, j])^2 == n")
+
+# From the regression to the sequence, and back.
+result.check(
+    "largest_error",
+    "norminf(y - theta) == norminf(xi)",
+    proof=[use("congruence", f="(norminf(v) for v in vector(d))", x="y - theta", y="xi")],
+)
+result["noise"].tried_on(instance=A_REGRESSION)
+result["noise"].by(
+    have(
+        "all(subgaussian(dot(w, xi), sigma^2/n*dot(w, w)) for w in vector(d))",
+        fix("w"),
+        use("subgaussian_projection", Z="eps", v="sigma^2", u="X @ w/n", w="sigma^2/n*dot(w, w)"),
+    ),
+    use("subgaussian_vector_definition", Z="xi", v="sigma^2/n"),
+)
+result["converse"].tried_on(instance=A_SEQUENCE.but(X=A_REGRESSION.values["X"]))
+result["converse"].by(
+    have(
+        "all(subgaussian(dot(w, X @ xi), sigma^2*dot(w, w)) for w in vector(n))",
+        fix("w"),
+        have("norm2(X.T @ w)^2/n <= norm2(w)^2", "norm2(w - X @ X.T @ w/n)^2 == norm2(w)^2 - norm2(X.T @ w)^2/n"),
+        use("subgaussian_projection", Z="xi", v="sigma^2/n", u="X.T @ w", w="sigma^2*dot(w, w)"),
+    ),
+    use("subgaussian_vector_definition", Z="X @ xi", v="sigma^2"),
+)
+
+# The two criteria differ by a constant. The slides' θ is `u`.
+result["offset"].refuted_by(Witness(n=1, d=1, sigma=1, X=[[1]], theta=[1], eps=[0]))
+result["least_squares"].by(use("least_squares_optimality"))
