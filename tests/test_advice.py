@@ -171,3 +171,16 @@ def test_a_hint_that_cannot_be_read_is_bad_input(hint, cause):
 def test_a_false_hint_is_not_assumed_and_is_no_obstacle():
     assert check("x >= 0", hints=["x >= 1"], verdict_only=True).verdict == "refuted"
     assert check("x^2 >= 0", hints=["x >= 1"], verdict_only=True).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "let", "shown"),
+    [
+        ("a*b <~ a^2 + b^2", [], ["proved", "<math", "The least constant is 1/2", "<summary>Proof"]),
+        ("0 < x^2 < x^2 + 1", [], ["refuted", "x = 0", "Link 2: proved", "write &lt;= for &lt;"]),
+        ("dot(u, w) < 1", [*VECTORS, "w: vector(n)"], ["ill-formed", "<code>dot(u, w) &lt; 1</code>"]),
+    ],
+)
+def test_jupyter_gets_typeset_and_escaped_html(claim, let, shown):
+    html = check(claim, let=let)._repr_html_()
+    assert [text for text in shown if text not in html] == []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 from certify import files
@@ -64,6 +65,10 @@ class Decision:
     def __bool__(self) -> bool:
         """So that `assert certify.check(...)` passes for a proved claim only."""
         return self.verdict == "proved"
+
+    def _repr_html_(self) -> str:
+        """For Jupyter, which asks the result itself. So this is the one call up into the views."""
+        return str(import_module("certify.views.notebook").decision(self))
 
     def about(self, claim: str, *added: str) -> Decision:
         """An open question about another claim, under the same hypotheses and any that are added."""

@@ -39,11 +39,10 @@ def _reading(decision: Decision) -> Iterator[tuple[str, str | Text]]:
     yield "Claim", plain(decision.reading, "bold")
 
 
-def _failure(decision: Decision) -> Iterator[tuple[str, str]]:
+def failure(decision: Decision) -> Iterator[tuple[str, str]]:
     """The counterexample, with both sides of the claim or the condition that it breaks."""
-    if not decision.checked or not decision.certificate or not (witness := decision.checked.witness):
+    if not (record := decision.counterexample) or not decision.checked or not (witness := decision.checked.witness):
         return
-    record = decision.certificate["witness"]
     yield "At", "\n".join(words.assignments(record)) or "(the claim has no variables)"
     names = witness.statement.names
     if decision.verdict == "ill-formed":
@@ -65,7 +64,7 @@ def show_verdict(decision: Decision, console: Console) -> None:
         section(console, "It seems to fail here, but the kernel could not confirm that", indented([("At", values)]))
     if decision.witness is not None:
         family = decision.statement and decision.statement.hides_constant and decision.verdict == "refuted"
-        section(console, "Counterexample" + " to every constant C" * bool(family), indented(_failure(decision)))
+        section(console, "Counterexample" + " to every constant C" * bool(family), indented(failure(decision)))
     if decision.links and not decision:
         section(console, "Each link by itself", *(_row(link.to_json(), "", 0) for link in decision.links))
     elif decision.stuck:
@@ -87,7 +86,7 @@ def show_rest(decision: Decision, console: Console, all_steps: bool = False) -> 
         if instance or axioms:
             console.print("", indented([("Axioms", ", ".join(axioms)), ("Met by", ", ".join(instance))]), sep="")
     if pinned := decision.pinned:
-        section(console, _about_the_constant(pinned.to_json()), indented(_both_sides(pinned)))
+        section(console, about_the_constant(pinned.to_json()), indented(both_sides(pinned)))
     if decision.repairs:
         section(console, "Repairs, each proved")
         for number, repair in enumerate(decision.repairs, 1):
@@ -95,7 +94,7 @@ def show_rest(decision: Decision, console: Console, all_steps: bool = False) -> 
             console.print(indented([(f"{number}.", Text.assemble(plain(repair["change"]), plain(claim, "bold")))]))
 
 
-def _about_the_constant(pinned: Record) -> str:
+def about_the_constant(pinned: Record) -> str:
     written, constant, lower = pinned["written"], pinned["constant"], pinned["lower"]
     best = pinned["closed_form"] or constant
     sharp = constant and lower and max(ratio := Fraction(constant) / Fraction(lower), 1 / ratio) <= SHARP
@@ -106,7 +105,7 @@ def _about_the_constant(pinned: Record) -> str:
     return f"The {written} is sharp, to within 1%" if sharp else f"The {written} cannot be tightened past {lower}"
 
 
-def _both_sides(pinned: Pinned) -> Iterator[tuple[str, str]]:
+def both_sides(pinned: Pinned) -> Iterator[tuple[str, str]]:
     if pinned.constant and pinned.constant != pinned.written:
         yield "Proved", pinned.claim
     if pinned.lower and pinned.extreme:
@@ -119,7 +118,7 @@ def _row(record: Record, name: str, width: int) -> Table:
     notes = [f"constant {record['constant']}"] if record["constant"] else []
     notes += [f"false with {record['lower']}"] if record["lower"] else []
     if (pinned := record["pinned"]) and pinned["written"] != pinned["constant"] and pinned["written"]:
-        notes += [_about_the_constant(pinned)]
+        notes += [about_the_constant(pinned)]
     if record["witness"]:
         notes += ["at " + ", ".join(words.assignments({"values": record["witness"], "law": record["law"] or {}}))]
     notes += [record["reason"], *(f"to be shown: {text}" for text in record["stuck"][-1:])]
