@@ -30,7 +30,7 @@ class Checked:
 
     verdict: str
     statement: Statement | None  # with its constant in place, if it is proved; None if its shapes do not fit
-    axioms: set[str] = default(default_factory=set)  # also those of the lemmas
+    axioms: set[str] = default(default_factory=set)  # the kernel's facts that it or its lemmas cite
     lemmas: dict[str, Checked] = default(default_factory=dict)
     trace: list[Line] = default(default_factory=list)
     witness: Valuation | None = None  # the counterexample, or for a proof the instance that meets the hypotheses

@@ -190,7 +190,9 @@ class ProofChecker:
         name = field(step, "name", str)
         if name not in FACTS:
             raise Rejected(f"there is no axiom {name[:60]}")
-        self.axioms |= grounds(name)
+        if FACTS[name].basis == "lemma":
+            check_lemma(name)
+        self.axioms.add(name)
         return self._cite(FACTS[name].statement, step)
 
     def independence(self, step: object) -> Term:
@@ -234,13 +236,8 @@ def _lemma_proofs() -> dict[str, Any]:
 
 
 @cache
-def grounds(name: str) -> frozenset[str]:
-    """The axioms and definitions that a fact rests on. A lemma's proof is checked here, when it is first cited.
-
-    A lemma that rested on itself would never come back from this call.
-    """
-    if FACTS[name].basis != "lemma":
-        return frozenset([name])
+def check_lemma(name: str) -> None:
+    """Check the stored proof of one of the kernel's lemmas. One that rested on itself would never come back."""
 
     def refuse(cited: str) -> Statement:
         raise Rejected(f"a lemma of the kernel cannot cite {cited}")
@@ -249,7 +246,6 @@ def grounds(name: str) -> frozenset[str]:
     checker = ProofChecker(statement.names, statement.premises, refuse)
     with metered():
         checker.prove(statement.goal, _lemma_proofs().get(name))
-    return frozenset(checker.axioms)
 
 
 _RULES: dict[str, Callable[[ProofChecker, object], Term]] = {

@@ -171,6 +171,12 @@ class Model:
             return args[0].op in OVER_OUTCOMES or self._binder(args[0], bound, at) is not None
         if op in BINDERS:
             return JUNK if (result := self._binder(term, bound, at)) is None else result
+        if op == "P" and self.continuous and args[0].op in ("le", "lt"):
+            gaps = np.array([self.value(args[0].args[1] - args[0].args[0], bound, k) for k in range(len(self.weights))])
+            centre = np.dot(self.weights, gaps)
+            second, fourth = (np.dot(self.weights, (gaps - centre) ** k) for k in (2, 4))
+            if second > 1e-6 and close(fourth, 3 * second**2):
+                return stats.norm.cdf(centre / math.sqrt(second))
         if op in OVER_OUTCOMES:
             drawn = [np.array([self.value(arg, bound, k) for k in range(len(self.weights))], float) for arg in args]
             return self._over_outcomes(op, *drawn)
@@ -218,7 +224,10 @@ class Model:
         plain = (
             REALS
             if kind == "real"
-            else [np.zeros(shape), np.ones(shape), np.eye(*shape)[0] if kind == "vector" else np.eye(*shape)]
+            else [
+                *[size * np.ones(shape) for size in (0, 1, -1.5)],
+                np.eye(*shape)[0] if kind == "vector" else np.eye(*shape),
+            ]
         )
         return [*plain, *[value for value in self.at_hand if np.shape(value) == shape]]
 

@@ -106,9 +106,10 @@ def test_the_list_of_axioms_is_pinned():
 LEMMAS = [name for name, fact in FACTS.items() if fact.basis == "lemma"]
 
 
-def test_every_lemma_rests_on_axioms_and_definitions_alone():
+def test_every_lemma_has_a_proof_that_the_kernel_accepts():
     assert sorted(LEMMAS) == sorted(proofs._lemma_proofs())
-    assert {FACTS[ground].basis for name in LEMMAS for ground in proofs.grounds(name)} == {"axiom", "definition"}
+    for name in LEMMAS:
+        proofs.check_lemma(name)
 
 
 @pytest.mark.parametrize(
@@ -116,5 +117,5 @@ def test_every_lemma_rests_on_axioms_and_definitions_alone():
 )
 def test_a_lemma_whose_proof_is_missing_or_circular_cannot_be_cited(monkeypatch, steps, why):
     monkeypatch.setitem(proofs._lemma_proofs(), "holder", steps)
-    proofs.grounds.cache_clear()
+    proofs.check_lemma.cache_clear()
     rejected(proof("True", axiom("holder"), let=["u, v: vector(d)"]), why)

@@ -47,3 +47,13 @@ theory.axiom("half_gaussian_integral", f"{_OVER('exp(-t^2)', 't >= 0')} == sqrt(
 
 _LAYERS = _OVER("P(U >= t)", "t >= 0")
 theory.axiom("layer_cake", f"E(U) == {_LAYERS}", "U >= 0", f"finite(E(U)) or finite({_LAYERS})")
+_EXP_LAYERS, _POWER_LAYERS = _OVER("exp(t)*P(U >= t)", "t >= 0"), _OVER("a*t^(a - 1)*P(U > t)", "t > 0")
+theory.axiom(
+    "layer_cake_exp", f"E(exp(U)) == 1 + {_EXP_LAYERS}", "U >= 0", f"finite(E(exp(U))) or finite({_EXP_LAYERS})"
+)
+theory.axiom(
+    "layer_cake_power", f"E(U^a) == {_POWER_LAYERS}", "U >= 0", "a > 0", f"finite(E(U^a)) or finite({_POWER_LAYERS})"
+)
+theory.axiom(
+    "gaussian_tail", f"P(U >= a) == {_OVER('exp(-t^2/(2*v))', 't >= a')}/sqrt(2*pi*v)", "gaussian(U, v)", "v > 0"
+)

@@ -100,7 +100,8 @@ theory.axiom(
 )
 theory.axiom(
     "gaussian_mean_quadratic",
-    f"{_AVERAGE('c + dot(u, w) + dot(w, G @ w)')} == c + trace(G)",
+    f"{_AVERAGE('h(w)')} == c + trace(G)",
+    "all(h(w) == c + dot(u, w) + dot(w, G @ w) for w in vector(d))",
 )
 theory.axiom("gaussian_mean_scaled", f"{_AVERAGE('c*h(w)')} == c*{_AVERAGE('h(w)')}", f"finite({_AVERAGE('h(w)')})")
 theory.axiom(
