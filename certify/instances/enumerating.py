@@ -87,13 +87,12 @@ class Enumerator(Builder):
         return Instance(Evaluator({}, list(self.noise.sources)), replace(style, order=order))
 
     def value(self, term: Term, evaluator: Evaluator) -> Any:
-        work = evaluator.work
-        work[0] = allowed = MAX_WORK + 20 * prod(sorted(self.sizes.values())[-2:])
+        evaluator.allow(allowed := MAX_WORK + 20 * prod(sorted(self.sizes.values())[-2:]))
         try:
             return evaluator.value(term)
         finally:
-            self.budget.spend(3 + min(term.size, 400) / 8 + min(allowed - work[0], allowed))
-            work[0] = MAX_WORK // 10
+            self.budget.spend(3 + min(term.size, 400) / 8 + min(evaluator.work.spent, allowed))
+            evaluator.allow(MAX_WORK // 10)
 
     def _resolved(self, term: Term, instance: Instance) -> tuple[Term, bool]:
         """The term in the sources of noise and the evaluator's values, and whether it depends on the outcome."""

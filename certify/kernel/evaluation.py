@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mat
 from certify.kernel import gaussians
 from certify.kernel import values as exact
 from certify.kernel.errors import TooLarge
-from certify.kernel.meter import check_time
+from certify.kernel.meter import Budget
 from certify.kernel.operations import OPERATIONS, OVER_OUTCOMES
 from certify.kernel.sorts import BINDERS, FINITE_KINDS, REAL
 from certify.kernel.sources import Source
@@ -50,32 +50,30 @@ class Evaluator:
 
     def __init__(self, values: Mapping[Term, Any], sources: Sequence[Source] = (), work: int = MAX_WORK) -> None:
         self.known = dict(values) | {source.var: source.shaped(list(source.coordinates)) for source in sources}
-        self.sources, self.work, self.held, self.level = sources, [work], [0], 0
+        self.sources, self.held, self.level = sources, [0], 0
+        self.work = Budget(work, TooLarge, "the evaluation")
         self.shared: dict[tuple[Any, ...], Any] = {}  # results that an operation keeps across outcomes
         self.outer: Evaluator | None = None
         self.own: frozenset[Term] = frozenset()
 
     def where(self, values: dict[Term, Any]) -> Evaluator:
         """An evaluator with further values. It shares the results that do not depend on them."""
-        inner = Evaluator(values)
-        inner.sources, inner.work, inner.held, inner.level = self.sources, self.work, self.held, self.level + 1
-        inner.outer, inner.own, inner.shared = self, frozenset(values), self.shared
+        inner = object.__new__(Evaluator)
+        inner.sources, inner.work, inner.held, inner.shared = self.sources, self.work, self.held, self.shared
+        inner.known, inner.outer, inner.own, inner.level = dict(values), self, frozenset(values), self.level + 1
         return inner
 
-    def spend(self, work: int) -> None:
-        left = self.work[0] = self.work[0] - work
-        if left < 0:
-            raise TooLarge("the evaluation takes more steps than the limit allows")
-        if left >> 6 != (left + work) >> 6:
-            check_time()
+    def allow(self, steps: int) -> None:
+        """Start the count of steps again, for this evaluator and those that share its work."""
+        self.work.spent, self.work.limit = 0, steps
 
     def spend_on_products(self, count: int, *matrices: fmpq_mat) -> None:
         """Count so many products of entries of rational matrices."""
-        self.spend(count // 200)  # first, since even reading a large matrix takes time
+        self.work.spend(count // 200)  # first, since even reading a large matrix takes time
         bits = max(map(_longest, matrices))
         if bits > MAX_BITS:
             raise TooLarge(f"an entry of a matrix has more than {MAX_BITS:,} bits")
-        self.spend(count * (bits // 64) // 200)
+        self.work.spend(count * (bits // 64) // 200)
 
     def _hold(self, count: int, bits: int) -> None:
         """Count so many numbers of this length against the limit on all of them together."""
@@ -91,7 +89,7 @@ class Evaluator:
             return self.known[term]
         if self.outer and self.own.isdisjoint(term.free):
             return self.outer.value(term)
-        self.spend(1 + self._cells(term) // 4 if term.sort.dims else 1)
+        self.work.spend(1 + self._cells(term) // 4 if term.sort.dims else 1)
         operation = OPERATIONS.get(term.op)
         self.known[term] = result = operation.evaluate(self, term) if operation else self._by_syntax(term)
         if type(result) is fmpq:
@@ -195,7 +193,7 @@ class Evaluator:
             self.spend_on_products(products, left, right)
         else:
             plain = isinstance(left, fmpq_mat) and all(type(entry) is fmpq for entry in right)
-            self.spend(products // (64 if plain else 1))
+            self.work.spend(products // (64 if plain else 1))
 
     def _range(self, var: Term, condition: Term) -> Iterator[Evaluator]:
         """An evaluator for each index or subset. Subsets of a size that the condition rules out are skipped."""
@@ -209,7 +207,7 @@ class Evaluator:
             )
             values = map(frozenset, chain.from_iterable(combinations(range(1, size + 1), k) for k in allowed))
         for value in values:
-            self.spend(4)
+            self.work.spend(4)
             yield self.where({var: value})
 
     def _with_card(self, card: Term, size: int) -> Evaluator:
@@ -286,7 +284,7 @@ class Evaluator:
     def outcomes(self, *terms: Term) -> Iterator[tuple[Scalar, Evaluator]]:
         """Each outcome of the finite sources in the terms, with its probability. Gaussians stay symbols."""
         finite = [source for source in self.sources_of(*terms) if source.count]
-        self.spend(10 * prod(source.count for source in finite))
+        self.work.spend(10 * prod(source.count for source in finite))
         for drawn in product(*[source.outcomes() for source in finite]):
             values = {source.var: source.shaped(entries) for source, (_, entries) in zip(finite, drawn, strict=True)}
             yield exact.product(chance for chance, _ in drawn), self.where(values)

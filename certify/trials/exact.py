@@ -99,7 +99,7 @@ class Tally:
 
     def verdict(self, instance: Instance) -> Term | None:
         """TRUE, FALSE or, if the evaluator cannot tell, None."""
-        instance.evaluator.work[0] = WORK
+        instance.evaluator.allow(WORK)
         try:
             value = instance.evaluator.value(self.goal)
         except NO_VALUE as error:

@@ -73,7 +73,7 @@ def _semidefinite(evaluator: Evaluator, term: Term) -> Term:
     if not exact.decided(evaluator.value(_symmetry(term))):
         return FALSE
     rows = exact.rows(evaluator.value(term.args[0]))
-    evaluator.spend(len(rows) ** 3 // 10)
+    evaluator.work.spend(len(rows) ** 3 // 10)
     return exact.truth(exact.semidefinite(rows))
 
 

@@ -17,7 +17,7 @@ def _by_loadings(evaluator: Evaluator, law: str, operand: Term, proxy: Scalar) -
     """Whether noise that is affine in its sources has the law. None if that does not settle it."""
     try:
         entries = exact.entries(evaluator.in_coordinates(operand))
-        evaluator.spend(len(entries) ** 3 // 50)
+        evaluator.work.spend(len(entries) ** 3 // 50)
         return tails.has_law(law, entries, proxy, evaluator.sources_of(operand))
     except Undecided:
         return None
