@@ -123,7 +123,9 @@ def _of_an_atom(atom: Phrase, names: Names) -> Iterator[Edit]:
     if atom.head in ("sqrt", "abs", "inv") and not is_term and len(atom.parts) == 1:
         yield Edit(2.3 if atom.head == "sqrt" else 3.3, atom, atom.parts[0].within(Level.ATOM))
     for kin in _KIN:
-        yield from (Edit(2.1 + at / 50, atom, other + rest) for at, other in enumerate(kin) if atom.head in kin)
+        for at, other in enumerate(kin) if atom.head in kin else ():
+            fitting_in = line.count(other) > line.count(atom.head)  # the odd one out is the likelier slip
+            yield Edit(2.1 + at / 50 - 0.1 * fitting_in, atom, other + rest)
     if isinstance(entry, Term):
         for name, other in names.items():
             if isinstance(other, Term) and other is not entry and other.sort.kind == entry.sort.kind:
