@@ -29,7 +29,7 @@ def run_console(text, run_certify):
         else:
             code, out, _ = run_certify(*arguments)
         pattern = re.escape(expected).replace("\\.\\.\\.\\\n", ".*")
-        assert re.fullmatch(pattern, out, re.DOTALL), f"{command}\n{out}"
+        assert re.fullmatch(pattern, re.sub(r" +\n", "\n", out), re.DOTALL), f"{command}\n{out}"
         codes.append(code)
     return codes
 
@@ -53,6 +53,11 @@ def test_the_commands_of_the_readme(tmp_path, monkeypatch, run_certify):
     shutil.copy(DOCS.parent / "examples" / "example.csv", tmp_path / "examples")
     ((_, text),) = blocks("../README.md")
     assert run_console(text, run_certify) == [0, 0, 1, 0, 0, 0, 0]
+
+
+def test_the_examples_of_check(run_certify):
+    codes = [run_console(text, run_certify) for language, text in blocks("check.md") if language == "console"]
+    assert codes[:5] == [[0], [1], [1], [0], [0]]
 
 
 @pytest.mark.parametrize("page", [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name)

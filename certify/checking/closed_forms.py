@@ -8,7 +8,6 @@ from certify.prove.linear_programme import simplest_between
 _UNITS = {"e": math.e, "pi": math.pi, "log(2)": math.log(2), "sqrt(e)": math.exp(0.5)}
 _SUMMANDS = {"e": math.e, "1/e": 1 / math.e, "log(2)": math.log(2), "1/log(2)": 1 / math.log(2)}
 _SUMMANDS |= {f"sqrt({k})": k**0.5 for k in (2, 3, 5)} | {f"2*sqrt({k})": 2 * k**0.5 for k in (2, 3)}
-_MOST_COMPLEX = 400
 
 
 def _shapes() -> Iterator[tuple[str, Callable[[float], float], int]]:
@@ -30,7 +29,7 @@ def _shapes() -> Iterator[tuple[str, Callable[[float], float], int]]:
         yield f"(sqrt({k}) - {{}})/2", lambda x, root=k**0.5: root - 2 * x, 30  # type: ignore[misc]
 
 
-def closed_form(low: float, high: float) -> str | None:
+def closed_form(low: float, high: float, *, most_complex: float = 400) -> str | None:
     """The likeliest expression with a value between the two, if one is short enough to be no coincidence."""
     found = []
     for shape, fraction_for, unlikeliness in _shapes():
@@ -40,4 +39,4 @@ def closed_form(low: float, high: float) -> str | None:
             complexity = unlikeliness * fraction.denominator * math.sqrt(fraction.numerator * fraction.denominator)
             found.append((complexity, shape.format(fraction).removeprefix("1*").replace("(1*", "(")))
     complexity, text = min(found, default=(math.inf, ""))
-    return text if complexity <= _MOST_COMPLEX else None
+    return text if complexity <= most_complex else None

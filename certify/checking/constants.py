@@ -13,6 +13,7 @@ from certify.kernel.notation import parse
 from certify.kernel.printing import show
 from certify.kernel.rationals import Rounding, as_rational, write_decimal
 from certify.kernel.terms import Term, make, number
+from certify.prove.linear_programme import simplest_between
 from certify.theories.conversions import as_float
 
 SHARP = 1.01  # the ratio of the two sides at which a constant counts as pinned
@@ -31,7 +32,6 @@ class Pinning:
         self.question, self.slot, self.direction, self.budget = question, slot, direction, budget
         self.pinned = Pinned(written=slot.written)
         self.proof: Decision | None = None
-        self.neatest: Decision | None = None  # of the claim with the closed form, if there is one
         self._fails, self._holds = 0.0, math.inf
         self._turning_point: Term | None = None  # at the best counterexample
         self._tried: dict[str, int] = {}
@@ -39,11 +39,12 @@ class Pinning:
     def start_from(self, constant: str, proof: Decision) -> None:
         self._holds, self.proof = self._scaled(parse(constant, {})), proof
         self.pinned.claim, self.pinned.certificate = self.slot.filled(constant), proof.certificate
-        self.pinned.constant, self.neatest = as_fraction_text(constant), proof
+        self.pinned.constant, self.pinned.closed_form, self.pinned.proof = as_fraction_text(constant), None, proof
 
     def run(self, rounds: int = len(_ROUNDS)) -> None:
         for effort, steps in _ROUNDS[:rounds]:
-            self._raise_the_bound(effort)
+            with self.budget.share(self.budget.left / 3):
+                self._raise_the_bound(effort)
             if not self._fails:
                 return
             self._prove_near_the_bound(steps)
@@ -101,7 +102,9 @@ class Pinning:
     def _closed_forms(self) -> list[str]:
         """The turning point itself if it is short, as at an edge of the range, and a guess from the digits."""
         guess = closed_form(*sorted((self._fails * share) ** self.direction for share in (1 - 1e-10, _CLOSE**2)))
-        forms = [guess] if guess else []
+        # An extreme that lies at infinity is only approached, so a very plain number may be further off.
+        plain = closed_form(*sorted((self._fails * share) ** self.direction for share in (1, SHARP)), most_complex=12)
+        forms = list(dict.fromkeys(filter(None, (guess, plain))))
         if self._turning_point and not (guess and math.isclose(self._scaled(parse(guess, {})), self._fails)):
             worked_out, normal = _worked_out(self._turning_point), canonical(self._turning_point)
             exact = str(normal.value) if normal.value is not None else min(show(worked_out), show(normal), key=len)
@@ -118,7 +121,7 @@ class Pinning:
         decimal = self._text(self._scaled(parse(form, {})) * (1 + 1e-12), 6, weaker=True)
         if rounded := self._proved(decimal, steps, self.slot.filled(form)):
             self.start_from(decimal, rounded)
-            self.pinned.closed_form, self.pinned.claim, self.neatest = form, self.slot.filled(form), proof
+            self.pinned.closed_form, self.pinned.claim, self.pinned.proof = form, self.slot.filled(form), proof
         return bool(rounded)
 
     def _prove_near_the_bound(self, steps: int) -> None:
@@ -133,6 +136,9 @@ class Pinning:
 
     def _prove_halfway(self, steps: int) -> None:
         unproved = self._fails * SHARP
+        plain = simplest_between(*sorted(place**self.direction for place in (unproved, 1.3 * unproved)))
+        if self._improved(str(plain), steps) and self._holds < 1.3 * unproved and plain.denominator < 3:
+            return
         for _ in range(3):
             place = math.sqrt(unproved * min(self._holds, 16 * unproved))
             if self._holds > unproved * 1.05 and not self._improved(self._text(place, 3, weaker=True), steps):

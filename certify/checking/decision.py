@@ -28,6 +28,7 @@ class Pinned:
     claim: str = ""  # with the best constant written in
     written: str | None = None  # the number in the claim that these would replace; None for `<~`
     certificate: Certificate | None = field(default=None, repr=False)
+    proof: Decision | None = field(default=None, repr=False)  # of `claim`
     refutation: Certificate | None = field(default=None, repr=False)
 
     @property

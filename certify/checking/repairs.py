@@ -193,6 +193,8 @@ class Repairing:
                 return True
         if change.added and _restates(statement.hypotheses[-1], statement.conclusion):
             return True
+        if {"<", ">"} <= _directions(change.claim) != _directions(self.decision.claim):
+            return True
         reasons = [*filter(None, [change.edge]), *_plain_reasons(change.claim)]
         return not all(self._can_fail(reason, statement) for reason in reasons)
 
@@ -212,7 +214,7 @@ class Repairing:
             pinning = Pinning(self.decision, slot._replace(written=change.constant), change.direction, self.budget)
             pinning.start_from(change.constant, search.decision)
             pinning.run(rounds=1)
-            self.found[-1] = self._repair(pinning.neatest or search.decision, change)
+            self.found[-1] = self._repair(pinning.pinned.proof or search.decision, change)
         return True
 
     def _repair(self, proof: Decision, change: Change) -> Repair:
@@ -258,6 +260,11 @@ def _restates(hypothesis: Term, claim: Term) -> bool:
     gap = polynomial(claim.args[0] - claim.args[1])
     bounded = {canonical(part) for part in parts(hypothesis)}
     return all(sum(power for _, power in monomial) <= 1 for monomial in gap) and set(atoms_of(gap)) <= bounded
+
+
+def _directions(claim: str) -> set[str]:
+    """A chain that has both says nothing about its ends."""
+    return {link.signs[0].text[0] for link in links_of(claim)}
 
 
 def _plain_reasons(claim: str) -> Iterator[str]:

@@ -75,9 +75,11 @@ def show_verdict(decision: Decision, console: Console) -> None:
 def show_rest(decision: Decision, console: Console, all_steps: bool = False) -> None:
     """The proof, which is that of the best constant, and the advice."""
     if decision.checked and decision.verdict in ("proved", "vacuous"):
-        steps = told(decision.checked, all_steps or decision.verdict == "vacuous")
+        form = decision.pinned.closed_form if decision.pinned and decision.constant else None
+        neatest = decision.pinned.proof.checked if form and decision.pinned and decision.pinned.proof else None
+        steps = told(neatest or decision.checked, all_steps or decision.verdict == "vacuous")
         hidden = 0 if all_steps else max(0, len(steps) - _MOST_STEPS)
-        title = "Proof" + f", with the constant {decision.constant}" * bool(decision.constant)
+        title = "Proof" + f", with the constant {form or decision.constant}" * bool(decision.constant)
         title = title if decision else "The hypotheses contradict each other"
         omitted = [Text(f"  {hidden} earlier steps are left out: --all-steps prints them.", "dim")] * bool(hidden)
         section(console, title, *omitted, *[numbered(steps[hidden:])] * bool(steps or decision))

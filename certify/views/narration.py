@@ -196,6 +196,8 @@ class Narration:
 
     def _folded(self, term: Term) -> Term:
         """The search multiplies definitions out. This puts them back, so that they are shown by name."""
+        if term.op == "exp" and term.args[0].value == 1 and "e" not in self.names:
+            return make("e")
         if not term.args or term.op in BINDERS or not term.free:
             return term
         if (defined := self._defined.get(canonical(term))) and defined.sort == term.sort:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from flint import fmpq, fmpz
@@ -54,12 +55,25 @@ def shortened(drafts: list[Draft], aims: list[Draft], outlined: bool) -> list[Dr
             continue
         slight = len(users) == 1 and draft.rewriting and len(draft.earlier) + draft.hypotheses <= 1
         halved = len(users) == 1 and users[0].formula.op == "eq" and draft.formula.op == "le"
-        if (_mechanical(draft.formula) and draft.rewriting) or halved or (slight and not outlined):
+        if (
+            ((_mechanical(draft.formula) or not draft.formula.free) and draft.rewriting)
+            or halved
+            or (slight and not outlined)
+        ):
             for user in users:
                 user.absorb(draft)
             kept.remove(draft)
     for closing in list(kept):
         _told_directly(kept, closing)
+    for inner, closing in pairwise(list(kept)):
+        if (
+            inner.formula is closing.formula
+            and not inner.opening
+            and inner in closing.earlier
+            and "cases" not in closing.facts
+        ):
+            closing.absorb(inner)
+            kept.remove(inner)
     used = frozenset().union(*[draft.formula.free for draft in kept if draft.opening != "Take"])
     return [draft for draft in kept if draft.opening != "Take" or draft.formula in used]
 
