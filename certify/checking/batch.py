@@ -14,6 +14,7 @@ from certify.workers import Workers
 
 MAX_BYTES = 64 * 2**20
 _LISTS = ("given", "let", "hints")
+_KEYS = (*_LISTS, "macros")
 
 
 class Line(NamedTuple):
@@ -37,8 +38,12 @@ def read_claims(path: Path) -> list[Line]:
     return lines
 
 
-def decide_all(lines: Sequence[Line], jobs: int | None, **options: Any) -> Iterator[Answer]:
-    """The answers, in the order in which they are found. The options are those of `check`."""
+def decide_all(lines: Sequence[Line], jobs: int | None, macros: str = "", **options: Any) -> Iterator[Answer]:
+    """The answers, in the order in which they are found. `macros` go before each line's own."""
+    lines = [
+        line._replace(arguments=line.arguments | {"macros": f"{macros}\n{line.arguments.get('macros')}"})
+        for line in lines
+    ]
     lost = partial(_failed, error="it ended each process that worked on it", accident=True)
     with Workers(jobs, alone_seconds=0 if jobs else 0.5) as workers:
         for _, answer in workers.run(partial(_answer, options), lines, lost):
@@ -95,15 +100,16 @@ def _line(number: int, text: str) -> Line:
         return Line(number, name, {}, 'expected an object with a "claim" that is text')
     try:
         _refuse_misspelt(record)
-        return Line(number, name, {"claim": record["claim"]} | {key: _texts(record, key) for key in _LISTS})
+        macros = {"macros": "\n".join(_texts(record, "macros"))}
+        return Line(number, name, {"claim": record["claim"]} | {key: _texts(record, key) for key in _LISTS} | macros)
     except InputError as error:
         return Line(number, name, {}, str(error))
 
 
 def _refuse_misspelt(record: dict[str, Any]) -> None:
     """Other keys are ignored, but a claim that lost its hypotheses to a slip would be refuted."""
-    for key in record.keys() - _LISTS:
-        for meant in _LISTS:
+    for key in record.keys() - _KEYS:
+        for meant in _KEYS:
             if meant not in record and key.strip().lower().removesuffix("s") == meant.removesuffix("s"):
                 raise InputError(f'the key "{key}" should be "{meant}"')
 

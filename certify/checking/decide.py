@@ -10,6 +10,7 @@ from certify.checking.question import as_text, listed, read_timeout
 from certify.checking.search import Search
 from certify.kernel.errors import InputError
 from certify.kernel.meter import OutOfTime, now, seconds_left, time_limit
+from certify.latex import is_latex
 
 TIMEOUT = 10
 
@@ -20,17 +21,21 @@ def check(
     let: object = (),
     *,
     hints: object = (),
+    macros: str = "",
     timeout: object = TIMEOUT,
     verdict_only: bool = False,
     on_verdict: Callable[[Decision], None] | None = None,
 ) -> Decision:
-    """Prove or refute a claim, written as text or as a sympy relation. Raises InputError for what cannot be read.
+    """Prove or refute a claim, written in the notation, in LaTeX or with sympy. Raises InputError for what is not read.
 
+    `macros` is LaTeX that defines the commands which the claim uses.
     The time that the verdict leaves goes to the best constant of a true claim, or to repairs of a false one.
     `on_verdict` is called before that.
     """
     started, seconds = now(), read_timeout(timeout)
-    decision = Decision("unknown", *as_text(claim, given, let), hints=tuple(map(str, listed(hints))))
+    decision = _in_notation(
+        Decision("unknown", *as_text(claim, given, let), hints=tuple(map(str, listed(hints)))), macros
+    )
     with time_limit(seconds):
         try:
             _decide(decision, share_for_links=1 if verdict_only else 0.5)
@@ -47,6 +52,17 @@ def check(
             advise(decision)
     decision.seconds = now() - started
     return decision
+
+
+def _in_notation(typed: Decision, macros: object) -> Decision:
+    if not isinstance(macros, str):
+        raise InputError("`macros` is text, such as that of a preamble")
+    if not any(map(is_latex, (typed.claim, *typed.given, *typed.let, *typed.hints))):
+        return typed
+    from certify.latex.question import Question, translated
+
+    claim, given, let, hints = translated(Question(typed.claim, typed.given, typed.let, typed.hints), macros)
+    return Decision("unknown", claim, given, let, hints=hints, latex=typed.claim * is_latex(typed.claim))
 
 
 def _decide(decision: Decision, share_for_links: float) -> None:

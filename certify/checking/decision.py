@@ -53,6 +53,7 @@ class Decision:
     reason: str = ""  # why the shapes do not fit, or why there is no verdict
     evidence: Record | None = None  # for `unknown`: values at which the claim seems to fail
     hints: tuple[str, ...] = field(default=(), repr=False)
+    latex: str = field(default="", repr=False)  # the claim as it was typed, if that was LaTeX
     stuck: list[str] = field(default_factory=list, repr=False)  # for `unknown`: what remained to be shown
     links: list[Decision] = field(default_factory=list, repr=False)  # those of a proved chain share its certificate
     pinned: Pinned | None = field(default=None, repr=False)
@@ -132,6 +133,7 @@ class Decision:
             "given": list(self.given),
             "let": list(self.let),
             "reading": self.reading,
+            "latex": self.latex or None,
             "axioms": sorted(self.checked.axioms) if self.checked else [],
             "evidence": self.evidence,
             "seconds": round(self.seconds, 3),

@@ -21,6 +21,7 @@ EXIT_CODES = {"proved": 0, "refuted": 1, "ill-formed": 1, "vacuous": 1, "unknown
 @click.option("--given", metavar="HYPOTHESIS", multiple=True, help='Such as "0 < delta <= 1". Repeatable.')
 @click.option("--let", metavar="DECLARATION", multiple=True, help='Such as "u, v: vector(d)". Repeatable.')
 @click.option("--hint", "hints", metavar="TEXT", multiple=True, help="A step, or a lemma's name. Repeatable.")
+@click.option("--macros", metavar="FILE", type=click.Path(path_type=Path), help="A LaTeX preamble or .sty file.")
 @click.option("--from", "source", metavar="FILE", type=click.Path(path_type=Path), help="A JSON line for each claim.")
 @click.option("--timeout", metavar="SECONDS", default="10", show_default=True, help="For each claim.")
 @click.option("--jobs", metavar="N", type=int, help="Processes for --from.  [default: all cores]")
@@ -40,6 +41,7 @@ def command(
     given: tuple[str, ...],
     let: tuple[str, ...],
     hints: tuple[str, ...],
+    macros: Path | None,
     source: Path | None,
     timeout: str,
     jobs: int | None,
@@ -48,7 +50,7 @@ def command(
     all_steps: bool,
     as_json: bool,
 ) -> None:
-    """Prove or refute a claim, such as "log(1 + x) <= x" --given "x > -1".
+    """Prove or refute a claim, such as "log(1 + x) <= x" --given "x > -1". Any of these may be LaTeX.
 
     Exits with 0 if it is proved, 1 if it is refuted, ill-formed or vacuous, and 3 if it stays unknown.
     """
@@ -59,10 +61,13 @@ def command(
         if word.startswith("--") and word[2:3].isalpha():
             options = [name for parameter in context.command.params for name in parameter.opts if name[0] == "-"]
             raise click.NoSuchOption(word.partition("=")[0], possibilities=options, ctx=context)
+    from certify.latex.expansion import read_text
+
+    preamble = read_text(macros) if macros else ""
     if source is not None:
         if words or given or let or hints or certificate:
             raise InputError("--from takes no claim, --given, --let, --hint or --certificate: each line holds its own")
-        _check_file(source, timeout, jobs, verdict_only, as_json)
+        _check_file(source, preamble, timeout, jobs, verdict_only, as_json)
         return
     if len(words) != 1:
         raise InputError("put the claim, and each hypothesis, in quotes" if words else "give a claim, or --from FILE")
@@ -81,7 +86,14 @@ def command(
 
     try:
         decision = check(
-            words[0], given, let, hints=hints, timeout=timeout, verdict_only=verdict_only, on_verdict=at_once
+            words[0],
+            given,
+            let,
+            hints=hints,
+            macros=preamble,
+            timeout=timeout,
+            verdict_only=verdict_only,
+            on_verdict=at_once,
         )
     finally:  # Ctrl-C during the advice does not lose the verdict
         for known in decided:
@@ -108,7 +120,7 @@ def _finish(decision: "Decision", certificate: Path | None, all_steps: bool, as_
         click.echo(f"Wrote {click.format_filename(certificate)}")
 
 
-def _check_file(source: Path, timeout: str, jobs: int | None, verdict_only: bool, as_json: bool) -> None:
+def _check_file(source: Path, macros: str, timeout: str, jobs: int | None, verdict_only: bool, as_json: bool) -> None:
     """Neither a bad line nor Ctrl-C costs the finished lines their verdicts."""
     import json
 
@@ -129,7 +141,7 @@ def _check_file(source: Path, timeout: str, jobs: int | None, verdict_only: bool
             show_line(answer.record, width)
 
     try:
-        for answer in decide_all(lines, jobs, timeout=seconds, verdict_only=verdict_only):
+        for answer in decide_all(lines, jobs, macros, timeout=seconds, verdict_only=verdict_only):
             early[answer.line.number] = answer
             while early and (due := early.pop(lines[len(answers)].number, None)):
                 release(due)

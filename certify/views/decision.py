@@ -26,6 +26,7 @@ def plain_console() -> Console:
 def _reading(decision: Decision) -> Iterator[tuple[str, str | Text]]:
     """How the line was understood, with the sort that each name was given."""
     statement = decision.statement
+    yield "LaTeX", decision.latex
     if statement is None:
         yield from (("Let", "\n".join(decision.let)), ("Given", "\n".join(decision.given)), ("Claim", decision.claim))
         return

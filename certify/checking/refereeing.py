@@ -1,0 +1,172 @@
+"""Judging the links of a paper. One that fails is held against the author only where its hypotheses are declared."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from certify.checking.advice import repairs_for
+from certify.checking.decide import check
+from certify.checking.decision import Decision, Record
+from certify.kernel.certificates import Certificate
+from certify.kernel.definedness import defined
+from certify.kernel.errors import InputError
+from certify.kernel.meter import counting_cpu_time, time_share
+from certify.kernel.printing import show
+from certify.kernel.terms import conjuncts
+from certify.latex.lines import Extra, Line
+from certify.latex.spellings import LETTERS
+
+# Seconds of CPU time, so that the machine's load does not change a verdict.
+GLANCE, DECLARED, FOLLOW_UP, REPAIRS = 1.0, 5.0, 0.6, 2.0
+_FAILING = ("refuted", "ill-formed")
+_MOST_HINTS = 4
+
+
+@dataclass
+class Ruling:
+    verdict: str = "unknown"
+    certificate: Certificate | None = None
+    reason: str = ""
+    fault: str = ""
+    counterexample: Record | None = None  # of a link that stays unknown
+    outline: list[str] = field(default_factory=list)  # the earlier links that were proved on the way, by their parts
+    rests_on: list[str] = field(default_factory=list)  # earlier links that are not proved, from which it follows
+    cure: list[str] = field(default_factory=list)  # comments with which it is proved
+    to_declare: str = ""  # a comment that says that it has no further hypothesis
+    repairs: list[Record] = field(default_factory=list)
+
+
+def referee(patience: float, lines: Sequence[Line]) -> dict[str, Ruling]:
+    """The rulings on the links of one passage, by their parts. A proof is judged before its theorem."""
+    rulings: dict[str, Ruling] = {}
+    with counting_cpu_time():
+        for line in sorted(lines, key=lambda line: line.role == "statement" and not line.is_premise):
+            rulings[line.part] = _Hearing(line, rulings, patience).ruling()
+    return rulings
+
+
+class _Hearing:
+    def __init__(self, line: Line, rulings: dict[str, Ruling], patience: float) -> None:
+        self.line, self.rulings, self.patience = line, rulings, patience
+        self.proved = [one for one in line.earlier if one.name in rulings and rulings[one.name].verdict == "proved"]
+        self.open = [one for one in line.earlier if one not in self.proved]
+
+    def check(self, seconds: float, added: Sequence[Extra] = (), hints: Sequence[Extra] = ()) -> Decision:
+        line = self.line
+        given = (*line.given, *(one.text for one in added))
+        let = line.wider_let if added or hints else line.let
+        texts = [one.text for one in hints]
+        try:
+            return check(line.claim, given, let, hints=texts, timeout=seconds * self.patience, verdict_only=True)
+        except InputError as error:
+            return Decision("unknown", line.claim, given, let, str(error))
+
+    def ruling(self) -> Ruling:
+        line, hints = self.line, self.hints()
+        is_derived = line.role == "statement" and bool(hints)
+        decision = self.check(GLANCE, hints=hints if is_derived else ())
+        if decision.verdict == "unknown" and (not line.doubt or (hints and not decision.evidence)):
+            decision = self.check(GLANCE if line.doubt else DECLARED, hints=hints)
+        if decision.verdict == "proved":
+            return Ruling(
+                "proved", decision.certificate, outline=[one.name for one in hints if one.text in decision.hints]
+            )
+        doubt = line.doubt or (self.doubt_from_prose() if decision.verdict in _FAILING else "")
+        if decision.verdict != "unknown" and not doubt:
+            return self.against(decision)
+        ruling = Ruling(reason=decision.reason, fault=decision.fault, counterexample=_counterexample(decision))
+        if decision.verdict != "unknown":
+            how = {"refuted": "it is false", "vacuous": "its conditions cannot hold"}.get(
+                decision.verdict, "a term is undefined"
+            )
+            ruling.reason = f"{how} as it stands, but {doubt}"
+        if line.is_premise:
+            ruling.reason, ruling.counterexample = line.doubt, None
+            return ruling
+        if ruling.counterexample or not decision.statement:
+            ruling.cure = self.cure(decision)
+        if not ruling.cure:
+            ruling.rests_on = [one.name for one in self.enough_of(self.open[-_MOST_HINTS:], self.proved)]
+        if not (ruling.cure or ruling.rests_on or ruling.counterexample):
+            ruling.cure = self.cure(decision)
+        if decision.verdict in _FAILING and not (ruling.cure or ruling.rests_on) and doubt.startswith("no comment"):
+            ruling.to_declare = _declaration(decision)
+        return ruling
+
+    def hints(self) -> list[Extra]:
+        """The latest links that are proved, after those that their own proofs went through."""
+        wanted = {one.name for one in self.proved[-_MOST_HINTS * (1 + (self.line.role == "statement")) :]}
+        for one in reversed(self.proved):
+            wanted.update(self.rulings[one.name].outline if one.name in wanted else ())
+        return [one for one in self.proved if one.name in wanted]
+
+    def doubt_from_prose(self) -> str:
+        """A counterexample must also stand with what the text supposes. Its cases may exclude each other."""
+        supposed = [*self.line.conditions, *(one for one in self.open if one.is_premise)]
+        verdict = self.check(GLANCE, supposed).verdict if supposed else "refuted"
+        if verdict == "vacuous" and all(self.check(GLANCE, [one]).verdict in _FAILING for one in supposed):
+            return ""
+        return "" if verdict in _FAILING else "the text supposes more than the comments declare"
+
+    def against(self, decision: Decision) -> Ruling:
+        ruling = Ruling(decision.verdict, decision.certificate)
+        if decision.verdict in _FAILING:
+            failed = [
+                one for one in self.open if one.name in self.rulings and self.rulings[one.name].verdict == "refuted"
+            ]
+            ruling.rests_on = [one.name for one in self.enough_of(failed, self.proved)]
+            with time_share(REPAIRS * self.patience), suppress(InputError):
+                found = repairs_for(decision.claim, decision.given, decision.let, decision.counterexample)
+                ruling.repairs = [repair.to_json() for repair in found]
+        return ruling
+
+    def enough_of(self, candidates: Sequence[Extra], known: Sequence[Extra] = ()) -> list[Extra]:
+        """As few of the candidates as prove the link. The first ones are given up first."""
+        kept, known = list(candidates), known[-_MOST_HINTS:]
+        if not kept or not self.check(FOLLOW_UP, [*known, *kept]):
+            return []
+        for candidate in candidates:
+            rest = [one for one in kept if one is not candidate]
+            if rest and self.check(FOLLOW_UP / 2, [*known, *rest]):
+                kept = rest
+        return kept
+
+    def cure(self, decision: Decision) -> list[str]:
+        """Hypotheses that prove it: those of the prose, or else that its terms are defined and its numbers positive."""
+        prose, guessed = [one for one in self.line.conditions if one.name][-6:], _customary(decision)
+        guessed = [one for one in guessed if one.text not in {known.text for known in prose}]
+        found = self.enough_of([*guessed, *prose]) or (self.enough_of(guessed) if prose else [])
+        return [f"% certify given {_on_one_line(one.name)}" for one in found]
+
+
+def _customary(decision: Decision) -> list[Extra]:
+    if not (statement := decision.statement):
+        return []
+    free = statement.conclusion.free
+    numbers = [
+        var.name
+        for var in statement.variables
+        if var in free and var.sort.kind in ("real", "integer") and not var.random
+    ]
+    positive = [Extra(f"\\{name} > 0" if f"\\{name}" in LETTERS else f"{name} > 0", f"{name} > 0") for name in numbers]
+    needed = [show(part, statement.names) for part in conjuncts(defined(statement.conclusion))]
+    return [Extra(text, text) for text in needed[:4] if "~C" not in text and text != "True"] + positive[:6]
+
+
+def _on_one_line(source: str) -> str:
+    return " ".join(source.split())
+
+
+def _counterexample(decision: Decision) -> Record | None:
+    found = decision.counterexample or decision.evidence
+    return found and {key: found[key] for key in ("law", "values") if found.get(key)}
+
+
+def _declaration(decision: Decision) -> str:
+    variables = (
+        [var for var in decision.statement.variables if var.sort.kind != "dimension"] if decision.statement else []
+    )
+    by_sort: dict[str, list[str]] = {}
+    for var in variables:
+        by_sort.setdefault("random " * var.random + str(var.sort), []).append(var.name)
+    return "\n".join(f"% certify let {', '.join(names)}: {sort}" for sort, names in by_sort.items())

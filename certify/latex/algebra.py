@@ -1,0 +1,338 @@
+"""Translating sums, products, powers, norms and functions. The sorts say what each of them means."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from certify.latex import naming
+from certify.latex.scope import Translator, described, mismatch
+from certify.latex.syntax import Node, label
+from certify.latex.tokens import Unreadable, two_readings
+from certify.latex.uses import ARRAYS, MATRIX_NORMS, is_moment_norm
+from certify.latex.values import (
+    AND,
+    ATOM,
+    CONDITIONAL,
+    NOT,
+    OR,
+    POWER,
+    PRODUCT,
+    SIGNED,
+    SUM,
+    Value,
+    call,
+    formula,
+    joined,
+    size_text,
+)
+
+_VECTOR_NORMS = {"": "norm2", "2": "norm2", "1": "norm1", "0": "norm0", "inf": "norminf", "max": "norminf"}
+_MATRIX_NORMS = {"": "opnorm", "2": "opnorm", "max": "norminf"} | {
+    name: "opnorm" if name in ("op", "sp", "spec") else "frobenius" for name in MATRIX_NORMS - {"max"}
+}
+_ON_NUMBERS = frozenset({"sqrt", "exp", "cosh", "sinh", "tanh", "floor", "ceil", "factorial", "binomial", "min", "max"})
+
+
+def number(scope: Translator, node: Node) -> Value:
+    if node.font in ("bold", "blackboard") and node.text == "1":
+        size = scope.sizes.new()
+        return Value(f"ones({size_text(size)})", "vector", (size,))
+    return Value(node.text)
+
+
+def alike(scope: Translator, values: Sequence[Value], node: Node) -> Value:
+    """One of these values, which must all have one sort."""
+    for value in values[1:]:
+        if value.kind != values[0].kind and not (value.is_scalar and values[0].is_scalar):
+            raise mismatch(node, f"{described(values[0].kind)} meets {described(value.kind)}")
+        for sizes in zip(value.sizes, values[0].sizes, strict=False) if not value.is_scalar else ():
+            scope.sizes.merge(*sizes)
+    return values[0]
+
+
+def added(scope: Translator, node: Node) -> Value:
+    values = [scope.of_kind(arg.args[0] if arg.op == "neg" else arg, "real", *ARRAYS) for arg in node.args]
+    pairs = list(zip(node.args, values, strict=True))
+    if any(not value.is_scalar for value in values):
+        pairs = [(arg, value) for arg, value in pairs if value.text != "0"]
+    text = "".join(f" {'-' if arg.op == 'neg' else '+'} {value.at(PRODUCT)}" for arg, value in pairs)
+    first = alike(scope, [value for _, value in pairs], node)
+    return first.saying(text[3:] if text[1] == "+" else "-" + text[3:], SUM)
+
+
+def negated(scope: Translator, node: Node) -> Value:
+    value = scope.of_kind(node.args[0], "real", *ARRAYS)
+    return value.saying("-" + value.at(PRODUCT), min(SIGNED, max(value.level, PRODUCT)))
+
+
+def divided(scope: Translator, node: Node) -> Value:
+    above = scope.of_kind(node.args[0], "real", *ARRAYS)
+    return above.saying(f"{above.at(PRODUCT)}/{scope.number(node.args[1]).at(POWER)}", PRODUCT)
+
+
+def multiplied(scope: Translator, node: Node) -> Value:
+    """Each row, with all up to the next column, is a number. The arrays that are left are multiplied in order."""
+    numbers: list[Value] = []
+    arrays: list[Value] = []
+    for factor in node.args:
+        value = scope.of_kind(factor, "real", *ARRAYS)
+        if value.is_scalar:
+            numbers.append(value)
+            continue
+        rows = [at for at, earlier in enumerate(arrays) if earlier.kind == "row"]
+        if value.kind == "vector" and rows:
+            column = _chained(scope, [*arrays[rows[-1] + 1 :], value], node)
+            numbers.append(_dot(scope, arrays[rows[-1]], column))
+            del arrays[rows[-1] :]
+        elif value.kind == "vector" and factor.font == "dotted" and arrays and arrays[-1].kind == "vector":
+            numbers.append(_dot(scope, _chained(scope, arrays, node), value))
+            arrays = []
+        else:
+            arrays.append(value)
+    parts = [*numbers, *([_chained(scope, arrays, node)] if arrays else [])]
+    if len(parts) == 1:
+        return parts[0]
+    texts = [
+        part.at(PRODUCT if at == 0 or (part.level == PRODUCT and part.text[0] != "-") else POWER)
+        for at, part in enumerate(parts)
+    ]
+    return parts[-1].saying("*".join(texts), PRODUCT)
+
+
+def _dot(scope: Translator, left: Value, right: Value) -> Value:
+    scope.sizes.merge(*left.sizes, *right.sizes)
+    return call("dot", left, right)
+
+
+def _chained(scope: Translator, arrays: list[Value], node: Node) -> Value:
+    left = arrays[0]
+    for right in arrays[1:]:
+        if left.kind == "matrix" and right.kind != "row":
+            scope.sizes.merge(left.sizes[1], right.sizes[0])
+            left = Value(
+                f"{left.at(PRODUCT)} @ {right.at(POWER)}", right.kind, (left.sizes[0], *right.sizes[1:]), PRODUCT
+            )
+        elif (left.kind, right.kind) == ("row", "matrix"):
+            scope.sizes.merge(left.sizes[0], right.sizes[0])
+            left = Value(f"{_transposed(right).text} @ {left.at(POWER)}", "row", right.sizes[1:], PRODUCT)
+        elif (left.kind, right.kind) == ("vector", "row"):
+            i = scope.fresh_index(left.text, right.text)
+            j = scope.fresh_index(left.text, right.text, i)
+            row = f"[{left.at(ATOM)}[{i}]*{right.at(ATOM)}[{j}] for {j} in index({size_text(right.sizes[0])})]"
+            left = Value(f"[{row} for {i} in index({size_text(left.sizes[0])})]", "matrix", left.sizes + right.sizes)
+        else:
+            raise mismatch(node, f"{described(left.kind)} is multiplied by {described(right.kind)}")
+    return left
+
+
+def _transposed(value: Value) -> Value:
+    if value.kind == "matrix":
+        return Value(f"{value.at(ATOM)}.T", "matrix", value.sizes[::-1])
+    return replace(value, kind={"row": "vector", "vector": "row"}.get(value.kind, value.kind))
+
+
+def transpose(scope: Translator, node: Node) -> Value:
+    return _transposed(scope.of_kind(node.args[0], *ARRAYS, *["real"] * (node.args[0].op == "brackets")))
+
+
+def inner(scope: Translator, node: Node) -> Value:
+    left, right = values = [scope.of_kind(arg, *ARRAYS) for arg in node.args]
+    if alike(scope, values, node).kind == "matrix":
+        return Value(f"trace({_transposed(left).text} @ {right.at(POWER)})")
+    return _dot(scope, left, right)
+
+
+def raised(scope: Translator, node: Node) -> Value:
+    base, exponent = node.args
+    if naming.is_named_power(scope, node):
+        return naming.superscripted(scope, node)
+    if base.op == "norm" and exponent.is_number("2") and (weighted := _weighted_square(scope, base)):
+        return weighted
+    value = scope.value(base)
+    if value.kind in ARRAYS and exponent.is_name("T", "t"):
+        return _transposed(value)
+    if value.kind in ("subset", "formula") and exponent.is_name("c", "C"):
+        return complement(value)
+    if value.kind == "matrix":
+        return _matrix_power(scope, node)
+    if not value.is_scalar:
+        raise mismatch(node, f"{described(value.kind)} has no powers")
+    if value.text == "e" and "e" not in scope.declared and "e" not in scope.inferred:
+        return call("exp", scope.number(exponent))
+    if (
+        exponent.is_name("T")
+        and not scope.uses.known("T")
+        and "T" not in scope.uses.numbers
+        and base.bare.op != "number"
+    ) and not any(part.op == "number" for part in base.walk()):
+        raise two_readings("a transpose", "a power", exponent.token, "declare the vector or the matrix, or T")
+    return Value(f"{value.at(ATOM)}^{scope.number(exponent).at(ATOM)}", level=POWER)
+
+
+def complement(value: Value) -> Value:
+    return (
+        formula(f"not {value.at(NOT)}", NOT) if value.kind == "formula" else value.saying(f"~{value.at(ATOM)}", SIGNED)
+    )
+
+
+def _matrix_power(scope: Translator, node: Node) -> Value:
+    base, exponent = node.args
+    times = exponent.args[0] if exponent.op == "neg" else exponent
+    if times.op != "number" or times.text not in list("12345678"):
+        raise Unreadable("the notation has only small whole powers of a matrix", exponent.token)
+    matrix = naming.square(scope, base)
+    matrix = matrix.saying(f"inv({matrix.text})") if exponent.op == "neg" else matrix
+    return _chained(scope, [matrix] * int(times.text), node)
+
+
+def absolute(scope: Translator, node: Node) -> Value:
+    value = scope.of_kind(node.args[0], "real", "subset", *ARRAYS)
+    if value.kind == "matrix":
+        raise two_readings(
+            "a determinant, which the notation lacks", "a norm", node.token, "write a norm with its subscript"
+        )
+    if value.kind in ARRAYS:
+        raise two_readings("the Euclidean norm", "the entries' absolute values", node.token, "write \\|x\\|_2")
+    return call("card" if value.kind == "subset" else "abs", value)
+
+
+def _weighted_square(scope: Translator, node: Node) -> Value | None:
+    """The square of `\\|x\\|_A`."""
+    if len(node.args) != 2 or label(node.args[1]) in MATRIX_NORMS or scope.uses.kind(node.args[1]) != "matrix":
+        return None
+    vector = scope.of_kind(node.args[0], "vector")
+    return _dot(scope, vector, _chained(scope, [scope.value(node.args[1]), vector], node))
+
+
+def norm(scope: Translator, node: Node) -> Value:
+    if weighted := _weighted_square(scope, node):
+        return call("sqrt", weighted)
+    value = scope.of_kind(node.args[0], "real", *ARRAYS)
+    if len(node.args) > 2:
+        raise Unreadable("the notation has no such norm", node.token)
+    which = node.args[1] if node.args[1:] else None
+    if (
+        which
+        and which.op in ("sub", "sup")
+        and which.head.is_name("ell", "l", "L", "psi", "Psi")
+        and len(which.args) == 2
+    ):
+        if which.head.text.lower() == "psi":
+            if label(which.args[1]) not in ("1", "2") or value.kind == "matrix":
+                raise Unreadable("the notation has the Orlicz norms ψ₁ and ψ₂ only", which.token)
+            return call(f"psi{label(which.args[1])}", value)
+        if is_moment_norm(node) and not value.is_scalar:
+            raise Unreadable("the notation has no such norm of an array", which.token)
+        which = which.args[1]
+    name = "" if which is None else "inf" if which.op == "infinity" else label(which)
+    if value.kind == "matrix":
+        if name in ("inf", "1"):
+            raise two_readings("a norm of the entries", "an operator norm", node.token, "write a maximum or a sum")
+        if name not in _MATRIX_NORMS:
+            raise Unreadable("the notation has no such norm of a matrix", node.token)
+        return call(_MATRIX_NORMS[name], value)
+    if not value.is_scalar and name in _VECTOR_NORMS:
+        return call(_VECTOR_NORMS[name], value)
+    if which is None:
+        return call("abs", value)
+    is_order = (
+        which.op in ("number", "divide")
+        or which.is_name("p", "q", "r", "s", "p_prime")
+        or scope.find(name)
+        or name in scope.bound
+    )
+    if not is_order or name == "0":
+        raise Unreadable("the notation has no such norm", which.token)
+    order = scope.number(which).at(ATOM)
+    if value.is_scalar:
+        return Value(f"E(abs({value.text})^{order})^(1/{order})", level=POWER)
+    index = scope.fresh_index(value.text, order)
+    entries = f"abs({value.at(ATOM)}[{index}])^{order} for {index} in index({size_text(value.sizes[0])})"
+    return Value(f"sum({entries})^(1/{order})", level=POWER)
+
+
+def entrywise(scope: Translator, value: Value, wrapped: Callable[[Value], str], *avoided: str) -> Value:
+    """The notation takes means and sums of numbers only, so those of an array are taken entry by entry."""
+    if value.is_scalar:
+        return Value(wrapped(value))
+    indices: list[str] = []
+    for _ in value.sizes:
+        indices.append(scope.fresh_index(value.text, *avoided, *indices))
+    text = wrapped(Value(f"{value.at(ATOM)}[{', '.join(indices)}]"))
+    for index, size in zip(indices[::-1], value.sizes[::-1], strict=True):
+        text = f"[{text} for {index} in index({size_text(size)})]"
+    return value.saying(text)
+
+
+def function(scope: Translator, node: Node) -> Value:
+    name, args = node.text, node.args
+    if name in _ON_NUMBERS:
+        return call(name, *map(scope.number, args))
+    match name:
+        case "log":
+            value = scope.number(args[0])
+            if not args[1:] or args[1].is_name("e") or args[1].is_number("2") or args[1].is_number("10"):
+                return call("log" + (args[1].text if args[1:] and args[1].op == "number" else ""), value)
+            return Value(f"log({value.text})/log({scope.number(args[1]).text})", level=PRODUCT)
+        case "root":
+            return Value(f"{scope.number(args[0]).at(ATOM)}^(1/{scope.number(args[1]).at(ATOM)})", level=POWER)
+        case "positive_part":
+            return call("max", scope.number(args[0]), Value("0"))
+        case "sign" | "abs":
+            value = scope.of_kind(args[0], "real", "vector")
+            return value.saying(call(name, value).text)
+        case "ind":
+            return call(name, scope.formula(args[0]))
+        case "card":
+            return call(name, scope.of_kind(args[0], "subset"))
+        case "support":
+            value = scope.of_kind(args[0], "vector")
+            return call(name, value, kind="subset", sizes=value.sizes)
+        case "trace" | "rank" | "inv" | "pinv":
+            if name == "trace" and (value := scope.value(args[0])).is_scalar:
+                return value
+            value = (
+                scope.of_kind(args[0], "matrix") if name == "rank" else naming.square(scope, args[0], name != "pinv")
+            )
+            return call(name, value, kind="matrix", sizes=value.sizes[::-1]) if "inv" in name else call(name, value)
+        case "union" | "intersection" | "difference":
+            return _set_operation(scope, node)
+    raise Unreadable(f"the notation has no {name}", node.token)
+
+
+def _set_operation(scope: Translator, node: Node) -> Value:
+    values = [scope.of_kind(arg, "subset", "formula") for arg in node.args]
+    first = alike(scope, values, node)
+    if node.text == "difference":
+        values[1:] = map(complement, values[1:])
+    if first.kind == "formula":
+        return joined("or" if node.text == "union" else "and", values)
+    return first.saying((" | " if node.text == "union" else " & ").join(value.at(SIGNED) for value in values), SUM)
+
+
+def cases(scope: Translator, node: Node) -> Value:
+    """Without an `otherwise`, the line is taken to speak only of the cases that it lists."""
+    values = [scope.of_kind(arg, "real", "vector", "matrix") for arg in node.args[::2]]
+    conditions = [scope.formula(arg) for arg in node.args[1::2]]
+    if len(conditions) == len(values):
+        if not scope.bound:
+            scope.assumed.append(joined("or", conditions).text)
+        conditions.pop()
+    text = "".join(
+        f"{value.at(OR)} if {condition.at(AND)} else " for value, condition in zip(values, conditions, strict=False)
+    )
+    return alike(scope, values, node).saying(f"({text}{values[-1].at(CONDITIONAL)})")
+
+
+def table(scope: Translator, node: Node) -> Value:
+    rows = [[scope.number(cell).text for cell in row.args] for row in node.args]
+    if not rows or len({len(row) for row in rows}) != 1:
+        raise Unreadable("the rows differ in length", node.token)
+    if not all(part.op != "name" or part.text[0].islower() for part in node.walk()):
+        raise Unreadable("the notation has no block matrices", node.token)
+    height, width = scope.sizes.new(str(len(rows))), scope.sizes.new(str(len(rows[0])))
+    if len(rows) == 1 or len(rows[0]) == 1:
+        listed = ", ".join(cell for row in rows for cell in row)
+        return Value(f"[{listed}]", "vector", (height,)) if len(rows[0]) == 1 else Value(f"[{listed}]", "row", (width,))
+    return Value(f"[{', '.join('[' + ', '.join(row) + ']' for row in rows)}]", "matrix", (height, width))

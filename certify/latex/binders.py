@@ -1,0 +1,276 @@
+"""Translating sums, extrema, quantifiers, integrals and sets, with their ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from certify.latex.algebra import entrywise
+from certify.latex.scope import Translator
+from certify.latex.syntax import INDEX_LETTERS, Node, free_names, label, relation, substituted
+from certify.latex.tokens import Unreadable
+from certify.latex.uses import ARRAYS
+from certify.latex.values import ATOM, OR, SUM, Value, formula, joined, size_text, sort_text
+
+_ON_FORMULAS = {"all": "all", "any": "any", "union": "any", "intersection": "all"}
+
+
+@dataclass
+class _Ranging:
+    """One bound variable."""
+
+    node: Node
+    value: Value
+    over: str = ""  # a subset, where it is not the whole sort
+    last: Node | None = None  # the upper end of an index
+    conditions: list[Node] = field(default_factory=list)
+
+
+def counted(node: Node) -> tuple[Node, Node] | None:
+    """The ends of `1, ..., n` or `[n]`."""
+    if node.op == "range":
+        return node.args[0], node.args[1]
+    if node.op == "brackets" and node.text == "[]":
+        return Node("number", node.token, text="1"), node.args[0]
+    return None
+
+
+def binder(scope: Translator, node: Node) -> Value:
+    op, body = node.text, node.args[2]
+    if op == "integral":
+        return _integral(scope, node)
+    if op.startswith("arg"):
+        raise Unreadable(f"the notation has {op} only as in b \\in \\{op} ...", node.token)
+    if op in ("sum", "prod") and (parted := _with_end_apart(node)):
+        return scope.value(parted)
+    with ranging(scope, node) as clauses:
+        value = scope.formula(body) if op in _ON_FORMULAS else scope.of_kind(body, "real", *ARRAYS * (op == "sum"))
+    text = "".join(clauses)
+    if op == "set":
+        if value.kind != "index":
+            raise Unreadable("the notation has sets of indices only", node.token)
+        return Value(f"{{{value.text}{text}}}", "subset", value.sizes)
+    if op in _ON_FORMULAS:
+        return formula(f"{_ON_FORMULAS[op]}({value.text}{text})", ATOM)
+    return entrywise(scope, value, lambda entry: f"{op}({entry.at(OR)}{text})", text)
+
+
+def _with_end_apart(node: Node) -> Node | None:
+    """Indices run from 1 to a size, so a term at 0 or at n + 1 is written by itself."""
+    variables, conditions, body = node.args
+    if len(variables.args) != 1 or len(conditions.args) != 1 or not (ends := counted(conditions.args[0].args[-1])):
+        return None
+    first, last = ends
+    if first.is_number("0"):
+        apart, ends = first, (Node("number", node.token, text="1"), last)
+    elif last.op == "add" and len(last.args) == 2 and last.args[1].is_number("1") and first.is_number("1"):
+        apart, ends = Node("brackets", node.token, (last,), "()"), (first, last.args[0])
+    else:
+        return None
+    condition = relation("∈", variables.args[0], Node("range", node.token, ends))
+    rest = node.with_args(variables, conditions.with_args(condition), body)
+    term = Node("brackets", node.token, (substituted(body, label(variables.args[0]), apart),), "()")
+    return Node("add" if node.text == "sum" else "product", node.token, (term, rest))
+
+
+@contextmanager
+def ranging(scope: Translator, node: Node) -> Iterator[list[str]]:
+    """Bind the variables. Once the body has been translated within, the list holds their `for` clauses."""
+    conditions = list(node.args[1].args)
+    variables: list[_Ranging] = []
+    outer = scope.bound
+    clauses: list[str] = []
+    try:
+        for variable in node.args[0].args:
+            if variable.op != "name":
+                raise Unreadable("a bound variable is one letter", variable.token)
+            variables.append(_variable(scope, node, variable, conditions))
+            scope.bound = {**scope.bound, variable.text: variables[-1].value}
+        for condition in conditions:
+            mentioned = [one for one in variables if one.node.text in free_names(condition)]
+            (mentioned or variables)[-1].conditions.append(condition)
+        yield clauses
+        texts = [[scope.formula(condition) for condition in one.conditions] for one in variables]
+        for one, said in zip(variables, texts, strict=True):
+            said += _upper_end(scope, one, node)
+            domain = one.over or sort_text(one.value.kind, one.value.sizes)
+            clauses.append(f" for {one.value.text} in {domain}" + (f" if {joined('and', said).text}" if said else ""))
+    finally:
+        scope.bound = outer
+
+
+def _variable(scope: Translator, node: Node, variable: Node, conditions: list[Node]) -> _Ranging:
+    """Its sort comes from its range, or else from its use. The conditions that the sort expresses are taken out."""
+    name, sizes = variable.text, scope.sizes
+    for condition in conditions:
+        if condition.text not in ("∈", "⊆") or condition.args[0] != variable:
+            continue
+        region = condition.args[1]
+        if ends := counted(region):
+            conditions.remove(condition)
+            if condition.text == "⊆":
+                return _Ranging(variable, Value(name, "subset", (_size(scope, ends[1]),)))
+            if ends[0].is_number("0") or ends[0].op in ("neg", "infinity") or ends[1].op == "infinity":
+                if node.text in ("sum", "prod"):
+                    raise Unreadable("the notation's sums are finite, and count from 0 or above", region.token)
+                conditions += [relation("<=", ends[0], variable), relation("<=", variable, ends[1])]
+                return _integer(variable)
+            conditions += [relation("<=", ends[0], variable)] * (not ends[0].is_number("1"))
+            return _index(scope, variable, ends[1])
+        if region.op == "space":
+            conditions[conditions.index(condition) : conditions.index(condition) + 1] = signs_in(variable, region)
+            shape = ("real", "vector", "matrix")[len(region.args[:2])]
+            if region.text != "real":
+                return _integer(variable)
+            return _Ranging(variable, Value(name, shape, tuple(_size(scope, size) for size in region.args)))
+        if condition.text == "∈" and scope.uses.kind(region) == "subset" and scope.uses.kinds.get(name) not in ARRAYS:
+            conditions.remove(condition)
+            members = scope.value(region)
+            if not scope.find(label(region)) and name not in scope.uses.indices and region.op in ("name", "sub"):
+                scope.unknowns.add(members.text)
+            return _Ranging(variable, Value(name, "index", members.sizes), over=members.at(SUM))
+        if is_sphere(region):
+            return _Ranging(variable, Value(name, "vector", (_size(scope, region.args[1].args[0]),)))
+    subscripts = {n.text for part in node.walk() if part.op == "sub" for key in part.args[1:] for n in key.walk()}
+    kind = scope.uses.kinds.get(name) or scope.kind_of(name)
+    if kind in (*ARRAYS, "subset"):
+        known = scope.find(name) or scope.inferred.get(name)
+        return _Ranging(
+            variable,
+            Value(name, kind, known.sizes if known else tuple(sizes.new() for _ in range(1 + (kind == "matrix")))),
+        )
+    from_one = [c for c in conditions if c.text == "<=" and c.args[0].is_number("1") and c.args[1] == variable]
+    is_counter = name in INDEX_LETTERS | {"m", "n"}
+    upper = [c for c in conditions if c.text == "<=" and c.args[0] == variable and c.args[1].op != "infinity"]
+    if name not in subscripts and node.text not in ("sum", "prod", "set") and not (is_counter and from_one and upper):
+        return _integer(variable) if is_counter else _Ranging(variable, Value(name))
+    if any(
+        (c.args[0].is_number("0") and c.text == "<=") or (c.args[1].is_number("0") and c.text == ">=")
+        for c in conditions
+        if variable in c.args
+    ):
+        raise Unreadable("the notation's indices count from 1", variable.token)
+    upper = [c for c in upper if not free_names(c.args[1]) & set(node.binds)]
+    for condition in from_one + upper[:1]:
+        conditions.remove(condition)
+    if not upper and name not in subscripts and not any(variable in c.args for c in conditions):
+        raise Unreadable(f"nothing says what {name} ranges over", variable.token)
+    if (
+        not upper
+        and node.text in ("sum", "prod")
+        and (
+            from_one
+            or any(c.text in (">=", ">") and c.args[0] == variable and c.args[1].op == "number" for c in conditions)
+        )
+        and len(node.binds) == 1
+    ):
+        raise Unreadable("the notation's sums are finite", variable.token)
+    return _index(scope, variable, upper[0].args[1] if upper else None)
+
+
+def _integer(variable: Node) -> _Ranging:
+    return _Ranging(variable, Value(variable.text), over="integer")
+
+
+def is_sphere(region: Node) -> bool:
+    """`S^{d-1}`."""
+    if region.op != "sup" or not region.args[0].is_name("S") or region.args[1].op != "add":
+        return False
+    return len(terms := region.args[1].args) == 2 and terms[1].op == "neg" and terms[1].args[0].is_number("1")
+
+
+def signs_in(member: Node, space: Node) -> list[Node]:
+    """What `\\mathbb{R}_+` or `\\mathbb{N}` says beyond the sort. Where custom differs on 0, it is left out."""
+    sign = {"": "", "+": ">=", ">=0": ">=", "++": ">", ">0": ">"}.get(space.font)
+    if sign is None:
+        raise Unreadable("this set has no reading", space.token)
+    if space.text == "natural" or (space.text == "integer" and space.font == "+"):
+        sign = sign if space.font == ">=0" else ">"
+    return [relation(sign, member, Node("number", space.token, text="0"))] if sign else []
+
+
+def _size(scope: Translator, node: Node) -> int:
+    if (size := scope.size_named(node)) is None:
+        raise Unreadable("a size in the notation is one name or one number", node.token)
+    return size
+
+
+def _index(scope: Translator, variable: Node, last: Node | None) -> _Ranging:
+    """An upper end that is known to be a size is the index's size at once, which tells a row from a column."""
+    is_known = last is not None and scope.is_size(label(last))
+    size = scope.size_named(last) if last and is_known else None
+    return _Ranging(
+        variable,
+        Value(variable.text, "index", (scope.sizes.new() if size is None else size,)),
+        last=last if size is None else None,
+    )
+
+
+def _upper_end(scope: Translator, one: _Ranging, node: Node) -> list[Value]:
+    """Name the index's size after its upper end, or else stop the index there."""
+    if one.value.kind != "index" or one.over:
+        return []
+    size, last = one.value.sizes[0], one.last
+    if last is None:
+        for condition in one.conditions:  # as in i < j <= n
+            if condition.text in ("<", "<=") and condition.args[0] == one.node:
+                if (other := scope.bound.get(condition.args[1].text)) and other.kind == "index":
+                    scope.sizes.merge(size, *other.sizes)
+                elif not scope.sizes.name(size) and (end := scope.size_named(condition.args[1])) is not None:
+                    scope.sizes.merge(size, end)
+        return []
+    named = scope.sizes.name(size)
+    if not named and (end := scope.size_named(last)) is not None:
+        scope.sizes.merge(size, end)
+        return []
+    if named == label(last):
+        return []
+    limit = scope.number(last)
+    below = last.args[0] if last.op == "add" and all(term.op == "neg" for term in last.args[1:]) else last
+    if (outer := scope.bound.get(below.text)) and outer.kind == "index":
+        scope.sizes.merge(size, *outer.sizes)
+    elif not named and (end := scope.size_named(below)) is not None:
+        scope.sizes.merge(size, end)
+    elif label(below) != named:
+        if free_names(last) & scope.bound.keys() or not (named or any(part.op == "sub" for part in node.walk())):
+            raise Unreadable("this upper end has no reading: the notation counts up to a size", last.token)
+        scope.assumed.append(f"{limit.text} <= {size_text(size)}")
+    return [formula(f"{one.value.text} <= {limit.text}")]
+
+
+def _integral(scope: Translator, node: Node) -> Value:
+    (variable,), (condition,), body = node.args[0].args, node.args[1].args, node.args[2]
+    name, region = variable.text, condition.args[1]
+    with scope.binding({name: Value(name)}):
+        integrand = scope.number(body).at(OR)
+    if region.op == "space" and not region.args and not region.font:
+        return Value(f"integral({integrand} for {name} in real)")
+    if region.op != "tuple" or len(region.args) != 2:
+        raise Unreadable("the notation integrates only over intervals", region.token)
+    # The ends do not change an integral, but the integrand may have no value there.
+    is_singular = any(
+        name in free_names(part.args[part.op == "divide"]) and not (part.op == "sup" and part.args[1].op == "number")
+        for part in body.walk()
+        if part.op in ("divide", "sup") or (part.op == "call" and part.text == "log")
+    )
+    sign = "<" if is_singular else "<="
+    is_infinite = [end.op == "infinity" or (end.op == "neg" and end.args[0].op == "infinity") for end in region.args]
+    if region.args[0].op == "infinity" or (is_infinite[1] and region.args[1].op == "neg"):
+        raise Unreadable("this integral runs backwards", region.token)
+    low, high = (
+        "" if infinite else scope.number(end).text for end, infinite in zip(region.args, is_infinite, strict=True)
+    )
+
+    def between(low: str, high: str) -> str:
+        where = (
+            f"{low} {sign} {name} {sign} {high}"
+            if low and high
+            else f"{name} {sign} {high}"
+            if high
+            else f"{name} {sign.replace('<', '>')} {low}"
+        )
+        return f"integral({integrand} for {name} in real{f' if {where}' * bool(low or high)})"
+
+    is_ordered = not (low and high) or (all(end.op == "number" for end in region.args) and float(low) <= float(high))
+    return Value(between(low, high)) if is_ordered else Value(f"{between(low, high)} - {between(high, low)}", level=SUM)

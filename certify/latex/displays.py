@@ -1,0 +1,315 @@
+"""Splitting a display into its links, and telling their conditions from the reasons that are given for them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from certify.latex.habits import Habits
+from certify.latex.parser import FOR_ALL, Parser, implication, quantifier_and_body
+from certify.latex.printed import Item, split
+from certify.latex.spellings import ARROWS
+from certify.latex.syntax import Node, conjunction, is_symbol, relation
+from certify.latex.tokens import Token, Unreadable
+
+_CONDITION = re.compile(
+    r"(and )?(if|when(ever)?|where|with|provided( that)?|as long as|assuming|given|such that|s\.? ?t\.?|"
+    r"(holds )?for( all| every| each| any)?( integers?| reals?)?)"
+)
+_NEXT = re.compile(r"and|(and )?(so|hence|thus|then|therefore|similarly)( that)?|while|whereas|but|i\.e|that is")
+_REASON = re.compile(r"[(\[]|(by|since|because|as|using|from|due|via|see|cf|follows|applying|according|recall)\b")
+_ALWAYS = re.compile(r"a\.? ?s|almost surely")
+
+
+@dataclass
+class Link:
+    """One relation of a display, or the reason why it has no reading."""
+
+    token: Token
+    formula: Node | Unreadable
+    conditions: list[Node] = field(default_factory=list)
+    varying: list[Node] = field(default_factory=list)  # the letters that a `for all` names
+    conditional: bool = False  # the conditions follow an `if`, and are not merely listed beside it
+    qualified: Unreadable | None = None  # words or conditions beside it that have no reading
+    chain: int = 0  # the links of one chain share this number
+
+
+@dataclass
+class _Clause:
+    items: list[Item]
+    role: str = "claim"  # or condition, varying (a condition after `for all`), aside (after a comma) or words
+    row: int = 0
+    arrow: Item | None = None  # that leads to it from the clause before
+
+    @property
+    def has_relation(self) -> bool:
+        return any(item.is_relation for item in self.items)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.items) and (self.items[-1].is_relation or self.items[-1].is_operator)
+
+
+def links(items: Sequence[Item], habits: Habits, before: Node | None = None) -> list[Link]:
+    """`before` is the last side of the previous display, for one that opens with its relation."""
+    clauses = [clause for clause in _Splitter(items).clauses if clause.items]
+    found: list[Link] = []
+    waiting: list[_Clause] = []
+    last: list[Link] = []
+    for number, clause in enumerate(clauses):
+        parser = Parser(clause.items, clause.items[0].token, habits)
+        if clause.role == "aside" and not (found and _is_range(parser)):
+            clause.role = "claim" if clause.has_relation else "words"
+        if clause.role != "claim":
+            same_row = [link for link in found if clauses[link.chain].row == clause.row]
+            _qualify(same_row or last, clause, parser)
+            waiting += [clause] * (not found)
+            continue
+        previous, last = last, [replace(link, chain=number) for link in _chain(parser, None if found else before)]
+        if clause.arrow and previous and last:
+            if not clauses[previous[0].chain].arrow:
+                found = [link for link in found if link.chain != previous[0].chain]
+            found.append(_implied(previous, clause.arrow, last))
+        else:
+            found += last
+        for earlier in waiting:
+            _qualify(found[-len(last) :], earlier, Parser(earlier.items, earlier.items[0].token, habits))
+    return found
+
+
+def _chain(parser: Parser, before: Node | None) -> Iterator[Link]:
+    items = parser.items
+    signs = [item for item in items if item.is_relation]
+    if not signs:
+        return
+    is_compound = any(item.kind == "prose" or item.is_sign("∀", "∃", "¬") for item in items)
+    logical = any(
+        all(any(i.is_relation for i in part) for part in split(items, sign))
+        for sign in "∧∨"
+        if len(split(items, sign)) > 1
+    )
+    if is_compound or logical or any(item.is_sign(",") for item in items[: items.index(signs[0])]):
+        yield Link(signs[0].token, _attempt(parser, items, signs[0].token, formula=True))
+        return
+    parts = split(items, *(sign.text for sign in signs))
+    sides = [_attempt(parser, part, signs[max(at - 1, 0)].token) for at, part in enumerate(parts)]
+    for at, sign in enumerate(signs):
+        if sign.is_sign("∼"):
+            law = _attempt(parser, [Item("digit", "0", sign.token), sign, *parts[at + 1]], sign.token, formula=True)
+            sides[at + 1] = law.args[1] if isinstance(law, Node) and law.op == "relation" else law
+    if before and not parts[0]:
+        sides[0] = before
+    for sign, (left, right) in zip(signs, pairwise(sides), strict=True):
+        if isinstance(left, Unreadable) or isinstance(right, Unreadable):
+            yield Link(sign.token, left if isinstance(left, Unreadable) else right)
+        else:
+            yield Link(sign.token, replace(relation(sign.text, left, right, sign.token), font=sign.font))
+
+
+def _attempt(parser: Parser, items: Sequence[Item], token: Token, formula: bool = False) -> Node | Unreadable:
+    try:
+        return parser.formula_of(items, token) if formula else parser.term_of(items, token)
+    except Unreadable as error:
+        return error
+
+
+def _implied(premises: list[Link], arrow: Item, conclusions: list[Link]) -> Link:
+    sides = []
+    for side in (premises, conclusions):
+        for link in side:
+            if isinstance(link.formula, Unreadable):
+                return Link(arrow.token, link.formula, chain=conclusions[0].chain)
+        sides.append(conjunction([link.formula for link in side if isinstance(link.formula, Node)]))
+    return replace(premises[0], token=arrow.token, formula=implication(arrow, *sides), chain=conclusions[0].chain)
+
+
+def _is_range(parser: Parser) -> bool:
+    """Whether what follows a comma only says where letters lie, as `t > 0` or `i = 1, ..., n` does."""
+    try:
+        conditions = parser.conditions(parser.items, parser.end)
+    except Unreadable:
+        return False
+
+    def is_plain(node: Node) -> bool:
+        return node.bare.op in ("number", "name", "infinity") or (
+            node.op in ("neg", "divide", "abs") and all(map(is_plain, node.args))
+        )
+
+    return all(
+        node.op == "relation"
+        and (
+            (node.text in ("∈", "∉") and is_symbol(node.args[0]))
+            or (node.text in ("<", "<=", ">", ">=", "!=") and all(map(is_plain, node.args)))
+        )
+        for node in conditions
+    )
+
+
+def _qualify(targets: list[Link], clause: _Clause, parser: Parser) -> None:
+    first = clause.items[0]
+    try:
+        if clause.role == "words":
+            raise Unreadable(
+                f'the words "{first.text[:40]}" have no reading' if first.kind == "prose" else "this has no reading",
+                first.token,
+            )
+        varying: list[Node] = []
+        if clause.role == "varying":
+            varying, conditions = parser.range_of(parser.items, None, first)
+        else:
+            conditions = parser.conditions(parser.items, first.token)
+        if stray := [node for node in conditions if node.op not in ("relation", "binder")]:
+            raise Unreadable("this condition has no reading", stray[0].token)
+    except Unreadable as error:
+        for link in targets:
+            link.qualified = link.qualified or error
+        return
+    for link in targets:
+        link.conditions, link.varying = link.conditions + conditions, link.varying + varying
+        link.conditional |= clause.role == "condition"
+
+
+class _Splitter:
+    """Goes through the rows, and starts a new clause wherever the formula does not run on."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.clauses = [_Clause([])]
+        self.chain = self.clauses[0]  # the claim that a row which opens with a relation continues
+        for self.row, row in enumerate(split(items, "row")):
+            while row and (row[-1].is_layout or row[-1].is_sign(".", ",", ";")):
+                row.pop()
+            if content := [item for item in row if not item.is_layout]:
+                self.open_row(row, content)
+                self.read(row[row.index(content[0]) :])
+
+    def start(self, role: str, arrow: Item | None = None) -> None:
+        self.clauses.append(_Clause([], role, self.row, arrow))
+        if role == "claim":
+            self.chain = self.clauses[-1]
+
+    def open_row(self, row: list[Item], content: list[Item]) -> None:
+        first, chain = content[0], self.chain
+        has_relation = any(item.is_relation for item in content)
+        aligned_after = any(item.kind == "&" for item in row[row.index(first) :]) and row[0].kind != "&"
+        if first.is_sign("-") and has_relation and chain.has_relation and not chain.is_open:
+            runs_on = row[0].is_layout and not aligned_after
+            if not runs_on and not aligned_after:
+                self.chain.items.append(Item("unknown", "the next row may or may not continue this one", first.token))
+                runs_on = True
+        else:
+            runs_on = first.is_relation or first.is_operator or chain.is_open or not chain.has_relation
+            is_text = first.kind == "prose" or first.is_sign("∀", *ARROWS) or _is_reason(first)
+            runs_on = runs_on or is_text or not has_relation
+        if not runs_on:
+            self.start("claim")
+        elif self.clauses[-1] is not chain:
+            self.clauses.append(_Clause([], "resumed"))
+
+    @property
+    def current(self) -> _Clause:
+        return self.chain if self.clauses[-1].role == "resumed" else self.clauses[-1]
+
+    def read(self, row: list[Item]) -> None:
+        at = 0
+        while at < len(row):
+            item, clause = row[at], self.current
+            rest = [later for later in row[at + 1 :] if not later.is_layout]
+            at += 1
+            if _is_reason(item) and clause.items:
+                return
+            if item.kind == "prose":
+                self.words(item)
+            elif item.is_sign(*ARROWS):
+                self.start("claim", item if self.chain.items else None)
+            elif item.is_sign("∀") and not clause.items and clause.role == "claim" and self.leads(row[at - 1 :]):
+                head, body = quantifier_and_body(row[at - 1 :])
+                self.clauses.append(_Clause(list(head), "varying", self.row))
+                self.start("claim")
+                row, at = list(body), 0
+            elif item.is_sign("∀"):
+                self.start("varying")
+            elif (
+                item.is_layout
+                or item.is_sign(",", ";")
+                or (item.is_sign(".") and not (rest and rest[0].kind == "digit"))
+            ):
+                if self.parts(item, row[at - 2 : at], rest):
+                    if rest[0].text in ("()", "[]") and len(rest) == 1:
+                        self.bracketed_aside(rest[0])
+                        return
+                    self.start("aside")
+                elif (
+                    item.is_sign(",") and clause.items and rest and not rest[0].is_relation and rest[0].kind != "prose"
+                ):
+                    clause.items += [item] * (not rest[0].is_sign("∀", *ARROWS))
+            else:
+                clause.items.append(item)
+                if clause.role == "aside" and item.is_relation and row[at - 2].kind == "&":
+                    clause.role, self.chain = "claim", clause
+
+    @staticmethod
+    def leads(items: list[Item]) -> bool:
+        try:
+            return any(item.is_relation for item in quantifier_and_body(items)[1])
+        except Unreadable:
+            return False
+
+    def parts(self, mark: Item, ending: list[Item], rest: list[Item]) -> bool:
+        """Whether a comma, a gap or an alignment mark ends the clause."""
+        clause = self.current
+        if not rest or not clause.has_relation or clause.is_open or rest[0].kind == "prose" or rest[0].is_relation:
+            return False
+        if rest[0].is_sign("∀", *ARROWS) or (mark.is_layout and rest[0].is_operator):
+            return False
+        if mark.is_sign(","):
+            after = [item.kind == "digit" and not item.spaced for item in rest[:4]]
+            is_thousands = ending[:1] and ending[0].kind == "digit" and after[:3] == [True] * 3 and not any(after[3:])
+            is_list = any(item.is_sign("…") for item in [*rest[:5], clause.items[-1]]) and clause.role != "claim"
+            return not (is_thousands or is_list or clause.role in ("condition", "varying"))
+        is_note = len(rest) == 1 and rest[0].kind in ("word", "group") and (rest[0].kind == "word" or _is_note(rest[0]))
+        return not mark.is_layout or is_note or any(item.is_relation for item in rest)
+
+    def bracketed_aside(self, group: Item) -> None:
+        """A relation in brackets may be a condition, or a reason."""
+        if any(item.is_relation for item in group.parts[0]):
+            self.clauses.append(_Clause(list(group.parts[0]), "aside", self.row))
+
+    def words(self, item: Item) -> None:
+        said = item.text.strip(",.;: ")
+        role = self.current.role
+        if (
+            said == "or"
+            or (said == "and" and role in ("condition", "varying"))
+            or any(i.is_sign("∃") for i in self.current.items)
+        ):
+            self.current.items.append(item)
+        elif _CONDITION.fullmatch(said):
+            self.start("varying" if FOR_ALL.match(said.removeprefix("and ")) else "condition")
+        elif _NEXT.fullmatch(said):
+            self.start("claim")
+        elif said and not _ALWAYS.fullmatch(said):
+            if self.current.is_open or (self.current.items and not self.current.has_relation):
+                self.current.items.append(item)
+            else:
+                leading = not self.chain.items
+                self.clauses.append(_Clause([item], "words", self.row))
+                if leading:
+                    self.start("claim")
+
+
+def _is_note(group: Item) -> bool:
+    """As in `(2)`, `(\\text{Jensen})` or `(x > 0)`, which are no factors."""
+    inside = group.parts[0]
+    is_tag = all(item.kind in ("digit", "word") or item.is_sign("*", "†", ".") for item in inside)
+    return is_tag or any(item.is_relation for item in inside)
+
+
+def _is_reason(item: Item) -> bool:
+    if item.kind == "group" and item.text in ("()", "[]"):
+        inside = item.parts[0]
+        return not inside or (inside[0].kind == "prose" and not _CONDITION.fullmatch(inside[0].text))
+    return (
+        item.kind == "prose" and bool(_REASON.match(item.text.lstrip(",.; "))) and not _CONDITION.fullmatch(item.text)
+    )

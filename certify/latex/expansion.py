@@ -1,0 +1,270 @@
+"""Expanding macros and following `\\input`. TeX is never run, and no file outside the paper's folder is opened."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from certify.kernel.errors import InputError
+from certify.latex.macros import CUSTOMARY, DEFINERS, NO_VALUE, TRUE, Macro
+from certify.latex.tokens import Source, Stream, Token, Unreadable, tokenize, written
+
+MAX_CHARACTERS = 4_000_000  # of a paper, with all that it includes
+MAX_EXPANSION = 50_000  # tokens, from one use of a macro
+MAX_TOTAL_EXPANSION = 3_000_000
+MAX_INPUT_DEPTH = 20
+
+_INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport"}
+_PACKAGES = {r"\usepackage", r"\RequirePackage"}
+_TESTS = re.compile(r"\\If(NoValue|Value|Boolean|Blank)(TF|T|F)")
+_CHOICES = {r"\@ifstar", r"\@ifnextchar", r"\ifthenelse", r"\ifstrempty", r"\ifblank", r"\ifmmode", r"\iff"}
+# A style may redraw these, but they still mean what they always do.
+_STANDARD = re.compile(
+    r"\\(begin|end|left|right|frac|sqrt|label|tag|item|par|(sub)*section|chapter|paragraph|text|quad|qquad|eqref"
+    r"|footnote|caption|input|include|\\)|(begin|end) (document|proof|equation|align|gather|multline|eqnarray|cases)\*?"
+)
+_END_OF_FILE = r"\end of file"
+_MAKES_DEFINITIONS = {*DEFINERS, r"\let", *_INPUTS}
+
+
+def read_text(path: Path) -> str:
+    """Mathematics is nearly all ASCII, so a stray byte in the prose does no harm."""
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as stream:
+            text = stream.read(MAX_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{path} has more than {MAX_CHARACTERS:,} characters")
+    if "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8")
+    return text
+
+
+class Expander:
+    """Remembers the definitions that it has met. Without a folder it opens no file."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self.macros: dict[str, Macro] = {}
+        self.theorems: dict[str, str] = {}  # the heading of each environment that \newtheorem has made
+        self.not_followed: list[Unreadable] = []
+        self._switches = {r"\iftrue": True, r"\iffalse": False}
+        self._outer: list[dict[str, Macro]] = []
+        self._open_files: list[Path] = []
+        self._packages: set[Path] = set()
+        self._characters = self._total = 0
+        self._spent: dict[tuple[Source, int], int] = {}
+        self._customary: dict[str, Macro] = {}
+        self.learn(Source(CUSTOMARY))
+        self._customary, self.macros = self.macros, {}
+
+    def learn(self, source: Source) -> None:
+        """Take the definitions of a preamble."""
+        for _ in self.expand(tokenize(source), preamble=True):
+            pass
+
+    def expand(self, tokens: list[Token], preamble: bool = False) -> Iterator[Token]:
+        """A preamble ends at `\\begin{document}`. It yields only its `% certify` comments."""
+        stream = Stream(tokens)
+        while stream:
+            token = stream.pop()
+            if token.is_command and not token.final:
+                if token.text in (r"\begin", r"\end"):
+                    name = written(stream.argument())
+                    preamble = preamble and name != "document"
+                    yield from () if preamble else self._environment(token, name, stream)
+                    continue
+                if self._obeyed(token, stream, preamble):
+                    continue
+            if not preamble or token.is_directive:
+                yield token
+
+    def _environment(self, token: Token, name: str, stream: Stream) -> Iterator[Token]:
+        """`\\begin{name}` becomes one token. A definition ends with the environment that it stands in."""
+        key = f"{token.text[1:]} {name}"
+        macro = self.macros.get(key)
+        if macro and any(part.text in (r"\begin", r"\end", r"\[", r"\]", "$") for part in macro.body):
+            self._put(token, macro.expanded(stream, token), stream)
+            return
+        if token.text == r"\begin":
+            self._outer.append(self.macros)
+        elif self._outer:
+            self.macros = self._outer.pop()
+        yield Token(f"{token.text}{{{name}}}", token.source, token.offset, final=True)
+
+    def _obeyed(self, token: Token, stream: Stream, preamble: bool) -> bool:
+        name = token.text
+        if macro := self.macros.get(name) or self._customary.get(name):
+            if not preamble or any(part.text in _MAKES_DEFINITIONS for part in macro.body):
+                self._put(token, macro.expanded(stream, token), stream)
+        elif name in DEFINERS:
+            for defined, macro in DEFINERS[name](stream):
+                if "provide" not in name.lower() or defined not in self.macros:
+                    self._define(defined, macro)
+        elif name == r"\let":
+            self._let(stream)
+        elif name in (r"\newtheorem", r"\declaretheorem"):
+            self._theorem(name, stream)
+        elif name in _INPUTS or name in _PACKAGES:
+            self._follow(token, stream)
+        elif name == r"\endinput":
+            while stream and stream.peek() != _END_OF_FILE:
+                stream.pop()
+        elif name == _END_OF_FILE:
+            del self._open_files[-1:]
+        elif name == r"\csname":
+            stream.push([token.saying("\\" + written(stream.until(r"\endcsname")))])
+        elif name == r"\expandafter":
+            first = stream.argument()
+            if stream.take(r"\csname"):
+                first.append(token.saying("\\" + written(stream.until(r"\endcsname"))))
+            stream.push(first)
+        else:
+            return self._branched(token, stream)
+        return True
+
+    def _put(self, use: Token, tokens: list[Token], stream: Stream) -> None:
+        place = use.source, use.offset
+        self._spent[place] = spent = self._spent.get(place, 0) + len(tokens) + 1
+        self._total += len(tokens) + 1
+        if spent > MAX_EXPANSION:
+            raise Unreadable(f"the macro {use.text} runs past the limit of {MAX_EXPANSION:,} tokens", use)
+        if self._total > MAX_TOTAL_EXPANSION:
+            raise Unreadable(f"the macros together run past the limit of {MAX_TOTAL_EXPANSION:,} tokens", use)
+        stream.push(tokens)
+
+    def _define(self, name: str, macro: Macro | None) -> None:
+        """A macro that computes is left unexpanded, so that a formula which uses it is unread."""
+        if _STANDARD.fullmatch(name):
+            return
+        if macro and any(self._computes(token.text) for token in macro.body):
+            macro = Macro([], [macro.body[0]._replace(text=name, final=True)])
+        if self._outer and self._outer[-1] is self.macros:
+            self.macros = dict(self.macros)
+        if macro:
+            self.macros[name] = macro
+        else:
+            self.macros.pop(name, None)
+
+    def _computes(self, name: str) -> bool:
+        known = name in _CHOICES or name in self._switches
+        return not known and name.startswith((r"\if", r"\@if", r"\@for", r"\loop", r"\futurelet"))
+
+    def _let(self, stream: Stream) -> None:
+        name = written(stream.argument())
+        stream.take("=")
+        stream.skip_spaces()
+        if stream:
+            old = stream.pop()
+            meaning = self.macros.get(old.text) or Macro([], [old._replace(final=old.text not in self._customary)])
+            self._define(name, None if old.text in (r"\relax", r"\undefined", name) else meaning)
+
+    def _theorem(self, command: str, stream: Stream) -> None:
+        stream.take("*")
+        stream.optional()
+        name = written(stream.argument())
+        stream.optional()
+        self.theorems[name] = written(stream.argument()) if command == r"\newtheorem" else name
+
+    def _branched(self, token: Token, stream: Stream) -> bool:
+        """The conditionals that need no typesetting to decide."""
+        name = token.text
+        if test := _TESTS.fullmatch(name):
+            value = written(stream.argument())
+            holds = {"NoValue": value == NO_VALUE, "Value": value != NO_VALUE, "Boolean": value == TRUE}
+            branches = {letter: stream.argument() for letter in test[2]}
+            stream.push(branches.get("T" if holds.get(test[1], not value) else "F", []))
+        elif name in _CHOICES - {r"\iff", r"\ifmmode"}:
+            return self._chosen(token, stream)
+        elif name == r"\newif":
+            self._switches[written(stream.argument())] = False
+        elif (switch := re.fullmatch(r"\\(.+)(true|false)", name)) and rf"\if{switch[1]}" in self._switches:
+            self._switches[rf"\if{switch[1]}"] = switch[2] == "true"
+        elif name in self._switches or name == r"\ifmmode" or (name == r"\if" and stream.take("0")):
+            stream.push(_branches(stream)[not self._switches.get(name, name == r"\ifmmode")])
+        else:
+            return False
+        return True
+
+    def _chosen(self, token: Token, stream: Stream) -> bool:
+        test = [] if token.text == r"\@ifstar" else stream.argument()
+        yes, no = stream.argument(), stream.argument()
+        if token.text == r"\@ifstar":
+            holds = stream.take("*")
+        elif token.text == r"\@ifnextchar":
+            holds = stream.peek() == written(test)
+        elif token.text != r"\ifthenelse":
+            holds = not written(test)
+        elif compared := re.fullmatch(r"\\equal\{(.*)\}\{(.*)\}|\\isempty\{(.*)\}", written(test)):
+            holds = compared[1] == compared[2] and not compared[3]
+        else:
+            return False
+        stream.push(yes if holds else no)
+        return True
+
+    def _follow(self, token: Token, stream: Stream) -> None:
+        stream.optional()
+        if token.text in _PACKAGES:
+            for name in written(stream.argument()).split(","):
+                if (path := self._find(f"{name.strip()}.sty")) and path not in self._packages:
+                    self._packages.add(path)
+                    for _ in self.expand(self.open(path, token), preamble=True):
+                        pass
+            return
+        stream.skip_spaces()
+        name = written(stream.argument() if stream.peek() == "{" else _bare_name(stream))
+        if token.text.endswith("import"):
+            name = f"{name.rstrip('/')}/{written(stream.argument())}"
+        if path := self._find(f"{name}.tex") or self._find(name):
+            stream.push(self.open(path, token))
+        elif self.folder:
+            self.not_followed.append(
+                Unreadable(f"{name} is not a file in the paper's folder, so it is not read", token)
+            )
+
+    def _find(self, name: str) -> Path | None:
+        if self.folder is None:
+            return None
+        for base in (self.folder, *(path.parent for path in self._open_files[-1:])):
+            try:
+                if (base / name).is_file() and (base / name).resolve().is_relative_to(self.folder.resolve()):
+                    return base / name
+            except OSError:  # a name that no file can have
+                return None
+        return None
+
+    def open(self, path: Path, use: Token | None = None) -> list[Token]:
+        if use and any(path.samefile(other) for other in self._open_files):
+            raise Unreadable(f"{path.name} includes itself", use)
+        if use and len(self._open_files) > MAX_INPUT_DEPTH:
+            raise Unreadable(f"files are included more than {MAX_INPUT_DEPTH} deep", use)
+        source = Source(read_text(path), str(path))
+        self._characters += len(source.text) + 1000
+        if self._characters > MAX_CHARACTERS + 1000:
+            raise InputError(f"the paper, with what it includes, has more than {MAX_CHARACTERS:,} characters")
+        self._open_files.append(path)
+        return [*tokenize(source), Token(_END_OF_FILE, source, len(source.text))]
+
+
+def _bare_name(stream: Stream) -> list[Token]:
+    name = []
+    while stream and len((token := stream.pop()).text) == 1 and token.text != " ":
+        name.append(token)
+    stream.push([token] if name and token is not name[-1] else [])
+    return name
+
+
+def _branches(stream: Stream) -> tuple[list[Token], list[Token]]:
+    """What stands before `\\else`, and between it and `\\fi`."""
+    branches: tuple[list[Token], list[Token]] = [], []
+    depth, side = 0, 0
+    while stream and stream.peek() != _END_OF_FILE and ((token := stream.pop()).text != r"\fi" or depth):
+        opens = token.text.startswith(r"\if") and token.text not in _CHOICES - {r"\ifmmode"}
+        depth += opens - (token.text == r"\fi")
+        if token.text == r"\else" and not depth:
+            side = 1
+        else:
+            branches[side].append(token)
+    return branches

@@ -1,0 +1,104 @@
+"""What an author's way of writing says about `f(x + y)` and `X'`, which the signs alone leave open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from certify.latex.printed import Item
+from certify.latex.spellings import EIGENVALUES
+from certify.latex.syntax import Node, label
+from certify.latex.tokens import two_readings
+
+_FUNCTION_LETTERS = frozenset({"f", "g", "h", "F", "G", "H", "ell", "phi", "psi", "Phi", "Psi", "Gamma"})
+Letter = tuple[str, bool]  # and whether it has a subscript
+
+
+@dataclass
+class Usage:
+    """How letters and primes are written in some stretch of text."""
+
+    values: set[Letter] = field(default_factory=set)
+    functions: set[Letter] = field(default_factory=set)
+    primes_transpose: int = 0  # the evidence for it, less the evidence against
+
+    def survey(self, items: Sequence[Item]) -> Usage:
+        for at, item in enumerate(items):
+            following = items[at + 1 : at + 6]
+            if letter := _letter(item):
+                scripts = [later.kind for later in _scripts(following)]
+                after = following[len(scripts) :]
+                if not (after and after[0].kind == "group" and after[0].text == "()"):
+                    self.values.add((letter, "_" in scripts))
+                elif _is_argument(after[0].parts[0]):
+                    self.functions.add((letter, "_" in scripts))
+            if following and following[0].is_sign("'"):
+                twice = bool(letter) and letter in map(_letter, following[1:2]) and letter.isupper()
+                self.primes_transpose += twice or item.text in ("()", "[]")
+            self.primes_transpose -= item.kind == "^" and [part.text for part in item.parts[0]] in (["T"], ["⊤"])
+            for part in item.parts if not letter else ():
+                self.survey(part)
+        return self
+
+
+def _letter(item: Item) -> str:
+    if item.kind == "accent" and item.parts[0]:
+        return _letter(item.parts[0][0])
+    return item.text if item.kind == "letter" else ""
+
+
+def _scripts(items: Sequence[Item]) -> Sequence[Item]:
+    return items[: next((at for at, i in enumerate(items) if not (i.kind in ("^", "_") or i.is_sign("'"))), len(items))]
+
+
+def _is_argument(items: Sequence[Item]) -> bool:
+    """Nobody puts brackets around one letter to multiply by it."""
+    if any(item.is_sign(",", ";", "∣") for item in items):
+        return True
+    if all(item.kind == "digit" or item.is_sign("·") for item in items):
+        return True
+    powers = any(item.kind == "^" and item.parts[0][0].text not in ("*", "()", "0") for item in items)
+    return bool(_letter(items[0])) and len(_scripts(items[1:])) == len(items) - 1 and not powers
+
+
+@dataclass
+class Habits:
+    declared: Callable[[str], str | None]  # the kind of a name that the user has declared
+    near: Usage = field(default_factory=Usage)  # in the formula itself
+    far: Usage = field(default_factory=Usage)  # in the text around it
+    infers_functions: bool = False
+
+    def around(self, items: Sequence[Item]) -> Habits:
+        """The same author's, for another formula."""
+        return replace(self, near=Usage().survey(items))
+
+    @property
+    def primes_transpose(self) -> bool:
+        return self.near.primes_transpose > 0 or self.far.primes_transpose > 0
+
+    def applies(self, head: Node, group: Item) -> bool:
+        """Whether `head(...)` is a function's value, and not a product."""
+        inside, name = group.parts[0], label(head)
+        if kind := self.declared(name) or (head.op == "sub" and self.declared(head.head.text)):
+            return kind == "function"
+        if name in EIGENVALUES:
+            return True
+        stem = head.head.text.partition("_")[0]
+        letter, is_word = (stem, head.op == "sub"), head.head.font == "word"
+        is_sum = any(item.is_sign("+", "-") for item in inside[1:])
+        says = [(letter in usage.functions, letter in usage.values) for usage in (self.near, self.far)]
+        function, value = says[0] if any(says[0]) else says[1]
+        if self.infers_functions:
+            if _is_argument(inside) or (function and not value) or (is_word and not value):
+                return True
+            if stem in _FUNCTION_LETTERS and (function or not (is_sum or value)):
+                return True
+        elif _is_argument(inside) and not value:
+            function = True
+        if value and not says[0][0] and not (function and not is_sum):
+            return False
+        is_fraction = any(item.kind == "fraction" or item.is_sign("/") for item in inside)
+        if not (function or is_word or stem in _FUNCTION_LETTERS) and (is_sum or is_fraction):
+            return False
+        advice = f"declare `{name}: function(real)` or `{name}: real`"
+        raise two_readings(f"the function {name}(...)", f"the product {name}*(...)", head.token, advice)

@@ -1,0 +1,365 @@
+"""Each displayed link of a paper as a statement in the notation, with what may be tried if it fails as it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from certify.kernel.errors import InputError, ShapeError
+from certify.kernel.statement import Statement
+from certify.latex.paper import Comment, Displayed, Passage
+from certify.latex.question import declare, hypotheses, without_declarations
+from certify.latex.syntax import Node, free_names, is_symbol, label
+from certify.latex.tokens import Token, Unreadable
+from certify.latex.translation import Translation
+from certify.latex.uses import Uses, is_over_outcomes, outside_means
+
+MOST_EARLIER_LINES = 8
+_MOST_DEFINITIONS = 12
+
+
+class Extra(NamedTuple):
+    """An earlier line, by its part, or a relation from the prose, by its source."""
+
+    name: str
+    text: str
+    is_premise: bool = False
+
+
+@dataclass
+class Line:
+    """Plain data, since it goes to another process."""
+
+    part: str
+    role: str
+    file: str
+    line: int
+    source: str
+    claim: str
+    given: tuple[str, ...]
+    let: tuple[str, ...]
+    doubt: str = ""  # why a counterexample would not show that the author is wrong
+    is_premise: bool = False
+    wider_let: tuple[str, ...] = ()  # which also declares what the extras mention
+    earlier: list[Extra] = field(default_factory=list)
+    conditions: list[Extra] = field(default_factory=list)
+
+
+@dataclass
+class Reading:
+    lines: list[Line] = field(default_factory=list)
+    definitions: list[tuple[Token, str]] = field(default_factory=list)
+    unread: list[Unreadable] = field(default_factory=list)
+    mistakes: list[Unreadable] = field(default_factory=list)
+
+
+class _BadComment(Unreadable):
+    pass
+
+
+def read_passage(passage: Passage) -> Reading:
+    reading = Reading()
+    drafts: list[_Draft] = []
+    for displayed in passage.displayed:
+        try:
+            draft = _drafted(displayed)
+        except _BadComment as error:
+            reading.mistakes.append(error)
+            reading.unread.append(
+                Unreadable(f"the comment at line {error.token.line} has no reading", displayed.link.token)
+            )
+        except Unreadable as error:
+            reading.unread.append(Unreadable(error.reason, displayed.link.token))
+        else:
+            if displayed.is_definition:
+                reading.definitions.append((displayed.link.token, draft.claim))
+            else:
+                drafts.append(draft)
+    for at, draft in enumerate(drafts):
+        shown = draft.displayed
+        before = [d for d in drafts[:at] if d.displayed.role == shown.role or d.is_premise]
+        earlier = before + [d for d in drafts[at:] if d.displayed.role == "step"] * (shown.role == "statement")
+        reading.lines.append(draft.line(passage, earlier[-MOST_EARLIER_LINES:]))
+    return reading
+
+
+def _drafted(displayed: Displayed) -> _Draft:
+    """Letters are used again for other things, so what was said far away gives way if it does not fit."""
+    if isinstance(displayed.link.formula, Unreadable):
+        raise displayed.link.formula
+    errors = []
+    for reach in ("all", "said", "here"):
+        try:
+            return _Draft(displayed, displayed.link.formula, reach)
+        except _BadComment:
+            if reach == "here":
+                raise
+        except Unreadable as error:
+            errors.append(error)
+    raise errors[-1]
+
+
+class _Draft:
+    def __init__(self, displayed: Displayed, formula: Node, reach: str) -> None:
+        self.displayed, self.formula, self.reach = displayed, formula, reach
+        link, comments = displayed.link, displayed.setting.comments
+        commented = {name for comment in comments for name in comment.declares}
+        said = {
+            n: s
+            for n, s in displayed.said.items()
+            if n not in commented and (reach != "here" or n in displayed.said_here)
+        }
+        self.scope = scope = Translation(said, lenient=True)
+        stated = self._stated(comments)
+        conditions = without_declarations(scope, link.conditions)
+        definitions = _needed(displayed, [formula, *conditions]) if reach != "here" else {}
+        own = [formula, *conditions, *(node for _, node in stated if isinstance(node, Node))]
+        self._prime([*own, *definitions.values()])
+        scope.study([*own, *definitions.values()])
+        scope.spread_randomness({name: node.args[1] for name, node in definitions.items()})
+        for definition in definitions.values():
+            trial = self.scope.copy()
+            try:
+                trial.define(definition)
+            except Unreadable:
+                continue
+            self.scope = scope = trial
+        self._supposed = [self._hypothesis(comment, node) for comment, node in stated]
+        self._claim = scope.text(formula)
+        self._supposed += [scope.text(condition) for condition in conditions]
+        self.claim, self.given, self.let = _finished(scope.copy(), self._claim, self._supposed)
+        self.names = {label(part) for part in formula.walk() if part.op in ("name", "sub", "sup")}
+        self.statement: Statement | None = None
+        self._validate(comments)
+
+    def _stated(self, comments: Sequence[Comment]) -> list[tuple[Comment, Node | str]]:
+        stated: list[tuple[Comment, Node | str]] = []
+        habits = self.displayed.habits
+        for comment in sorted(comments, key=lambda comment: comment.verb == "given"):
+            try:
+                if isinstance(comment.line, str):
+                    self.scope.take_in(comment.line, comment.token)
+                if comment.verb == "let":
+                    stated += [(comment, node) for node in declare(self.scope, comment.line, habits)]
+                elif isinstance(comment.line, str):
+                    stated.append((comment, comment.line))
+                else:
+                    stated += [
+                        (comment, node) for node in hypotheses(self.scope, comment.line, habits.around(comment.line))
+                    ]
+            except InputError as error:
+                raise _BadComment(_reason(error), comment.token) from None
+        return stated
+
+    def _hypothesis(self, comment: Comment, node: Node | str) -> str:
+        try:
+            return node if isinstance(node, str) else self.scope.hypothesis(node, free_names(self.formula))
+        except Unreadable as error:
+            raise _BadComment(error.reason, comment.token) from None
+
+    def _prime(self, formulas: Sequence[Node]) -> None:
+        """Start from what the text around has shown, but for a letter that is plainly a number here."""
+        uses, local = self.scope.uses, Uses(lambda name: None)
+        local.study(formulas)
+        if self.reach == "all":
+            uses.kinds |= {
+                n: kind for n, kind in self.displayed.seen.items() if n not in local.numbers and not uses.known(n)
+            }
+        uses.kinds |= {name: said.kind for name, said in self.scope.said.items() if name.endswith("#")}
+        if any(is_over_outcomes(node) for formula in formulas for node in formula.walk()):
+            uses.random |= self.displayed.random - (set() if self.reach == "all" else outside_means(self.formula))
+
+    def _validate(self, comments: Sequence[Comment]) -> None:
+        """Shapes that do not fit are the author's fault only if the comments gave all of them."""
+        token = self.displayed.link.token
+        for comment in comments:
+            if comment.verb == "given" and isinstance(comment.line, str):
+                try:
+                    if Statement.read("True", [comment.line], self.let).hides_constant:
+                        raise InputError("a hypothesis cannot use <~")
+                except InputError as error:
+                    raise _BadComment(_reason(error), comment.token) from None
+        try:
+            if Statement.read("True", self.given, self.let).hides_constant:
+                raise InputError("a hypothesis cannot use <~")
+            try:
+                self.statement = Statement.read(self.claim, self.given, self.let)
+            except ShapeError:
+                if (
+                    any(
+                        symbol.sizes and name not in self.scope.declared for name, symbol in self.scope.inferred.items()
+                    )
+                    or not comments
+                ):
+                    raise
+        except InputError as error:
+            raise Unreadable(f"it would read `{self.claim[:200]}`, but {_reason(error)}", token) from None
+
+    def line(self, passage: Passage, earlier: Sequence[_Draft]) -> Line:
+        shown, token = self.displayed, self.displayed.link.token
+        place = token.source.name, token.line
+        line = Line(self.part, shown.role, *place, shown.source, self.claim, self.given, self.let, self._doubt(passage))
+        line.is_premise = self.is_premise
+        scope = self._widened(earlier)
+        for draft in earlier:
+            scope, text = _with_extra(scope, self, draft.formula, draft._own_hypotheses(self))
+            line.earlier += [Extra(draft.part, text, draft.is_premise)] if text else []
+        for condition in shown.setting.conditions:
+            names = free_names(condition.formula)
+            is_near = condition.passage is passage and passage.is_result
+            if names & self.names and (is_near or names <= self.names | {"e", "pi"}):
+                scope, text = _with_extra(scope, self, condition.formula)
+                line.conditions += [Extra(condition.source, text)] if text else []
+                if not text and is_near and names & self.names - self._commented():
+                    line.doubt = line.doubt or "the prose says something of its letters that has no reading"
+        line.wider_let = tuple(scope.let())
+        line.earlier = [extra._replace(text=scope.sizes.filled(extra.text)) for extra in line.earlier]
+        filled = {scope.sizes.filled(extra.text): extra.name for extra in line.conditions}
+        filled = {
+            text: source if "\\" in source or source in ("", text) else f"${source}$" for text, source in filled.items()
+        }
+        line.conditions = [Extra(name, text) for text, name in filled.items() if text not in self.given]
+        return line
+
+    @property
+    def part(self) -> str:
+        return f"display_{self.displayed.number}"
+
+    @property
+    def is_premise(self) -> bool:
+        return self.displayed.is_premise or self._is_assignment()
+
+    def _widened(self, earlier: Sequence[_Draft]) -> Translation:
+        """The scope, with what the proof's comments declare. Its own sizes are named first, and so stay."""
+        own = self.displayed.setting.comments
+        taken = self.names | {name for comment in own for name in comment.names}
+        scope = self.scope.copy()
+        _finished(scope, self._claim, self._supposed)
+        for comment in dict.fromkeys(c for draft in earlier for c in draft.displayed.setting.comments):
+            if comment.verb == "let" and comment not in own and not comment.declares & taken:
+                trial = scope.copy()
+                try:
+                    declare(trial, comment.line, self.displayed.habits)
+                except InputError:
+                    continue
+                scope, taken = trial, taken | comment.declares
+        for draft in earlier:
+            for definition in _needed(draft.displayed, [draft.formula]).values():
+                trial = scope.copy()
+                try:
+                    trial.study([definition])
+                    trial.define(definition)
+                except Unreadable:
+                    continue
+                scope = trial
+        return scope
+
+    def _own_hypotheses(self, other: _Draft) -> list[str]:
+        """What this line supposes, and the other does not."""
+        return [text for text in self.given if text not in other.given]
+
+    def _commented(self) -> set[str]:
+        return {name for comment in self.displayed.setting.comments for name in comment.names}
+
+    def _variables(self) -> set[str]:
+        """Those of the link itself, but for sizes."""
+        if self.statement is None:
+            return set()
+        free = self.statement.conclusion.free
+        return {
+            variable.name
+            for variable in self.statement.variables
+            if variable in free and variable.sort.kind != "dimension"
+        }
+
+    def _is_assignment(self) -> bool:
+        """`\\tau = ...` for a τ of which nothing is known says what τ is."""
+        formula = self.formula
+        if formula.op != "relation" or formula.text not in ("=", ":=", "=:", "≡", "∈", "∼"):
+            return False
+        head = formula.args[formula.text == "=:"]
+        head = head.args[0] if head.op == "apply" else head
+        if formula.text in (":=", "=:") or formula.args[1].text.startswith("arg"):
+            return True
+        if not (is_symbol(head) or (head.op == "sup" and head.args[1].is_number("0"))) or self.statement is None:
+            return False
+        constrained = {variable.name for hypothesis in self.statement.hypotheses for variable in hypothesis.free}
+        return bool({label(head), head.head.text} & self._variables() - constrained)
+
+    def _doubt(self, passage: Passage) -> str:
+        shown, variables = self.displayed, self._variables()
+        if self.is_premise:
+            return "the text seems to suppose or define this, and not to claim it"
+        if shown.link.qualified:
+            return f"beside it, {shown.link.qualified.reason}"
+        if unknowns := sorted(self.scope.unknowns & variables):
+            return f"{unknowns[0]} stands for a term that the notation lacks"
+        if shown.only_likely and self.statement and self.statement.conclusion.random:
+            return "the text claims it only with some probability"
+        if not free_names(self.formula) - {"e"} and not self.let:
+            is_rounded = self.formula.text == "=" and any("." in part.text for part in self.formula.walk())
+            return "its decimals may be rounded" * is_rounded
+        comments, loose = shown.setting.comments, sorted(variables - self._commented())
+        is_own = shown.follows_comment or any(comment.passage is passage for comment in comments)
+        if not comments or (loose and not is_own):
+            return "no comment declares its hypotheses"
+        guessed = (
+            [name for name in loose if self.scope.inferred[name].kind in ("function", "property")]
+            if set(loose) <= self.scope.inferred.keys()
+            else []
+        )
+        if described := guessed or [name for name in loose if name in passage.spoken_of]:
+            return f"no comment says what {described[0]} is, and the prose may"
+        if any("dim1" in line for line in self.let):
+            sizes = [name for name in variables & set("dnpmN") if name in loose]
+            return f"no comment says whether {sizes[0]} is the size of an array" if sizes else ""
+        return ""
+
+
+def _needed(displayed: Displayed, formulas: Sequence[Node]) -> dict[str, Node]:
+    """The prose's definitions that these formulas use, each after those that it uses."""
+    known, found = displayed.setting.definitions, dict[str, Node]()
+    pending = list(formulas)
+    while pending and len(found) < _MOST_DEFINITIONS:
+        for name in _spellings(pending.pop()):
+            if name in known and name not in found:
+                found[name] = known[name]
+                pending.append(known[name].args[1])
+    return {name: node for name, node in known.items() if name in found}
+
+
+def _spellings(node: Node) -> Iterator[str]:
+    bound = {name for part in node.walk() for name in part.binds}
+    return (label(part) for part in node.walk() if part.op in ("name", "sub", "sup") and part.text not in bound)
+
+
+def _finished(scope: Translation, claim: str, supposed: Sequence[str]) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+    let = tuple(scope.let())
+    given = dict.fromkeys(scope.sizes.filled(text) for text in (*supposed, *scope.assumed) if text != "True")
+    return scope.sizes.filled(claim), tuple(given), let
+
+
+def _with_extra(
+    scope: Translation, draft: _Draft, formula: Node, provided: Sequence[str] = ()
+) -> tuple[Translation, str]:
+    """The formula's text, if it fits the scope and leaves the draft's own statement as it is."""
+    trial = scope.copy()
+    try:
+        trial.study([formula])
+        text = trial.hypothesis(formula, free_names(draft.formula))
+        text = f"implies({' and '.join(f'({one})' for one in provided)}, {text})" if provided else text
+        finished = trial.copy()
+        let = finished.let()
+        statement = Statement.read(draft.claim, draft.given, let)
+        if Statement.read(finished.sizes.filled(text), (), let).hides_constant or not (
+            draft.statement and statement.same_as(draft.statement)
+        ):
+            return scope, ""
+    except InputError:
+        return scope, ""
+    return trial, text
+
+
+def _reason(error: InputError) -> str:
+    return error.reason if isinstance(error, Unreadable) else str(error).partition(" (column")[0]

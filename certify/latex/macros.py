@@ -1,0 +1,151 @@
+"""An author's macros: reading their definitions, and putting arguments into them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from certify.latex.tokens import Source, Stream, Token, tokenize, written
+
+NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+
+
+class Parameter(NamedTuple):
+    kind: str  # plain, optional, script, flag, until or literal
+    opening: str = ""
+    closing: str = ""
+    default: Sequence[Token] | None = None
+
+    def read(self, stream: Stream, use: Token) -> Sequence[Token]:
+        if self.kind == "plain":
+            return stream.argument()
+        if self.kind == "until":
+            return stream.until(self.closing)
+        if self.kind == "script":
+            return stream.argument() if stream.take(self.opening) else [use.saying(NO_VALUE)]
+        if self.kind == "optional":
+            given = stream.optional(self.opening, self.closing)
+            return given if given is not None else [use.saying(NO_VALUE)] if self.default is None else self.default
+        return [use.saying(TRUE if stream.take(self.opening) else FALSE)]
+
+
+class Macro(NamedTuple):
+    parameters: Sequence[Parameter]
+    body: Sequence[Token]
+
+    def expanded(self, stream: Stream, use: Token) -> list[Token]:
+        values = [(parameter.kind, parameter.read(stream, use)) for parameter in self.parameters]
+        arguments = [value for kind, value in values if kind != "literal"]
+        result: list[Token] = []
+        body = iter(self.body)
+        for token in body:
+            if token.text == "#" and (token := next(body, token)).text in "123456789":
+                number = int(token.text)
+                result += arguments[number - 1] if number <= len(arguments) else []
+            else:
+                result.append(Token(token.text, use.source, use.offset, token.final))
+        return result
+
+
+PLAIN, STAR, BRACKETED = Parameter("plain"), Parameter("flag", "*"), Parameter("optional", "[", "]")
+Definition = tuple[str, Macro]
+
+
+def _tokens(text: str) -> list[Token]:
+    return tokenize(Source(text))
+
+
+def _counted(stream: Stream) -> list[Parameter]:
+    """The `[2][default]` of a \\newcommand."""
+    count = written(stream.optional() or [])
+    parameters = [PLAIN] * (int(count) if re.fullmatch("[0-9]", count) else 0)
+    if (default := stream.optional()) is not None:
+        parameters[:1] = [BRACKETED._replace(default=default)]
+    return parameters
+
+
+def _name(stream: Stream) -> str:
+    stream.take("*")
+    return written(stream.argument())
+
+
+def _newcommand(stream: Stream) -> list[Definition]:
+    return [(_name(stream), Macro(_counted(stream), stream.argument()))]
+
+
+def _def(stream: Stream) -> list[Definition]:
+    name, parameters = written(stream.argument()), list[Parameter]()
+    while stream.peek() not in ("{", ""):
+        stream.skip_spaces()
+        if (token := stream.pop()).text == "#":
+            stream.argument()
+            parameters.append(PLAIN)
+        elif parameters[-1:] == [PLAIN]:
+            parameters[-1] = Parameter("until", closing=token.text)
+        else:
+            parameters.append(Parameter("literal", token.text))
+    return [(name, Macro(parameters, stream.argument()))]
+
+
+def _operator(stream: Stream) -> list[Definition]:
+    return [(_name(stream), Macro([], [*_tokens(r"\operatorname{"), *stream.argument(), *_tokens("}")]))]
+
+
+def _paired(stream: Stream, with_body: bool = False, with_ends: bool = False) -> list[Definition]:
+    """mathtools' delimiters take a star or a size, which change nothing but their height."""
+    name, parameters = _name(stream), _counted(stream) if with_body else [PLAIN]
+    before = stream.argument() if with_ends else []
+    left, right = stream.argument(), stream.argument()
+    after = stream.argument() if with_ends else []
+    inside = stream.argument() if with_body else _tokens("#1")
+    inner = name + "@paired"
+    body = [*before, *_tokens(r"\left"), *left, *inside, *_tokens(r"\right"), *right, *after]
+    return [(name, Macro([STAR, BRACKETED], _tokens(inner))), (inner, Macro(parameters, body))]
+
+
+def _document_command(stream: Stream) -> list[Definition]:
+    name, letters, parameters = _name(stream), Stream(stream.argument()), []
+    body = stream.argument()
+    while letter := written(letters.argument()):
+        if letter in "oOgGdDrR":
+            ends = {"o": "[]", "g": "{}"}.get(letter.lower()) or [written(letters.argument()) for _ in "()"]
+            parameters.append(Parameter("optional", ends[0], ends[1], letters.argument() if letter.isupper() else None))
+        elif letter in "st":
+            parameters.append(STAR if letter == "s" else Parameter("flag", written(letters.argument())))
+        elif letter == "e":
+            parameters += [Parameter("script", token.text) for token in letters.argument()]
+        elif letter == "m":
+            parameters.append(PLAIN)
+        elif letter not in "+!":
+            return [(name, Macro([], _tokens(name + "@unsupported")))]
+    return [(name, Macro(parameters, body))]
+
+
+def _environment(stream: Stream) -> list[Definition]:
+    name, parameters = _name(stream), _counted(stream)
+    return [(f"begin {name}", Macro(parameters, stream.argument())), (f"end {name}", Macro([], stream.argument()))]
+
+
+DEFINERS: dict[str, Callable[[Stream], list[Definition]]] = {
+    **dict.fromkeys([r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"], _newcommand),
+    **dict.fromkeys([r"\def", r"\gdef", r"\edef", r"\xdef"], _def),
+    **dict.fromkeys([rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")], _document_command),
+    **dict.fromkeys([r"\newenvironment", r"\renewenvironment"], _environment),
+    r"\DeclareMathOperator": _operator,
+    r"\DeclarePairedDelimiter": _paired,
+    r"\DeclarePairedDelimiterX": lambda stream: _paired(stream, with_body=True),
+    r"\DeclarePairedDelimiterXPP": lambda stream: _paired(stream, with_body=True, with_ends=True),
+}
+
+# What common packages define, and what nearly everyone means who does not show a definition. The author's own wins.
+CUSTOMARY = r"""
+\DeclarePairedDelimiter\norm\lVert\rVert \DeclarePairedDelimiter\abs\lvert\rvert
+\DeclarePairedDelimiter\floor\lfloor\rfloor \DeclarePairedDelimiter\ceil\lceil\rceil
+\def\R{\mathbb R} \def\N{\mathbb N} \def\Z{\mathbb Z} \def\E{\mathbb E} \def\P{\mathbb P} \def\eps{\varepsilon}
+\def\Var{\operatorname{Var}} \def\Cov{\operatorname{Cov}} \def\tr{\operatorname{tr}} \def\Tr{\operatorname{tr}}
+\def\rank{\operatorname{rank}} \def\supp{\operatorname{supp}} \def\sign{\operatorname{sign}}
+\def\argmin{\operatorname{argmin}} \def\argmax{\operatorname{argmax}}
+\def\qty{} \def\quantity{} \def\dd{\mathrm d} \def\pqty#1{(#1)} \def\bqty#1{[#1]} \def\vb#1{\mathbf{#1}}
+\def\ensuremath#1{#1} \def\xspace{} \def\protect{} \def\bgroup{} \def\egroup{}
+"""

@@ -1,0 +1,308 @@
+"""Translating letters with their scripts and arguments: a name of its own, or a part of an array."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from certify.kernel.errors import InputError
+from certify.kernel.macros import Macro
+from certify.kernel.notation import parse
+from certify.kernel.sorts import DIMENSION, Sort
+from certify.kernel.terms import number, variable
+from certify.latex.scope import Translator, mismatch
+from certify.latex.spellings import EIGENVALUES
+from certify.latex.syntax import Node, free_names, label
+from certify.latex.tokens import Unreadable, two_readings
+from certify.latex.values import ATOM, Value, call, size_text
+
+
+def name(scope: Translator, node: Node) -> Value:
+    text = node.text
+    if text in scope.bound:
+        return scope.bound[text]
+    kind = scope.uses.known(text)
+    if not scope.find(text):
+        if text in ("e", "pi") and not kind and text not in scope.uses.random:
+            return Value(text)
+        if text in ("I", "Id") and kind == "matrix" and text not in scope.said:
+            return identity(scope.sizes.new())
+        if text.endswith("_bar") and (kind == "formula" or scope.uses.known(text[:-4]) == "subset"):
+            raise two_readings("a complement", f"the name {text}", node.token, "write ^c, or declare the name")
+    symbol = scope.symbol(node, text, kind or "real")
+    if symbol.kind in ("function", "property"):
+        raise mismatch(node, f"{text} is a function, and has no argument here")
+    return symbol.value
+
+
+def identity(size: int) -> Value:
+    return Value(f"eye({size_text(size)})", "matrix", (size, size))
+
+
+def subscripted(scope: Translator, node: Node) -> Value:
+    base, keys = node.args[0], _keys(scope, node)
+    is_bound = bool(free_names(node) & scope.bound.keys())
+    if not is_bound and scope.find(label(node)):
+        return scope.symbol(node, label(node), "real").value
+    if (
+        base.is_name("I", "Id")
+        and not scope.find(base.text)
+        and scope.uses.kind(node) == "matrix"
+        and not is_bound
+        and (size := scope.size_named(keys[0])) is not None
+        and (len(keys) == 1 or keys[0] == keys[1])
+    ):
+        return identity(size)
+    if base.op == "number":
+        size = scope.size_named(keys[0])
+        if size is None or base.text not in ("0", "1") or keys[1:]:
+            raise Unreadable("a subscript on a number has no reading", node.token)
+        return Value(f"{'ones' if base.text == '1' else 'zeros'}({size_text(size)})", "vector", (size,))
+    if (
+        base.head.op != "name"
+        or (base.head.text in scope.bound and scope.bound[base.head.text].sizes)
+        or _is_part(scope, node, keys)
+    ):
+        return part(scope, scope.value(base), keys, node)
+    return unknown(
+        scope, node, is_lossy=is_bound and not all(key.op == "name" and key.text in scope.bound for key in keys)
+    )
+
+
+def _keys(scope: Translator, node: Node) -> list[Node]:
+    """`X_{ij}` has two."""
+    keys = list(node.args[1:])
+    if len(keys) == 1 and keys[0].op == "product" and len(keys[0].args) == 2:
+        letters = keys[0].args
+        if all(
+            k.op == "name"
+            and (
+                k.text in scope.bound or k.text in scope.uses.indices or scope.uses.known(k.text) in ("index", "subset")
+            )
+            for k in letters
+        ):
+            return list(letters)
+        if scope.kind_of(label(node.args[0])) == "matrix" and keys[0].args[0].op == "number":
+            return list(letters)
+    return keys
+
+
+def _is_part(scope: Translator, node: Node, keys: list[Node]) -> bool:
+    """Whether this is an entry, a column or a restriction of its base."""
+    base, uses = node.args[0], scope.uses
+    kind, own = uses.kind(base), uses.kinds.get(label(node)) or uses.kinds.get(uses.key(node))
+    if kind not in ("vector", "matrix") or label(node) in scope.said:
+        return False
+    if any(uses.is_set(key) for key in keys):
+        return True
+    if own == kind or (own and kind == "vector") or len(keys) > 1 + (kind == "matrix"):
+        return False
+    if all(_is_index(scope, key) or (key.op == "label" and key.text == "all") for key in keys):
+        return True
+    if any((key.op == "label" and not key.args) or key.is_number("0") for key in keys) or not scope.find(label(base)):
+        return False
+    if all(key.op in ("number", "add") or scope.is_size(label(key)) or (_is_integer(scope, key)) for key in keys):
+        return True
+    if scope.lenient:
+        return False
+    advice = f"declare {label(node)}, or {label(keys[0])} as an index or a subset"
+    raise two_readings(f"a part of {label(base)}", f"the name {label(node)}", node.token, advice)
+
+
+def _is_integer(scope: Translator, key: Node) -> bool:
+    return (symbol := scope.find(label(key))) is not None and symbol.kind == "integer"
+
+
+def _is_index(scope: Translator, key: Node) -> bool:
+    if key.op != "name":
+        return False
+    if key.text in scope.bound:
+        return scope.bound[key.text].kind == "index"
+    symbol = scope.find(key.text) or scope.inferred.get(key.text)
+    return symbol.kind == "index" if symbol else key.text in scope.uses.indices and not scope.is_size(key.text)
+
+
+def _position(scope: Translator, key: Node) -> Value:
+    if _is_index(scope, key) and key.text not in scope.bound:
+        return scope.symbol(key, key.text, "index").value
+    return (
+        Value(":", "all") if key.op == "label" and key.text == "all" else scope.of_kind(key, "index", "subset", "real")
+    )
+
+
+def part(scope: Translator, array: Value, keys: list[Node], node: Node) -> Value:
+    positions = [_position(scope, key) for key in keys]
+    if array.kind == "matrix" and len(positions) == 1:
+        # One subscript takes a column, unless only a row fits.
+        named = [scope.sizes.name(size) for size in (*positions[0].sizes, *array.sizes)]
+        is_row = len(named) == 3 and named[0] is not None and named[0] == named[1] != named[2]
+        positions.insert(is_row, Value(":", "all"))
+    if array.kind not in ("vector", "row", "matrix") or len(positions) != len(array.sizes):
+        raise mismatch(node, "the subscripts are not those of a vector or a matrix")
+    kept, texts, picks = list[int](), list[str](), list[str]()
+    for position, size in zip(positions, array.sizes, strict=True):
+        scope.sizes.merge(size, *position.sizes)
+        kept += [size] * (position.kind in ("subset", "all"))
+        if (
+            position.kind == "real"
+            and position.text != "1"
+            and not (position.text.isdigit() and (scope.sizes.name(size) or "").isdigit())
+        ):
+            # The notation has no v[i + 1] or v[n], but a sum over that one place says the same.
+            index = scope.fresh_index(array.text, *texts, *(other.text for other in positions))
+            picks.append(f" for {index} in index({size_text(size)}) if {index} == {position.text}")
+            if not free_names(node) & scope.bound.keys() and position.text != scope.sizes.name(size):
+                scope.assumed.append(f"1 <= {position.text} <= {size_text(size)}")
+            position = Value(index)
+        texts.append(position.text)
+    text = f"{array.at(ATOM)}[{', '.join(texts)}]"
+    if picks and kept:
+        raise Unreadable("a column or a row is chosen by an index, or is the first", node.token)
+    kind = ("real", "vector" if array.kind == "matrix" else array.kind, "matrix")[len(kept)]
+    return Value(f"sum({text}{''.join(picks)})" if picks else text, kind, tuple(kept))
+
+
+def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
+    """A quantity that is known only by its spelling. One that varies with an index is an entry of an array."""
+    kind = scope.uses.kind(node) or "real"
+    varying = list(
+        dict.fromkeys(
+            n.text for n in node.walk() if n.op == "name" and n.text in scope.bound and n.text in free_names(node)
+        )
+    )
+    if is_lossy and not scope.lenient:
+        raise Unreadable("the notation has no such term: give it a name, and declare that", node.token)
+    keys = _keys(scope, node) if node.op == "sub" else []
+    is_plain = bool(keys) and not is_lossy and len(set(keys)) == len(keys)
+    family = _family(scope, node) if is_plain else label(node)
+    if (
+        not varying
+        and is_plain
+        and all(_is_index(scope, key) for key in keys)
+        and label(node.args[0]) in scope.families
+    ):
+        varying = [key.text for key in keys]
+    if is_lossy or (varying and not is_plain):
+        scope.unknowns.add(family)
+    if not varying:
+        return scope.symbol(node, label(node), kind).value
+    indices = [Node("name", node.token, text=letter) for letter in varying]
+    if not all(_is_index(scope, index) for index in indices):
+        raise Unreadable(f"the notation has no such function of {varying[0]}", node.token)
+    if kind == "formula" and len(indices) == 1:
+        index = _position(scope, indices[0])
+        symbol = scope.symbol(node, family, "property", index)
+        scope.sizes.merge(*index.sizes, *(symbol.domain.sizes if symbol.domain else ()))
+        return call(symbol.name, index, kind="formula")
+    array = {("real", 1): "vector", ("real", 2): "matrix", ("vector", 1): "matrix"}.get((kind, len(indices)))
+    if not array:
+        raise Unreadable("the notation has no lists of matrices or sets, and no array with three indices", node.token)
+    if label(node.args[0]) + "_#" in scope.said and family not in scope.inferred:
+        scope.said = {
+            **scope.said,
+            family: (said := scope.said[label(node.args[0]) + "_#"])._replace(kind=array, sizes=(*said.sizes, None)),
+        }
+    symbol = scope.symbol(node, family, array)
+    if symbol.kind != array:
+        raise mismatch(node, f"{label(node.args[0])} is used with subscripts in two ways")
+    every = [Node("label", node.token, text="all")] * (kind == "vector")
+    return part(scope, symbol.value, every + indices, node)
+
+
+def _family(scope: Translator, node: Node) -> str:
+    """The array of the x_i is called x, unless x alone is something else, as in X = X_1 + ... + X_n."""
+    base = label(node.args[0])
+    return (
+        f"{base}_all" if base in scope.standing_alone or (scope.kind_of(base) and base not in scope.inferred) else base
+    )
+
+
+def is_named_power(scope: Translator, node: Node) -> bool:
+    """Whether a superscript is part of a name, as in `\\beta^0`, `x^{(t)}` or an iterate `x^k`."""
+    if node.head.op != "name":
+        return False
+    if node.args[1].op == "tuple" or scope.uses.known(label(node)) or scope.uses.kinds.get(scope.uses.key(node)):
+        return True
+    return (
+        node.args[1].is_number("0")
+        and not node.head.is_name("e")
+        and (scope.lenient or scope.uses.kind(node.args[0]) == "vector")
+    )
+
+
+def superscripted(scope: Translator, node: Node) -> Value:
+    for spelling in (label(node), label(node).replace("_sup_", "_")):
+        if scope.find(spelling) and not free_names(node) & scope.bound.keys():
+            return scope.symbol(node, spelling, "real").value
+    return unknown(scope, node, is_lossy=bool(free_names(node) & scope.bound.keys()))
+
+
+def applied(scope: Translator, node: Node) -> Value:
+    head, arguments = node.args[0], node.args[1:]
+    function, declared = label(head), scope.find(label(head))
+    if function in EIGENVALUES and not declared and len(arguments) == 1:
+        return call(EIGENVALUES[function], square(scope, arguments[0], function != "sigma_max"))
+    if declared and declared.kind == "function" and declared.name in scope.signatures:
+        scope.mentioned.add(declared.name)
+        parameters, result = scope.signatures[declared.name]
+        if len(parameters) != len(arguments):
+            raise mismatch(node, f"{function} has {len(parameters)} parameters")
+        values = [
+            scope.of_kind(argument, parameter.kind) for argument, parameter in zip(arguments, parameters, strict=True)
+        ]
+        for value, parameter in zip(values, parameters, strict=True):
+            for sizes in zip(value.sizes, parameter.sizes, strict=False):
+                scope.sizes.merge(*sizes)
+        return result.saying(call(declared.name, *values).text)
+    if declared and isinstance(scope.names.get(declared.name), Macro):
+        scope.mentioned.add(declared.name)
+        return _defined(scope, declared.name, [scope.value(argument) for argument in arguments], node)
+    is_simple = (
+        len(arguments) == 1 and scope.uses.kind(node) in (None, "real") and not free_names(head) & scope.bound.keys()
+    )
+    if not (declared and declared.domain) and (
+        not is_simple or scope.kind_of(function) not in (None, "function") or function in scope.standing_alone
+    ):
+        return unknown(scope, node, is_lossy=True)
+    if len(arguments) != 1:
+        raise mismatch(node, f"{function} takes one argument")
+    argument = scope.of_kind(arguments[0], "real", "vector", "matrix", "subset")
+    domain = replace(argument, kind="real", sizes=()) if argument.is_scalar else argument
+    symbol = scope.symbol(head, function, "function", domain)
+    if not symbol.domain or (
+        symbol.domain.kind != domain.kind and not (argument.is_scalar and symbol.domain.kind in ("index", "integer"))
+    ):
+        raise mismatch(node, f"{function} is given arguments of different sorts")
+    for sizes in zip(symbol.domain.sizes, argument.sizes, strict=False):
+        scope.sizes.merge(*sizes)
+    return call(symbol.name, argument, kind="formula" if symbol.kind == "property" else "real")
+
+
+def square(scope: Translator, node: Node, is_square: bool = True) -> Value:
+    """The operand of an inverse or an eigenvalue."""
+    matrix = scope.of_kind(node, "matrix")
+    if any(
+        part.op == "sub"
+        and scope.uses.kind(part) == "matrix"
+        and any(map(scope.uses.is_set, part.args[1:]))
+        and not scope.find(label(part))
+        for part in node.walk()
+    ):
+        raise Unreadable("the notation has no submatrices: its X[:, S] keeps the other columns, as zeros", node.token)
+    if is_square:
+        scope.sizes.merge(*matrix.sizes)
+    return matrix
+
+
+def _defined(scope: Translator, function: str, arguments: list[Value], node: Node) -> Value:
+    """The kernel says which sort the user's function has on such arguments."""
+    names = {function: scope.names[function]}
+    for at, argument in enumerate(arguments):
+        named = [scope.sizes.name(size) or f"size{scope.sizes.root(size)}" for size in argument.sizes]
+        dims = tuple(number(int(size)) if size.isdigit() else variable(size, DIMENSION) for size in named)
+        names[f"a{at}_"] = variable(f"a{at}_", Sort("vector" if argument.kind == "row" else argument.kind, dims))
+    try:
+        sort = parse(f"{function}({', '.join(list(names)[1:])})", names).sort
+    except InputError:  # it will say the same of the whole line, where the user can see why
+        return call(function, *arguments)
+    sizes = tuple(scope.sizes.new(str(size.name or size.value)) for size in sort.dims)
+    return call(function, *arguments, kind="real" if sort.kind in ("integer", "dimension") else sort.kind, sizes=sizes)

@@ -1,0 +1,299 @@
+"""Parsing functions, expectations and big operators. What matters is how far each reaches without brackets."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from certify.latex.printed import Item, split
+from certify.latex.spellings import FOREIGN_WORDS, WORDS
+from certify.latex.syntax import INDEX_LETTERS, OVER_OUTCOMES, Node, binder, filled_in, free_names, is_symbol, relation
+from certify.latex.terms import TermParser
+from certify.latex.tokens import Unreadable, two_readings
+
+_EXTREMA = ("max", "min", "sup", "inf", "argmin", "argmax")
+_BRACKETS = ("()", "[]", "{}")
+_LEVELS = ("delta", "epsilon", "alpha", "eta", "gamma", "beta")
+Range = tuple[list[Node], list[Node]]  # the variables, and their conditions
+
+
+class OperatorParser(TermParser):
+    @abstractmethod
+    def range_of(self, items: Sequence[Item], upper: Item | None, operator: Item) -> Range: ...
+
+    def operator(self) -> Node | None:
+        item = self.peek()
+        if item.is_sign("#"):
+            return Node("call", self.pop().token, (self.factor(),), "card")
+        if item.is_sign("∇") and self.habits.infers_functions:
+            return self.gradient()
+        if item.kind == "word" and not self.habits.declared(item.text):
+            name = item.text if item.font == "big" else WORDS.get(item.text, "")
+            if item.text in FOREIGN_WORDS:
+                self.fail(f"the notation has no {item.text}")
+            if name == "integral":
+                return self.integral()
+            if name in _EXTREMA or item.font == "big":
+                return self.big_operator(name)
+            if name:
+                return self.over_outcomes(name) if name in OVER_OUTCOMES else self.function(name)
+        if item.kind == "letter" and item.text in ("E", "P") and self.is_operator(item):
+            return self.over_outcomes(item.text)
+        if item.kind == "letter" and item.text in ("O", "o", "Omega", "Theta", "omega") and self.is_order(item):
+            self.fail("the notation has no orders of growth: write \\lesssim")
+        if item.kind == "accent" and [inner.text for inner in item.parts[0]] in (["O"], ["Omega"], ["Theta"]):
+            self.fail("the notation has no orders of growth: write \\lesssim")
+        return self.indicator()
+
+    def after_scripts(self) -> Item:
+        return next(
+            self.peek(ahead) for ahead in range(1, len(self.items) + 2) if self.peek(ahead).kind not in ("^", "_")
+        )
+
+    def is_operator(self, letter: Item) -> bool:
+        after = self.after_scripts()
+        if letter.font == "blackboard":
+            return True
+        if after.kind == "group" and after.text in _BRACKETS and letter.font != "script":
+            inside = after.parts[0]
+            if letter.text == "P" and _holds_relation(inside):
+                return True
+            is_event = any(
+                item.kind == "word" or item.text[:1].isupper() or item.kind == "accent" for item in inside[:1]
+            )
+            plain = letter.text == "E" or (is_event and self.peek(1).kind == "group")
+            return plain and not self.habits.declared(letter.text)
+        is_marked = letter.text == "E" and letter.font in ("upright", "bold") and not self.habits.declared("E")
+        return is_marked and after.kind in ("letter", "group", "word", "accent")
+
+    def is_order(self, letter: Item) -> bool:
+        return self.after_scripts().text == "()" and not self.habits.declared(letter.text)
+
+    def gradient(self) -> Node:
+        """`\\nabla f(x)` is one unknown vector."""
+        token = self.pop().token
+        if self.peek().kind not in ("letter", "accent") or self.after_scripts().text != "()":
+            raise Unreadable("the notation has no gradients", token)
+        function = self.primary()
+        if self.peek().kind == "_":
+            function = self.subscripted(function, self.pop())
+        if self.peek().text != "()":
+            raise Unreadable("the notation has no gradients", token)
+        head = Node("sub", token, (Node("name", token, text="grad"), function))
+        return self.scripted(Node("apply", token, (head, *self.listed(self.pop().parts[0], token))))
+
+    def indicator(self) -> Node | None:
+        item, after = self.peek(), self.peek(1)
+        is_one = item.kind == "digit" and item.text == "1"
+        if not (is_one or (item.kind in ("letter", "word") and item.text in ("I", "chi", "ind", "Ind"))):
+            return None
+        if after.kind != "_" and not (after.kind == "group" and after.text in _BRACKETS):
+            return None
+        sure = item.font == "blackboard" or (is_one and after.kind == "_" and after.parts[0][0].text[:1].isupper())
+        if not (_holds_relation(after.parts[0]) or sure) or (after.kind == "_" and self.peek(2).text == "()"):
+            return None
+        self.at += 2
+        return self.scripted(Node("call", item.token, (self.formula_of(after.parts[0], item.token),), "ind"))
+
+    def scripts(self) -> tuple[Item | None, Item | None]:
+        found: dict[str, Item] = {}
+        while self.peek().kind in ("^", "_") and self.peek().kind not in found:
+            script = self.pop()
+            found[script.kind] = script
+        return found.get("_"), found.get("^")
+
+    def bracket_ahead(self) -> bool:
+        return self.peek().kind == "group" and self.peek().text in _BRACKETS
+
+    def function(self, name: str) -> Node:
+        token = self.pop().token
+        base, power = self.scripts()
+        if base and name != "log":
+            raise Unreadable(f"{name} takes no subscript", base.token)
+        if power and not all(
+            item.kind == "digit" or item.kind == "fraction" or item.text == "/" for item in power.parts[0]
+        ):
+            raise two_readings(f"a power of {name}", "its inverse or its iterate", power.token)
+        bracketed = self.bracket_ahead()
+        argument = self.primary() if bracketed else self.bare_argument(name)
+        node = Node("call", token, (argument, *([self.term_of(base.parts[0], token)] if base else [])), name)
+        if bracketed and name == "trace" and self.peek().kind != "end" and self.peek().text == "()":
+            raise two_readings("the trace of the first bracket", "that of the product", token)
+        if bracketed and name == "log" and self.peek().kind == "^" and self.peek().parts[0][0].kind == "letter":
+            raise two_readings("a power of the logarithm", "the logarithm of a power", self.peek().token)
+        node = self.raised(node, power) if power else node
+        return self.scripted(node) if bracketed else node
+
+    def bare_argument(self, name: str) -> Node:
+        """`\\log 2d` is log(2d), and `\\log n \\log p` is a product. `\\log np` may be either."""
+        if name == "trace":
+            return self.product()
+        factors = [self.signed_factor()]
+        if factors[0].op == "number" and self.peek().kind in ("letter", "accent", "root", "group"):
+            if (self.peek().kind == "group" and self.peek().text != "||") or self.peek().spaced:
+                raise two_readings(f"{name}(a)*b", f"{name}(a*b)", self.peek().token)
+            factors.append(self.factor())
+        ahead = self.peek()
+        if ahead.kind in ("letter", "accent", "digit") and not self.operator_ahead():
+            raise two_readings(f"{name}(a*b)", f"{name}(a)*b", ahead.token)
+        argument = factors[0] if len(factors) == 1 else Node("product", factors[0].token, tuple(factors))
+        if ahead.is_sign("/") and argument.is_number("1"):
+            self.pop()
+            return Node("divide", ahead.token, (argument, self.bare_argument(name)))
+        if ahead.is_sign("/") and (
+            name != "log" or factors[0].op == "number" or self.peek(1).text in _LEVELS or self.peek(1).kind == "digit"
+        ):
+            raise two_readings(f"{name}(a/b)", f"{name}(a)/b", ahead.token)
+        return argument
+
+    def operator_ahead(self) -> bool:
+        item = self.peek()
+        return (item.text in ("E", "P") and self.is_operator(item)) or (item.text == "d" and item.font == "upright")
+
+    def over_outcomes(self, name: str) -> Node:
+        token = self.pop().token
+        law, power = self.scripts()
+        if power and [item.text for item in power.parts[0]] != ["2"]:
+            raise Unreadable(f"a superscript on {name} has no reading", power.token)
+        closed = self.bracket_ahead() and (name != "E" or self.bracket_is_all())
+        if closed:
+            operands = self.operands(name, self.pop())
+        elif name in ("E", "Var"):
+            operands = [self.product(lambda factor: not any(part.op in OVER_OUTCOMES for part in factor.walk()))]
+        else:
+            self.fail(f"{name} needs brackets")
+        if name == "Cov" and len(operands) == 1:
+            name = "Var"
+        if len(operands) != 1 + (name == "Cov"):
+            raise Unreadable(f"{name} has {len(operands)} operands here", token)
+        node = Node(name, token, (*operands, *self.law(law)))
+        node = self.raised(node, power) if power else node
+        return self.scripted(node) if closed else node
+
+    def law(self, script: Item | None) -> list[Node]:
+        """The subscript of E or P. Its `args` are the letters that it may name as random."""
+        if script is None:
+            return []
+        drawn, *law = split(script.parts[0], "∼", "∈", "←")
+        letters = tuple(Node("name", item.token, text=item.text) for item in drawn if item.kind == "letter")
+        return [Node("law", script.token, letters, "".join(item.text for item in script.parts[0]), "drawn" * bool(law))]
+
+    def operands(self, name: str, group: Item) -> list[Node]:
+        inside, *conditions = split(group.parts[0], "∣")
+        if conditions and (name != "P" or conditions[1:]):
+            raise Unreadable("the notation has no conditional expectations", group.token)
+        if name != "P":
+            return self.listed(inside, group.token)
+        events = [self.formula_of(part, group.token) for part in (inside, *conditions)]
+        return [Node("given", group.token, tuple(events))] if conditions else events
+
+    def bracket_is_all(self) -> bool:
+        """Whether E acts on the bracket alone. `E(X - \\mu)^2` is a variance, but `E[X]^2` is a square."""
+        group, after = self.peek(), self.peek(1)
+        inside = [item for item in group.parts[0] if not item.is_layout]
+        is_sum = any(item.is_sign("+", "-") for item in inside[1:])
+        if after.is_sign("'") or after.kind == "_" or (after.kind == "^" and after.parts[0][0].text in ("T", "⊤")):
+            return group.text != "()" or not (is_sum or after.kind == "_")
+        if after.kind != "^":
+            if (
+                group.text == "()"
+                and is_sum
+                and after.kind in ("letter", "accent")
+                and after.text[:1].isupper()
+                and after.text not in ("E", "P")
+            ):
+                raise two_readings("E(a)*b", "E(a*b)", after.token)
+            return not (group.text == after.text == "()" and is_sum)
+        exponent = after.parts[0]
+        if any(item.kind == "fraction" or item.is_sign("/", "-") for item in exponent):
+            return True
+        if exponent[0].is_sign("+") or (group.text == "()" and is_sum):
+            return False
+        is_single = sum(item.kind not in ("^", "_") for item in inside) == 1 and inside[0].kind != "fraction"
+        if is_single or (group.text != "()" and not is_sum):
+            return True
+        raise two_readings("a power of the mean", "the mean of a power", after.token)
+
+    def big_operator(self, name: str) -> Node:
+        item = self.pop()
+        lower, upper = self.scripts()
+        if lower is None and name in _EXTREMA:
+            return self.extremum(name, item)
+        outer = self.bound
+        variables, conditions = self.range_of(lower.parts[0], upper, item) if lower else ([], [])
+        self.bound |= {name for variable in variables for name in free_names(variable.head)}
+        body = self.body(name, self.bound - outer | {variable.head.text for variable in variables})
+        self.bound = outer
+        if not variables:
+            indices = sorted(free_names(body) & INDEX_LETTERS - outer)
+            if len(indices) != 1:
+                raise Unreadable("this operator does not say what it ranges over", item.token)
+            variables = [Node("name", item.token, text=indices[0])]
+        return binder(name, variables, conditions, body, item.token)
+
+    def body(self, name: str, variables: frozenset[str]) -> Node:
+        """It takes in the later terms as far as they mention its variable."""
+
+        def goes_on(factor: Node) -> bool:
+            return factor.op != "binder" or bool(free_names(factor) & variables) or not variables
+
+        negative = self.peek().token if self.take("-") else None
+        first = self.product(goes_on)
+        terms, kept, end = [Node("neg", negative, (first,)) if negative else first], 1, self.at
+        while self.peek().is_sign("+", "-") and name != "prod":
+            try:
+                terms.append(self.signed())
+            except Unreadable:
+                break
+            if free_names(terms[-1]) & variables or name.startswith("arg"):
+                kept, end = len(terms), self.at
+            elif (terms[-1].op == "binder" or any(arg.op == "binder" for arg in terms[-1].args)) and name == "sum":
+                break
+        self.at = end
+        return terms[0] if kept == 1 else Node("add", first.token, tuple(terms[:kept]))
+
+    def extremum(self, name: str, item: Item) -> Node:
+        if not self.bracket_ahead():
+            raise Unreadable(f"{name} does not say what it ranges over", item.token)
+        group = self.pop()
+        value, *conditions = split(group.parts[0], ":", "∣")
+        if len(conditions) == 1:
+            variables, ranges = self.range_of(conditions[0], None, item)
+            return self.scripted(binder(name, variables, ranges, self.term_of(value, item.token), item.token))
+        operands = self.listed(group.parts[0], item.token)
+        if any(operand.op == "dots" for operand in operands):
+            return self.scripted(filled_in(name, operands))
+        if len(operands) < 2 or name.startswith("arg"):
+            raise Unreadable(f"{name} does not say what it ranges over", item.token)
+        return self.scripted(Node("call", item.token, tuple(operands), {"sup": "max", "inf": "min"}.get(name, name)))
+
+    def integral(self) -> Node:
+        token = self.pop().token
+        lower, upper = self.scripts()
+        depth = 0
+        for at in range(self.at, len(self.items) - 1):
+            item, after = self.items[at : at + 2]
+            is_differential = item.kind == "letter" and item.text == "d" and after.kind == "letter"
+            depth += (item.text == "integral") - is_differential
+            if depth < 0:
+                break
+        else:
+            raise Unreadable("this integral has no dt at its end", token)
+        inside, self.at = self.items[self.at : at], at + 1
+        variable = self.primary()
+        if self.peek().text == "()" or self.peek().kind in ("_", "^") or not is_symbol(variable):
+            raise Unreadable("the notation integrates only over one real variable", token)
+        inside = inside[:-1] if inside and inside[-1].is_sign("·", ",") else inside
+        body = self.term_of(inside, token) if inside else Node("number", token, text="1")
+        if lower and upper:
+            ends = tuple(self.term_of(end.parts[0], token) for end in (lower, upper))
+            region = Node("tuple", token, ends, "[]")
+        elif lower:
+            region = self.term_of(lower.parts[0], token)
+        else:
+            raise Unreadable("this integral does not say what it ranges over", token)
+        return binder("integral", [variable], [relation("∈", variable, region)], body, token)
+
+
+def _holds_relation(items: Sequence[Item]) -> bool:
+    return any(item.is_relation or (item.text in _BRACKETS and _holds_relation(item.parts[0])) for item in items)

@@ -1,0 +1,430 @@
+"""A paper's results and their displayed links, each with what the comments and the prose have said by then."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from certify.latex import is_latex, prose
+from certify.latex.displays import Link, links
+from certify.latex.document import Document, Piece
+from certify.latex.habits import Habits, Usage
+from certify.latex.parser import Parser
+from certify.latex.printed import Item
+from certify.latex.question import typeset
+from certify.latex.scope import Said
+from certify.latex.syntax import Node, conjunction, conjuncts, free_names, is_symbol, label
+from certify.latex.tokens import Token, Unreadable
+from certify.latex.translation import declarations, is_definable
+from certify.latex.uses import ARRAYS, Uses
+
+_STATEMENTS = re.compile(r"theorem|thm|lem(ma)?|prop(osition)?|cor(ollary)?|claim|fact|result|observation")
+_PREMISES = re.compile(r"def(i|n|inition)?|assum(ption)?|condition|hypothesis|notation")
+_REMARKS = re.compile(r"rem(ark)?|example|exercise|problem|conjecture|note|eg|ex")
+_PROOFS = re.compile(r"\w*proof\w*|pf|solution")
+_MOST_CONDITIONS = 40
+
+
+@dataclass(frozen=True)
+class Comment:
+    verb: str
+    token: Token
+    line: str | tuple[Item, ...]  # in the notation, or typeset
+    names: frozenset[str]
+    declares: frozenset[str]
+    passage: Passage | None  # the result that it stands in
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A relation in the prose, which may be a hypothesis."""
+
+    formula: Node
+    source: str
+    passage: Passage
+
+
+@dataclass
+class Setting:
+    """What holds from some place on. A new one is made at each change, so a link keeps its own."""
+
+    comments: tuple[Comment, ...] = ()
+    definitions: dict[str, Node] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+
+
+@dataclass
+class Displayed:
+    link: Link
+    source: str
+    role: str  # statement, step or remark
+    setting: Setting
+    habits: Habits
+    said: dict[str, Said]  # by the prose, in all the paper so far
+    said_here: frozenset[str]  # the names among those that this result speaks of
+    seen: dict[str, str]  # the kinds that earlier formulas have shown
+    random: frozenset[str]
+    number: str  # of the display within its result, and of the link within that
+    is_premise: bool = False
+    is_definition: bool = False
+    only_likely: bool = False
+    follows_comment: bool = False
+
+
+@dataclass(eq=False)
+class Passage:
+    """A theorem with its proof, or the text of a section outside any theorem."""
+
+    id: str
+    title: str
+    token: Token
+    is_result: bool
+    displayed: list[Displayed] = field(default_factory=list)
+    spoken_of: set[str] = field(default_factory=set)  # the letters that its prose describes in words
+    said: set[str] = field(default_factory=set)
+    displays: int = 0
+
+
+@dataclass
+class _Frame:
+    """An open environment."""
+
+    name: str
+    passage: Passage
+    role: str
+    setting: Setting
+    is_premise: bool = False
+    last_result: _Frame | None = None
+
+
+class Paper:
+    def __init__(self, path: Path) -> None:
+        document = Document(path)
+        self.passages: list[Passage] = []
+        self.mistakes = document.mistakes
+        self.unread = [*document.expander.not_followed, *document.unclosed]
+        self._pieces, self._headings = document.pieces, document.expander.theorems
+        self._items = {at: self._typeset(piece) for at, piece in enumerate(self._pieces) if piece.tokens}
+        self._counts: dict[str, int] = {}
+        self._labelled: dict[str, _Frame] = {}
+        self._said: dict[str, Said] = {}
+        self._seen: dict[str, str] = {}
+        self._random: set[str] = set()
+        self._heard: set[int] = set()
+        self._whole = Usage()
+        for items in self._items.values():
+            self._whole.survey(items if isinstance(items, list) else ())
+        self._usage = self._section_usage(0)
+        self._last_side: Node | None = None
+        self._skipping = self._commented = False
+        start = self._pieces[0].token if self._pieces else None
+        self._frames = [_Frame("", self._passage("text", "", start), "remark", Setting())] if start else []
+        for at, piece in enumerate(self._pieces):
+            self._take(at, piece)
+        self.passages = [passage for passage in self.passages if passage.displayed]
+
+    @staticmethod
+    def _typeset(piece: Piece) -> list[Item] | Unreadable:
+        try:
+            return typeset(piece.tokens)
+        except Unreadable as error:
+            return error
+
+    def _section_usage(self, start: int) -> Usage:
+        usage = Usage()
+        for at in range(start, len(self._pieces)):
+            if self._pieces[at].kind == "heading" and at > start:
+                break
+            usage.survey(items if isinstance(items := self._items.get(at), list) else ())
+        return replace(usage, primes_transpose=self._whole.primes_transpose)
+
+    def _passage(self, word: str, title: str, token: Token, is_result: bool = False) -> Passage:
+        word = re.sub("[^a-z]", "", word.lower()) or "result"
+        self._counts[word] = count = self._counts.get(word, 0) + 1
+        heading = f"{word.capitalize()} at line {token.line}" if is_result else title or "Text"
+        self.passages.append(
+            Passage(f"{word}_{count}", heading + f" ({title})" * bool(title and is_result), token, is_result)
+        )
+        return self.passages[-1]
+
+    def _take(self, at: int, piece: Piece) -> None:
+        frame = self._frames[-1]
+        match piece.kind:
+            case "begin":
+                self._frames.append(self._entered(piece, frame))
+            case "end" if any(outer.name == piece.text for outer in self._frames[1:]):
+                while (closed := self._frames.pop()).name != piece.text:
+                    pass
+                if closed.passage is not self._frames[-1].passage or closed.role == "step":
+                    self._commented = False
+                    self._frames[-1].last_result = (
+                        closed
+                        if closed.role == "statement"
+                        else None
+                        if closed.role == "step"
+                        else self._frames[-1].last_result
+                    )
+            case "label":
+                self._labelled.setdefault(piece.text, frame)
+            case "heading" if not frame.passage.is_result:
+                frame.passage, frame.last_result = self._passage("section", piece.text, piece.token), None
+                frame.setting = replace(frame.setting, definitions={})
+                self._usage, self._commented = self._section_usage(at), False
+                if piece.title in ("chapter", "section", "part"):
+                    self._seen, self._random = {}, set()
+                    self._said = {
+                        name: said for name, said in self._said.items() if said.kind in (*ARRAYS, "dimension")
+                    }
+            case "skip":
+                self._skipping = True
+            case "let" | "given":
+                self._comment(at, piece, frame)
+            case "inline":
+                self._inline(at)
+            case "display" if self._skipping:
+                self._skipping = False
+            case "display":
+                self._display(at, piece, frame)
+
+    def _entered(self, piece: Piece, outer: _Frame) -> _Frame:
+        word = self._headings.get(piece.text, piece.text).lower()
+        title = " ".join(re.sub(r"\\(cite|ref|label)\w*(\[.*?\])?\{.*?\}|\\[a-zA-Z]+|[{}$~]", " ", piece.title).split())
+        if _PROOFS.fullmatch(piece.text.lower()):
+            cited = re.search(r"ref\{(.*?)\}", piece.title)
+            theorem = self._labelled.get(cited[1]) if cited else outer.last_result
+            if theorem and theorem.passage.is_result:
+                since = tuple(c for c in outer.setting.comments if c not in theorem.setting.comments)
+                setting = replace(theorem.setting, comments=(*theorem.setting.comments, *since))
+                return _Frame(piece.text, theorem.passage, "step", setting)
+            inside = outer.passage if outer.passage.is_result else self._passage("proof", title, piece.token, True)
+            return _Frame(piece.text, inside, "step", outer.setting)
+        kinds = (_STATEMENTS, _PREMISES, _REMARKS)
+        known = next((kind for name in (word, piece.text.lower()) for kind in kinds if kind.fullmatch(name)), None)
+        if not known and piece.text not in self._headings:
+            return _Frame(piece.text, outer.passage, outer.role, outer.setting, outer.is_premise, outer.last_result)
+        role = "statement" if known in (_STATEMENTS, None) else "remark"
+        return _Frame(
+            piece.text, self._passage(word, title, piece.token, True), role, outer.setting, known is _PREMISES
+        )
+
+    def _comment(self, at: int, piece: Piece, frame: _Frame) -> None:
+        """A declaration takes the place of an earlier one of the same name, and of all that spoke of that."""
+        lines: list[tuple[str | tuple[Item, ...], set[str], set[str]]] = []
+        if is_latex(piece.text):
+            try:
+                if isinstance(items := self._items.get(at, []), Unreadable):
+                    raise items
+                nodes = conjuncts(Parser(items, piece.token, self._habits(items)).whole(Parser.formula))
+            except Unreadable:
+                nodes = []  # it is reported where it is first needed
+            names = {label(part) for node in nodes for part in node.walk() if part.op in ("name", "sub", "sup")}
+            heads = {
+                label(node.args[0].args[0] if node.args[0].op == "apply" else node.args[0])
+                for node in nodes
+                if node.args
+            }
+            if isinstance(items, Unreadable):
+                self.mistakes.append(items)
+                return
+            lines.append((tuple(items), names, heads))
+        else:
+            head, colon, sort = piece.text.partition(":")
+            parts = (
+                [f"{name.strip()}:{sort}" for name in head.split(",")]
+                if colon and piece.kind == "let" and "=" not in head
+                else [piece.text]
+            )
+            lines += [(part, set(re.findall(r"\w+", part)), set(re.findall(r"\w+", part)[:1])) for part in parts]
+        for line, names, heads in lines:
+            declares = frozenset(heads if piece.kind == "let" else ())
+            kept, gone = [], set[str]()
+            for earlier in frame.setting.comments:
+                if (earlier.declares & declares and earlier.line != line) or earlier.names & gone:
+                    gone |= earlier.declares
+                elif earlier.line != line:
+                    kept.append(earlier)
+            comment = Comment(
+                piece.kind,
+                piece.token,
+                line,
+                frozenset(names),
+                declares,
+                frame.passage if frame.passage.is_result else None,
+            )
+            frame.setting = replace(frame.setting, comments=(*kept, comment))
+        self._commented = True
+
+    def _habits(self, items: Sequence[Item]) -> Habits:
+        kinds: dict[str, str] = {name: "function" for name, said in self._said.items() if said.kind == "function"}
+        kinds |= {
+            name: "function"
+            for name, node in self._frames[-1].setting.definitions.items()
+            if node.args[0].op == "apply"
+        }
+        for comment in self._frames[-1].setting.comments:
+            for name in comment.declares:
+                text = comment.line if isinstance(comment.line, str) else "".join(item.text for item in comment.line)
+                sort = re.search(r"function|property|vector|matrix", text.partition(":")[2])
+                is_function = re.match(r"[^=∈:]*\(", text) or (sort and sort[0] in ("function", "property"))
+                kinds[name] = "function" if is_function else sort[0] if sort else "real"
+        return Habits(kinds.get, Usage().survey(items), self._usage, infers_functions=True)
+
+    def _words(self, at: int, step: int) -> str:
+        """The text on one side of a piece, up to the nearest display or environment."""
+        found: list[str] = []
+        for piece in (self._pieces[n] for n in range(at + step, at + 25 * step, step) if 0 <= n < len(self._pieces)):
+            if piece.kind in ("words", "inline"):
+                found.append(piece.text if piece.kind == "words" else prose.FORMULA)
+            elif piece.kind == "heading" or (
+                piece.kind in ("begin", "end") and piece.text not in ("display", "subequations")
+            ):
+                break
+            elif piece.kind == "display":
+                ended = re.search(r"\.\s*(\\\w+(\{[^{}]*\})?\s*)*$", piece.text) and step < 0
+                found.append(". " if ended else f"{prose.FORMULA} ,")
+                if step > 0:
+                    break
+        return " ".join(found[::step])
+
+    def _inline(self, at: int) -> None:
+        items, frame = self._items.get(at), self._frames[-1]
+        if at in self._heard or not isinstance(items, list) or not items:
+            return
+        self._heard.add(at)
+        before = self._words(at, -1)
+        if len(items) > 2 and items[1].is_sign(":") and any(item.is_sign("→") for item in items):
+            self._say(items[0].text, Said("function"))
+            return
+        parser = Parser(items, items[0].token, self._habits(items))
+        try:
+            nodes = parser.conditions(parser.items, parser.end)
+        except Unreadable:
+            frame.passage.spoken_of |= {item.text for item in items if item.kind == "letter"}
+            return
+        kind, is_random = prose.sort_beside(before, self._words(at, 1))
+        for node in nodes:
+            subject = node.args[0] if node.op == "relation" and nodes[0] is node else node
+            if is_symbol(subject) and (node is subject or node.text in ("∈", "=", ":=") or kind == "integer"):
+                self._random |= {subject.head.text} if is_random else set()
+                name = (
+                    f"{label(subject.args[0])}_#"
+                    if subject.op == "sub" and any(n.op == "dots" for n in nodes)
+                    else self._key(subject)
+                )
+                if kind and not (name in self._said and self._said[name].kind in (kind, "dimension")):
+                    self._say(name, Said(kind))
+            if node.op not in ("relation", "binder"):
+                frame.passage.spoken_of |= free_names(node)
+        relations = [node for node in nodes if node.op == "relation" or node.text == "all"]
+        self._learn(nodes)
+        if len(relations) == 1 and self._defined(relations[0], prose.defines(before)):
+            return
+        if relations:
+            self._suppose(conjunction(relations), self._pieces[at].text)
+
+    @staticmethod
+    def _key(node: Node) -> str:
+        return Uses(lambda name: None).key(node)
+
+    def _say(self, name: str, said: Said) -> None:
+        self._said = {**self._said, name: said}
+        self._frames[-1].passage.said.add(name)
+
+    def _suppose(self, formula: Node, source: str) -> None:
+        frame = self._frames[-1]
+        rest = []
+        for node in conjuncts(formula):
+            found: list[tuple[Node, Said, list[Node]]] = []
+            with suppress(Unreadable):
+                found = list(declarations(node))
+            for member, said, _ in found:
+                self._say(self._key(member), said)
+                for size in said.sizes:
+                    if size and not size.isdigit():
+                        self._say(size, Said("dimension"))
+            rest += [node] * (not found or bool(found[0][2]))
+        if rest:
+            conditions = (
+                *frame.setting.conditions[-_MOST_CONDITIONS:],
+                Condition(conjunction(rest), source, frame.passage),
+            )
+            frame.setting = replace(frame.setting, conditions=conditions)
+
+    def _learn(self, formulas: Sequence[Node]) -> None:
+        uses = Uses(lambda name: said.kind if (said := self._said.get(name)) and said.kind in ARRAYS else None)
+        uses.study(formulas)
+        kept = {name: kind for name, kind in self._seen.items() if name not in uses.numbers}
+        self._seen = {name: kind for name, kind in uses.kinds.items() if kind != "formula"} | kept
+        for node in (part for formula in formulas for part in formula.walk()):
+            if (
+                node.op == "range"
+                and node.args[0].is_number("1")
+                and node.args[1].is_name("n", "d", "p", "m", "N", "T")
+            ):
+                self._said = {node.args[1].text: Said("dimension")} | self._said
+
+    def _defined(self, formula: Node, is_cued: bool) -> bool:
+        """Take the formula as a definition, if it is one."""
+        if formula.op != "relation" or not (formula.text in (":=", "=:") or (is_cued and formula.text in ("=", "≡"))):
+            return False
+        head, body = formula.args[:: -1 if formula.text == "=:" else 1]
+        frame = self._frames[-1]
+        if not is_definable(head) or (body.op == "binder" and body.text.startswith("arg")) or body.op == "number":
+            return False
+        name = label(head.args[0] if head.op == "apply" else head)
+        is_commented = any(name in comment.names for comment in frame.setting.comments)
+        if is_commented or self._key(head).endswith("#") or any(label(part) == name for part in body.walk()):
+            return False
+        kept = {
+            n: node
+            for n, node in frame.setting.definitions.items()
+            if n != name and name not in map(label, node.walk())
+        }
+        frame.setting = replace(
+            frame.setting, definitions={**kept, name: replace(formula, args=(head, body), text=":=")}
+        )
+        return True
+
+    def _display(self, at: int, piece: Piece, frame: _Frame) -> None:
+        before, after = self._words(at, -1), self._words(at, 1)
+        if prose.goes_on(after):
+            following = [n for n in range(at + 1, min(at + 25, len(self._pieces))) if self._pieces[n].kind == "inline"]
+            for later in following[: prose.first_sentence(after).count(prose.FORMULA)]:
+                self._inline(later)
+        items = self._items[at]
+        try:
+            if isinstance(items, Unreadable):
+                raise items
+            habits = self._habits(items)
+            found = links(items, habits, self._last_side)
+            if not found and any(not item.is_layout for item in items):
+                raise Unreadable(
+                    "this display states no relation",
+                    piece.tokens[0] if piece.tokens[0].text != " " else items[0].token,
+                )
+        except Unreadable as error:
+            self.unread.append(error)
+            return
+        formulas = [link.formula for link in found if isinstance(link.formula, Node)]
+        self._last_side = formulas[-1].args[-1] if formulas and formulas[-1] is found[-1].formula else None
+        frame.passage.displays += 1
+        is_premise = frame.is_premise or prose.supposes(before) or prose.is_absurd(after)
+        for number, link in enumerate(found, 1):
+            setting, is_first = frame.setting, number == 1 or found[number - 2].chain != link.chain
+            is_cued = is_first and (frame.is_premise or prose.defines(before))
+            is_definition = isinstance(link.formula, Node) and self._defined(link.formula, is_cued)
+            part = f"{frame.passage.displays}" + f"_{number}" * (len(found) > 1)
+            known = self._said, frozenset(frame.passage.said), self._seen, frozenset(self._random)
+            one = Displayed(
+                link, piece.text, frame.role, setting, habits, *known, part, is_premise and is_first, is_definition
+            )
+            one.only_likely, one.follows_comment = prose.only_likely(before, after), self._commented
+            frame.passage.displayed.append(one)
+        self._learn(formulas)
+        for formula in formulas:
+            if is_premise or formula.text == "∈":
+                self._suppose(formula, "")
+        self._commented = False

@@ -1,0 +1,256 @@
+"""Parsing formulas: relations, the words that join and qualify them, ranges and sets."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from certify.latex.operators import OperatorParser, Range
+from certify.latex.printed import Item, split
+from certify.latex.spellings import ARROWS, ORDERS
+from certify.latex.syntax import (
+    INDEX_LETTERS,
+    Node,
+    binder,
+    conjunction,
+    conjuncts,
+    filled_in,
+    free_names,
+    is_symbol,
+    relation,
+)
+from certify.latex.tokens import Token, Unreadable
+
+FOR_ALL = re.compile(r"(for )?(all|every|each|any)|for")
+_FOR_SOME = re.compile(r"for some|there (exists?|is)( an?)?")
+_SUCH_THAT = re.compile(r"such that|s\.? ?t\.?|with|subject to")
+
+
+class Parser(OperatorParser):
+    def formula(self) -> Node:
+        """Also a term, since brackets may hold either."""
+        items, token = self.items[self.at :], self.peek().token
+        if not any(item.kind == "prose" or item.is_sign(",", "∀", "∃", "¬", "∧", "∨", *ARROWS) for item in items):
+            return self.chain()
+        self.at = len(self.items)
+        if quantified := self.quantified(items):
+            return quantified
+        for at, item in enumerate(items):
+            if item.is_sign(*ARROWS):
+                sides = self.formula_of(items[:at], token), self.formula_of(items[at + 1 :], token)
+                return implication(item, *sides)
+        for op, sign in (("or", "∨"), ("and", "∧")):
+            parts = _parted(items, op)
+            if len(parts) == 1 and all(map(_is_statement, split(items, sign))):
+                parts = split(items, sign)
+            if parts[1:]:
+                return Node(op, token, tuple(self.formula_of(part, token) for part in parts))
+        if items[0].is_sign("¬"):
+            return Node("not", token, (self.formula_of(items[1:], token),))
+        return conjunction(self.conditions(items, token))
+
+    def quantified(self, items: Sequence[Item]) -> Node | None:
+        """`\\forall x: A`, or `A \\text{ for all } x`."""
+        for at, item in enumerate(items):
+            words = item.text.strip(", ") if item.kind == "prose" else ""
+            if item.is_sign("∀", "∃") or FOR_ALL.fullmatch(words) or _FOR_SOME.fullmatch(words):
+                op = "any" if item.text == "∃" or _FOR_SOME.fullmatch(words) else "all"
+                head, body = (items[at + 1 :], _trimmed(items[:at])) if at else quantifier_and_body(items)
+                variables, conditions = self.range_of(head, None, item)
+                inner = self.within(body, item.token)
+                inner.bound |= {variable.head.text for variable in variables}
+                return binder(op, variables, conditions, inner.whole(Parser.formula), item.token)
+        return None
+
+    def conditions(self, items: Sequence[Item], token: Token) -> list[Node]:
+        """Between commas. `a, b > 0` speaks of both, and `i = 1, ..., n` is a range."""
+        parts = [part for run in split(items, "row") for piece in _parted(run, "and") for part in _at_commas(piece)]
+        nodes = [self.within(part, token).whole(Parser.chain) for part in parts]
+        found: list[Node] = []
+        waiting: list[Node] = []
+        while nodes:
+            node = nodes.pop(0)
+            if node.op not in ("relation", "and"):
+                waiting.append(node)
+                continue
+            first, *rest = conjuncts(node)
+            ahead = next((at for at, later in enumerate(nodes) if later.op in ("relation", "and")), len(nodes))
+            if first.text == "=" and not rest and any(later.op == "dots" for later in nodes[:ahead]):
+                first = relation("∈", first.args[0], _counting([first.args[1], *nodes[:ahead]]), first.token)
+                del nodes[:ahead]
+            elif (
+                first.text in ORDERS
+                and not waiting
+                and nodes
+                and is_symbol(first.args[1])
+                and not rest
+                and first.args[0].op == "number"
+                and ahead == 0
+                and nodes[0].text == first.text == "<="
+                and is_symbol(nodes[0].args[0])
+            ):  # 1 <= i, j <= n
+                found += [first.with_args(first.args[0], nodes[0].args[0])]
+                found += [nodes[0].with_args(first.args[1], nodes[0].args[1])]
+            subjects = [*waiting, first.args[0]]
+            if any(subject.op == "dots" for subject in subjects):
+                found.append(_of_each(subjects, first))
+            else:
+                found += [first.with_args(subject, first.args[1]) for subject in subjects]
+            found, waiting = found + rest, []
+        return found + waiting
+
+    def range_of(self, items: Sequence[Item], upper: Item | None, operator: Item) -> Range:
+        token = operator.token
+        named, *further = [part for run in split(items, ":", "∣") for part in _parted(run, _SUCH_THAT)]
+        if 1 < len(named) < 4 and all(item.text in INDEX_LETTERS for item in named):
+            return [self.term_of([item], token) for item in named], []
+        variables, conditions = [], []
+        for node in self.conditions(_trimmed(named), token):
+            if is_symbol(node):
+                variables.append(node)
+            elif node.op != "relation":
+                raise Unreadable("this range has no reading", node.token)
+            elif upper and node.text == "=":
+                ends = node.args[1], self.term_of(upper.parts[0], token)
+                conditions.append(relation("∈", node.args[0], Node("range", token, ends)))
+            else:
+                conditions.append(node)
+        if upper and not any(condition.args[1].op == "range" for condition in conditions):
+            if not (variables or conditions) or not all(c.text in ("!=", ">") for c in conditions):
+                raise Unreadable("this range has no reading", token)
+            ends = Node("number", token, text="1"), self.term_of(upper.parts[0], token)
+            counted = variables or [conditions[0].args[0]]
+            conditions[:0] = [relation("∈", variable, Node("range", token, ends)) for variable in counted]
+        only_listed = bool(variables) and not conditions
+        variables += [] if only_listed else [v for v in self.ranging(conditions) if v not in variables]
+        if not variables:
+            raise Unreadable("this range does not say which letter varies", token)
+        return variables, conditions + [node for part in further for node in self.conditions(_trimmed(part), token)]
+
+    def ranging(self, conditions: list[Node]) -> list[Node]:
+        """The letters that these conditions let vary."""
+        found = [c.args[0] for c in conditions if c.text in ("∈", "∉", "⊆") and is_symbol(c.args[0])]
+        middles = [a.args[1] for a, b in itertools.pairwise(conditions) if a.args[1] == b.args[0]]
+        found += [middle for middle in middles if is_symbol(middle) and middle.head.text not in self.bound]
+        for condition in conditions:
+            left, right = condition.args
+            if any(variable in (left, right) or free_names(variable) <= free_names(left) for variable in found):
+                continue
+            subject = right if left.op == "number" else left
+            while subject.op in ("norm", "abs", "brackets") or (subject.op == "sup" and subject.args[1].op == "number"):
+                subject = subject.args[0]
+            if is_symbol(subject) and not (found and condition.text == "="):
+                found.append(subject)
+                is_pair = {left.text, right.text} <= INDEX_LETTERS - self.bound and left.text < right.text
+                if is_pair and right.op == "name" and condition.text in ("<", "!=") and len(conditions) == 1:
+                    found.append(replace(right, font="paired"))
+        return list(dict.fromkeys(found))
+
+    def braces(self, group: Item) -> Node:
+        inside, token = group.parts[0], group.token
+        member, *conditions = split(inside, ":", "∣")
+        if conditions:
+            variables, ranges = self.range_of(inside, None, group)
+            if len(variables) != 1 or len(split(member, ",")) > 1:
+                raise Unreadable("the notation has sets of indices only", token)
+            return binder("set", variables, ranges, variables[0], token)
+        if any(item.is_relation or item.kind == "prose" for item in inside):
+            return Node("brackets", token, (self.formula_of(inside, token),), "{}")
+        members = [self.term_of(part, token) for part in _at_commas(inside)]
+        if any(member.op == "dots" for member in members):
+            return _counting(members)
+        return (
+            Node("tuple", token, tuple(members), "{}") if members[1:] else Node("brackets", token, tuple(members), "{}")
+        )
+
+    def cases(self, item: Item) -> Node:
+        """Its `args` are a value and a condition for each case. The last value may have none."""
+        parts: list[Node] = []
+        for row in filter(_trimmed, split(item.parts[0], "row")):
+            at = next((at for at, one in enumerate(row) if at and one.kind in ("&", "prose", "gap")), len(row))
+            condition = _trimmed(row[at:])
+            if len(parts) % 2 or not condition:
+                raise Unreadable("each case needs a condition, and `otherwise` comes last", item.token)
+            parts.append(self.term_of(_trimmed(row[:at]), item.token))
+            words = condition[0].text.strip(",.; ") if condition[0].kind in ("prose", "word") else ""
+            if not (words in ("otherwise", "else", "o.w", "o/w", "ow", "elsewhere") and len(condition) == 1):
+                parts.append(self.formula_of(condition[words in ("if", "for", "when") :], item.token))
+        if not parts:
+            raise Unreadable("there are no cases", item.token)
+        return Node("cases", item.token, tuple(parts))
+
+
+def implication(arrow: Item, left: Node, right: Node) -> Node:
+    sides = (right, left) if arrow.text == "⇐" else (left, right)
+    return Node("iff" if arrow.text == "⇔" else "implies", arrow.token, sides)
+
+
+def quantifier_and_body(items: Sequence[Item]) -> tuple[Sequence[Item], Sequence[Item]]:
+    """The body of `\\forall x > 0, A` follows the last colon, or else the last comma or words."""
+    for marks in ({":"}, {",", "prose", "gap"}):
+        if places := [at for at, item in enumerate(_trimmed(items)) if at and marks & {item.kind, item.text}]:
+            return _trimmed(items[1 : places[-1]]), items[places[-1] + 1 :]
+    raise Unreadable("put a colon or a comma after the quantifier's range", items[0].token)
+
+
+def _trimmed(items: Sequence[Item]) -> list[Item]:
+    kept = [at for at, item in enumerate(items) if not (item.is_layout or item.is_sign(",", ".", ";"))]
+    start = (
+        kept[0] - (kept[0] > 0 and items[kept[0] - 1].is_sign(".") and items[kept[0]].kind == "digit") if kept else 0
+    )
+    return list(items[start : kept[-1] + 1]) if kept else []
+
+
+def _parted(items: Sequence[Item], words: str | re.Pattern[str]) -> list[list[Item]]:
+    marked = [
+        replace(i, kind="part") if i.kind == "prose" and re.fullmatch(words, i.text.strip(", ")) else i for i in items
+    ]
+    return [_trimmed(part) for part in split(marked, "part")]
+
+
+def _at_commas(items: Sequence[Item]) -> list[list[Item]]:
+    """A comma is often left out beside dots, and one within 10,000 parts nothing."""
+    parts: list[list[Item]] = [[]]
+    for at, item in enumerate(items):
+        digits = [later.kind == "digit" and not later.spaced for later in items[at + 1 : at + 5]]
+        thousands = at and items[at - 1].kind == "digit" and digits[:3] == [True] * 3 and not any(digits[3:])
+        if item.is_sign(",", ";") and not thousands:
+            parts.append([])
+        elif item.is_sign("…") and parts[-1][-1:] and parts[-1][-1].kind == "digit" and not _is_dotted_product(items):
+            parts += [[item], []]
+        elif item.is_sign("…") and not parts[-1] and at + 1 < len(items) and not items[at + 1].is_sign(","):
+            parts[-1:] = [[item], []]
+        else:
+            parts[-1].append(item)
+    return [part for part in parts if part]
+
+
+def _is_dotted_product(items: Sequence[Item]) -> bool:
+    return any(item.is_sign("·", "×") or item.kind == "group" for item in items)
+
+
+def _is_statement(items: Sequence[Item]) -> bool:
+    """`a < b \\wedge c < d` could be a chain around a minimum, but it never is."""
+    return any(item.is_relation for item in items)
+
+
+def _counting(members: list[Node]) -> Node:
+    first, *middle, last = members if members[1:] else [*members, *members]
+    steps = [node.text for node in (first, *middle[:-1])]
+    if (
+        not middle
+        or middle[-1].op != "dots"
+        or (steps[1:] and steps not in (list("0123"[: len(steps)]), list("1234"[: len(steps)])))
+    ):
+        raise Unreadable("a range with dots counts in ones, as in 1, ..., n", first.token)
+    if any(node.op == "sub" for node in (first, last)) and first.head == last.head:
+        raise Unreadable("the notation has sets of indices only", first.token)
+    return Node("range", first.token, (first, last))
+
+
+def _of_each(subjects: list[Node], said: Node) -> Node:
+    """`x_1, ..., x_n > 0`."""
+    each = filled_in("all", subjects)
+    return each.with_args(*each.args[:2], said.with_args(each.args[2], said.args[1]))

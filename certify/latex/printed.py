@@ -1,0 +1,326 @@
+"""A formula as it is printed: letters, signs, scripts and fractions, without what only spaces or decorates it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from certify.latex import spellings
+from certify.latex.tokens import Stream, Token, Unreadable, written
+
+MAX_NESTING = 40
+MAX_TOKENS = 20_000
+
+_SIZED = re.compile(r"\\(?:m?(left|right)|middle|[bB]igg?([lrm]?))")
+_STACKED = {r"\overset", r"\stackrel", r"\underset", r"\textcolor", r"\raisebox", r"\scalebox"}
+_BRACES = {r"\underbrace": "_", r"\overbrace": "^", r"\underbracket": "_", r"\overbracket": "^"}
+_PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "<=", (">", "="): ">=", ("=", "="): "=", ("<", "<"): "≪"}
+_SMALL_WORDS = re.compile(
+    r"if|for|and|or|where|with|when|whenever|otherwise|else|by|since|as|so|then|thus|hence|all|each|any|st|iff|is",
+    re.IGNORECASE,
+)
+_SUPERSCRIPTS = {"²": "2", "³": "3"}
+
+
+@dataclass(frozen=True)
+class Item:
+    """`kind` is letter, digit, word, prose, sign, gap, &, row, or a construction that has `parts`."""
+
+    kind: str
+    text: str
+    token: Token
+    parts: tuple[Sequence[Item], ...] = ()
+    font: str = ""
+    spaced: bool = False  # a space was typed before it
+
+    def is_sign(self, *texts: str) -> bool:
+        return self.kind == "sign" and self.text in texts
+
+    @property
+    def is_relation(self) -> bool:
+        return self.kind == "sign" and self.text in spellings.RELATIONS
+
+    @property
+    def is_operator(self) -> bool:
+        return self.kind == "sign" and self.text in spellings.OPERATORS
+
+    @property
+    def is_layout(self) -> bool:
+        return self.kind in ("gap", "&", "row")
+
+
+def printed(tokens: list[Token]) -> list[Item]:
+    """What cannot be read stays as an item of the kind `unknown`, so that it spoils only its own part of a display."""
+    if len(tokens) > MAX_TOKENS:
+        raise Unreadable(f"a formula has more than {MAX_TOKENS:,} tokens", tokens[0])
+    return _Typesetter(tokens, "", 0).items()
+
+
+def split(items: Sequence[Item], *separators: str) -> list[list[Item]]:
+    """At each item whose kind, or whose sign, is among the separators."""
+    parts: list[list[Item]] = [[]]
+    for item in items:
+        if item.kind in separators or item.is_sign(*separators):
+            parts.append([])
+        else:
+            parts[-1].append(item)
+    return parts
+
+
+class _Typesetter:
+    def __init__(self, tokens: list[Token], font: str, depth: int) -> None:
+        if depth > MAX_NESTING and tokens:
+            raise Unreadable(f"the formula is nested more than {MAX_NESTING} deep", tokens[0])
+        self.stream, self.font, self.depth = Stream(tokens), font, depth
+        self.done: list[Item] = []
+
+    def items(self) -> list[Item]:
+        spaced, previous = False, ""
+        while self.stream:
+            token = self.stream.pop()
+            if token.text in (r"\over", r"\choose"):
+                kind = "fraction" if token.text == r"\over" else "binomial"
+                return [Item(kind, "", token, (_joined(self.done), self.inner(self.stream.until(""))))]
+            made = self.one(token)
+            if token.text == previous == "^":
+                made = [Item("unknown", "a power of a power needs brackets", token)]
+            previous = token.text if made else previous
+            self.done += [replace(made[0], spaced=True), *made[1:]] if spaced and made else made
+            spaced = not made and token.text != r"\!"
+        return _joined(self.done)
+
+    def inner(self, tokens: list[Token], font: str | None = None) -> list[Item]:
+        return _Typesetter(tokens, self.font if font is None else font, self.depth + 1).items()
+
+    def argument(self, font: str | None = None) -> list[Item]:
+        """As in `x^\\mathrm{T}`, a command without braces brings its own arguments along."""
+        self.stream.skip_spaces()
+        if not self.stream or self.stream.peek() == "{":
+            return self.inner(self.stream.argument(), font)
+        alone = _Typesetter([self.stream.pop()], self.font if font is None else font, self.depth + 1)
+        token, alone.stream = alone.stream.pop(), self.stream
+        return alone.one(token)
+
+    def one(self, token: Token) -> list[Item]:
+        text = token.text
+        if text in spellings.SILENT or token.is_directive:
+            return []
+        if text in spellings.LETTERS or (text.isascii() and text.isalpha()):
+            variant = "variant" * text.startswith(r"\var")
+            return [Item("letter", spellings.LETTERS.get(text, text), token, font=self.font or variant)]
+        if text in "0123456789":
+            return [Item("digit", text, token, font=self.font)]
+        if text == "{":  # braces print nothing, so they group nothing
+            return self.inner(self.stream.until("}"))
+        if text in ("^", "_"):
+            script = self.argument("" if self.font != "upright" else None)
+            return [Item(text, "", token, (script,))] if script else []
+        if text in _SUPERSCRIPTS:
+            return [Item("^", "", token, ([Item("digit", _SUPERSCRIPTS[text], token)],))]
+        if text == "&":
+            return [Item("&", "", token)]
+        if text in spellings.BIG:
+            return [Item("word", spellings.BIG[text], token, font="big")]
+        if text == "}":
+            return [Item("unknown", "this brace closes nothing", token)]
+        if text in spellings.SIGNS or not token.is_command:
+            sign = spellings.SIGNS.get(text, text)
+            return [Item("letter" if sign == "c" else "sign", sign, token)]
+        found = self.construction(token)
+        return self.decoration(token) if found is None else found
+
+    def construction(self, token: Token) -> list[Item] | None:
+        text, stream = token.text, self.stream
+        if text in spellings.FRACTIONS or text in spellings.BINOMIALS:
+            kind = "fraction" if text in spellings.FRACTIONS else "binomial"
+            return [Item(kind, "", token, (self.argument(), self.argument()))]
+        if text == r"\sqrt":
+            degree = self.inner(stream.optional() or [])
+            return [Item("root", "", token, (self.argument(), degree))]
+        if text in spellings.ACCENTS:
+            return [Item("accent", spellings.ACCENTS[text], token, (self.argument(),))]
+        if text in spellings.FONTS:
+            stream.take("*")
+            kept = self.font == "bold" and spellings.FONTS[text] == "italic"
+            return self.argument(self.font if kept else spellings.FONTS[text])
+        if text in spellings.TEXTS:
+            return self.prose(token, stream.argument())
+        if text[1:] in spellings.WORDS or text[1:] in spellings.FOREIGN_WORDS:
+            return [Item("word", text[1:], token)]
+        if text.startswith(r"\begin{"):
+            return self.environment(token)
+        if sized := _SIZED.fullmatch(text):
+            return self.delimiter((sized[1] or sized[2] or "")[:1])
+        if text == r"\not":
+            negated = self.argument()
+            if len(negated) == 1 and negated[0].text in spellings.NEGATED:
+                return [replace(negated[0], text=spellings.NEGATED[negated[0].text])]
+            return [Item("sign", "≈", token)]
+        if text in (r"\xrightarrow", r"\xleftarrow"):
+            stream.optional(), stream.argument()
+            return [Item("sign", "→", token)]
+        return None
+
+    def decoration(self, token: Token) -> list[Item]:
+        text, stream = token.text, self.stream
+        if text in (r"\\", r"\cr"):
+            stream.take("*")
+            if (skip := stream.optional()) is not None and not re.fullmatch(r"-?[0-9.]+ ?(\w\w|\\\w+)", written(skip)):
+                stream.push([token.saying("["), *skip, token.saying("]")])
+            return [Item("row", "", token)]
+        if text in spellings.GAPS or text == r"\hspace":
+            stream.take("*")
+            return [] if text == r"\hspace" and "-" in written(stream.argument()) else [Item("gap", "", token)]
+        if text in spellings.FONT_SWITCHES:
+            self.font = spellings.FONT_SWITCHES[text]
+        elif text in spellings.SILENT_WITH_ARGUMENT:
+            stream.take("*"), stream.optional(), stream.argument()
+            return [Item("row", "", token)] * text.endswith("intertext")
+        elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+            length = ""
+            while stream and len(stream.peek()) == 1 and not re.search("[a-z]{2}", length):
+                length += stream.pop().text
+        elif text in (r"\MoveEqLeft", r"\numberthis", r"\IEEEnonumber"):
+            stream.optional()
+        elif text in spellings.TRANSPARENT:
+            stream.optional()
+            return self.argument()
+        elif text in _BRACES:
+            inside = self.argument()
+            if stream.take(_BRACES[text]):
+                self.argument()
+            return _braced(inside, token)
+        elif text in _STACKED:
+            return self.stacked(token)
+        else:
+            return [Item("unknown", f"the command {text.partition('@')[0]} is not defined, or has no reading", token)]
+        return []
+
+    def stacked(self, token: Token) -> list[Item]:
+        """A note on a relation is a reason, but one under an operator is its range."""
+        note = self.stream.argument()
+        base = self.argument()
+        if token.text not in (r"\overset", r"\stackrel", r"\underset"):
+            return base
+        if len(base) != 1 or base[0].kind != "sign":
+            if (base and base[0].kind == "word") or [item.text for item in base] in (["E"], ["P"]):
+                return [*base, Item("_" if token.text == r"\underset" else "^", "", token, (self.inner(note),))]
+            return [Item("unknown", f"{token.text} has a reading only on a relation or an operator", token)]
+        said = re.sub(r"\\(text|math)\w*|\\rm|\\tiny|[{}. ]", "", written(note)).lower()
+        if base[0].text == "=" and said in ("def", r"\triangle", r"\delta", r"\vartriangle"):
+            return [replace(base[0], text=":=")]
+        if base[0].text == "=" and said in ("d", "law", "dist", "l", "?", "!"):
+            return [replace(base[0], text="≈")]
+        return [replace(base[0], font="independent")] if said in ("iid", "ind", "indep") else base
+
+    def delimiter(self, side: str) -> list[Item]:
+        if side in ("l", "r") and self.stream.take("."):
+            return [Item("sign", "no bracket", self.done[-1].token)] if side == "r" and self.done else []
+        found = self.argument()
+        if len(found) != 1 or found[0].kind != "sign":
+            return found
+        sign = {"<": "⟨", ">": "⟩"}.get(found[0].text, found[0].text)
+        if sign in ("|", "‖") and side in ("l", "r"):
+            sign = f"<{sign}" if side == "l" else f"{sign}>"
+        return [replace(found[0], text=sign)]
+
+    def environment(self, token: Token) -> list[Item]:
+        name, body, depth = token.text[7:-1], [], 0
+        while self.stream and ((inner := self.stream.pop()).text != rf"\end{{{name}}}" or depth):
+            depth += (inner.text == token.text) - (inner.text == rf"\end{{{name}}}")
+            body.append(inner)
+        stream, name = Stream(body), name.rstrip("*")
+        if name in ("aligned", "gathered", "alignedat", "array", "multlined") and (place := stream.optional()):
+            stream.push([] if written(place) in "tbc" else [token.saying("["), *place, token.saying("]")])
+        if name in ("array", "subarray", "alignedat", "alignat", "IEEEeqnarray"):
+            stream.argument()
+        items = self.inner(stream.until(""))
+        if name.endswith("cases"):
+            return [Item("cases", "", token, (items,))]
+        if name.endswith("matrix") or name == "array":
+            table = Item("table", "", token, (items,))
+            ends = {"p": "()", "b": "[]", "v": "||"}.get(name[0], "")
+            return [Item("sign", ends[0], token), table, Item("sign", ends[1], token)] if ends else [table]
+        if name in spellings.DISPLAYS or name in ("aligned", "split", "gathered", "alignedat", "multlined", "subarray"):
+            return items
+        return [Item("unknown", f"the environment {name} has no reading", token)]
+
+    def prose(self, token: Token, tokens: list[Token]) -> list[Item]:
+        """One word is a name, as in `\\text{MSE}`. Mathematics within the text is read as usual."""
+        items: list[Item] = []
+        stream = Stream([part.saying("$") if part.text in (r"\(", r"\)") else part for part in tokens])
+        while stream:
+            words = stream.until("$")
+            if len(words) == 1 and words[0].text in spellings.LETTERS:
+                items += self.inner(words)
+            said = "".join(" " if part.is_command or part.text == "~" else part.text for part in words)
+            said = re.sub("[{}]", "", said)
+            is_name = re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*|1", said.strip()) and not _SMALL_WORDS.fullmatch(
+                said.strip()
+            )
+            if is_name and (said == said.strip() or said.strip() in spellings.WORDS) and not stream and not items:
+                kind = "word" if said.strip()[1:] else "digit" if said == "1" else "letter"
+                font = "bold" if token.text == r"\textbf" else "upright"
+                return [Item(kind, said.strip().replace("-", ""), token, font=font)]
+            if said.strip() in (".", ",", ";"):
+                items.append(Item("sign", said.strip(), token))
+            elif said.strip():
+                items.append(Item("prose", " ".join(said.lower().split()), words[0]))
+            items += self.inner(stream.until("$"), "")
+        return items
+
+
+def _braced(inside: list[Item], token: Token) -> list[Item]:
+    """A brace under a sum makes one thing of it, but prints no brackets. The parser sees where that matters."""
+    if any(item.is_sign("+", "-") for item in inside[1:]) and not any(item.is_relation for item in inside):
+        return [Item("sign", "brace(", token), *inside, Item("sign", ")brace", token)]
+    return inside
+
+
+def _joined(items: list[Item]) -> list[Item]:
+    """Letters that spell a word, and signs that are typed in two parts."""
+    result: list[Item] = []
+    at = 0
+    while at < len(items):
+        item, end = items[at], at + 1
+        while _is_latin(item) and end < len(items) and _continues(items[end], item):
+            end += 1
+        if end > at + 1:
+            result += _words(items[at:end], items[end] if end < len(items) else None)
+        elif result and result[-1].kind == item.kind == "sign" and (result[-1].text, item.text) in _PAIRS:
+            result[-1] = replace(result[-1], text=_PAIRS[result[-1].text, item.text])
+        elif [part.text for part in (*result[-2:], item)] == [".", ".", "."]:
+            result[-2:] = [replace(item, text="…")]
+        else:
+            result.append(item)
+        if [part.text for part in result[-2:]] in (["arg", "min"], ["arg", "max"]):
+            result[-2:] = [replace(result[-2], text="arg" + result[-1].text)]
+        at = end
+    return result
+
+
+def _is_latin(item: Item) -> bool:
+    return item.kind == "letter" and len(item.text) == 1
+
+
+def _continues(item: Item, first: Item) -> bool:
+    return _is_latin(item) and item.font == first.font and not item.spaced
+
+
+def _words(letters: list[Item], after: Item | None) -> list[Item]:
+    first, text = letters[0], "".join(letter.text for letter in letters)
+    if text in ("IE", "IP", "IR", "IN") and first.font == "upright":
+        return [replace(first, text=text[1], font="blackboard")]
+    if first.font == "upright":
+        return letters if re.fullmatch("d[a-z]", text) and text != "df" else [replace(first, kind="word", text=text)]
+    applied = after is not None and (after.is_sign("(", "[", "{") or after.kind == "_")
+    for start in range(len(text) - 1):
+        word = text[start:]
+        known = (word in spellings.WORDS and word not in ("IE", "IP", "rk")) or word in spellings.FOREIGN_WORDS
+        sure = (start == 0 and (applied or first.font or word in ("log", "exp"))) or (applied and len(word) > 2)
+        if (known and sure) or (word in spellings.ACRONYMS and start == 0 and (applied or len(word) > 2)):
+            return [*letters[:start], replace(letters[start], kind="word", text=word)]
+    if re.fullmatch("[A-Za-z][a-z]{3,}", text) and re.search("[aeiou]", text[1:]) and not text.startswith("ij"):
+        return [replace(first, kind="word", text=text, font="letters")]
+    return letters

@@ -1,0 +1,83 @@
+"""What the words around a formula say: the sorts of its letters, and whether it is claimed, supposed or defined."""
+
+from __future__ import annotations
+
+import re
+
+_KINDS = {
+    "matrix": "matrix", "matrices": "matrix", "vector": "vector", "vectors": "vector", "integer": "integer",
+    "integers": "integer", "scalar": "real", "scalars": "real", "constant": "real", "constants": "real",
+    "number": "real", "numbers": "real", "reals": "real", "function": "function", "functions": "function",
+    "event": "formula", "events": "formula", "variable": "", "variables": "",
+}  # fmt: skip
+_NOUN = f"({'|'.join(_KINDS)})"
+_ADJECTIVES = r"((?:(?!of |in |with |for |to |and then|on |that |the )[\w.,()§-]+ ){0,6}?)"
+_BEFORE = re.compile(rf"\b((?:random )?){_NOUN}(?: §,?| and)* ?$")
+_AFTER = re.compile(rf"^(?:,? ?(?:and )?§)* ?(?:be|is|are|denotes?) (?:an? |the )?{_ADJECTIVES}{_NOUN}\b")
+_OF = re.compile(r"\b(of|by|on|with)( \w+)? ?$")
+_SUPPOSES = re.compile(
+    r"\b(suppos\w+|assum\w+|if|let|provided|whenever|as long as|such that|conditions?|event|choos\w+|chosen|pick|"
+    r"requir\w+|want|need|suffices|enough|wish|solv\w+|constraints?|subject to|case|when|unless|iff|satisfying|"
+    r"defin\w+|model|set|take|taking|setting|consider|contradict\w*|otherwise|equivalent\w*)\b"
+)
+_CONCLUDES = re.compile(
+    r"\b(then|we (have|get|obtain|find|see|conclude)|one has|hence|thus|therefore|gives?|yields?|implies|"
+    r"follows|holds)\b"
+)
+_DEFINES = re.compile(r"\b(let|letting|defin\w+|denot\w+|write|writing|put|set|setting|where|model)\b")
+_GOES_ON = re.compile(r"[,;]? ?(where|with|for|here|whenever|when|if|provided|as long as|in which)\b")
+_SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\bresp)(?<!\bcf)[.?!¶](?: |$)|¶")
+FORMULA = "§"  # stands for a formula among the words
+
+
+def last_sentence(words: str) -> str:
+    return _SENTENCE_END.split(words[-400:].lower().rstrip(" ¶"))[-1]
+
+
+def first_sentence(words: str) -> str:
+    return _SENTENCE_END.split(words[:400].lower())[0]
+
+
+def sort_beside(before: str, after: str) -> tuple[str, bool]:
+    """The kind that the words give a letter, if any, and whether they call it random."""
+    if not _OF.search(before[-30:]) and (found := _AFTER.match(first_sentence(after))):
+        return _KINDS[found[2]], "random" in found[1]
+    if found := _BEFORE.search(last_sentence(before)):
+        return _KINDS[found[2]], bool(found[1])
+    return "", False
+
+
+def _last_clause(before: str) -> str:
+    return _CONCLUDES.split(last_sentence(before))[-1] or ""
+
+
+def supposes(before: str) -> bool:
+    """Whether the words lead up to something that is not claimed. `If x > 0, ...` leads up to a claim."""
+    clause = _last_clause(before)
+    return (
+        bool(_SUPPOSES.search(clause))
+        and not clause.endswith(f"{FORMULA} ,")
+        and not re.search(r"\bby (the )?(definition|assumption)", clause)
+    )
+
+
+def defines(before: str) -> bool:
+    clause = _last_clause(before)
+    return bool(_DEFINES.search(clause)) and not re.search(
+        r"\b(by|from|using) (the )?definition|\b(if|for|since|because|that|can write)\b", clause
+    )
+
+
+def goes_on(after: str) -> bool:
+    """Whether the sentence of a display goes on to say what its letters are."""
+    return bool(_GOES_ON.match(after.lower()))
+
+
+def only_likely(before: str, after: str) -> bool:
+    return bool(
+        re.search(r"with (high |overwhelming )?prob|w\. ?(h\. ?)?p\b", last_sentence(before) + first_sentence(after))
+    )
+
+
+def is_absurd(after: str) -> bool:
+    return bool(re.search("contradict|absurd|impossible|false|wrong|mod", first_sentence(after)))

@@ -1,0 +1,157 @@
+"""A claim for `check`, with its hypotheses and declarations. Any of them may be LaTeX."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from certify.kernel.errors import InputError
+from certify.latex import is_latex
+from certify.latex.brackets import nested
+from certify.latex.displays import links
+from certify.latex.expansion import Expander
+from certify.latex.habits import Habits, Usage
+from certify.latex.parser import Parser
+from certify.latex.printed import Item, printed
+from certify.latex.syntax import Node, binder, conjunction, conjuncts, free_names, label
+from certify.latex.tokens import Source, Token, Unreadable, tokenize
+from certify.latex.translation import Translation, declarations, is_definable
+
+_SIZE_LETTERS = frozenset("dnpmN")
+
+
+class Question(NamedTuple):
+    claim: str
+    given: tuple[str, ...]
+    let: tuple[str, ...]
+    hints: tuple[str, ...] = ()
+
+
+def typeset(tokens: list[Token]) -> list[Item]:
+    """The items of a formula, with or without the signs that open and close mathematics."""
+    return nested(printed([token for token in tokens if token.text not in (r"\[", r"\]", r"\(", r"\)")]))
+
+
+def translated(question: Question, macros: str = "") -> Question:
+    """The same question in the notation. Raises InputError for a line that has no reading, or two."""
+    lines = (question.claim, *question.given, *question.let, *question.hints)
+    expander = Expander()
+    expander.learn(Source(macros, "the macros"))
+    items = {line: typeset(list(expander.expand(tokenize(Source(line))))) for line in lines if is_latex(line)}
+    for line, found in items.items():
+        if not found:
+            raise InputError(f"there is no formula in {line[:60]!r}")
+    scope, usage = Translation(), Usage()
+    for line in lines:
+        usage.survey(items.get(line, ()))
+        usage.values |= {(word, False) for word in re.findall(r"\b[A-Za-z]+\b(?!\s*\()", line) if line not in items}
+    habits = Habits(scope.kind_of, usage)
+    stated = [node for line in question.let for node in declare(scope, items.get(line) or line, habits)]
+    given: list[Node | str] = [*stated]
+    for line in question.given:
+        given += hypotheses(scope, items[line], habits) if line in items else [line]
+    claim: Node | str = question.claim
+    if question.claim in items:
+        claim, conditions = _claim(items[question.claim], habits)
+        given += without_declarations(scope, conditions)
+    hints = [_claim(items[line], habits)[0] if line in items else line for line in question.hints]
+    scope.study([node for node in (claim, *given, *hints) if isinstance(node, Node)])
+    own = free_names(claim) if isinstance(claim, Node) else set(re.findall(r"\w+", claim))
+    texts = [node if isinstance(node, str) else scope.text(node) for node in (claim, *hints)]
+    supposed = [node if isinstance(node, str) else scope.hypothesis(node, own) for node in given]
+    let = scope.let()
+    text, *hinted = map(scope.sizes.filled, texts)
+    supposed = [scope.sizes.filled(line) for line in dict.fromkeys((*supposed, *scope.assumed)) if line != "True"]
+    _refuse_unnamed_size(scope, claim)
+    if "epsilon" in scope.inferred and any(re.search(r"\beps\b", line) for line in lines if line not in items):
+        raise InputError(r"\epsilon is read as epsilon, which is not the same name as eps: use one spelling throughout")
+    return Question(text, tuple(supposed), tuple(let), tuple(hinted))
+
+
+def declare(scope: Translation, line: Sequence[Item] | str, habits: Habits) -> list[Node]:
+    """Take in one line of `let`. What it says beyond sorts and definitions, as of `\\mathbb{R}_+`, is returned."""
+    if isinstance(line, str):
+        scope.add_line(line)
+        return []
+    parser = Parser(line, line[0].token, Habits(habits.declared, habits.near, habits.far, infers_functions=True))
+    further: list[Node] = []
+    for node in conjuncts(parser.whole(Parser.formula)):
+        if node.op == "relation" and node.text in ("=", ":=", "≡") and is_definable(node.args[0]):
+            scope.study([node.args[1]])
+            scope.define(node)
+        elif any(declarations(node)):
+            further += without_declarations(scope, [node])
+        else:
+            example = r"X \in \mathbb{R}^{n \times d}"
+            raise Unreadable(f"write a declaration as `{example}`, and a definition as `y = X u`", node.token)
+    return further
+
+
+def hypotheses(scope: Translation, items: Sequence[Item], habits: Habits) -> list[Node]:
+    found: list[Node] = []
+    for link in links(items, habits):
+        if isinstance(link.formula, Unreadable) or link.qualified:
+            raise link.formula if isinstance(link.formula, Unreadable) else link.qualified or AssertionError
+        counters = [c.args[0] for c in link.conditions if any(said.kind == "index" for _, said, _ in declarations(c))]
+        if varying := list(dict.fromkeys(link.varying + counters)):
+            found.append(binder("all", varying, link.conditions, link.formula, link.token))
+        elif link.conditions and link.conditional:
+            found.append(Node("implies", link.token, (conjunction(link.conditions), link.formula)))
+        else:
+            found += [link.formula, *link.conditions]
+    if not found:
+        found = [Parser(items, items[0].token, habits).whole(Parser.formula)]
+    return without_declarations(scope, list(dict.fromkeys(found)))
+
+
+def without_declarations(scope: Translation, formulas: Sequence[Node]) -> list[Node]:
+    """Declare the names that these give a sort. What remains to be supposed is returned."""
+    rest: list[Node] = []
+    for node in (part for formula in formulas for part in conjuncts(formula)):
+        found = list(declarations(node))
+        if not found or node.op == "binder" or scope.find(label(found[0][0])):
+            rest.append(node)
+            continue
+        member, said, further = found[0]
+        if None in said.sizes:
+            raise Unreadable("a size in the notation is one name or one number", node.token)
+        if member.op == "sub" and free_names(member.args[1]) & scope.uses.indices:
+            scope.said = {**scope.said, scope.uses.key(member): said}
+            scope.uses.kinds[scope.uses.key(member)] = said.kind
+        else:
+            scope.declare(member, said)
+        rest += further
+    return rest
+
+
+def _claim(items: Sequence[Item], habits: Habits) -> tuple[Node, list[Node]]:
+    found = links(items, habits)
+    if not found:
+        return Parser(items, items[0].token, habits).whole(Parser.formula), []
+    formulas = []
+    shared = [condition for condition in found[0].conditions if all(condition in link.conditions for link in found)]
+    for link in found:
+        if isinstance(link.formula, Unreadable):
+            raise link.formula
+        if link.qualified:
+            raise link.qualified
+        own = [condition for condition in link.conditions if condition not in shared]
+        formulas.append(Node("implies", link.token, (conjunction(own), link.formula)) if own else link.formula)
+    return conjunction(formulas), shared
+
+
+def _refuse_unnamed_size(scope: Translation, claim: Node | str) -> None:
+    """In `\\|u\\|_1 \\le \\sqrt d \\|u\\|_2`, d is surely the size of u, but only the user can say so."""
+    loose = [name for name, symbol in scope.inferred.items() if name in _SIZE_LETTERS and symbol.kind == "real"]
+    loose = [name for name in loose if not scope.is_size(name)]
+    for symbol in scope.inferred.values():
+        if (
+            loose
+            and isinstance(claim, Node)
+            and any(scope.sizes.name(size) in scope.sizes.invented for size in symbol.sizes)
+        ):
+            example = re.sub(r"dim\d+", loose[0], scope.sizes.filled(symbol.declaration))
+            raise Unreadable(
+                f"{loose[0]} may or may not be a size of {symbol.name}: declare it, as in `{example}`", claim.token
+            )

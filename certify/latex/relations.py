@@ -1,0 +1,213 @@
+"""Translating relations, connectives, means, probabilities and laws."""
+
+from __future__ import annotations
+
+import re
+from functools import reduce
+
+from certify.latex import algebra
+from certify.latex.binders import counted, is_sphere, ranging, signs_in
+from certify.latex.scope import Translator, mismatch
+from certify.latex.spellings import ORDERS
+from certify.latex.syntax import Node, conjunction, is_symbol, label, relation
+from certify.latex.tokens import Unreadable
+from certify.latex.uses import ARRAYS
+from certify.latex.values import ATOM, PRODUCT, RELATION, SUM, Value, call, formula, joined, size_text
+
+_EQUALITIES = {"=": "==", ":=": "==", "=:": "==", "≡": "==", "!=": "!="}
+_SIGN = re.compile(" (?:[<>=!]=|[<>]~?) ")
+_LAWS = {
+    "gaussian": ("N", "Normal", "normal", "Gaussian"),
+    "subgaussian": ("subG", "SubG", "SG", "subGaussian", "SubGaussian", "subg"),
+    "subexponential": ("SubExp", "subExp", "SE"),
+    "rademacher": ("Rad", "Rademacher"),
+}
+
+
+def related(scope: Translator, node: Node) -> Value:
+    sign, (left, right) = node.text, node.args
+    if sign in ("∈", "=", ":=") and right.op == "binder" and right.text.startswith("arg"):
+        return _minimiser(scope, left, right)
+    if sign in ("∈", "∉"):
+        member = _membership(scope, left, right)
+        return member if sign == "∈" else algebra.complement(member)
+    if sign == "∼":
+        return _law(scope, node)
+    if sign in ("<", "!=") and right.op == "infinity" and left.op == "E":
+        return call("finite", scope.number(left), kind="formula")
+    if sign in ("⊆", "⊇") and (ends := counted(right)) and ends[0].is_number("1"):
+        return _of_size(scope, scope.of_kind(left, "subset"), ends[1:])
+    if sign not in (*ORDERS, *_EQUALITIES, "<~", ">~", *"⊆⊇⪯⪰≺≻⊥"):
+        raise Unreadable(f"the notation has no relation {sign}", node.token)
+    if "empty" in (left.op, right.op) and sign in _EQUALITIES:
+        return formula(
+            f"card({scope.of_kind(left if right.op == 'empty' else right, 'subset').text}) {_EQUALITIES[sign]} 0"
+        )
+    values = [scope.value(left), scope.value(right)]
+    if sign == "⊥":
+        return _orthogonal(scope, node, values)
+    sort = algebra.alike(scope, [value for value in values if value.text != "0"] or values, node)
+    a, b = values[:: -1 if sign in "⊇⪰≻" else 1]
+    if sort.kind == "formula" and sign in ("⊆", "⊇", "=", ":="):
+        return call("implies" if sign in "⊆⊇" else "iff", a, b, kind="formula")
+    if sign in _EQUALITIES and sort.kind != "formula":
+        return formula(f"{a.at(SUM)} {_EQUALITIES[sign]} {b.at(SUM)}")
+    if sign in "⊆⊇" and sort.kind == "subset":
+        return formula(f"{a.text} <= {b.text}")
+    if sign in "⪯⪰≺≻" and sort.kind == "matrix":
+        scope.sizes.merge(*sort.sizes)
+        gap = b.text if a.text == "0" else f"-{a.at(ATOM)}" if b.text == "0" else f"{b.text} - {a.at(PRODUCT)}"
+        return formula(f"psd({gap})" if sign in "⪯⪰" else f"lambda_min({gap}) > 0")
+    if sign in ORDERS and sort.kind == "vector":
+        index = scope.fresh_index(a.text, b.text)
+        entries = [value.text if value.is_scalar else f"{value.at(ATOM)}[{index}]" for value in values]
+        return formula(f"all({entries[0]} {sign} {entries[1]} for {index} in index({size_text(sort.sizes[0])}))", ATOM)
+    if not sort.is_scalar or sign in "⊆⊇⪯⪰≺≻":
+        raise mismatch(node, f"{node.token.text} does not compare these")
+    return formula(f"{a.at(SUM)} {sign} {b.at(SUM)}")
+
+
+def _orthogonal(scope: Translator, node: Node, values: list[Value]) -> Value:
+    if all(scope.is_random(arg.head.text) or arg.head.text in scope.uses.random for arg in node.args):
+        return call("independent", *values, kind="formula")
+    return scope.formula(relation("=", Node("inner", node.token, node.args), Node("number", node.token, text="0")))
+
+
+def _minimiser(scope: Translator, point: Node, problem: Node) -> Value:
+    if len(problem.binds) != 1:
+        raise Unreadable("the notation minimises over one variable", problem.token)
+    value = scope.value(point)
+    with ranging(scope, problem) as clauses:
+        algebra.alike(scope, [value, scope.bound[problem.binds[0]]], problem)
+        objective = scope.number(problem.args[2])
+    text = objective.text if problem.text == "argmin" else f"-{objective.at(ATOM)}"
+    return formula(f"minimises({value.text}, {text}{clauses[0]})", ATOM)
+
+
+def _of_size(scope: Translator, value: Value, sizes: tuple[Node, ...]) -> Value:
+    """That a name has its own sort is no condition."""
+    wanted = [scope.size_named(size) for size in sizes]
+    if len(wanted) != len(value.sizes):
+        raise mismatch(sizes[0], "this is not of that size")
+    for size, own, node in zip(wanted, value.sizes, sizes, strict=True):
+        scope.sizes.merge(own, own if size is None else size)
+        if size is None or scope.sizes.root(size) != scope.sizes.root(own):
+            raise mismatch(node, "this is not of that size")
+    return formula("True", ATOM)
+
+
+def _membership(scope: Translator, member: Node, region: Node) -> Value:
+    token = member.token
+    if region.op == "space":
+        value = scope.of_kind(member, *(("real",), ("vector",), ("matrix",))[len(region.args[:2])])
+        parts = [_of_size(scope, value, region.args)] if region.args else []
+        symbol = scope.find(value.text) or scope.inferred.get(value.text)
+        if region.text != "real" and not (symbol and symbol.kind in ("integer", "dimension")):
+            parts.append(formula(f"floor({scope.number(member).text}) == {value.text}"))
+        parts += map(scope.formula, signs_in(member, region))
+        return joined("and", [part for part in parts if part.text != "True"] or [formula("True", ATOM)])
+    if region.op == "tuple" and region.text == "{}":
+        return scope.formula(Node("or", token, tuple(relation("=", member, one) for one in region.args)))
+    if region.op == "tuple" and len(region.args) == 2:
+        low, high = region.args
+        ends = [relation("<=" if region.text[0] == "[" else "<", low, member)] * (
+            low.op != "neg" or low.args[0].op != "infinity"
+        )
+        ends += [relation("<=" if region.text[1] == "]" else "<", member, high)] * (high.op != "infinity")
+        return scope.formula(conjunction(ends)) if ends else formula("True", ATOM)
+    if ends_of_range := counted(region):
+        first, last = ends_of_range
+        is_new = is_symbol(member) and not scope.find(label(member)) and label(member) not in scope.bound
+        if is_new and first.is_number("1") and scope.size_named(last) is not None:
+            scope.symbol(member, label(member), "index")
+        if (
+            (value := scope.number(member)).kind == "index"
+            and first.is_number("1")
+            and scope.sizes.name(value.sizes[0]) in (None, label(last))
+        ):
+            return _of_size(scope, value, (last,))
+        whole = [] if value.kind == "index" else [formula(f"floor({value.text}) == {value.text}")]
+        return joined(
+            "and", [formula(f"{scope.number(first).text} <= {value.text} <= {scope.number(last).text}"), *whole]
+        )
+    if is_sphere(region):
+        _of_size(scope, value := scope.of_kind(member, "vector"), region.args[1].args[:1])
+        return formula(f"norm2({value.text}) == 1")
+    if scope.uses.kind(region) == "subset" and scope.uses.kind(member) not in ARRAYS:
+        if member.op == "name" and member.text not in scope.bound:
+            scope.symbol(member, member.text, "index")
+        index, members = scope.of_kind(member, "index"), scope.value(region)
+        scope.sizes.merge(*index.sizes, *members.sizes)
+        return formula(f"{index.text} in {members.at(SUM)}")
+    if region.head.op != "name" or not (scope.lenient or scope.kind_of(label(region)) == "property"):
+        raise Unreadable("the notation has no such set: declare it as a property, or write its condition", region.token)
+    if any(part.op == "name" and part.text in scope.bound for part in region.walk()):
+        raise Unreadable("the notation has no such set", region.token)
+    value = scope.of_kind(member, "real", "vector", "matrix")
+    name = label(region) if scope.kind_of(label(region)) == "property" else f"in_{label(region)}"
+    symbol = scope.symbol(region, name, "property", value.saying(""))
+    scope.unknowns |= {name} - scope.declared.keys()
+    algebra.alike(scope, [symbol.domain or value, value], member)
+    return call(symbol.name, value, kind="formula")
+
+
+def _law(scope: Translator, node: Node) -> Value:
+    subject, law = node.args
+    head, *parameters = law.args if law.op == "apply" else [law]
+    name = next((name for name, spellings in _LAWS.items() if head.head.is_name(*spellings)), "")
+    if len(parameters) != {"gaussian": 2, "subgaussian": 1, "subexponential": 2, "rademacher": 0}.get(name):
+        raise Unreadable("the notation has no such law or relation", node.token)
+    value = scope.of_kind(subject, "real", "vector")
+    if name == "gaussian":
+        mean, *parameters = parameters
+        if not mean.head.is_number("0"):
+            value = scope.value(Node("add", node.token, (subject, Node("neg", node.token, (mean,)))))
+        if value.kind == "vector":
+            *factors, last = parameters[0].args if parameters[0].op == "product" else parameters
+            if not last.head.is_name("I", "Id"):
+                raise Unreadable("the notation's Gaussian vectors have a multiple of I as their covariance", last.token)
+            parameters = [
+                Node("product", last.token, tuple(factors)) if factors else Node("number", last.token, text="1")
+            ]
+    said = call(name, value, *map(scope.number, parameters), kind="formula")
+    if node.font != "independent":
+        return said
+    if subject.op != "sub" or "[" not in value.text or value.kind != "real":
+        raise Unreadable("the notation has independence for the entries of a vector", node.token)
+    return joined("and", [said, formula(f"independent({value.text.partition('[')[0]})", ATOM)])
+
+
+def connected(scope: Translator, node: Node) -> Value:
+    parts = [scope.formula(arg) for arg in node.args]
+    if node.op == "not":
+        return algebra.complement(parts[0])
+    if node.op in ("implies", "iff"):
+        return call(node.op, *parts, kind="formula")
+    parts = [part for part in parts if part.text != "True"] or parts[:1]
+    return joined(node.op, reduce(_chained, parts, []) if node.op == "and" else parts)
+
+
+def _chained(links: list[Value], link: Value) -> list[Value]:
+    """`a <= b and b <= c` is written as its author wrote it."""
+    if links and links[-1].level == link.level == RELATION:
+        for sign in _SIGN.finditer(link.text):
+            if any(
+                links[-1].text[earlier.end() :] == link.text[: sign.start()]
+                for earlier in _SIGN.finditer(links[-1].text)
+            ):
+                return [*links[:-1], formula(links[-1].text + link.text[sign.start() :])]
+    return [*links, link]
+
+
+def over_outcomes(scope: Translator, node: Node) -> Value:
+    operands = [arg for arg in node.args if arg.op != "law"]
+    if node.op == "E":
+        return algebra.entrywise(scope, scope.of_kind(operands[0], "real", *ARRAYS), lambda entry: f"E({entry.text})")
+    if node.op != "P":
+        if any(scope.uses.kind(operand) in ARRAYS for operand in operands):
+            raise Unreadable("the notation has no covariance matrices", node.token)
+        return call(node.op, *map(scope.number, operands))
+    if operands[0].op != "given":
+        return call("P", scope.formula(operands[0]))
+    events = [scope.formula(event) for event in operands[0].args]
+    return Value(f"P({joined('and', events).text})/P({events[1].text})", level=PRODUCT)

@@ -1,0 +1,234 @@
+"""What the names of one statement mean: as declared, as the prose says, or as their use shows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from typing import NamedTuple, Self
+
+from certify.kernel.macros import Macro, Names
+from certify.kernel.notation import KEYWORDS
+from certify.kernel.statement import Statement
+from certify.kernel.vocabulary import is_function
+from certify.latex.syntax import Node, free_names, label
+from certify.latex.tokens import Token, Unreadable
+from certify.latex.uses import Uses
+from certify.latex.values import Sizes, Value, sort_text
+
+_SCALAR_KINDS = {"integer": "real", "dimension": "real"}
+
+
+class Said(NamedTuple):
+    """What a paper's prose says of a name. A size may be missing."""
+
+    kind: str
+    sizes: tuple[str | None, ...] = ()
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: str
+    sizes: tuple[int, ...] = ()
+    random: bool = False
+    domain: Value | None = None  # of a function or a property
+    letters: frozenset[str] = frozenset()  # it is random if one of these turns out to be
+
+    @property
+    def value(self) -> Value:
+        return Value(self.name, _SCALAR_KINDS.get(self.kind, self.kind), self.sizes)
+
+    @property
+    def declaration(self) -> str:
+        domain = f"({sort_text(self.domain.kind, self.domain.sizes)})" if self.domain else ""
+        return f"{self.name}: {'random ' * self.random}{sort_text(self.kind, self.sizes)}{domain}"
+
+
+def _squeezed(name: str) -> str:
+    return name.replace("_", "")
+
+
+class Scope:
+    """With `lenient`, as on a paper, a term that the notation lacks may stand as an unknown quantity."""
+
+    def __init__(self, said: Mapping[str, Said] | None = None, lenient: bool = False) -> None:
+        self.said, self.lenient = said or {}, lenient
+        self.sizes = Sizes()
+        self.lines: list[str] = []  # the user's declarations and definitions, in the notation
+        self.names: Names = {}  # the kernel's reading of them
+        self.declared: dict[str, Symbol] = {}
+        self.inferred: dict[str, Symbol] = {}
+        self.bound: dict[str, Value] = {}
+        self.assumed: list[str] = []  # what a line takes for granted, as k <= d where it adds up k entries
+        self.unknowns: set[str] = set()  # the names that stand for terms which the notation lacks
+        self.mentioned: set[str] = set()
+        self.standing_alone: set[str] = set()  # the letters that occur with no subscript and no argument
+        self.families: set[str] = set()  # the arrays whose entries occur with a bound index
+        self.definitions: dict[str, Node] = {}  # the bodies of those that were given in LaTeX
+        self.signatures: dict[str, tuple[list[Value], Value]] = {}  # the parameters and the value of such a function
+        self.uses = Uses(self.kind_of)
+
+    def copy(self) -> Self:
+        other = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, dict | list | set | Sizes):
+                setattr(other, name, value.copy())
+        old = self.uses
+        other.uses = Uses(other.kind_of, dict(old.kinds), set(old.random), set(old.numbers), set(old.indices))
+        return other
+
+    def find(self, name: str) -> Symbol | None:
+        """`K_5` is the user's K5, or their K_5."""
+        if name in self.declared:
+            return self.declared[name]
+        return next((symbol for known, symbol in self.declared.items() if _squeezed(known) == _squeezed(name)), None)
+
+    def kind_of(self, name: str) -> str | None:
+        symbol = self.find(name) or self.inferred.get(name)
+        kind = symbol.kind if symbol else self.said[name].kind if name in self.said else None
+        return _SCALAR_KINDS.get(kind or "", kind)
+
+    def is_random(self, name: str) -> bool | None:
+        """None where the user has not said."""
+        relatives = (s for n, s in self.declared.items() if s.random and re.fullmatch(rf"{name}(_.*|\d+)", n))
+        symbol = self.find(name) or next(relatives, None)
+        if symbol and symbol.name in self.definitions:
+            letters = free_names(self.definitions[symbol.name]) - {name}
+            return any(part.random for part in map(self.find, letters) if part) or None
+        return symbol.random if symbol and not symbol.letters else None
+
+    def is_size(self, name: str) -> bool:
+        symbol = self.find(name)
+        return name in self.sizes.names.values() or (symbol is not None and symbol.kind == "dimension")
+
+    def add_line(self, line: str) -> None:
+        """A declaration or a definition in the notation. The kernel says what it declares."""
+        self.lines.append(line)
+        self.names = Statement.read("True", (), self.let()).names
+        head = re.split("[:=(]", line, maxsplit=1)[0]
+        own = set(Statement.read("True", (), [f"{head}: real"]).names)
+        for name, entry in self.names.items():
+            if name not in own and (
+                isinstance(entry, Macro) or entry.sort.kind != "dimension" or name in self.sizes.invented
+            ):
+                continue
+            if isinstance(entry, Macro):
+                self.declared[name] = Symbol(name, "function")
+                continue
+            sizes = tuple(self.sizes.new(str(size.name or size.value)) for size in entry.sort.all_dims())
+            domain = Value("", entry.sort.domain.kind, sizes) if entry.sort.domain else None
+            self.declared[name] = Symbol(name, entry.sort.kind, () if domain else sizes, entry.random, domain)
+
+    def let(self) -> list[str]:
+        """All that the statement declares. A fixed real needs no line, unless the notation has a use for its name."""
+        lines = []
+        for name, symbol in self.inferred.items():
+            is_random = symbol.kind != "dimension" and any(
+                n in self.uses.random or self.is_random(n) for n in symbol.letters
+            )
+            is_taken = name in ("e", "pi") or (is_function(name) and len(name) > 1)
+            if symbol.kind != "real" or is_random or is_taken or name in self.declared:
+                lines.append(symbol._replace(random=is_random).declaration)
+        return [self.sizes.filled(line) for line in (*lines, *self.lines)]
+
+    def declare(self, node: Node, said: Said) -> None:
+        """As `X \\in \\mathbb{R}^n` does, which leaves open whether X is random."""
+        self.said = {**self.said, label(node): said}
+        self.declared[label(node)] = self.symbol(node, label(node), said.kind)
+
+    def take_in(self, line: str, token: Token) -> None:
+        """Give the names in a line of notation the sorts that the prose has given them."""
+        for word in re.findall(r"[A-Za-z]\w*", line):
+            if word in self.said and self.said[word].kind != "function":
+                self.symbol(Node("name", token, text=word), word, self.said[word].kind)
+
+    def symbol(self, node: Node, name: str, kind: str, domain: Value | None = None) -> Symbol:
+        """The one that has this name, which is made if it is new."""
+        if found := self.find(name) or self.inferred.get(name):
+            self.mentioned.add(found.name)
+            return found
+        if name in KEYWORDS or not name.isidentifier() or not name.isascii() or len(name) > 80:
+            raise Unreadable("this cannot be a name in the notation", node.token)
+        said = self.said.get(name, Said(kind))
+        if kind == "real" and said.kind in _SCALAR_KINDS:
+            kind = said.kind
+        count = {"vector": 1, "subset": 1, "index": 1, "matrix": 2}.get(kind, 0)
+        named = said.sizes if said.kind == kind and len(said.sizes) == count else (None,) * count
+        sizes = tuple(self.sizes.new(size if size and self.may_be_size(size) else None) for size in named)
+        letters = free_names(node) if name in self.unknowns else {node.head.text}
+        self.inferred[name] = symbol = Symbol(name, kind, sizes, False, domain, frozenset(letters))
+        self.mentioned.add(name)
+        return symbol
+
+    def may_be_size(self, name: str) -> bool:
+        if name.isdigit():
+            return 0 < len(name) < 6 and int(name) > 0
+        symbol = self.find(name)
+        if symbol:
+            is_variable = bool(symbol.letters) or getattr(self.names.get(symbol.name), "op", "") == "var"
+            return symbol.kind in _SCALAR_KINDS and is_variable and not symbol.random
+        inferred = self.inferred.get(name)
+        is_plain = inferred is None or (inferred.kind in ("real", *_SCALAR_KINDS) and not inferred.random)
+        return is_plain and name not in self.bound and name not in self.uses.random and name not in KEYWORDS
+
+    def size_named(self, node: Node) -> int | None:
+        """The size that this letter or number is, if it can be one."""
+        if node.op not in ("name", "number", "sub") or (not label(node).isalnum() and node.op == "number"):
+            return None
+        if any(part.op == "name" and part.text in self.bound for part in node.walk()):
+            return None
+        name = found.name if (found := self.find(label(node))) else label(node)
+        return self.sizes.new(name) if self.may_be_size(name) and (name.isdigit() or name.isidentifier()) else None
+
+    @contextmanager
+    def binding(self, values: Mapping[str, Value]) -> Iterator[None]:
+        outer, self.bound = self.bound, {**self.bound, **values}
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def fresh_index(self, *texts: str) -> str:
+        taken = {word for text in texts for word in re.findall(r"\w+", text)} | self.bound.keys()
+        return next(name for name in ("j", "k", "i", *(f"j{n}" for n in range(1, 999))) if name not in taken)
+
+
+Rule = Callable[["Translator", Node], Value]
+
+
+class Translator(Scope):
+    """A scope, with a rule for each kind of node. The rules call back here for their operands."""
+
+    def __init__(
+        self, rules: Mapping[str, Rule], said: Mapping[str, Said] | None = None, lenient: bool = False
+    ) -> None:
+        super().__init__(said, lenient)
+        self.rules = rules
+
+    def value(self, node: Node) -> Value:
+        if node.op not in self.rules:
+            what = {"dots": "dots that show no pattern", "infinity": "infinity", "tuple": "tuples or intervals"}
+            raise Unreadable(f"the notation has no {what.get(node.op, 'such term')} here", node.token)
+        return self.rules[node.op](self, node)
+
+    def of_kind(self, node: Node, *kinds: str) -> Value:
+        value = self.value(node)
+        if value.kind not in kinds and not (value.is_scalar and "real" in kinds):
+            raise mismatch(node, f"{described(value.kind)} stands where {described(kinds[0])} should")
+        return value
+
+    def number(self, node: Node) -> Value:
+        return self.of_kind(node, "real")
+
+    def formula(self, node: Node) -> Value:
+        return self.of_kind(node, "formula")
+
+
+def described(kind: str) -> str:
+    words = {"real": "a number", "index": "an index", "row": "a row vector", "formula": "a relation", "subset": "a set"}
+    return words.get(kind, f"a {kind}")
+
+
+def mismatch(node: Node, what: str) -> Unreadable:
+    return Unreadable(f"the sorts do not fit: {what}", node.token)

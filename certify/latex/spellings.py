@@ -1,0 +1,106 @@
+"""The many ways in which people write one sign."""
+
+import unicodedata
+
+
+def _table(text: str) -> dict[str, str]:
+    """Each entry is a meaning, and then its spellings."""
+    entries = [entry.split() for entry in text.replace("\n", " ;; ").split(" ;; ")]
+    return {spelling: entry[0] for entry in entries for spelling in entry[1:]}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+_GREEK = _words(
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega"
+)
+LETTERS = {
+    spelling: name
+    for small in _GREEK
+    for name, case in ((small, "SMALL"), (small.capitalize(), "CAPITAL"))
+    for spelling in (
+        *(f"\\{prefix}{name}" for prefix in ("", "var", "up")),
+        unicodedata.lookup(f"GREEK {case} LETTER {small.replace('lambda', 'lamda')}"),
+    )
+} | _table(r"ell \ell ℓ ;; epsilon ϵ ;; phi ϕ ;; theta ϑ ;; mu µ ;; i \imath ;; j \jmath")
+
+SIGNS = _table(r"""
+    <= \le \leq \leqslant \leqq ≤ ⩽ ;; >= \ge \geq \geqslant \geqq ≥ ⩾ ;; < \lt \lneq ;; > \gt \gneq ;; != \ne \neq ≠
+    <~ \lesssim \lessapprox ≲ ;; >~ \gtrsim \gtrapprox ≳ ;; := \coloneqq \coloneq \triangleq \defeq \eqdef ≔ ≜
+    =: \eqqcolon \eqcolon ;; ≡ \equiv ;; ∈ \in ;; ∉ \notin ;; ⊆ \subseteq \subset ⊂ ;; ⊇ \supseteq \supset ⊃
+    ⪯ \preceq \preccurlyeq ;; ⪰ \succeq \succcurlyeq ;; ≺ \prec ;; ≻ \succ ;; ∼ \sim ;; ⊥ \perp \bot \Perp \indep
+    ≈ \approx \simeq \cong \doteq ;; ≍ \asymp ;; ∝ \propto ;; ≪ \ll ;; ≫ \gg ;; ⊊ \subsetneq ;; ↦ \mapsto \longmapsto
+    → \to \rightarrow \longrightarrow \rightsquigarrow \leadsto \downarrow \uparrow \searrow \nearrow
+    ← \leftarrow \gets \longleftarrow ;; ⇒ \implies \Rightarrow \Longrightarrow ⟹
+    ⇐ \impliedby \Leftarrow \Longleftarrow
+    ⇔ \iff \Leftrightarrow \Longleftrightarrow ⟺ ;; - − – ;; · \cdot \cdotp \centerdot ⋅ ;; × \times ;; * \ast \star ∗ ⋆
+    / \slash \div ;; ∧ \wedge \land ;; ∨ \vee \lor ;; ¬ \neg \lnot ;; ∪ \cup ;; ∩ \cap
+    ∖ \setminus \backslash \smallsetminus
+    … \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots ⋯ ;; ∞ \infty ;; ⊤ \top \intercal ;; † \dagger \dag
+    ' \prime ′
+    ∀ \forall ;; ∃ \exists ;; ∅ \emptyset \varnothing ;; : \colon \vcentcolon ;; ∣ \mid ;; # \# ;; ∇ \nabla
+    ∂ \partial
+    ± \pm ;; ∘ \circ ;; c \complement ;; [ \lbrack ;; ] \rbrack ;; ( \lparen ;; ) \rparen ;; { \{ \lbrace
+    } \} \rbrace
+    ⟨ \langle ;; ⟩ \rangle ;; ⌊ \lfloor ;; ⌋ \rfloor ;; ⌈ \lceil ;; ⌉ \rceil ;; | \vert ;; ‖ \| \Vert \parallel ∥
+    <| \lvert ;; |> \rvert ;; <‖ \lVert ;; ‖> \rVert ;; ⟦ \llbracket ;; ⟧ \rrbracket
+""")
+NEGATED = {"=": "!=", "∈": "∉"}
+ORDERS = frozenset({"<=", "<", ">=", ">"})
+DEFINING = frozenset({":=", "=:"})
+RELATIONS = ORDERS | DEFINING | {"=", "!=", "<~", ">~", *"≡∈∉⊆⊇⊊⪯⪰≺≻∼⊥≈≍∝≪≫→←↦"}
+ARROWS = frozenset("⇒⇐⇔")
+OPERATORS = frozenset("+-·×*/∧∨∪∩∖±∘")
+
+# The functions and operators that have a meaning here, under the notation's name where it has one.
+WORDS = _table(r"""
+    log log ln Log ;; exp exp ;; cosh cosh ;; sinh sinh ;; tanh tanh ;; sqrt sqrt ;; sign sign sgn Sign ;; abs abs
+    max max ;; min min ;; sup sup ;; inf inf ;; argmin argmin Argmin ;; argmax argmax Argmax ;; P Pr Prob prob IP
+    E IE ;; Var Var var VAR ;; Cov Cov cov ;; trace tr Tr trace Trace ;; rank rank Rank rk ;; card card Card
+    support supp Supp support ;; diag diag Diag
+""")
+EIGENVALUES = {"lambda_min": "lambda_min", "lambda_max": "lambda_max", "sigma_max": "opnorm"}
+BIG = _table(r"sum \sum ∑ ;; prod \prod ∏ ;; integral \int ∫ ;; union \bigcup ;; intersection \bigcap")
+FOREIGN_WORDS = _words(
+    "lim limsup liminf det dim ker sin cos tan cot sec arcsin arccos arctan arg deg gcd lg mod bmod pmod span vol "
+    "minimize maximize minimise maximise"
+)
+# Often typed as plain letters, which TeX would take for a product.
+ACRONYMS = frozenset({"MSE", "RSS", "MSPE", "SSE", "OPT", "AIC", "BIC", "SNR", "subG", "KL"})
+
+ACCENTS = _table(r"""
+    hat \hat \widehat ;; tilde \tilde \widetilde ;; bar \bar \overline \widebar ;; check \check \widecheck
+    dot \dot ;; ddot \ddot ;; under \underline \underbar ;; breve \breve ;; ring \mathring
+""")
+FONTS = _table(r"""
+    bold \mathbf \bm \boldsymbol \pmb \mathbold \bold \vec \symbf \mathbfit \overrightarrow
+    blackboard \mathbb \mathbbm \mathds \Bbb \mathbbold \bbm ;; script \mathcal \mathscr \mathfrak \EuScript
+    upright \mathrm \mathsf \mathtt \operatorname \operatornamewithlimits \mathup ;; italic \mathit \mathnormal
+""")
+FONT_SWITCHES = _table(r"bold \bf \boldmath ;; script \cal ;; upright \rm \sf \tt \sc ;; italic \it \mit")
+TEXTS = _commands("text textrm textnormal textup textit textsf texttt textsc textbf textsl emph mbox hbox")
+FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
+BINOMIALS = _commands("binom dbinom tbinom")
+GAPS = _commands("quad qquad hfill")
+SILENT = {"~", " ", "\\ ", "\\\n", "\\\t", "$"} | _commands(
+    ", ; : ! > / - par displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed "
+    "allowbreak nobreak relax strut mathstrut thinspace medspace thickspace enspace enskip negthinspace negmedspace "
+    "negthickspace small footnotesize scriptsize tiny normalsize large Large displaybreak delimsize normalfont "
+    "centering noindent footnotemark square blacksquare Box space mathpunct unskip therefore newline"
+)
+SILENT_WITH_ARGUMENT = _commands(
+    "label tag phantom hphantom vphantom vspace mspace color footnote stepcounter addtocounter noalign index marginpar "
+    "intertext shortintertext eqref ref cref Cref cite citep citet"
+)
+TRANSPARENT = _commands(
+    "mathop mathrel mathbin mathord mathopen mathclose mathinner boxed smash mathclap mathllap mathrlap lefteqn "
+    "shoveleft shoveright substack smashoperator cramped"
+)
+DISPLAYS = _words("equation align gather multline eqnarray displaymath flalign alignat dmath IEEEeqnarray xalignat")

@@ -1,0 +1,143 @@
+"""The tree of a formula, before sorts have said what its products, bars and subscripts mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from certify.latex.tokens import Token, Unreadable
+
+INDEX_LETTERS = frozenset({"i", "j", "k", "l", "ell"})
+OVER_OUTCOMES = frozenset({"E", "P", "Var", "Cov"})
+
+
+@dataclass(frozen=True)
+class Node:
+    """A binder's `args` are a tuple of its variables, a conjunction of their conditions, and its body."""
+
+    op: str
+    token: Token = field(compare=False, repr=False)
+    args: tuple[Node, ...] = ()
+    text: str = ""
+    font: str = field(default="", compare=False)
+
+    def with_args(self, *args: Node) -> Node:
+        return replace(self, args=args)
+
+    def is_number(self, text: str) -> bool:
+        return self.op == "number" and self.text == text
+
+    def is_name(self, *texts: str) -> bool:
+        return self.op == "name" and self.text in texts
+
+    @property
+    def bare(self) -> Node:
+        """Without the brackets around it."""
+        return self.args[0].bare if self.op == "brackets" else self
+
+    @property
+    def head(self) -> Node:
+        """What carries the scripts."""
+        return self.args[0].head if self.op in ("sub", "sup", "transpose", "apply") else self
+
+    @property
+    def binds(self) -> list[str]:
+        return [label(variable) for variable in self.args[0].args] if self.op == "binder" else []
+
+    def walk(self) -> Iterator[Node]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+
+def free_names(node: Node) -> set[str]:
+    """The letters in it, with their accents, that no binder within it binds."""
+    if node.op == "name":
+        return {node.text}
+    return set().union(*map(free_names, node.args)) - set(node.binds)
+
+
+def is_symbol(node: Node) -> bool:
+    """A letter, perhaps with subscripts."""
+    return node.op == "name" or (node.op == "sub" and node.head.op == "name")
+
+
+_SPELLED = {"add": "_plus_", "divide": "_over_", "product": "", "tuple": "_"}
+
+
+def label(node: Node) -> str:
+    """The name that stands for this, if it is one quantity: `\\delta_{2K}` is delta_2K, and `\\beta_0` is beta0."""
+    parts = [label(arg) for arg in node.args]
+    if node.op in ("name", "number", "label"):
+        return node.text.replace(".", "p")
+    if node.op in ("sub", "sup"):
+        script = "_".join(parts[1:])
+        joint = "" if script.isdigit() and not parts[0][-1].isdigit() else "_"
+        return parts[0] + ("_sup_" if node.op == "sup" and script != "0" else joint) + script
+    if node.op == "apply":
+        return "_".join([parts[0], "at", *parts[1:]])
+    if node.op == "neg":
+        return f"minus_{parts[0]}"
+    if node.op in _SPELLED:
+        return _SPELLED[node.op].join(parts).replace("_plus_minus_", "_minus_")
+    words = [{"brackets": "of"}.get(node.op, node.op), *map(_sign_name, node.text * (node.op != "brackets")), *parts]
+    return "_".join(words) + "_end" * (node.op != "brackets" or node.args[0].op == "add")
+
+
+def _sign_name(sign: str) -> str:
+    return sign if re.fullmatch("[A-Za-z0-9]", sign) else f"u{ord(sign):x}"
+
+
+def substituted(node: Node, name: str, value: Node) -> Node:
+    if node.is_name(name):
+        return value
+    return node if name in node.binds else node.with_args(*(substituted(arg, name, value) for arg in node.args))
+
+
+def binder(op: str, variables: Sequence[Node], conditions: Sequence[Node], body: Node, token: Token) -> Node:
+    return Node(
+        "binder", token, (Node("tuple", token, tuple(variables)), Node("and", token, tuple(conditions)), body), op
+    )
+
+
+def relation(sign: str, left: Node, right: Node, token: Token | None = None) -> Node:
+    return Node("relation", token or left.token, (left, right), sign)
+
+
+def conjunction(parts: Sequence[Node]) -> Node:
+    return parts[0] if len(parts) == 1 else Node("and", parts[0].token, tuple(parts))
+
+
+def conjuncts(node: Node) -> list[Node]:
+    return [part for arg in node.args for part in conjuncts(arg)] if node.op == "and" else [node]
+
+
+def filled_in(op: str, terms: Sequence[Node]) -> Node:
+    """`a_1, a_2, ..., a_n` as a binder over the place in which the first and the last term differ."""
+    dots = next(term for term in terms if term.op == "dots")
+    at = terms.index(dots)
+    failure = Unreadable(
+        "the dots have a reading only between like terms that count from 1, as in a_1 + ... + a_n", dots.token
+    )
+    if at == 0 or at != len(terms) - 2:
+        raise failure
+    used = {node.text for term in terms for node in term.walk()}
+    index = Node("name", dots.token, text=next(name for name in ("i", "j", "k", "i_dots") if name not in used))
+    ends: set[tuple[Node, Node]] = set()
+
+    def pattern(first: Node, last: Node) -> Node:
+        if first == last:
+            return first
+        if first.op != "number" and (first.op, first.text, len(first.args)) == (last.op, last.text, len(last.args)):
+            return first.with_args(*map(pattern, first.args, last.args))
+        ends.add((first, last.bare))
+        return index
+
+    body = pattern(terms[0], terms[-1])
+    if len(ends) != 1 or not (start := next(iter(ends))[0]).text.isdigit() or start.op != "number":
+        raise failure
+    for step, term in enumerate(terms[:at]):
+        if substituted(body, index.text, replace(start, text=str(int(start.text[:9]) + step))) != term:
+            raise failure
+    return binder(op, [index], [relation("∈", index, Node("range", dots.token, next(iter(ends))))], body, dots.token)

@@ -1,0 +1,168 @@
+"""From parsed formulas to the lines of one statement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from certify.kernel.notation import KEYWORDS
+from certify.latex import algebra, binders, naming, relations
+from certify.latex.scope import Rule, Said, Symbol, Translator
+from certify.latex.syntax import OVER_OUTCOMES, Node, binder, conjuncts, free_names, is_symbol, label
+from certify.latex.tokens import Unreadable, two_readings
+from certify.latex.values import Value
+
+_RULES: dict[str, Rule] = {
+    "number": algebra.number,
+    "name": naming.name,
+    "sub": naming.subscripted,
+    "apply": naming.applied,
+    "brackets": lambda scope, node: scope.value(node.args[0]),
+    "add": algebra.added,
+    "neg": algebra.negated,
+    "product": algebra.multiplied,
+    "divide": algebra.divided,
+    "sup": algebra.raised,
+    "transpose": algebra.transpose,
+    "inner": algebra.inner,
+    "abs": algebra.absolute,
+    "norm": algebra.norm,
+    "call": algebra.function,
+    "cases": algebra.cases,
+    "table": algebra.table,
+    "binder": binders.binder,
+    "relation": relations.related,
+    **dict.fromkeys(["and", "or", "not", "implies", "iff"], relations.connected),
+    **dict.fromkeys(OVER_OUTCOMES, relations.over_outcomes),
+}
+
+
+class Translation(Translator):
+    """Declare first, then study all the formulas, and only then translate them."""
+
+    def __init__(self, said: Mapping[str, Said] | None = None, lenient: bool = False) -> None:
+        super().__init__(_RULES, said, lenient)
+
+    def study(self, formulas: Sequence[Node]) -> None:
+        for formula in formulas:
+            self.standing_alone |= set(_standing_alone(formula))
+            for node in formula.walk():
+                for part in node.walk() if node.binds else ():
+                    if part.op == "sub" and any(free_names(key) & set(node.binds) for key in part.args[1:]):
+                        self.families.add(label(part.args[0]))
+                for variable in node.args[0].args if node.binds else ():
+                    if variable.font == "paired" and variable.text in free_names(formula):
+                        raise two_readings(
+                            "a range over pairs", f"one with {variable.text} fixed", variable.token, "name the range"
+                        )
+            _refuse_several_laws(formula)
+        self.uses.study(formulas)
+        self.uses.find_random(formulas, self.is_random)
+        self.spread_randomness(self.definitions)
+
+    def spread_randomness(self, definitions: Mapping[str, Node]) -> None:
+        """What is defined is random through its parts."""
+        for name, body in reversed(list(definitions.items())):
+            if name in self.uses.random:
+                self.uses.find_random([Node("E", body.token, (body,))], self.is_random)
+
+    def text(self, formula: Node) -> str:
+        """Its sizes are still to be filled in."""
+        return self.formula(formula).text
+
+    def hypothesis(self, formula: Node, claim_names: Iterable[str]) -> str:
+        """One about `x_i`, for an i that is not the claim's, speaks of every i."""
+        keys = {
+            name for node in formula.walk() if node.op == "sub" for key in node.args[1:] for name in free_names(key)
+        }
+        loose = sorted((keys & free_names(formula) & self.uses.indices) - set(claim_names))
+        indices = [Node("name", formula.token, text=name) for name in loose if not self.kind_of(name)]
+        if indices:
+            formula = binder("all", indices, [], formula, formula.token)
+            self.study([formula])
+        return self.text(formula)
+
+    def define(self, formula: Node) -> None:
+        """`name = term`, or `f(x) = term`."""
+        head, body = formula.args[:: -1 if formula.text == "=:" else 1]
+        parameters = [parameter.text for parameter in head.args[1:]] if head.op == "apply" else []
+        name = label(head.args[0] if parameters else head)
+        values = {}
+        for parameter in parameters:
+            known = self.find(parameter)
+            kind = self.uses.known(parameter) or "real"
+            sizes = (
+                known.sizes if known else tuple(self.sizes.new() for _ in range({"real": 0, "matrix": 2}.get(kind, 1)))
+            )
+            values[parameter] = Value(parameter, kind, sizes)
+        with self.binding(values):
+            value = self.value(body)
+        if (
+            name in self.inferred
+            or self.find(name)
+            or name in self.sizes.names.values()
+            or name in KEYWORDS
+            or value.kind == "row"
+        ):
+            raise Unreadable(f"{name} already has a meaning", head.token)
+        self.lines.append(f"{name}({', '.join(parameters)}) = {value.text}" if parameters else f"{name} = {value.text}")
+        self.declared[name] = Symbol(name, "function") if parameters else Symbol(name, value.kind, value.sizes)
+        self.definitions[name], self.signatures[name] = body, (list(values.values()), value)
+
+
+def is_definable(head: Node) -> bool:
+    """Whether this can stand on the left of a definition."""
+    if head.op == "apply":
+        parameters = head.args[1:]
+        return (
+            is_definable(head.args[0])
+            and all(p.op == "name" for p in parameters)
+            and len(set(parameters)) == len(parameters)
+        )
+    return is_symbol(head) or (head.op == "sup" and head.args[1].is_number("0") and is_symbol(head.args[0]))
+
+
+def declarations(formula: Node) -> Iterator[tuple[Node, Said, list[Node]]]:
+    """The sorts that `X \\in \\mathbb{R}^{n \\times d}` and the like give, each with what else it says of the name."""
+    for node in conjuncts(formula):
+        if node.op == "binder" and node.text == "all":
+            yield from declarations(node.args[2])
+        if (
+            node.op != "relation"
+            or node.text not in ("∈", "⊆")
+            or not (is_definable(node.args[0]) and node.args[0].op != "apply")
+        ):
+            continue
+        member, region = node.args
+        ends = binders.counted(region)
+        if region.op == "space" and node.text == "∈" and len(region.args) < 3:
+            kind = ("real" if region.text == "real" else "integer", "vector", "matrix")[len(region.args)]
+            yield member, Said(kind, tuple(map(_size_name, region.args))), binders.signs_in(member, region)
+        elif ends and ends[0].is_number("1"):
+            yield member, Said("index" if node.text == "∈" else "subset", (_size_name(ends[1]),)), []
+        elif binders.is_sphere(region):
+            yield member, Said("vector", (_size_name(region.args[1].args[0]),)), [node]
+        elif region.op == "tuple" and region.text != "{}":
+            yield member, Said("real"), [node]
+        elif region.op == "sup" and region.args[0].op in ("tuple", "brackets") and node.text == "∈":
+            sizes = region.args[1].args if region.args[1].op == "product" else region.args[1:]
+            yield member, Said("matrix" if sizes[1:] else "vector", tuple(map(_size_name, sizes[:2]))), [node]
+
+
+def _size_name(node: Node) -> str | None:
+    return label(node) if is_symbol(node) or node.op == "number" else None
+
+
+def _standing_alone(node: Node) -> Iterator[str]:
+    if node.op == "name":
+        yield node.text
+    for arg in node.args[node.op in ("sub", "apply") and node.args[0].head.op == "name" :]:
+        yield from _standing_alone(arg) if arg.op != "law" else ()
+
+
+def _refuse_several_laws(formula: Node) -> None:
+    """`E_\\sigma` beside `E` or `E_S` averages over part of the randomness only."""
+    means = [node for node in formula.walk() if node.op in OVER_OUTCOMES]
+    laws = {node.args[-1].text if node.args[-1].op == "law" else "" for node in means}
+    if len(laws) > 1:
+        last = next(node for node in means[::-1] if node.args[-1].op == "law")
+        raise Unreadable("the notation has one law for all that is random, and no conditional expectations", last.token)

@@ -1,0 +1,452 @@
+"""The kinds that undeclared names must have, going by their use: `\\|X\\beta\\|` shows a matrix and a vector."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from certify.latex.syntax import INDEX_LETTERS, OVER_OUTCOMES, Node, conjuncts, free_names, label
+
+ARRAYS = ("vector", "row", "matrix")
+MATRIX_NORMS = frozenset({"F", "op", "Fro", "fro", "Frob", "Frobenius", "HS", "max", "sp", "spec"})
+_ON_MATRICES = frozenset({"trace", "rank", "pinv", "inv"})
+_FLIPPED = {"vector": "row", "row": "vector"}
+# Custom settles only which of several factors is the array, and which of several letters is the random one.
+_CONSTANTS = frozenset(
+    {*"cdkmnpqrstijCKLNT", "alpha", "gamma", "delta", "eta", "kappa", "lambda", "rho", "sigma", "tau"}
+)
+_FIXED = _CONSTANTS | {"a", "b", "e", "B", "M", "mu", "nu", "beta", "theta", "pi", "epsilon", "I", "Sigma"}
+_SETS = frozenset({"S"})
+
+
+@dataclass
+class Uses:
+    """`kinds` goes by label. `x_#` stands for x with any index as its subscript."""
+
+    declared: Callable[[str], str | None]
+    kinds: dict[str, str] = field(default_factory=dict)
+    random: set[str] = field(default_factory=set)
+    numbers: set[str] = field(default_factory=set)  # names that stand where only a number can
+    indices: set[str] = field(default_factory=lambda: set(INDEX_LETTERS))
+
+    def study(self, formulas: Sequence[Node]) -> None:
+        for formula in formulas:
+            for node in formula.walk():
+                self.indices.update(name for name in node.binds if node.text in ("sum", "prod"))
+                self._sets(node)
+                for operand in _numeric_operands(node):
+                    self._note_number(operand)
+        for _ in range(3):
+            before = len(self.kinds)
+            for stage in (self._forced, self._multiplied, self._alike):
+                for formula in formulas:
+                    for node in formula.walk():
+                        stage(node)
+            if len(self.kinds) == before:
+                break
+
+    def known(self, name: str) -> str | None:
+        return self.declared(name) or self.kinds.get(name)
+
+    def key(self, node: Node) -> str:
+        if node.op == "sub" and len(node.args) == 2 and node.args[1].is_name(*self.indices):
+            return f"{label(node.args[0])}_#"
+        return label(node)
+
+    def own_kind(self, node: Node) -> str | None:
+        """That of the whole spelling, as a name."""
+        return self.known(label(node)) or self.kinds.get(self.key(node))
+
+    def kind(self, node: Node) -> str | None:
+        args = node.args
+        match node.op:
+            case "name":
+                return self.known(node.text)
+            case "brackets" | "neg" | "divide" | "E" | "cases":
+                return self.kind(args[0])
+            case "add":
+                return next((kind for kind in map(self.kind, args) if kind in ARRAYS), None) or self._all_real(args)
+            case "transpose":
+                return _FLIPPED.get(kind := self.kind(args[0]) or "", kind or None)
+            case "product":
+                return self._product_kind(args)
+            case "sub":
+                return self.own_kind(node) or self._part_kind(node)
+            case "sup":
+                base = self.kind(args[0])
+                if self.transposes(node):
+                    return _FLIPPED.get(base or "", base)
+                return (
+                    self.own_kind(node) or (base if base != "vector" else None) or ("real" if _is_power(node) else None)
+                )
+            case "apply":
+                return (
+                    self.own_kind(node)
+                    or self.kinds.get(f"{label(args[0])}()")
+                    or ("real" if self.declared(label(args[0])) else None)
+                )
+            case "binder":
+                return "subset" if node.text == "set" else self.kind(args[2]) if node.text == "sum" else "real"
+            case "call" if node.text in ("sign", "union", "intersection", "difference"):
+                return self.kind(args[0])
+            case "call":
+                return {"support": "subset", "pinv": "matrix", "inv": "matrix", "diag": "matrix"}.get(node.text, "real")
+        return None if node.is_number("0") or node.font == "bold" or node.op in ("table", "tuple", "Var") else "real"
+
+    def transposes(self, node: Node) -> bool:
+        """Whether `^T` is no power."""
+        return node.op == "sup" and node.args[1].is_name("T", "t") and self.kind(node.args[0]) in ARRAYS
+
+    def _all_real(self, nodes: Iterable[Node]) -> str | None:
+        return (
+            "real"
+            if any(node.op == "number" and node.text != "0" and not node.font for node in nodes)
+            or all(self.kind(node) == "real" for node in nodes)
+            else None
+        )
+
+    def _product_kind(self, factors: Sequence[Node]) -> str | None:
+        kinds = [self.kind(factor) for factor in factors]
+        arrays = [kind for kind in kinds if kind in ARRAYS]
+        if not arrays:
+            return None if None in kinds else "real"
+        is_open = kinds[-1] is None and not self._is_constant(factors[-1])
+        if arrays[-1] == "vector":
+            dotted = arrays.count("vector") == 2 and "row" not in arrays
+            return "real" if dotted or arrays.count("row") == arrays.count("vector") else "vector"
+        return None if is_open else "row" if arrays.count("row") > arrays.count("vector") else "matrix"
+
+    def _part_kind(self, node: Node) -> str | None:
+        base, keys = self.kind(node.args[0]), node.args[1:]
+        if base not in ("vector", "matrix", "row"):
+            return None
+        if all(self.is_set(key) for key in keys):
+            return base
+        is_index = [key.is_name(*self.indices) or self.kind(key) == "index" for key in keys]
+        if base == "matrix" and len(keys) == 1 and is_index[0]:
+            return "vector"
+        return (
+            "real"
+            if (base == "matrix" and keys[0].op == "product") or (self.declared(label(node.args[0])) and all(is_index))
+            else None
+        )
+
+    def is_set(self, node: Node) -> bool:
+        return self.kind(node) == "subset"
+
+    def _is_constant(self, node: Node) -> bool:
+        if node.op in ("brackets", "neg", "add", "product", "divide"):
+            return all(self.kind(arg) == "real" or self._is_constant(arg) for arg in node.args)
+        if node.op == "sup" and _is_power(node):
+            return self._is_constant(node.args[0])
+        head = node.head
+        return self.kind(node) not in ARRAYS and (
+            label(node) in self.numbers or (head.text in _CONSTANTS and head.font != "bold")
+        )
+
+    def _note_number(self, node: Node) -> None:
+        if node.op in ("brackets", "neg", "add", "divide"):
+            for arg in node.args:
+                self._note_number(arg)
+        elif node.op == "product":
+            if not any(
+                part.op == "transpose" or (part.op == "sup" and part.args[1].is_name("T")) for part in node.args
+            ):
+                for arg in node.args:
+                    self._note_number(arg)
+        elif node.op == "sup" and _is_power(node):
+            self._note_number(node.args[0])
+        elif node.op in ("name", "sub"):
+            self.numbers.add(label(node))
+
+    def _sets(self, node: Node) -> None:
+        args: Sequence[Node] = ()
+        if node.op == "sub":
+            args = [key for key in node.args[1:] if _is_set_operation(key)]
+        elif node.op == "abs":
+            args = [arg for arg in node.args if arg.head.font == "script" or _is_set_operation(arg)]
+        elif node.text in ("card", "⊆", "⊇"):
+            args = node.args
+        elif node.text in ("∈", "∉") and node.args[0].is_name(*self.indices):
+            args = node.args[1:]
+        for arg in args:
+            self.want(arg, "subset")
+
+    def _forced(self, node: Node) -> None:
+        args = node.args
+        if node.op == "norm":
+            which = label(args[1]) if args[1:] else ""
+            if which in MATRIX_NORMS:
+                self.want(args[0], "matrix")
+        elif node.op == "call" and node.text in _ON_MATRICES:
+            self.want(args[0], "matrix")
+        elif node.op == "apply" and label(args[0]) in ("lambda_min", "lambda_max", "sigma_max", "sigma_min"):
+            self.want(args[1], "matrix")
+        elif node.op == "relation" and node.text in "⪯⪰≺≻":
+            for side in args:
+                self.want(side, "matrix")
+        elif node.op == "relation" and node.text == "∈" and args[1].op == "space" and args[1].args:
+            self.want(args[0], "matrix" if args[1].args[1:] else "vector")
+        elif node.op == "P" or (node.op == "call" and node.text == "ind"):
+            self._event(args[0])
+        elif node.op == "apply" and args[0].head.is_name("grad"):
+            self.want(node, "vector")
+
+    def _multiplied(self, node: Node) -> None:
+        if node.op == "product":
+            self._transposed(node.args)
+        elif node.op == "inner" or (node.op == "call" and node.text == "support"):
+            for arg in node.args:
+                self.want(arg, "vector")
+        elif node.op == "norm" and not is_moment_norm(node):
+            inner = node.args[0].bare
+            spectral = label(node.args[1]) == "2" if node.args[1:] else True
+            is_matrix = (
+                spectral
+                and self._looks_like_matrix(inner)
+                and all(name[0] not in "XYZWUV" for name in free_names(inner))
+            )
+            self.want(inner, "matrix" if is_matrix else "vector")
+            if node.args[1:] and self._looks_like_matrix(node.args[1]) and label(node.args[1]) not in MATRIX_NORMS:
+                self.want(node.args[1], "matrix")
+
+    def _alike(self, node: Node) -> None:
+        if node.op == "add" or (node.op == "relation" and node.text in ("=", ":=", "=:", "!=", "≡")):
+            kinds = [kind for kind in map(self.kind, node.args) if kind in (*ARRAYS, "subset")]
+            for arg in node.args if kinds else ():
+                self.want(arg, kinds[0])
+        elif node.op == "product":
+            self._after_matrix(node.args)
+
+    def _event(self, node: Node) -> None:
+        if node.op in ("brackets", "and", "or", "not", "given") or (
+            node.op == "call" and node.text in ("union", "intersection", "difference")
+        ):
+            for arg in node.args:
+                self._event(arg)
+        elif node.op == "binder":
+            self._event(node.args[2])
+        elif node.op == "sup" and node.args[1].is_name("c", "C"):
+            self._event(node.args[0])
+        elif node.op in ("name", "sub") and not self.own_kind(node):
+            self.kinds[self.key(node)] = "formula"
+
+    def _looks_like_matrix(self, node: Node) -> bool:
+        if (kind := self.kind(node)) is not None and kind != "real":
+            return kind == "matrix"
+        if node.op in ("brackets", "neg", "divide"):
+            return self._looks_like_matrix(node.args[0])
+        if node.op == "add":
+            return all(map(self._looks_like_matrix, node.args))
+        if node.op == "product":
+            return self._looks_like_matrix(
+                next((f for f in node.args[::-1] if not self._is_constant(f)), node.args[-1])
+            )
+        if node.op in ("sup", "transpose"):
+            return self._looks_like_matrix(node.args[0])
+        head = node.head
+        is_indexed = node.op == "sub" and self.key(node).endswith("#") and head.text[0] in "XYZ"
+        return (
+            kind is None
+            and head.op == "name"
+            and head.text[0].isupper()
+            and head.text.partition("_")[0] not in ("Y", "Delta")
+            and not is_indexed
+        )
+
+    def _transposed(self, factors: Sequence[Node]) -> None:
+        for at, factor in enumerate(factors):
+            later = [other for other in factors[at + 1 :] if self.kind(other) != "real" or _has_t(other)]
+            if factor.op == "transpose" or self.transposes(factor):
+                base = factor.args[0]
+            elif _has_t(factor) and not self._is_constant(factor.args[0]) and self.kind(factor.args[0]) is None:
+                base = factor.args[0]
+                if not (later or (at and factors[at - 1].head.text == base.head.text)) or base.head.is_name("e"):
+                    continue
+            else:
+                continue
+            self.want(base, "matrix" if self._looks_like_matrix(base) else "vector")
+            if self.kind(base) == "vector":
+                stop = next((n + 1 for n, other in enumerate(later) if self.kind(other) == "vector"), len(later))
+                if later:
+                    self._want_product(later[:stop], "vector")
+                elif at:
+                    self._want_product(factors[:at], "vector")
+            elif at and self._looks_like_matrix(factors[at - 1]) and not self._is_constant(factors[at - 1]):
+                self.want(factors[at - 1], "matrix")
+
+    def _after_matrix(self, factors: Sequence[Node]) -> None:
+        for at, factor in enumerate(factors[1:], 1):
+            before = factors[at - 1]
+            if self.kind(before) == "matrix" and self.kind(factor) is None and not self._is_constant(factor):
+                is_inner = any(self.kind(other) in ARRAYS for other in factors[at + 1 :]) and factor.op != "transpose"
+                self.want(
+                    factor,
+                    "matrix"
+                    if self._looks_like_matrix(factor) or (is_inner and factor.head.text[:1].isupper())
+                    else "vector",
+                )
+            elif self.kind(factor) in ARRAYS and self._looks_like_matrix(before) and not self._is_constant(before):
+                self.want(before, "matrix")
+
+    def want(self, node: Node, kind: str) -> None:
+        """Give kinds to the unknown names in the node, so that it has this one."""
+        args = node.args
+        if node.op in ("brackets", "neg", "divide", "E"):
+            self.want(args[0], kind)
+        elif node.op == "add" or (node.op == "call" and node.text in ("sign", "union", "intersection", "difference")):
+            for arg in args:
+                self.want(arg, kind)
+        elif node.op == "cases":
+            for arg in args[::2]:
+                self.want(arg, kind)
+        elif node.op == "binder" and node.text == "sum":
+            self.want(args[2], kind)
+        elif node.op == "transpose" or (_has_t(node) and (kind == "row" or kind == "matrix" or self.transposes(node))):
+            self.want(args[0], _FLIPPED.get(kind, kind))
+        elif node.op == "product":
+            self._want_product(args, kind)
+        elif node.op == "sup" and ((kind == "matrix" and args[1].op != "tuple") or args[1].is_name("c", "C")):
+            self.want(args[0], kind)
+        elif self.kind(node) is not None or kind == "row":
+            return
+        elif (
+            node.op == "sub"
+            and kind == "vector"
+            and all(self.is_set(key) or key.head.is_name(*_SETS) for key in args[1:])
+        ):
+            self.want(args[1], "subset")
+            self.want(args[0], kind)
+        elif node.op == "sub" and node.head.op != "name":
+            self.want(args[0], "matrix")
+        elif node.op == "apply":
+            self.kinds.setdefault(f"{label(args[0])}()", kind)
+        elif node.op in ("name", "sub", "sup") and node.head.op == "name":
+            self.kinds.setdefault(self.key(node), kind)
+
+    def _want_product(self, factors: Sequence[Node], kind: str) -> None:
+        kinds = [self.kind(factor) for factor in factors]
+        unknown = [factor for factor, found in zip(factors, kinds, strict=True) if found is None]
+        if kind == "subset" or not unknown:
+            return
+        if "row" in kinds or any(
+            _has_t(factor) and found is None for factor, found in zip(factors, kinds, strict=True)
+        ):
+            self._transposed(factors)
+            if "row" in map(self.kind, factors):
+                return
+        likely = [factor for factor in unknown if not self._is_constant(factor)]
+        if kind == "row":
+            return
+        if kind not in kinds:
+            last = (likely or unknown)[-1]
+            self.want(last, kind)
+        for factor in likely:
+            if self._looks_like_matrix(factor):
+                self.want(factor, "matrix")
+
+    def find_random(self, formulas: Sequence[Node], is_random: Callable[[str], bool | None]) -> None:
+        """Each mean or probability needs something random. What also stands outside all of them is fixed."""
+        means = [node for formula in formulas for node in formula.walk() if is_over_outcomes(node)]
+        outside: set[str] = set()
+        for formula in formulas:
+            for link in conjuncts(formula):
+                if any(map(is_over_outcomes, link.walk())) and link.text not in (":=", "=:"):
+                    outside |= outside_means(link)
+        bound = {name for formula in formulas for node in formula.walk() for name in node.binds}
+        for mean in sorted(means, key=lambda node: len(free_names(node))):
+            law = mean.args[-1]
+            operands = mean.args[:1] if mean.op in ("norm", "relation") else mean.args
+            symbols = [symbol for operand in operands if operand.op != "law" for symbol in _symbols(operand)]
+            names = {symbol.head.text for symbol in symbols} - bound
+            has_one = any(is_random(name) or name in self.random for name in names)
+            open_names = {
+                name for name in names if is_random(name) is None and not (name == "e" and not self.known("e"))
+            }
+            if (
+                law.op == "law"
+                and (named := free_names(law) & open_names)
+                and (law.font == "drawn" or not named & {"theta", "mu", "beta", "p", "n", "t", "k"})
+            ):
+                self.random |= named
+                continue
+            free = open_names - outside
+            arrays = {s.head.text for s in symbols if s.op == "sub" or self.kind(s) in ARRAYS}
+            first = {
+                name for name in free if _is_random_by_custom(name, name in arrays) or self.known(name) == "formula"
+            }
+            if not (first or has_one):
+                customary = {name for name in open_names if _is_random_by_custom(name, name in arrays)}
+                first = free - _FIXED or {"epsilon"} & free or customary or (free if len(free) == 1 else set())
+            self.random |= first
+
+
+def _is_random_by_custom(name: str, is_array: bool) -> bool:
+    stem, _, marks = name.partition("_")
+    if "hat" in marks or stem == "xi":
+        return True
+    return (stem == "epsilon" and is_array) or (len(stem) == 1 and stem.isupper() and stem not in _FIXED)
+
+
+def is_moment_norm(node: Node) -> bool:
+    """`\\|X\\|_{L^p}` and `\\|X\\|_{\\psi_2}`."""
+    if node.op != "norm" or len(node.args) != 2:
+        return False
+    return node.args[1].op in ("sub", "sup") and node.args[1].head.is_name("L", "psi", "Psi")
+
+
+def is_over_outcomes(node: Node) -> bool:
+    return node.op in OVER_OUTCOMES or is_moment_norm(node) or (node.op == "relation" and node.text == "∼")
+
+
+def _symbols(node: Node) -> Iterable[Node]:
+    """The letters that stand for quantities, and not those in their subscripts."""
+    if node.op in ("name", "sub") and node.head.op == "name":
+        yield node
+    elif node.op != "law":
+        for arg in node.args[:1] if node.op in ("norm", "sub") else node.args[2:] if node.op == "binder" else node.args:
+            if not (node.op == "apply" and arg is node.args[0] and "hat" not in arg.head.text):
+                yield from _symbols(arg) if not (node.op == "sup" and arg.is_name("T", "c")) else ()
+
+
+def outside_means(node: Node) -> set[str]:
+    if node.op in OVER_OUTCOMES or is_moment_norm(node):
+        return set()
+    if node.op == "relation" and node.text == "∼":
+        return set()
+    if node.op in ("name", "sub") and node.head.op == "name":
+        return {node.head.text}
+    return set().union(*map(outside_means, node.args[2:] if node.op == "binder" else node.args))
+
+
+def _is_set_operation(node: Node) -> bool:
+    is_complement = node.op == "sup" and node.args[1].is_name("c")
+    return is_complement or (node.op == "call" and node.text in ("union", "intersection", "difference"))
+
+
+def _has_t(node: Node) -> bool:
+    return node.op == "sup" and node.args[1].is_name("T")
+
+
+def _is_power(node: Node) -> bool:
+    exponent = node.args[1]
+    return (
+        node.args[0].head.is_name("e")
+        or node.args[0].op not in ("name", "sub", "brackets")
+        or (
+            exponent.op in ("number", "divide")
+            and not exponent.is_number("0")
+            and not node.head.text[:1].isupper()
+            and node.args[0].op != "brackets"
+        )
+    )
+
+
+def _numeric_operands(node: Node) -> Sequence[Node]:
+    if node.op == "divide":
+        return node.args[1:]
+    if node.op == "relation" and node.text in ("<=", "<", ">=", ">", "<~", ">~"):
+        return node.args
+    if node.op == "call" and node.text in ("sqrt", "log", "exp"):
+        return node.args
+    return node.args[1:] if node.op == "range" else ()
