@@ -118,7 +118,7 @@ def test_a_written_constant_is_tightened(claim, given, best):
         ("exp(x) > 1 + x", [], [], "write >= for >"),
         ("log(x) <= x - 1", [], [], "assume x > 0"),
         ("P(U >= t) <= E(U)/t", ["finite(E(U))", "t > 0"], ["U: random real"], "assume U >= 0"),
-        ("norm2(X @ w)^2 == dot(w, X @ X.T @ w)", [], ["X: matrix(n, d)", "w: vector(n)"], "write X.T for X"),
+        ("norm2(X @ w)^2 == dot(w, X @ X.T @ w)", [], ["X: matrix(n, d)", "w: vector(n)"], "write X.T @ w for X @ w"),
     ],
 )
 def test_a_false_line_is_repaired(claim, given, let, change):

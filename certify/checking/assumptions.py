@@ -1,7 +1,7 @@
 """Hypotheses that an author may have taken for granted."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from certify.kernel.printing import show
@@ -34,6 +34,13 @@ def assumptions_for(statement: Statement) -> Iterator[Assumption]:
         yield Assumption(3.3, f"card({first}) <= card({second})", f"{first} {second}")
         yield Assumption(3.3, f"card({second}) <= card({first})", f"{first} {second}")
         yield Assumption(3.4, f"card({first} & {second}) == 0", f"{first} {second}")
+    vectors = [var for var in variables if var.sort.kind == "vector" and not var.random]
+    for one, other in combinations(vectors, 2):
+        yield Assumption(3.3, f"dot({one}, {other}) == 0", f"{one} {other}", f"{one} == 0 or {other} == 0")
+    for vector, name in product(
+        vectors, [name for name in reals if name in ("k", "s")]
+    ):  # the usual names of a sparsity
+        yield Assumption(2.2, f"norm0({vector}) <= {name}", f"{vector} {name}", f"{vector} == 0")
     yield from _for_definedness(statement)
 
 

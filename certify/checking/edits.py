@@ -61,7 +61,7 @@ def _with_sign(phrase: Phrase, at: int, sign: str) -> str:
 def _of_signs(phrase: Phrase) -> Iterator[Edit]:
     for at, sign in enumerate(phrase.signs):
         for other in _RELATIONS.get(sign.text, ()):
-            cost = 0.5 if other == f"{sign.text}=" else 2.6 if sign.text == "==" else 2.9
+            cost = 0.5 if other == f"{sign.text}=" else 2.6 if sign.text == "==" else 3.6 if "~" in other else 1.8
             yield Edit(cost, phrase, _with_sign(phrase, at, f" {other} "))
         if sign.text in ("+", "-"):
             yield Edit(2.2, phrase, _with_sign(phrase, at, " - " if sign.text == "+" else " + "))
@@ -146,21 +146,21 @@ def described(old: str, new: str) -> str:
         return f"write {changed[0][1].text} for {changed[0][0].text}"
     for phrase in sorted(phrase_of(old).walk(), key=lambda phrase: len(phrase.text)):
         head, tail = old[: phrase.start], old[phrase.end :]
-        if new.startswith(head) and new[len(head) :].endswith(tail) and not is_number(phrase):
+        if new.startswith(head) and new[len(head) :].endswith(tail) and len(tokenize(phrase.text)) > 2:
             middle = new[len(head) : len(new) - len(tail)]
             if middle and phrase.text and _balanced(middle) and _fits(phrase_of(middle), head, tail):
                 return f"write {middle} for {phrase.text}"
-    return f"write {new}"
+    return f"write {new} for {old}"
 
 
 def _fits(phrase: Phrase, head: str, tail: str) -> bool:
     """Whether the signs on either side leave the phrase whole."""
-    beside = head.rstrip()[-1:] + tail.lstrip()[:1]
-    if "^" in beside:
+    before, after = tokenize(head)[-2:][0].text, tokenize(tail)[0].text
+    if "^" in (before, after):
         return phrase.level == Level.ATOM
-    if head.rstrip().endswith("/"):
+    if before == "/":
         return phrase.level > Level.PRODUCT
-    return phrase.level > Level.SUM or set(beside).isdisjoint("*/@")
+    return phrase.level > Level.SUM or (before != "-" and {before, after}.isdisjoint("*/@"))
 
 
 def _balanced(text: str) -> bool:

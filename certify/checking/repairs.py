@@ -13,7 +13,7 @@ from certify.checking.decision import Decision, Record
 from certify.checking.edits import Edit, described, edits_of
 from certify.checking.phrases import Level, Phrase, links_of, phrase_of
 from certify.checking.search import Search
-from certify.checking.slots import Slot, factor_slot, number_slots
+from certify.checking.slots import Slot, likely_slots
 from certify.instances.tightness import NO_VALUE
 from certify.kernel.certificates import Certificate
 from certify.kernel.errors import InputError
@@ -53,8 +53,6 @@ class Change(NamedTuple):
     added: str = ""  # a hypothesis
     edge: str = ""  # a case that the hypothesis must not be reduced to
     slot: Slot | None = None  # for a constant, which is made the best once it is known that one will do
-    constant: str = ""
-    direction: int = 0
     words: str = ""
 
 
@@ -117,7 +115,7 @@ class Repairing:
             yield from self._link_by_link()
         for relation in failing[:1] or [phrase_of(decision.claim)]:
             edits = list(islice(edits_of(relation, names, statement.variables if statement else ()), _MOST_CHANGES))
-            yield from (Change(edit.cost, edit.line, (edit.phrase.start, edit.phrase.level)) for edit in edits)
+            yield from (Change(edit.cost, edit.line, (edit.phrase.start, edit.cost // 0.5)) for edit in edits)
             yield from _throughout(edits)
             yield from self._constants(relation) if statement and not statement.hides_constant else ()
         for cost, text, about, edge in assumptions_for(statement) if statement else ():
@@ -125,32 +123,20 @@ class Repairing:
             yield Change(cost, decision.claim, about, text, edge)
 
     def _constants(self, relation: Phrase) -> Iterator[Change]:
-        slots = [(1.0, slot) for slot in number_slots(relation)]
-        sides = [side for part in relation.walk() if part.level == Level.RELATION for side in part.parts[::-1]]
-        places = [(1.2, side) for side in sides] + [(1.3, part) for side in sides for part in side.split(Level.SUM)]
-        places += [
-            (2.3, atom.parts[0]) for atom in relation.walk() if atom.head in ("log", "exp", "sqrt") and atom.parts
-        ]
-        numbered = {len(slot.before) for _, slot in slots}
-        for cost, place in places:
-            if not any(factor.start in numbered for factor in place.split(Level.PRODUCT)):
-                slots.append((cost, factor_slot(place)))
-        for cost, slot in slots:
-            if direction := slot.direction(self.decision):
-                # A factor on the larger side is the more usual spelling, and a large factor is no slip of the pen.
-                for extra, factor in ((0, 2), (0.5, 4), (1.8, 1000)):
-                    value = Fraction(slot.written or 1) * Fraction(factor) ** direction
-                    if value < 1 and slot.before.rstrip().endswith("/"):
-                        break
-                    constant = str(value) if value.denominator < 5 else f"{float(value):.12g}"
-                    dearer = extra + 0.3 * (direction < 0 and slot.written == "1")
-                    yield Change(
-                        cost + dearer, slot.filled(constant), slot, slot=slot, constant=constant, direction=direction
-                    )
+        for cost, slot in likely_slots(relation):
+            direction = slot.direction(self.decision)
             for record in () if direction else self._counterexamples[:1]:
                 for point in slot.turning_points(self.decision, record):
                     if (exact := canonical(point).value) is not None and exact > 0 and exact.height_bits() < 8:
                         yield Change(cost, slot.filled(str(exact)), slot)
+            # A factor on the larger side is the more usual spelling, and a large factor is no slip of the pen.
+            cost += 0.3 * (direction < 0 and slot.written == "1")
+            for extra, factor in ((0, 2), (0.5, 4), (1.8, 1000)) if direction else ((0.1, 2), (0.1, 0.5), (0.5, 4)):
+                value = Fraction(slot.written or 1) * Fraction(factor) ** (direction or 1)
+                if value >= 1 or not slot.before.rstrip("( ").endswith("/"):
+                    constant = str(value) if value.denominator < 5 else f"{float(value):.12g}"
+                    tuned = slot._replace(written=constant) if direction else None
+                    yield Change(cost + extra, slot.filled(constant), slot, slot=tuned)
 
     def _readable(self, changes: list[Change]) -> Iterator[tuple[Change, Search]]:
         """Those that the notation allows, without any that says the same as an earlier one."""
@@ -211,10 +197,14 @@ class Repairing:
         self.found.append(self._repair(search.decision, change))
         if slot := change.slot:
             self._has_constant = True
-            pinning = Pinning(self.decision, slot._replace(written=change.constant), change.direction, self.budget)
-            pinning.start_from(change.constant, search.decision)
+            pinning = Pinning(self.decision, slot, slot.direction(self.decision), self.budget)
+            pinning.start_from(slot.written or "1", search.decision)
             pinning.run(rounds=1)
-            self.found[-1] = self._repair(pinning.pinned.proof or search.decision, change)
+            best = pinning.pinned.proof or search.decision
+            self.found[-1] = self._repair(best, change)
+            if best.statement and self._trivial(change._replace(claim=best.claim), best.statement):
+                del self.found[-1]
+                return False
         return True
 
     def _repair(self, proof: Decision, change: Change) -> Repair:
@@ -246,11 +236,13 @@ def _throughout(edits: list[Edit]) -> Iterator[Change]:
 
 
 def _same_sides(formula: Term) -> bool:
-    """An identity may be true by algebra alone, as long as its sides are not written alike."""
+    """Or the one a multiple of the other. An identity may be true by algebra alone, if its sides are written apart."""
     if formula.op not in ("le", "lt", "eq"):
         return False
     left, right = formula.args
-    return canonical(left) is canonical(right) and (formula.op != "eq" or left is right)
+    if formula.op == "eq":
+        return left is right
+    return canonical(left) is canonical(right) or (right.op == "mul" and bool(left.args) and left in right.args)
 
 
 def _restates(hypothesis: Term, claim: Term) -> bool:

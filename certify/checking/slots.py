@@ -76,9 +76,30 @@ def number_slots(phrase: Phrase) -> list[Slot]:
     return found
 
 
-def factor_slot(phrase: Phrase) -> Slot:
-    """A factor before the phrase, which is 1 now."""
-    return Slot(phrase.line[: phrase.start], f"*{phrase.within(Level.PRODUCT)}{phrase.line[phrase.end :]}", "1")
+def likely_slots(relation: Phrase) -> list[tuple[float, Slot]]:
+    """Where a constant may be wrong or lost. The lower its cost, the likelier that is."""
+    slots = [(1.0, slot) for slot in number_slots(relation)]
+    numbered = {len(slot.before) for _, slot in slots}
+    places = []
+    for phrase in relation.walk():
+        if phrase.level == Level.RELATION:
+            cost = 1.2 if phrase is relation or relation.level != Level.RELATION else 2.0
+            places += [(cost, side) for side in phrase.parts[::-1]]
+            places += [(cost + 0.1, summand) for side in phrase.parts for summand in side.split(Level.SUM)]
+        elif phrase.level == Level.PRODUCT and phrase.signs[-1].text == "/":
+            divisor = phrase.parts[-1]
+            places.append((1.6, divisor.parts[0] if divisor.head == "(" and divisor.level == Level.ATOM else divisor))
+        elif phrase.level == Level.ATOM and phrase.head in ("log", "exp", "sqrt", "subgaussian", "gaussian"):
+            places += [(1.9, argument.split(Level.LIST)[-1]) for argument in phrase.parts]
+    unnumbered = [pair for pair in places if all(part.start not in numbered for part in pair[1].split(Level.PRODUCT))]
+    return slots + [(cost, _factor_before(phrase)) for cost, phrase in unnumbered if phrase.text]
+
+
+def _factor_before(phrase: Phrase) -> Slot:
+    before, factor, after = phrase.line[: phrase.start], phrase.within(Level.PRODUCT), phrase.line[phrase.end :]
+    if before.rstrip().endswith("/"):
+        return Slot(f"{before}(", f"*{factor}){after}", "1")
+    return Slot(before + "-" * (factor[0] == "-"), f"*{factor.removeprefix('-')}{after}", "1")
 
 
 def is_number(phrase: Phrase) -> bool:
