@@ -155,3 +155,8 @@ def test_an_accident_costs_no_finished_verdict(run_certify, tmp_path, monkeypatc
     ran = run_certify("check", "--from", file, "--json", "--jobs", 1)
     assert (ran.code, len(ran.err.strip().splitlines())) == (code, 1)
     assert [claim["verdict"] for claim in ran.json["claims"]] == verdicts
+
+
+def test_a_total_size_past_the_limit_is_named():
+    decision = certify.check("norm1(3^500000*ones(100000)) <= 1", timeout=1000)
+    assert (decision.verdict, "bits in all" in decision.reason) == ("unknown", True)

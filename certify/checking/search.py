@@ -46,6 +46,7 @@ class Search:
 
     def __init__(self, decision: Decision, budget: Budget | None = None) -> None:
         self.decision, self.budget = decision, budget or Budget()
+        self._too_large = False  # for the kernel; with no variables, no other values can be tried
         self.remaining: list[Term] = []  # what the last attempt at a proof left open
         try:
             decision.statement = read_statement(decision.claim, decision.given, decision.let)
@@ -64,10 +65,12 @@ class Search:
         return self.decision.statement
 
     def attempts(self) -> Iterator[Callable[[], bool]]:
-        if not self.statement.variables:
+        if closed := not self.statement.variables:
             yield partial(self.refute_at, {"values": {}})
         for effort, steps in _ROUNDS:
-            yield partial(self.refute, effort)
+            if closed and self._too_large and effort:
+                return
+            yield from [partial(self.refute, effort)] * (not (closed and self._too_large))
             # While a counterexample is in sight, the time is better spent on confirming it.
             if steps := steps // (8 if self.decision.evidence and effort < _ROUNDS[-1][0] else 1):
                 yield partial(self.prove_with_any_constant, steps, effort)
@@ -90,7 +93,7 @@ class Search:
         except OutOfBudget:
             raise
         except TooLarge as error:
-            self.decision.reason = str(error)
+            self.decision.reason, self._too_large = str(error), True
         except Exception as error:  # the search is untrusted, and its other parts may still find the answer
             self.decision.fault = self.decision.fault or describe_fault(error)
         return self.decided
@@ -105,8 +108,12 @@ class Search:
         decision.settle(checked.verdict, standing_alone(certificate, judge), checked)
 
     def _confirmation(self, record: Record) -> Certificate | None:
-        with self.budget.share(STEPS_TO_CONFIRM), suppress(Unproved, *NO_VALUE):
-            return refutation_certificate(self.statement, record, self.budget)
+        with self.budget.share(STEPS_TO_CONFIRM):
+            try:
+                return refutation_certificate(self.statement, record, self.budget)
+            except (Unproved, *NO_VALUE) as error:
+                if isinstance(error, TooLarge):
+                    raise
         return None
 
     def _refutation(self, effort: int) -> Certificate | None:

@@ -92,6 +92,7 @@ def decided(formula: Term) -> bool:
 
 def compare(op: str, left: Scalar, right: Scalar) -> Term:
     """TRUE, FALSE, or the comparison itself where it stays open."""
+    check_time()
     decided = balls.decide(op, balls.sign(minus(right, left)))
     return make(op, lift(left), lift(right)) if decided is None else truth(decided)
 
