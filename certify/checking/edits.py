@@ -127,8 +127,8 @@ def _of_an_atom(atom: Phrase, names: Names) -> Iterator[Edit]:
             fitting_in = line.count(other) > line.count(atom.head)  # the odd one out is the likelier slip
             yield Edit(2.1 + at / 50 - 0.1 * fitting_in, atom, other + rest)
     if isinstance(entry, Term):
-        for name, other in names.items():
-            if isinstance(other, Term) and other is not entry and other.sort.kind == entry.sort.kind:
+        for name, meant in names.items():
+            if isinstance(meant, Term) and meant is not entry and meant.sort.kind == entry.sort.kind:
                 yield Edit(3.6, atom, name + rest)
         if entry.sort.kind == "matrix" and rest in ("", ".T"):
             yield Edit(2, atom, atom.head + ".T" * (not rest))
