@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from certify.audit.marks import literal as literal
     from certify.audit.marks import reformulated as reformulated
     from certify.audit.marks import restored as restored
+    from certify.audit.records import Document as Document
     from certify.audit.results import Context as Context
     from certify.audit.results import Result as Result
     from certify.audit.results import link as link
@@ -49,6 +50,7 @@ _HOMES = {
     "reformulated": "certify.audit.marks",
     "restored": "certify.audit.marks",
     "link": "certify.audit.results",
+    "Document": "certify.audit.records",
     "Context": "certify.audit.results",
     "Result": "certify.audit.results",
     "Outline": "certify.prove.steps",

@@ -177,7 +177,7 @@ def test_a_false_hint_is_not_assumed_and_is_no_obstacle():
     ("claim", "let", "shown"),
     [
         ("a*b <~ a^2 + b^2", [], ["proved", "<math", "The least constant is 1/2", "<summary>Proof"]),
-        ("0 < x^2 < x^2 + 1", [], ["refuted", "x = 0", "Link 2: proved", "write &lt;= for &lt;"]),
+        ("0 < x^2 < x^2 + 1", [], ["refuted", "<mn>0</mn>", "Link 2: proved", "write &lt;= for &lt;"]),
         ("dot(u, w) < 1", [*VECTORS, "w: vector(n)"], ["ill-formed", "<code>dot(u, w) &lt; 1</code>"]),
     ],
 )

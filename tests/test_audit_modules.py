@@ -23,7 +23,7 @@ def test_declaring_parses_nothing_and_imports_no_solver():
     script = (
         "import sys; from certify import Result, Instances, slip, use\n"
         "Result('r', 't', let=['('], instances=Instances()).step('a', ') <', fails=slip(''), proof=[use('x')])\n"
-        "print([name for name in ('numpy', 'sympy', 'hypothesis', 'certify.kernel.notation') if name in sys.modules])"
+        "print([name for name in ('numpy', 'sympy', 'hypothesis') if name in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 

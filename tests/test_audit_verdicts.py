@@ -1,11 +1,13 @@
 """A module's word never decides a verdict: `prove` and `report` on modules that are right, wrong and out of date."""
 
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
+from certify import check
 from certify.audit import checkers
 from certify.audit.checkers import Evidence
 from certify.audit.journal import Journal
@@ -247,6 +249,23 @@ def test_a_repair_may_not_assume_its_conclusion(write_module, run_certify, assum
     body = f"result.step('a', 'sqrt(2*a) <= b', fails=slip('', Witness(a=2, b=0))).repair(given=[{assumed!r}])"
     ran = run_certify("report", write_module("m", body, "given=['a > 0']"), "--json")
     assert (ran.code, "its own conclusion" in ran.err, ran.claims["m.a_repaired"]["verdict"]) == (2, True, "unknown")
+
+
+def test_a_constant_that_is_not_given_is_searched_for_and_stored(write_module, run_certify):
+    module = write_module("m", "result.step('a', 'a + b + c <~ sqrt(a^2 + b^2 + c^2)')")
+    run_certify("prove", module)
+    (row,) = run_certify("constants", module, "--json").json["constants"]
+    assert (row["sharp"], Fraction(row["lower"]) ** 2 < 3 <= Fraction(row["proved"]) ** 2) == (True, True)
+    stored = Path("certificates/m.json")
+    stored.write_text(re.sub(r'("too_small":\{"constant":")[^"]*', r"\g<1>1.8", stored.read_text()))
+    assert "stored certificate is rejected" in run_certify("constants", module).err
+
+
+def test_a_false_line_with_no_repair_gets_a_proved_one(write_module, run_certify):
+    module = write_module("m", "result.step('a', '(a + b)^2 <= a^2 + b^2', fails=slip(''))")
+    first = run_certify("report", module, "--json", "--markdown", "errata.md").claims["m.a"]["suggested_repairs"][0]
+    assert check(first["claim"], given=first["given"], verdict_only=True).verdict == "proved"
+    assert first["claim"] in Path("errata.md").read_text()
 
 
 def test_a_checker_that_crashes_fails_the_run(write_module, run_certify, monkeypatch):

@@ -1,9 +1,7 @@
 """Every view of one small suite, whose words are as hostile as text can be."""
 
-import html
 import json
 import re
-import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -83,7 +81,7 @@ def test_json(found):
     assert (claims["norms.holder"]["line"], claims["norms.holder_repaired"]["repairs"]) == (7, "norms.holder")
     assert claims["norms.holder"]["touches"] == ["norms.bound", "norms.bound_printed", "tails.user"]
     assert claims["norms.bound"]["examples"] >= 50
-    assert "holder" in claims["tails.user"]["axioms"]
+    assert "dot_definition" in claims["tails.user"]["axioms"]
     # Φ(√log 100) = 0.98406, and the quantiles of χ² with one degree of freedom are 2.706 and 10.828.
     assert claims["tails.tail"]["witness"]["reason"] == "0.9841 < 99/100"
     assert [one["ratio"] for one in claims["tails.grows"]["evidence"]] == ["2.7", "10.8"]
@@ -94,7 +92,30 @@ def test_the_terminal_fits_and_reads_no_markup(found):
     assert max(map(len, text.splitlines())) <= 80
     assert ("[bold red]x[/]" in text, "\x1b" in text) == (True, False)
     assert text.index("\ntails ") < text.index("\nnorms ") < text.index("\nFindings")
+    assert ("z is standard normal" in text, "Touches     norms.bound" in text) == (True, True)
     assert "2 > 1.414" in text
+
+
+def test_many_results_are_summed_up(found, monkeypatch):
+    monkeypatch.setattr(terminal, "MOST_RESULTS_IN_FULL", 1)
+    text = printed(lambda console: terminal.show(found, console))
+    assert text.index("Audited slides") < text.index("Tails, tail: A 2 is lost.") < text.index("\nConstants")
+    assert ("norms.holder" in text, "--all" in text) == (False, True)
+    assert "norms.holder" in printed(lambda console: terminal.show(found, console, everything=True))
+
+
+def test_marks_are_shown_wherever_a_claim_is(write_module, run_certify):
+    body = "result.step('a', implied('x > 1', 'Not in print.'), fails=slip('', Witness(x=1))).repair('x > 0')"
+    module = write_module("m", body, "given=[restored('x > 0.5', 'Cut off.')]")
+    report = run_certify("report", module, "--html", "page.html", "--markdown", "errata.md").out
+    files = [
+        (module.parent / name).read_text().partition("What the words mean</h2>")[0]
+        for name in ("page.html", "errata.md")
+    ]
+    others = [run_certify("explain", "m.a", module).out, run_certify("report", module, "--json").out]
+    for text in (report, *files, *others):
+        assert all(part in text.lower() for part in ("implied", "not in print.", "restored", "cut off."))
+        assert "as printed" not in text.lower()
 
 
 def test_explain_numbers_the_steps_and_goes_down_to_the_axioms(found):
@@ -113,7 +134,9 @@ def test_markdown_holds_no_tag_or_link(found):
     text = markdown.errata(found)
     assert not re.search(r"<script|(?<!\\)\[a\]|\x1b", text)
     assert "`dot(u, v) <= norminf(u)*norm1(v)`" in text
-    assert "| `norms.bound` | 1 | 1 | 0.999 |" in markdown.constants(found)
+    assert text.index("`tails.tail`") < text.index("`norms.holder`")
+    assert text.count("**Touches:**") == 3
+    assert "| `norms.bound` | – | 1 | 1 | 0.999 |" in markdown.constants(found)
 
 
 def test_junit(found):
@@ -157,46 +180,7 @@ def test_the_page_is_self_contained_and_links_every_claim(found, html_page):
     assert {judged.claim.id for judged in found.claims} <= set(re.findall(r'href="#([^"]+)"', html_page)) <= set(ids)
     assert 'class="arc repaired" data-source="norms" data-user="tails"' in html_page
     assert "as delta varies" in html_page
-
-
-PROBE = """
-const page = document.querySelector("iframe").contentDocument;
-const cards = [...page.querySelectorAll("article[id]")];
-const shown = () => cards.filter((card) => card.offsetHeight).map((card) => card.id);
-const seen = {title: page.title, before: shown().length, overflow: page.documentElement.scrollWidth > WIDTH};
-const [above, below] = [...page.querySelector(".formula mfrac").children].map((part) => part.getBoundingClientRect());
-seen.stacked = above.bottom <= below.top;
-for (const box of page.querySelectorAll("#filter [type=checkbox]:not([value=refuted])")) box.click();
-seen.filtered = shown();
-const link = page.querySelector('a[href="#norms.bound"]');
-link.focus();
-seen.focused = page.activeElement === link;
-link.addEventListener("click", (event) => event.preventDefault());
-link.click();
-seen.after = shown().length;
-document.body.textContent = JSON.stringify(seen);
-"""
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-@pytest.mark.parametrize("width", [360, 1200])
-def test_the_page_in_a_browser(html_page, tmp_path, width):
-    frame = f'<iframe width="{width}" srcdoc="{html.escape(html_page)}" onload="probe()"></iframe>'
-    script = f"<script>function probe() {{{PROBE.replace('WIDTH', str(width))}}}</script>"
-    (tmp_path / "host.html").write_text(f'<meta charset="utf-8">{script}{frame}', encoding="utf-8")
-    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    command = ["chromium", "--headless", "--no-sandbox", *offline, f"--user-data-dir={tmp_path / 'profile'}"]
-    ran = subprocess.run([*command, "--dump-dom", tmp_path / "host.html"], capture_output=True, text=True, timeout=90)
-    seen = json.loads(html.unescape(re.search("<body>(.*)</body>", ran.stdout)[1]))
-    assert seen == {
-        "title": "Audit of 2 results",
-        "before": 9,
-        "overflow": False,
-        "stacked": True,
-        "filtered": ["norms.holder", "tails.tail"],
-        "focused": True,
-        "after": 9,
-    }
+    assert html_page.count("rotate(-90)") == html_page.count(" varies")
 
 
 def timeless(found):

@@ -13,10 +13,11 @@ from typing import Any
 from certify.audit import searching, store
 from certify.audit.findings import Witness
 from certify.audit.records import ClaimRecord, ResultRecord
-from certify.audit.suite import DEFAULT_FOLDER, Suites
+from certify.audit.suite import Suites
 from certify.audit.validation import assumes_itself, validate
 from certify.audit.wording import trimmed
-from certify.checking.answers import answers
+from certify.checking.answers import accept, answers
+from certify.checking.slots import hidden_slot
 from certify.faults import describe_fault
 from certify.kernel import fields
 from certify.kernel.certificates import FORMAT, Certificate, Checked, Library, statement_of
@@ -36,6 +37,7 @@ class Settled:
     certificate: Certificate | None = None
     checked: Checked | None = None
     cites: list[ClaimRecord] = field(default_factory=list)  # the claims that the certificate rests on directly
+    too_small: tuple[str, Certificate] | None = None  # a constant that the search refuted, with that refutation
     searched: bool = False
     seconds: float = 0.0
     unsettled: str = ""  # why the search gave no certificate
@@ -188,7 +190,14 @@ class Certifier:
 
     def _accepted(self, claim: ClaimRecord, certificate: Certificate) -> Settled:
         checked = self.library.check(certificate)
-        return Settled(certificate, checked, list(dict.fromkeys(self._cited(claim, checked.lemmas).values())))
+        settled = Settled(certificate, checked, list(dict.fromkeys(self._cited(claim, checked.lemmas).values())))
+        if claim.statement.hides_constant and (below := fields.field(certificate, "too_small", dict, {})):
+            constant, refutation = fields.field(below, "constant", str), fields.field(below, "refutation", dict)
+            lines = hidden_slot(claim.text).filled(constant), claim.context.hypotheses, claim.context.lines
+            if accept(refutation, *lines, self.library).verdict != "refuted":
+                raise Rejected(f"it does not refute the constant {constant}")
+            settled.too_small = constant, refutation
+        return settled
 
     def _searched(self, claim: ClaimRecord, cited: dict[str, ClaimRecord]) -> Settled:
         missing = ", ".join(dict.fromkeys(c.id for c in cited.values() if self.settle(c).verdict != "proved"))
@@ -250,8 +259,6 @@ class Certifier:
     def _check_least(self, claim: ClaimRecord, settled: Settled) -> None:
         """The same outline and printed steps must prove no smaller constant. The certificate notes a passed check."""
         if not settled.certificate or settled.certificate.get("least") or settled.verdict != "proved":
-            return
-        if claim.result.folder == DEFAULT_FOLDER and not self.refresh:
             return
         from certify.prove.derivation import Unproved
 

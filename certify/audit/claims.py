@@ -23,8 +23,9 @@ from certify.audit.records import (
     refuse_bad_name,
     refuse_unknown_options,
 )
+from certify.jupyter import Displayed
 from certify.kernel.errors import InputError
-from certify.prove.steps import Outline, Step
+from certify.prove.steps import Outline, Step, Written
 
 _KINDS: dict[str, type] = {"line": int, "where": str, "note": str, "scaled": str, "unproved": str}
 _FIELDS = {"constant": "declared_constant", "bound": "declared_bound"}
@@ -72,7 +73,7 @@ def declare(result: ResultRecord, context: Scope, part: str, role: str, text: st
     return claim
 
 
-class Claim(ClaimRecord):
+class Claim(ClaimRecord, Displayed):
     def repair(
         self, claim: str | None = None, *, part: str = "", context: Scope | None = None, **options: Unpack[Options]
     ) -> Claim:
@@ -97,7 +98,7 @@ class Claim(ClaimRecord):
         """A stronger form. With no claim, the same one with a smaller constant."""
         return self._child(part, "sharper", claim or self.scaled or self.text, context, options)
 
-    def by(self, *outline: Step | str, constant: Expression = None) -> Self:
+    def by(self, *outline: Step | Written, constant: Expression = None) -> Self:
         """Attach the outline of the proof, and perhaps the constant that it reaches."""
         if self.proof or self.fails:
             raise InputError(f"{self.id} already has {'an outline' if self.proof else 'a finding against it'}")

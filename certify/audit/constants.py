@@ -10,6 +10,7 @@ from certify.audit.certifier import Settled
 from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.suite import Selection
 from certify.kernel import balls
+from certify.kernel.certificates import Certificate
 from certify.kernel.errors import InputError
 from certify.kernel.normal import canonical
 from certify.kernel.notation import parse
@@ -31,13 +32,19 @@ class Family:
 
     @property
     def shown(self) -> bool:
-        return bool(self.printed or self.lower or self.root.role == "statement")
+        return self.pinned or self.root.role == "statement"
+
+    @property
+    def pinned(self) -> bool:
+        """By the module, or by the search, to which a constant that is not declared is left."""
+        return bool(self.printed or self.lower or any(f.declared_constant is None and not f.fails for f in self.forms))
 
 
 class Figure(NamedTuple):
     claim: ClaimRecord
     text: str  # in the notation
     rounding: Rounding  # the direction in which it stays true
+    certificate: Certificate | None = None
 
     @property
     def value(self) -> fmpq:
@@ -132,10 +139,10 @@ def rows(claims: Sequence[ClaimRecord], settle: Callable[[ClaimRecord], Settled]
     for family in families(list(dict.fromkeys(claim.root for claim in claims))):
         if not family.shown:
             continue
-        row, pinned = _row(family, settle), family.printed or family.lower
+        row = _row(family, settle)
         if row.id in table:
             row.id = row.about.id
-        if (row.proved or row.lower) and (pinned or row.id == family.root.id):
+        if (row.proved or row.lower) and (family.pinned or row.id == family.root.id):
             table[row.id] = row
     return list(table.values())
 
@@ -144,11 +151,13 @@ def _row(family: Family, settle: Callable[[ClaimRecord], Settled]) -> Row:
     def certified(claims: list[ClaimRecord], verdict: str) -> list[Figure]:
         accepted = [claim for claim in claims if settle(claim).verdict == verdict and not settle(claim).problem]
         rounding: Rounding = "up" if verdict == "proved" else "down"
-        return [Figure(c, settle(c).constant or as_notation(c.declared_constant), rounding) for c in accepted]
+        texts = (settle(claim).constant or as_notation(claim.declared_constant) for claim in accepted)
+        return [Figure(c, text, rounding, settle(c).certificate) for c, text in zip(accepted, texts, strict=True)]
 
-    lower = max(certified(family.lower, "refuted"), key=lambda figure: figure.value, default=None)
+    searched = [Figure(form, found[0], "down", found[1]) for form in family.forms if (found := settle(form).too_small)]
+    lower = max(certified(family.lower, "refuted") + searched, key=lambda figure: figure.value, default=None)
     readings, forms = certified(family.printed, "proved"), certified(family.forms, "proved")
-    about = lower.claim.parent if lower else (forms or readings)[0].claim if forms or readings else None
+    about = lower.claim if lower else (forms or readings)[0].claim if forms or readings else None
     about = (about.parent if about and about.purpose else about) or family.root
     # A constant that is proved under further hypotheses says nothing of this claim.
     upper = [f for f in forms + readings if set(f.claim.statement.hypotheses) <= set(about.statement.hypotheses)]

@@ -119,6 +119,17 @@ def _decimal(ball: arb, digits: int) -> str:
     return (figures.rstrip("0").rstrip(".") if "." in figures else figures) + (f"e{int(exponent)}" if exponent else "")
 
 
+def rounded(witness: Valuation, value: Term) -> str:
+    """A number that the witness gives by a formula, as a decimal; nothing for a plain number or anything else."""
+    if not value.scalar or value.random or value.size <= 5 or witness.growing:
+        return ""
+    try:
+        closed = witness.at(value)
+        return "" if closed.free else written(witness.evaluator.value(closed))
+    except (Undecided, InputError):
+        return ""
+
+
 def undefined_at(witness: Valuation) -> Term | None:
     """The condition for the claim to have a value that the witness breaks."""
     statement = witness.statement

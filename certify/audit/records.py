@@ -11,17 +11,16 @@ from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from certify.audit.findings import Finding, Outcome, Witness
 from certify.audit.marks import ADDED, Mark, mark_of
+from certify.audit.wording import with_number
 from certify.kernel.errors import InputError
+from certify.kernel.statement import Statement
 from certify.prove.steps import Outline
 from certify.spelling import as_notation
 from certify.trials import Instances
-
-if TYPE_CHECKING:  # the parser is imported on first use, since declaring a claim parses nothing
-    from certify.kernel.statement import Statement
 
 Expression = Any  # a sympy expression, or text in the notation
 Let = Sequence[str | Mapping[str, Expression]]
@@ -149,8 +148,6 @@ class Scope:
         return tuple(dict.fromkeys(lines))
 
     def read(self, claim: str) -> Statement:
-        from certify.kernel.statement import Statement
-
         return Statement.read(claim, self.hypotheses, self.lines)
 
 
@@ -203,8 +200,6 @@ class ClaimRecord:
     @cached_property
     def wording(self) -> str:
         """The text that is certified. A lower bound on a constant has that number written in."""
-        from certify.audit.wording import with_number
-
         return with_number(self.text, as_notation(self.declared_constant)) if self.purpose == "lower" else self.text
 
     @cached_property
@@ -222,6 +217,17 @@ class Guarantee(NamedTuple):
     bound: Expression
     tau: Expression
     printed: bool
+
+
+class Document(str):
+    """A document's short name, with the title under which the report announces it."""
+
+    title_in_full: str
+
+    def __new__(cls, name: str, title: str = "") -> Document:
+        document = super().__new__(cls, name)
+        document.title_in_full = str(title)
+        return document
 
 
 class Editorial(NamedTuple):

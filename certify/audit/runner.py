@@ -18,6 +18,7 @@ from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.searching import constant_of, heading
 from certify.audit.suite import Selection
 from certify.audit.verdicts import Audit, Audited, Judged
+from certify.faults import describe_fault
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError, Rejected
 from certify.workers import Workers
@@ -65,6 +66,8 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
     results = [
         Audited(result, {c: judged[c] for c in selection.claims[result]}, certifier) for result in selection.in_order()
     ]
+    for one in judged.values() if run.checkers else ():
+        _suggest_repairs(one)
     _add_hidden_problems(judged, certifier)
     found = Audit(results, certifier, list(selection.mistakes), run.seed, run.deep)
     for row in found.constants:
@@ -83,6 +86,20 @@ def _by_certificate(claim: ClaimRecord, certifier: Certifier) -> Judged:
         except (Rejected, InputError) as error:
             judged.problem = f"its evidence is rejected: {error}"
     return judged
+
+
+def _suggest_repairs(judged: Judged) -> None:
+    claim, settled = judged.claim, judged.settled
+    repaired = any(child.role == "repair" for child in claim.children)
+    if settled.verdict in ("refuted", "ill-formed") and not (repaired or claim.purpose or claim.role == "reading"):
+        from certify.checking.advice import repairs_for
+
+        witness = (settled.certificate or {}).get("witness")
+        try:
+            found = repairs_for(claim.text, claim.context.hypotheses, claim.context.lines, witness)
+            judged.suggested = [repair.to_json() for repair in found]
+        except Exception as error:  # the verdict stands
+            judged.settled = replace(settled, fault=f"the search for a repair stopped with {describe_fault(error)}")
 
 
 def _add_hidden_problems(judged: dict[ClaimRecord, Judged], certifier: Certifier) -> None:

@@ -1,8 +1,9 @@
 """Asking the search for a claim's certificate. Nothing here is trusted: the kernel checks whatever comes back."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -74,27 +75,49 @@ def with_smaller_constant(claim: ClaimRecord) -> list[ClaimRecord]:
 
 def find_proof(claim: ClaimRecord, lemmas: Lemmas, steps: int = STEPS_WITH_OUTLINE) -> Certificate:
     from certify.prove.certifying import proof_certificate
-    from certify.prove.derivation import Miswritten, Unproved
+    from certify.prove.derivation import Unproved
 
     instance, unfit = _instance(claim)
     budget = Budget(steps if claim.proof else STEPS_ALONE)
     prove = partial(proof_certificate, claim.statement, claim.proof, instance=instance, lemmas=lemmas, budget=budget)
     if claim.statement.hides_constant and constant_of(claim) is None:
-        for constant in ROUND_CONSTANTS:
-            try:
-                with budget.share(budget.limit / len(ROUND_CONSTANTS)):
-                    return prove(constant=constant)
-            except Miswritten:
-                raise
-            except Unproved:
-                continue
-        raise Unproved(f"no proof was found with {', '.join(ROUND_CONSTANTS)} behind <~; give its `constant=`")
+        return _with_least_constant(claim, prove, budget)
     try:
         return prove(constant=constant_of(claim))
     except Unproved as error:
         if unfit and "instance" in str(error):
             raise Unproved(f"{error}; the module's instance does not serve: {unfit}") from None
         raise
+
+
+def _with_least_constant(claim: ClaimRecord, prove: Callable[..., Certificate], budget: Budget) -> Certificate:
+    """The certificate also holds, under `too_small`, a constant just below its own and the refutation with that."""
+    from certify.checking.advice import least_constant
+    from certify.prove.derivation import Miswritten, Unproved
+
+    def first_proof(constants: Sequence[str]) -> Certificate | None:
+        for constant in constants:
+            try:
+                with budget.share(budget.limit / (len(ROUND_CONSTANTS) + 1)):
+                    return prove(constant=constant)
+            except Miswritten:
+                raise
+            except Unproved:
+                continue
+        return None
+
+    if (proof := first_proof(ROUND_CONSTANTS)) is None:
+        raise Unproved(f"no proof was found with {', '.join(ROUND_CONSTANTS)} behind <~; give its `constant=`")
+    statement = trimmed(claim.statement)
+    pinned = least_constant(statement.claim, statement.given, statement.let, proof["constant"])
+    if not pinned.lower:
+        return proof
+    better = pinned.certificate
+    if claim.proof:  # it may reach what the search alone does not, and it ties the claim to the lines that it cites
+        near = f"{1.008 * float(Fraction(pinned.lower)):.4g}"
+        wanted = {near, pinned.constant or near}
+        better = first_proof(sorted((c for c in wanted if Fraction(c) < Fraction(proof["constant"])), key=Fraction))
+    return (better or proof) | {"too_small": {"constant": pinned.lower, "refutation": pinned.refutation}}
 
 
 def _instance(claim: ClaimRecord) -> tuple[dict[str, Any] | None, str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from certify.audit import constants
 from certify.audit.certifier import FAILING, Certifier, Settled
@@ -31,6 +31,9 @@ class Judged:
     ratios: list[Ratio] = field(default_factory=list)
     problem: str = ""  # fails the run
     contradicted: bool = False  # a numeric checker contradicts the proof
+    suggested: list[dict[str, Any]] = field(default_factory=list)  # proved repairs, where its module offers none
+    source: str = ""  # the document's own text of the line
+    remarks: list[tuple[str, str]] = field(default_factory=list)  # further facts for the reader, with their labels
 
     @property
     def verdict(self) -> str:
@@ -184,6 +187,7 @@ class Audit:
     seed: int = 0
     deep: bool = False
     seconds: float = 0.0
+    unread: list[Mistake] = field(default_factory=list)  # displays of a paper that could not be read
 
     def everything(self) -> Iterator[Judged]:
         for audited in self.results:
@@ -228,13 +232,30 @@ class Audit:
         return constants.rows([judged.claim for judged in self.everything()], self.certifier.settle)
 
     @cached_property
-    def causes(self) -> dict[ClaimRecord, list[Judged]]:
-        """The findings by their cause, which comes first among them if it was audited."""
-        grouped: dict[ClaimRecord, list[Judged]] = {}
-        for audited in sorted(self.results, key=lambda audited: audited.urgency):
-            for judged in audited.findings:
-                grouped.setdefault(audited.cause(judged), []).append(judged)
-        return {cause: sorted(group, key=lambda one: one.claim is not cause) for cause, group in grouped.items()}
+    def by_urgency(self) -> list[Audited]:
+        return sorted(self.results, key=lambda audited: audited.urgency)
+
+    @cached_property
+    def findings(self) -> list[Judged]:
+        """Those against statements come first."""
+        found = (judged for audited in self.by_urgency for judged in audited.findings)
+        return sorted(found, key=lambda judged: judged.claim.role != "statement")
+
+    @cached_property
+    def followers(self) -> dict[ClaimRecord, list[Judged]]:
+        """For each cause, the other findings that follow from it."""
+        causes = {judged: self.of(judged.claim).cause(judged) for judged in self.findings}
+        return {c: [j for j in causes if causes[j] is c and j.claim is not c] for c in dict.fromkeys(causes.values())}
+
+    @cached_property
+    def errata(self) -> list[tuple[Judged, list[Judged]]]:
+        """Each false statement and each other cause, with the lines that are listed under it."""
+        under = {
+            judged: [one for one in self.followers.get(judged.claim, ()) if one.claim.role != "statement"]
+            for judged in self.findings
+        }
+        listed = {one for lines in under.values() for one in lines}
+        return [(judged, lines) for judged, lines in under.items() if judged not in listed]
 
     def of(self, claim: ClaimRecord) -> Audited:
         return next(audited for audited in self.results if audited.result is claim.result)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any
 
 from certify import files
+from certify.jupyter import Displayed
 from certify.kernel.certificates import Certificate, Checked
 from certify.kernel.errors import InputError
 from certify.kernel.notation import parse
@@ -43,7 +43,7 @@ class Pinned:
 
 
 @dataclass
-class Decision:
+class Decision(Displayed):
     """What `check` found. Every verdict but `unknown` rests on a certificate that the kernel has accepted."""
 
     verdict: str
@@ -67,10 +67,6 @@ class Decision:
     def __bool__(self) -> bool:
         """So that `assert certify.check(...)` passes for a proved claim only."""
         return self.verdict == "proved"
-
-    def _repr_html_(self) -> str:
-        """For Jupyter, which asks the result itself. So this is the one call up into the views."""
-        return str(import_module("certify.views.notebook").decision(self))
 
     def about(self, claim: str, *added: str) -> Decision:
         """An open question about another claim, under the same hypotheses and any that are added."""

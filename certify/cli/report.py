@@ -14,6 +14,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 
 @click.command("report")
 @click.argument("targets", nargs=-1, metavar="[RESULT|PATH]...")
+@click.option("--all", "everything", is_flag=True, help="Show every finding and claim, even of many results.")
 @click.option("--html", metavar="FILE", type=_FILE, help="Write one self-contained page.")
 @click.option("--markdown", metavar="FILE", type=_FILE, help="Write the errata, ready to send to an author.")
 @click.option("--junit", metavar="FILE", type=_FILE, help="Write JUnit XML for CI.")
@@ -30,6 +31,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(
     targets: tuple[str, ...],
+    everything: bool,
     html: Path | None,
     markdown: Path | None,
     junit: Path | None,
@@ -72,7 +74,7 @@ def command(
     if as_json:
         click.echo(json.dumps(json_view.report(found)))
     elif found.results:
-        terminal.show(found, Console())
+        terminal.show(found, Console(), everything)
     if journal:
         if journal.resumed:
             click.echo(f"Resumed {journal.resumed} finished tasks of an interrupted run.", err=True)

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from certify import files
+from certify.jupyter import Displayed
 from certify.kernel.rationals import as_rational, write_rational
 
 
 @dataclass(frozen=True, repr=False)
-class Certified:
+class Certified(Displayed):
     """A result for a table. Its fields are those of `--json`, with exact numbers as fractions."""
 
     n: int

@@ -23,6 +23,7 @@ def report(audit: Audit) -> dict[str, Any]:
         "axioms": audit.axioms,
         "false_alarm_rate": audit.false_alarm,
         **troubles(audit),
+        "unread": [{"file": place.file, "line": place.line, "reason": text} for place, text in audit.unread],
         "seconds": round(audit.seconds, 2),
     }
 
@@ -92,6 +93,9 @@ def claim(audit: Audit, audited: Audited, judged: Judged) -> dict[str, Any]:
         "evidence": [ratio._asdict() for ratio in judged.ratios],
         "reason": judged.reason,
         "note": declared.note,
+        "suggested_repairs": judged.suggested,
+        "source": judged.source,
+        "remarks": [{"label": label, "text": text} for label, text in judged.remarks],
         "label": "" if declared.purpose in PROBES else declared.label,
         "problem": judged.trouble,
     }

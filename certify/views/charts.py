@@ -9,6 +9,7 @@ from certify.audit.constants import Row
 from certify.instances.hints import NOISES
 from certify.trials import Curve
 from certify.views import words
+from certify.views.mathml import letter
 
 _MARKS = ("M-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0z", "M-3.3-3.3h6.6v6.6h-6.6z", "M0-4.6 4.4 3.6h-8.8z")
 _MARKS_OF_SERIES = (*_MARKS, "M0-4.6 4.6 0 0 4.6-4.6 0z")
@@ -74,13 +75,14 @@ def constants(rows: Sequence[Row]) -> Markup:
         parts.append(_element("text", _tick(tick), x=scale(tick), y=height - 6, text_anchor="middle"))
     for at, (row, figures) in enumerate(zip(rows, points, strict=True)):
         y, places = pitch * at + 25, [scale(float(figure.value)) for _, figure in figures]
-        parts.append(_element("text", row.id, x=4, y=y - 10, class_="name"))
+        parts.append(_element("text", words.claim_name(row.about.root), x=4, y=y - 10, class_="name"))
         parts.append(_element("path", d=f"M0 {y}H{width}", class_="grid"))
         if places:
             parts.append(_element("path", d=f"M{min(places):.1f} {y}H{max(places):.1f}", class_="span"))
         for (name, figure), x in reversed(list(zip(figures, places, strict=True))):
             parts.append(_mark(series[name], x, y + 2 * (name == "lower"), f"{name}: {words.figure(figure)}"))
-    return _svg(width, height, "The printed, proved and lower constant of each bound", parts)
+    parts.append(_element("text", "constant", x=width // 2, y=height + 10, text_anchor="middle", class_="name"))
+    return _svg(width, height + 16, "The printed, proved and lower constant of each bound", parts)
 
 
 def series_of(law: str) -> int:
@@ -89,17 +91,23 @@ def series_of(law: str) -> int:
 
 def curve(curve: Curve) -> Markup:
     """The bound and the simulated error against one variable, on logarithmic axes. Zeros are left out."""
-    lines = {"bound": curve.bound, **curve.simulated}
+    most = 1 if curve.measure == "probability" else math.inf
+    lines = {"bound": tuple(min(y, most) for y in curve.bound), **curve.simulated}
     points = {
         name: [(x, y) for x, y in zip(curve.x, ys, strict=True) if _plottable(x) and _plottable(y)]
         for name, ys in lines.items()
     }
-    if not (drawn := [point for line in points.values() for point in line]):
+    if not any(points[law] for law in curve.simulated):
         return _NOTHING
-    width, height, left, bottom = 270, 190, 44, 156
+    drawn = [point for line in points.values() for point in line]
+    width, height, left, bottom = 280, 190, 58, 156
     across, x_ticks = _axis([x for x, _ in drawn], left, width - 12)
     up, y_ticks = _axis([y for _, y in drawn], bottom, 6)
-    parts = [_element("text", curve.variable, x=(left + width) // 2, y=height - 4, text_anchor="middle", class_="name")]
+    centred = {"text_anchor": "middle", "class_": "name"}
+    parts = [
+        _element("text", letter(curve.variable), x=(left + width) // 2, y=height - 4, **centred),
+        _element("text", curve.measure, transform=f"translate(11 {bottom // 2}) rotate(-90)", **centred),
+    ]
     for tick in x_ticks:
         parts.append(_element("path", d=f"M{across(tick):.1f} 6V{bottom}", class_="grid"))
         parts.append(_element("text", _tick(tick), x=across(tick), y=bottom + 14, text_anchor="middle"))
@@ -113,7 +121,9 @@ def curve(curve: Curve) -> Markup:
     return _svg(width, height, f"The bound and the simulated {curve.measure} as {curve.variable} varies", parts)
 
 
-def dependencies(cites: Mapping[str, Mapping[str, bool]], states: Mapping[str, str]) -> Markup:
+def dependencies(
+    cites: Mapping[str, Mapping[str, bool]], states: Mapping[str, str], titles: Mapping[str, str]
+) -> Markup:
     """Results down the page, with an arc from each to those that use it. It is marked if it carries a repair.
 
     `cites[a][b]` says whether `a` rests on a repaired line of `b`; `states` has each result on this page.
@@ -127,12 +137,14 @@ def dependencies(cites: Mapping[str, Mapping[str, bool]], states: Mapping[str, s
         start, end = level[source], level[user]
         bulge = edge + 20 + 250 * (abs(end - start) / (pitch * len(names))) ** 0.7
         path = f"M{edge} {start + 4}C{bulge:.0f} {start + 4} {bulge:.0f} {end - 4} {edge} {end - 4}l7-3m-7 3l7 3"
-        title = _element("title", f"{user} rests on {'a repaired line of ' * repaired}{source}")
+        title = _element(
+            "title", f"{titles[user]} rests on {'a repaired line of ' * repaired}{titles.get(source, source)}"
+        )
         ends = {"data_source": source, "data_user": user}
         parts.append(_element("path", title, d=path, class_="arc repaired" if repaired else "arc", **ends))
     for name in names:
-        state = states.get(name, "")
-        label = f"{name if len(name) <= 29 else name[:28] + '…'}{' ✗' * (state == 'broken')}"
+        state, known_as = states.get(name, ""), titles.get(name, name)
+        label = f"{known_as if len(known_as) <= 33 else known_as[:32] + '…'}{' ✗' * (state == 'broken')}"
         node = _element("rect", x=1, y=level[name] - 11, width=edge - 3, height=22, rx=4)
         node += _element("text", label, x=8, y=level[name] + 4, class_="name")
         link = {"href": f"#{name}"} if name in states else {}

@@ -59,7 +59,7 @@ class Explanation:
         console.print(Text(f"That is, {words.MEANINGS[judged.verdict]}.", "dim"), "", sep="\n")
         console.print(indented(self._facts()))
         if judged.is_finding or claim.fails:
-            rows = terminal.finding(self.audited, judged, in_full=True)
+            rows = terminal.finding(self.audit, judged, explaining=True)
             mark = f" ({self.audited.labelled_by})" if claim.fails else ""
             section(
                 console, "Counterexample" if claim.purpose else f"Finding: {words.kind(judged)}{mark}", indented(rows)
@@ -86,9 +86,10 @@ class Explanation:
         in_proof = Narration(checked, self.all_steps, claim).mentioned if checked else set()
         instance = (judged.settled.certificate or {}).get("instance", {})
         return [
-            ("Result", claim.result.title),
+            ("Result", words.full_name(claim.result)),
             ("Role", f"{words.relation(claim)}, of {claim.parent.id}" if claim.parent else claim.role),
             ("Place", words.place(claim)),
+            ("Source", judged.source),
             ("Let", "\n".join(words.declarations(claim, also=in_proof))),
             (
                 "Given",
@@ -102,6 +103,7 @@ class Explanation:
             ("Met by", terminal.packed(words.assignments(instance))),
             ("Checked on", words.checked_on(judged)),
             ("Open", "" if judged.is_finding else judged.reason),
+            *judged.remarks,
             ("Declared", str(claim.place)),
         ]
 

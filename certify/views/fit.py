@@ -24,6 +24,13 @@ _DIGITS = 10
 
 
 def show(fit: Fit, console: Console, certificate: Path | None) -> None:
+    written: list[Fact] = [] if certificate is None else [("Certificate", safe(str(certificate)))]
+    console.print(facts([*summary(fit), *written]), "", coefficients(fit))
+    if fit.compared is not None:
+        console.print("", facts(judgement(fit, fit.compared)))
+
+
+def summary(fit: Fit) -> list[Fact]:
     _, name, symbol, addition = ESTIMATORS[fit.estimator]
     setting = "" if fit.parameter is None else f", {symbol} = {decimal(fit.parameter, 12)}"
     rows: list[Fact] = [
@@ -44,14 +51,10 @@ def show(fit: Fit, console: Console, certificate: Path | None) -> None:
         lower = decimal(fit.lower_bound, _DIGITS, "down")
         verdict = f"not shown, as {SHORTFALLS[fit.shortfall or '']}. The optimum is at least {lower}."
         rows.append(("Optimal", Text(verdict, "yellow")))
-    if certificate is not None:
-        rows.append(("Certificate", safe(str(certificate))))
-    console.print(facts(rows), "", _coefficients(fit))
-    if fit.compared is not None:
-        console.print("", facts(_judgement(fit, fit.compared)))
+    return rows
 
 
-def _coefficients(fit: Fit) -> Table:
+def coefficients(fit: Fit) -> Table:
     columns = {"coefficient": [fit.intercept, *fit.coefficients]}
     if fit.model == "standardized":
         columns = {"standardized": columns["coefficient"]}
@@ -72,7 +75,7 @@ def _coefficients(fit: Fit) -> Table:
     return table
 
 
-def _judgement(fit: Fit, theirs: Compared) -> list[Fact]:
+def judgement(fit: Fit, theirs: Compared) -> list[Fact]:
     excess = theirs.objective - fit.objective
     close = as_rational(abs(excess), "gap") <= NEGLIGIBLE * as_rational(theirs.objective, "objective")
     if not theirs.feasible:

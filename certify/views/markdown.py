@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from certify.audit.verdicts import Audit, Audited, Hypothesis, Judged, tally
+from certify.audit.verdicts import Audit, Hypothesis, Judged, tally
 from certify.views import words
 from certify.views.display import safe
 
@@ -22,49 +22,64 @@ def _code(text: str) -> str:
 
 
 def errata(audit: Audit) -> str:
-    findings = [judged for audited in audit.results for judged in audited.findings]
-    lines = ["# Errata", ""]
-    if findings:
-        opening = f"{words.counted(len(findings), 'finding')}: {words.listed_counts(tally(findings))}."
+    lines = ["# Errata", "", *(f"- {_text(document)}" for document in words.documents(audit))]
+    lines += [""] * bool(lines[-1])
+    if audit.findings:
+        opening = f"{words.causes(audit)}: {words.listed_counts(tally(audit.findings))}."
         lines += [f"{opening} {words.labelling(audit)} `certify explain ID` shows each in full.", ""]
     else:
         lines += ["No claim was found to fail.", ""]
     lines += [f"- The audit itself fails at {_code(j.claim.id)}: {_text(j.trouble)}" for j in audit.problems]
     lines += [f"- A module has a mistake: {_text(str(mistake))}" for mistake in audit.mistakes]
     lines += [""] * bool(lines[-1])
-    for audited in sorted(audit.results, key=lambda audited: audited.urgency):
-        if audited.findings or audited.result.editorials:
-            lines += [f"## {_text(audited.result.title)} ({_code(audited.result.id)})", ""]
-        for judged in audited.findings:
-            lines += _finding(audited, judged)
-        if notes := audited.result.editorials:
-            lines += ["### Editorial notes", ""]
-            lines += [*(f"- {f'Line {line}' if line else 'Throughout'}: {_text(note)}" for line, note in notes), ""]
+    for title, of_statements in (("False statements", True), ("Lines of proofs, and remarks", False)):
+        groups = [group for group in audit.errata if (group[0].claim.role == "statement") == of_statements]
+        lines += [f"## {title}", ""] * bool(groups)
+        for cause, following in groups:
+            lines += _finding(audit, cause, "###")
+            lines += [line for judged in following for line in _finding(audit, judged, "####")]
+    notes = [(audited.result, *note) for audited in audit.results for note in audited.result.editorials]
+    listed = {
+        "Editorial notes": [
+            f"{words.short_name(result)}{f', line {line}' * bool(line)}: {note}" for result, line, note in notes
+        ],
+        "Not read": list(map(str, audit.unread)),
+    }
+    for title, items in listed.items():
+        lines += [f"## {title}", "", *(f"- {_text(item)}" for item in items), ""] * bool(items)
     return "\n".join(lines)
 
 
-def _finding(audited: Audited, judged: Judged) -> list[str]:
-    claim = judged.claim
+def _finding(audit: Audit, judged: Judged, level: str) -> list[str]:
+    claim, audited = judged.claim, audit.of(judged.claim)
     shown = [claim, *(repair.claim for repair in audited.repairs(judged))]
-    lines = dict.fromkeys(line for one in shown for line in words.declarations(one, with_hypotheses=False))
-    definitions = [line for line in lines if "=" in line]
+    values = words.values(judged)
+    mentioned = {name for value in values for name in re.findall(r"\w+", value.partition("=")[2])}
+    lines = dict.fromkeys(line for one in shown for line in words.declarations(one, False, mentioned))
     rows = [
         ("Place", _text(words.place(claim))),
+        ("Source", _code(judged.source) if judged.source else ""),
         (words.mark_name(claim.mark).capitalize(), _code(claim.text)),
         ("Note", _text(claim.mark.note) if claim.mark else ""),
         *(("Given", f"{_code(text)} ({_text(words.marked(mark))})") for text, mark in words.departures(claim)),
-        ("Follows from", "" if (cause := audited.cause(judged)) is claim else _code(cause.id)),
-        ("Where", ", ".join(map(_code, definitions))),
         ("Why", _text(claim.fails.why) if claim.fails else ""),
-        ("Counterexample", ", ".join(map(_code, words.assignments(words.witness_record(judged))))),
+        ("Follows from", "" if (cause := audited.cause(judged)) is claim else _code(cause.id)),
+        ("Counterexample", "; ".join([*words.laws(judged), ", ".join(map(_code, values))])),
         ("It gives", _text(words.outcome(judged))),
         *(("Evidence", _text(line)) for line in words.ratios(judged)),
         *(
             (f"Repair, {'proved' if repair.verdict == 'proved' else 'not proved'}", _repair(repair))
             for repair in audited.repairs(judged)
         ),
+        ("Where", ", ".join(_code(line) for line in lines if "=" in line)),
+        *(("Suggested repair, proved", _code(words.suggestion(judged, repair))) for repair in judged.suggested),
+        *(("Second reading", f"{_text(j.claim.label)}: {j.verdict}") for j in audited.children(judged, "reading")),
+        *((_text(label), _text(text)) for label, text in judged.remarks),
+        ("Touches", ", ".join(_code(one.id) for one in words.touched(audit, claim)) or words.UNTOUCHED),
     ]
-    heading = f"### {_code(claim.id)}: {judged.verdict}, {words.kind(judged)}"
+    heading = (
+        f"{level} {_text(words.short_name(claim.result))}, {_code(claim.id)}: {judged.verdict}, {words.kind(judged)}"
+    )
     return [heading, "", *(f"- **{label}:** {text}" for label, text in rows if text), ""]
 
 
@@ -76,15 +91,16 @@ def _repair(repair: Judged) -> str:
 
 def _hypothesis(one: Hypothesis) -> str:
     only_to_define = one.shown_by and one.shown_by.verdict == "ill-formed"
-    return _code(one.text) + (" (to be defined)" if only_to_define else "")
+    mark = f" ({one.mark.kind})" * (one.mark.kind != "literal")
+    return _code(one.text) + mark + (" (to be defined)" if only_to_define else "")
 
 
 def constants(audit: Audit) -> str:
     lines = ["# Constants", "", f"Each multiplies the rate as its statement prints it. {words.CONSTANTS}", ""]
-    lines += ["| bound | printed | proved | lower | printed ÷ proved | proved ÷ lower | remarks |"]
-    lines += ["|---|--:|--:|--:|--:|--:|---|"]
+    lines += ["| bound | stated | printed | proved | lower | stated or printed ÷ proved | proved ÷ lower | remarks |"]
+    lines += ["|---|--:|--:|--:|--:|--:|--:|---|"]
     for row in audit.constants:
-        cells = [_code(row.id), *map(words.figure, (row.printed, row.proved, row.lower))]
+        cells = [_code(row.id), *map(words.figure, (row.stated, row.printed, row.proved, row.lower))]
         remarks = "; ".join(["sharp"] * row.sharp + words.remarks_on(row))
         lines.append(f"| {' | '.join([*cells, words.times(row.looseness), words.times(row.gap), _text(remarks)])} |")
     weighed = [(a, j) for a in audit.results for j in a.claims if a.weighs_hypotheses(j) and a.hypotheses(j)]

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from html import escape
 from itertools import chain, count, pairwise
 
@@ -12,7 +14,7 @@ from certify.kernel.macros import Names
 from certify.kernel.notation import HIDDEN
 from certify.kernel.operations import ESTIMATORS, OPERATIONS, OVER_OUTCOMES, unfolded
 from certify.kernel.printing import as_equivalence, as_infimum, folded, show
-from certify.kernel.sorts import BINDERS, FINITE_KINDS, FORMULA, Sort
+from certify.kernel.sorts import BINDERS, DIMENSION, FINITE_KINDS, FORMULA, Sort
 from certify.kernel.terms import TRUE, Term, conjunction, conjuncts, instance, negate
 from certify.theories.records import TREATMENTS, Look
 
@@ -26,6 +28,8 @@ _LETTERS = {"index": "jil", "subset": "STU", "vector": "uvw", "matrix": "ABM", "
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
 _THIN = '<mspace width="0.17em"/>'
 _BELOW = ' movablelimits="false" lspace="0"'
+_LONG = 20  # characters; what is longer may not fit a narrow screen, so a line may wrap inside it
+_WIDEST = 34  # characters in what cannot wrap, such as a fraction; it is then written another way
 LARGEST = 1500  # parts of a term; a larger one is shown in the notation
 
 
@@ -49,22 +53,53 @@ def _word(text: str) -> str:
     return f"<mtext>{escape(text).replace(' ', '&#160;')}</mtext>"
 
 
-def _fenced(inner: str, pair: str = "()", breakable: bool = False) -> str:
+def _length(text: str) -> int:
+    return len(re.sub("<[^>]*>|\n", "", text).replace("&#160;", " "))
+
+
+def _joined(parts: Iterable[str], joint: str = "") -> str:
+    parts = list(parts)
+    return (joint + _BREAK * (_length("".join(parts)) > _LONG)).join(parts)
+
+
+def _scripted(tag: str, base: str, *scripts: str) -> str:
+    """The scripts go on the last piece of the base, so that a line can still wrap inside it."""
+    head, joint, last = base.rpartition(_BREAK)
+    return head + joint + _tag(tag, _row(last), *scripts)
+
+
+def _under(sign: str, domain: str) -> str:
+    """A long range is set in several rows."""
+    rows = [""]
+    for piece in domain.split(_BREAK):
+        rows += [""] * (bool(rows[-1]) and _length(rows[-1] + piece) > _WIDEST)
+        rows[-1] += piece
+    below = _tag("mtable", *(_tag("mtr", _tag("mtd", row)) for row in rows)) if rows[1:] else _row(domain)
+    return _row(_tag("munder", sign, below), _THIN)
+
+
+def _fenced(inner: str, pair: str = "()") -> str:
     tall = re.search("<mfrac|<munder|<mtable", inner)
-    if breakable:
+    if _BREAK in inner and _length(inner) > _LONG:
         size = ' stretchy="true" symmetric="true" minsize="2em" maxsize="2em"' if tall else ' stretchy="false"'
         return _row(_op(pair[0], size)) + inner + _row(_op(pair[1], size))
     size = f' stretchy="{"true" if tall else "false"}" lspace="0" rspace="0"'
     return _row(_op(pair[0], size), _row(inner), _op(pair[1], size))
 
 
-def _letter(word: str) -> str:
+def letter(word: str) -> str:
+    """The Greek letter that the word spells, or else the word."""
     spelled = {"eps": "epsilon", "lambda": "lamda", "lam": "lamda"}.get(word.lower(), word)
     try:
-        greek = unicodedata.lookup(f"GREEK {'CAPITAL' if word[0].isupper() else 'SMALL'} LETTER {spelled.upper()}")
+        return unicodedata.lookup(f"GREEK {'CAPITAL' if word[0].isupper() else 'SMALL'} LETTER {spelled.upper()}")
     except KeyError:
-        return _tag("mn" if word.isdecimal() else "mi", escape(word))
-    return f'<mi mathvariant="normal">{greek}</mi>' if word[0].isupper() else _tag("mi", greek)
+        return word
+
+
+def _letter(word: str) -> str:
+    if (shown := letter(word)) != word and word[0].isupper():
+        return f'<mi mathvariant="normal">{shown}</mi>'
+    return _tag("mn" if word.isdecimal() else "mi", escape(shown))
 
 
 def symbol(name: str) -> str:
@@ -85,12 +120,51 @@ def is_wordy(name: str) -> bool:
     return len(name) > 3 and symbol(name) == _tag("mi", escape(name))
 
 
-def typeset(term: Term, names: Names, source: str = "", defining: str = "") -> str:
-    """HTML for a term. A defined subterm is shown by its name. `source` is the text that it was read from, if any."""
-    if term.size > 50 * LARGEST or len(text := show(term, {} if defining else names)) > 3 * LARGEST:
-        return "<code>(too long to show)</code>" if term.size > 50 * LARGEST else f"<code>{escape(text)}</code>"
-    setter = _Setter(folded(names), {*names, *[var.name for var in term.free]}, source)
-    body = symbol(defining) + _infix("=") + setter.written(term)[0] if defining else setter.at(term)
+class Legend:
+    """The symbols that some formulas show, with what each one is."""
+
+    def __init__(self) -> None:
+        self.variables: dict[str, Term] = {}
+        self.definitions: dict[str, Callable[[], str]] = {}
+        self._told: set[str] = set()
+
+    def pass_over(self, names: Iterable[str]) -> None:
+        """These are explained elsewhere, unless they have been shown already."""
+        self._told.update(name for name in names if name not in self.variables)
+
+    def entries(self) -> list[str]:
+        """Each is given once: the variables by their sorts, and then the definitions."""
+        definitions = []
+        while name := next((name for name in self.definitions if name not in self._told), None):
+            self._told.add(name)
+            definitions.append(self.definitions[name]())  # which may show further symbols
+        kinds: dict[tuple[Sort, bool], list[str]] = {}
+        for name, var in sorted(self.variables.items()):
+            if name not in self._told:
+                kinds.setdefault((var.sort, var.random), []).append(symbol(name))
+        self._told.update(self.variables)
+        setter = _Setter({}, set(), "", Legend())
+        sorts = [
+            _op(",").join(symbols) + setter.range(sort) + _word(" (random)") * random
+            for (sort, random), symbols in kinds.items()
+        ]
+        return list(map(_math, [*sorts, *definitions]))
+
+
+def typeset(term: Term, names: Names, source: str = "", legend: Legend | None = None, name: str = "") -> str:
+    """HTML for a term, or for `name = term`. A defined subterm is shown by its name.
+
+    `source` is the text that it was read from, if any.
+    """
+    if term.size > 50 * LARGEST:
+        return "<code>(too long to show)</code>"
+    if term.size > LARGEST and len(text := show(term, names)) > 3 * LARGEST:
+        return f"<code>{escape(f'{name} = {text}' if name else text)}</code>"
+    setter = _Setter(folded(names), {*names, *[var.name for var in term.free]}, source, legend or Legend())
+    return _math((symbol(name) + _infix("=") if name else "") + setter.at(term))
+
+
+def _math(body: str) -> str:
     return "<wbr>".join(f'<math displaystyle="true">{part}</math>' for part in body.split(_BREAK) if part)
 
 
@@ -98,14 +172,21 @@ def _look(term: Term) -> Look:
     return (TREATMENTS[term.op].look if term.op in TREATMENTS else None) or Look("call", term.op)
 
 
+@dataclass
 class _Setter:
-    def __init__(self, known: dict[Term, tuple[str, tuple[Term, ...]]], taken: set[str], source: str) -> None:
-        self.known, self.taken, self.source = known, taken, source
+    known: dict[Term, tuple[str, tuple[Term, ...]]]
+    taken: set[str]
+    source: str
+    legend: Legend
 
     def at(self, term: Term, at_least: int = _IMPLIES) -> str:
         if term in self.known:
             name, operands = self.known[term]
-            return _row(symbol(name), _fenced(self.listed(operands))) if operands else symbol(name)
+            call = _row(symbol(name), _fenced(self.listed(operands))) if operands else symbol(name)
+            if term.args:  # and so not a bound variable
+                sign = _infix("⟺" if term.sort == FORMULA else "=")
+                self.legend.definitions.setdefault(name, lambda: call + sign + self.written(term)[0])
+            return call
         text, level = self.written(term)
         return text if level >= at_least else _fenced(text)
 
@@ -113,7 +194,7 @@ class _Setter:
         return _row(self.at(term, at_least))
 
     def listed(self, terms: tuple[Term, ...]) -> str:
-        return _op(",").join(map(self.at, terms))
+        return _joined(map(self.at, terms), _op(","))
 
     def written(self, term: Term) -> tuple[str, int]:
         if term.sort == FORMULA and (formula := self._formula(term)):
@@ -173,14 +254,17 @@ class _Setter:
                 ]
                 return self.at(args[0], _SUM) + "".join(later), _SUM
             case "neg":
-                return _row(_op("−", ' form="prefix"'), self.at(args[0], _PRODUCT)), _SUM
+                return _op("−", ' form="prefix"') + self.at(args[0], _PRODUCT), _SUM
             case "div":
-                return _tag("mfrac", self.boxed(args[0]), self.boxed(args[1])), _PRODUCT
+                above, below = map(self.boxed, args)
+                if max(_length(above), _length(below)) > _WIDEST:
+                    return self.at(args[0], _PRODUCT) + _infix("/") + self.at(args[1], _POWER), _SUM
+                return _tag("mfrac", above, below), _PRODUCT
             case "pow" if (look := _look(args[0])).below and args[0] not in self.known:
                 norm = _fenced(self.at(args[0].args[0]), look.brackets)
-                return _tag("msubsup", norm, symbol(look.below), self.boxed(args[1])), _POWER
+                return _scripted("msubsup", norm, symbol(look.below), self.boxed(args[1])), _POWER
             case "pow":
-                return _tag("msup", self.boxed(args[0], _PRIMARY), self.boxed(args[1])), _POWER
+                return _scripted("msup", self.at(args[0], _PRIMARY), self.boxed(args[1])), _POWER
             case "matmul" if args[0].op == "diag" and args[1].sort.kind == "vector":
                 return self._subscripted(args[1], args[0].args[0])
             case "matmul" if args[1].op in ("unit", "diag"):
@@ -197,15 +281,15 @@ class _Setter:
 
     def _product(self, factors: tuple[Term, ...]) -> str:
         first = factors[0]
-        text = self.at(first, _SUM if first.op == "neg" and first not in self.known else _PRODUCT)
+        parts = [self.at(first, _SUM if first.op == "neg" and first not in self.known else _PRODUCT)]
         for factor in factors[1:]:
             written = self.at(factor, _PRODUCT)
             starts_with_number = re.match(r"(<m(row|sup|frac)>)*<mn>", written)
-            text += (_op("⋅") if starts_with_number else _THIN) + written
-        return text
+            parts.append((_op("⋅", ' form="infix"') if starts_with_number else _THIN) + written)
+        return _joined(parts)
 
     def _subscripted(self, array: Term, key: Term) -> tuple[str, int]:
-        return _tag("msub", self.boxed(array, _PRIMARY), self.boxed(key)), _PRIMARY
+        return _scripted("msub", self.at(array, _PRIMARY), self.boxed(key)), _PRIMARY
 
     def _named(self, term: Term) -> tuple[str, int]:
         """An operation, as its record says that it looks."""
@@ -214,13 +298,15 @@ class _Setter:
         match look.shape:
             case "fenced":
                 fenced = _fenced(self.listed(args), look.brackets)
-                return _tag("msub", fenced, symbol(look.below)) if look.below else fenced, _PRIMARY
+                return _scripted("msub", fenced, symbol(look.below)) if look.below else fenced, _PRIMARY
             case "raised":
-                return _tag("msup", self.boxed(args[0], _PRIMARY), sign), _POWER
+                return _scripted("msup", self.at(args[0], _PRIMARY), sign), _POWER
             case "lowered":
                 return _tag("msub", sign, self.boxed(args[0])), _PRIMARY
             case "root":
-                return _tag("msqrt", self.at(args[0])), _PRIMARY
+                if _length(inside := self.at(args[0])) > _WIDEST:
+                    return _scripted("msup", _fenced(inside), _tag("mn", "1/2")), _POWER
+                return _tag("msqrt", inside), _PRIMARY
             case "stacked":
                 return _fenced(f'<mfrac linethickness="0">{"".join(map(self.boxed, args))}</mfrac>'), _PRIMARY
             case "operand":
@@ -237,10 +323,9 @@ class _Setter:
                 parameters = _op(",").join([_tag("mn", look.below)] * bool(look.below) + list(map(self.at, args[1:])))
                 law = _word(look.symbol) + (_fenced(parameters) if parameters else "")
                 return self.at(args[0], _SUM) + _infix("∼") + law, _RELATION
-        if term.op in OVER_OUTCOMES:  # its operand may be long, so a line may break inside it
-            upright = f'<mi mathvariant="normal">{escape(look.symbol)}</mi>'
-            return upright + _fenced(self.listed(args), look.brackets, breakable=True), _PRIMARY
-        return _row(symbol(look.symbol), _fenced(self.listed(args), look.brackets)), _PRIMARY
+        upright = f'<mi mathvariant="normal">{escape(look.symbol)}</mi>'
+        name = upright if term.op in OVER_OUTCOMES else symbol(look.symbol)
+        return name + _fenced(self.listed(args), look.brackets), _PRIMARY
 
     def _minimiser(self, formula: Term) -> tuple[str, int] | None:
         """`b ∈ arg min`, if the formula says that a variable is feasible and beats every feasible point."""
@@ -251,41 +336,58 @@ class _Setter:
         for point in (free for free in reached.free if free.sort == var.sort and free not in objective.free):
             feasible, tie = instance(beats, point)
             if tie.args[1] is reached and feasible is conjunction(conditions):
-                inner, domain = self._over(var, allowed)
-                problem = _row(_tag("munder", _op("arg min", _BELOW), _row(domain)), _THIN) + _BREAK
-                return self.at(point) + _infix("∈") + problem + inner.at(objective, _SUM), _RELATION
+                aside = [part for part in conjuncts(allowed) if part in conditions]  # not about the point
+                inner, domain = self._over(var, conjunction(p for p in conjuncts(allowed) if p not in aside))
+                problem = _under(_op("arg min", _BELOW), domain) + _BREAK + inner.at(objective, _SUM)
+                provisos = "".join(_word(", with ") + _BREAK + self.at(part) for part in aside)
+                return self.at(point) + _infix("∈") + problem + provisos, _RELATION
         return None
 
     def _bracketed(self, term: Term) -> str:
         op, args = term.op, term.args
         match op:
             case "var":
+                if term is not HIDDEN:
+                    self.legend.variables.setdefault(term.name, term)
                 return symbol(term.name.lstrip("~"))
+            case "list" if all(row.op == "list" and len(row.args) <= 8 for row in args):
+                cells = ([_tag("mtd", self.boxed(entry)) for entry in row.args] for row in args)
+                return _fenced(_tag("mtable", *(_tag("mtr", *row) for row in cells)), "[]")
             case "list":
                 return _fenced(self.listed(args), "[]")
             case "if":
                 return _fenced(
-                    self.at(args[1]) + _word(" if ") + self.at(args[0]) + _word(", else ") + self.at(args[2])
+                    _joined(
+                        [
+                            self.at(args[1]),
+                            _word(" if ") + self.at(args[0]) + _word(", "),
+                            _word("else ") + self.at(args[2]),
+                        ]
+                    )
                 )
             case "apply":
                 return _row(self.at(args[0], _PRIMARY), _fenced(self.at(args[1])))
         return _tag("mi", _CONSTANTS[op])
 
-    def _range(self, sort: Sort) -> str:
+    def range(self, sort: Sort) -> str:
         dims = _op("×").join(map(self.at, sort.dims))
         if sort.kind in ("index", "subset"):
             return _op("∈" if sort.kind == "index" else "⊆") + _fenced(dims, "[]")
-        numbers = f'<mi mathvariant="normal">{"ℤ" if sort.kind == "integer" else "ℝ"}</mi>'
+        numbers = (
+            f'<mi mathvariant="normal">{"ℕ" if sort == DIMENSION else "ℤ" if sort.kind == "integer" else "ℝ"}</mi>'
+        )
         return _op("∈") + (_tag("msup", numbers, _row(dims)) if dims else numbers)
 
     def _over(self, var: Term, condition: Term) -> tuple["_Setter", str]:
         """A setter that has a letter for the bound variable, and the variable's range."""
         letters = _LETTERS[var.sort.kind]
         name = next(name for name in chain(letters, (f"{letters[0]}{k}" for k in count(1))) if name not in self.taken)
-        inner = _Setter(self.known | {var: (name, ())}, self.taken | {name}, self.source)
+        inner = replace(self, known=self.known | {var: (name, ())}, taken=self.taken | {name})
         if condition.op == "in" and condition.args[0] is var:
             return inner, inner.at(condition)
-        return inner, symbol(name) + self._range(var.sort) + (_op(":") + inner.at(condition)) * (condition is not TRUE)
+        return inner, symbol(name) + self.range(var.sort) + (_infix(":") + inner.at(condition)) * (
+            condition is not TRUE
+        )
 
     def _binder(self, term: Term, lowest: Term | None = None) -> tuple[str, int]:
         """With `lowest`, the infimum of that body over the range of this supremum."""
@@ -294,17 +396,17 @@ class _Setter:
         name = inner.known[var][0]
         if op in ("all", "any"):
             opening = _word("for all " if op == "all" else "for some ")
-            return opening + _row(domain) + _word(",  ") + _BREAK + inner.at(body), _IMPLIES
+            return opening + domain + _word(",  ") + _BREAK + inner.at(body), _IMPLIES
         if op == "members":
             return _fenced(domain + _op(":") + inner.at(body), "{}"), _PRIMARY
         if op == "entries":
-            return _tag("msub", _fenced(inner.at(body)), _row(domain)), _POWER
+            return _scripted("msub", _fenced(inner.at(body)), _row(domain)), _POWER
         if op == "lambda":
             return _fenced(symbol(name) + _op("↦") + inner.at(body)), _PRIMARY
         finite = var.sort.kind in FINITE_KINDS
         sign = _op(("min" if finite else "inf") if lowest else "max" if op == "sup" and finite else _BIG[op], _BELOW)
         differential = _THIN + '<mi mathvariant="normal">d</mi>' + symbol(name) if op == "integral" else ""
-        return _row(_tag("munder", sign, _row(domain)), inner.at(lowest or body, _PRODUCT), differential), _SUM
+        return _joined([_under(sign, domain), inner.at(lowest or body, _PRODUCT) + differential]), _SUM
 
 
 def _chained(links: tuple[Term, ...]) -> bool:

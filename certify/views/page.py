@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from certify import trials
+from certify.audit.counterexamples import undefined_at
 from certify.audit.records import ClaimRecord
 from certify.audit.runner import Run
 from certify.audit.searching import heading
@@ -11,30 +12,32 @@ from certify.audit.verdicts import Audit, Judged
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
 from certify.kernel.facts import FACTS
-from certify.views import charts, formulas, words
+from certify.trials.bound_curves import DRAWS
+from certify.views import charts, words
+from certify.views.formulas import Sheet
 from certify.views.frame import render
 from certify.views.narration import Narration
 
 
 def page(audit: Audit, run: Run) -> str:
-    ordered = sorted(audit.results, key=lambda audited: audited.urgency)
-    findings = [(audited, judged) for audited in ordered for judged in audited.findings]
     cites = _citations(audit)
     linked = {name for user, sources in cites.items() if sources for name in (user, *sources)}
     states = {a.result.id: "broken" if a.findings else "" for a in audit.results if a.result.id in linked}
+    titles = {audited.result.id: words.short_name(audited.result) for audited in audit.results}
     return render(
         "report.html",
         audit=audit,
-        ordered=ordered,
-        findings=sorted(findings, key=lambda pair: pair[1].claim.role != "statement"),
         on_page={judged.claim for judged in audit.claims},
         curves=dict(_curves(audit, run)),
-        graph=charts.dependencies(cites, states) if linked else None,
+        graph=charts.dependencies(cites, states, titles) if linked else None,
         axioms=FACTS,
         narrate=Narration,
         words=words,
         charts=charts,
-        math=formulas,
+        Sheet=Sheet,
+        undefined_at=undefined_at,
+        draws=DRAWS,
+        statement_of=statement_of,
     )
 
 

@@ -1,11 +1,12 @@
 """The report on the terminal. A module's text is never read as markup, and its control characters are escaped."""
 
+import os
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
@@ -76,29 +77,54 @@ def progress() -> Iterator[runner.Progress]:
         yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total)
 
 
-def show(audit: Audit, console: Console) -> None:
-    ordered = sorted(audit.results, key=lambda audited: audited.urgency)
-    console.print(Text("\n".join(words.headline(audit)), "bold"), "", _results(ordered), sep="\n")
-    findings = [(audited, judged) for audited in ordered for judged in audited.findings]
-    if findings:
+def show(audit: Audit, console: Console, everything: bool = False) -> None:
+    """An audit of many results is summed up, unless everything is asked for."""
+    in_full = everything or len(audit.results) <= MOST_RESULTS_IN_FULL
+    for document in words.documents(audit):
+        console.print(plain(f"Audited {document}"))
+    console.print(Text("\n".join(words.headline(audit)), "bold"))
+    false = [judged for judged in audit.findings if judged.claim.role == "statement" and judged.claim.fails]
+    if false and not in_full:
+        section(console, "False statements", *map(_in_brief, false))
+    section(console, "Results", _results(audit.by_urgency))
+    # What a module does not record is news, and so is shown in any case.
+    if errata := [group for group in audit.errata if in_full or not group[0].claim.fails]:
         section(console, "Findings", Text(words.labelling(audit), "dim"))
-    for audited, judged in sorted(findings, key=lambda pair: pair[1].claim.role != "statement"):
-        console.print("", _heading(judged), indented(finding(audited, judged)), sep="\n")
+    for cause, following in errata:
+        for judged in (cause, *following):
+            console.print("", _heading(judged), indented(finding(audit, judged)), sep="\n")
+    if in_full:
+        _show_the_rest(audit, console)
+    if audit.unread:
+        section(console, "Not read", indented((str(place), reason) for place, reason in audit.unread))
+    if audit.constants:
+        section(console, "Constants", *constants(audit.constants, in_full))
+    console.print()
+    console.print(Text(_footer(audit, in_full), "dim"))
+    console.print(indented(_further_commands(audit, in_full)))
+
+
+def _in_brief(judged: Judged) -> Text:
+    claim = judged.claim
+    name = (words.claim_name(claim), "bold")
+    mark = f" ({words.marked(claim.mark)})" if claim.mark != LITERAL else ""
+    doubt = f" [{judged.verdict}]" * (judged.verdict != "refuted")
+    why = claim.fails.why if claim.fails else ""
+    return Text.assemble(plain(*name), plain(f"{mark}{doubt}: {why} "), (claim.id, "dim"))
+
+
+def _show_the_rest(audit: Audit, console: Console) -> None:
     if undecided := [j for j in audit.claims if j.verdict in ("unknown", "tested") and not j.is_finding]:
         section(console, "Not decided by the kernel")
         for judged in undecided:
-            console.print(_heading(judged), indented([("Checked", words.checked_on(judged)), ("Why", judged.reason)]))
+            rows = [("Place", words.place(judged.claim)), ("Source", judged.source), ("Claim", judged.claim.text)]
+            rows += [("Checked", words.checked_on(judged)), ("Why", judged.reason), *judged.remarks]
+            console.print(_heading(judged), indented(rows))
     if notes := [(audited.result, note) for audited in audit.results for note in audited.result.editorials]:
         rows = [(result.id, (f"line {line}: " if line else "") + note) for result, (line, note) in notes]
         section(console, "Editorial notes", indented(rows))
-    in_full = len(audit.results) <= MOST_RESULTS_IN_FULL
-    shown = [(a, j) for a in audit.results for j in a.claims if in_full or j.claim.role == "statement"]
-    if shown:
-        section(console, "Claims" if in_full else "Statements", *_claims(shown))
-    if audit.constants:
-        section(console, "Constants", *constants(audit.constants))
-    console.print()
-    console.print(Text(_footer(audit), "dim"))
+    if audit.claims:
+        section(console, "Claims", *_claims(audit))
 
 
 def show_troubles(audit: Audit, console: Console) -> None:
@@ -116,12 +142,14 @@ def _tallied(claims: list[Judged]) -> Text:
     return Text(", ").join(parts) if parts else Text("–", "dim")
 
 
-def _results(ordered: list[Audited]) -> Table:
-    made = table("Result", "Statement", "Printed proof", "Findings")
+def _results(ordered: list[Audited]) -> RenderableType:
+    made = table("Result", "Statements", "Proof", "Findings")
     for audited in ordered:
         statements = _tallied(audited.with_role("statement"))
-        made.add_row(audited.result.id, statements, coloured(audited.printed_proof), words.faults(audited))
-    return made
+        made.add_row(plain(audited.result.id), statements, coloured(audited.printed_proof), words.faults(audited))
+    states = dict.fromkeys(audited.printed_proof for audited in ordered)
+    key = " ".join(f"{state.capitalize()}: {words.PROOFS[state]}." for state in states)
+    return Group(made, Text(f"The printed proof is judged apart from the statements. {key}", "dim"))
 
 
 def _heading(judged: Judged) -> Text:
@@ -140,63 +168,94 @@ def packed(values: Iterable[str]) -> str:
     return ",\n".join(lines)
 
 
-def finding(audited: Audited, judged: Judged, in_full: bool = False) -> list[tuple[str, str | Text]]:
-    claim = judged.claim
-    values = words.assignments(words.witness_record(judged))
+def finding(audit: Audit, judged: Judged, explaining: bool = False) -> list[tuple[str, str | Text]]:
+    """`explain` has stated the claim already, and has not audited what it touches."""
+    claim, audited = judged.claim, audit.of(judged.claim)
+    repairs, values = audited.repairs(judged), words.values(judged)
+    stated = [
+        ("Place", words.place(claim)),
+        ("Source", judged.source),
+        (words.mark_name(claim.mark).capitalize(), claim.text),
+        ("Note", claim.mark.note if claim.mark else ""),
+        ("Given", "\n".join(f"{text}  ({words.marked(mark)})" for text, mark in words.departures(claim))),
+    ]
+    laws = [law.replace("`", "") for law in words.laws(judged)]
     rows: list[tuple[str, str | Text]] = [
-        ("Place", "" if in_full else words.place(claim)),
-        (words.mark_name(claim.mark).capitalize(), "" if in_full else claim.text),
-        ("Note", "" if in_full or not claim.mark else claim.mark.note),
-        ("Follows from", "" if (cause := audited.cause(judged)) is claim else cause.id),
+        *([] if explaining else stated),
         ("Why", claim.fails.why if claim.fails else ""),
-        ("Witness", "\n".join(values) if in_full else packed(values)),
-        ("Gives", words.outcome(judged)),
+        ("Follows from", "" if (cause := audited.cause(judged)) is claim else cause.id),
+        (
+            "False at" if judged.verdict == "refuted" else "At",
+            "\n".join([*laws, *(values if explaining else [packed(values)])]),
+        ),
+        ("It gives", words.outcome(judged)),
         ("Evidence", "\n".join(words.ratios(judged))),
         ("Open", judged.reason),
+        *(("Repair", _with_verdict(words.with_changes(repair), repair.verdict)) for repair in repairs),
+        *(("Suggested", _with_verdict(words.suggestion(judged, one), "proved")) for one in judged.suggested),
+        *(("Also read", _with_verdict(one.claim.label, one.verdict)) for one in audited.children(judged, "reading")),
+        ("Where", packed(words.definitions([claim] * (not explaining) + [repair.claim for repair in repairs]))),
     ]
-    for repair in audited.repairs(judged):
-        rows.append(("Repair", Text.assemble(plain(words.with_changes(repair)), "  ", coloured(repair.verdict))))
-    shown = ([] if in_full else [claim]) + [repair.claim for repair in audited.repairs(judged)]
-    return [*rows, ("Where", packed(words.definitions(shown)))]
+    touched = ", ".join(one.id for one in words.touched(audit, claim)) or words.UNTOUCHED
+    return rows if explaining else [*rows, *judged.remarks, ("Touches", touched)]
 
 
-def _claims(shown: list[tuple[Audited, Judged]]) -> list[RenderableType]:
-    made = table("Claim", "Verdict", "Checked on", "Slack", "Needs", right=["Checked on", "Slack", "Needs"])
-    for audited, judged in shown:
-        needs = [one.need for one in audited.hypotheses(judged)] if audited.weighs_hypotheses(judged) else []
-        counts = "/".join(str(needs.count(need)) for need in ("needed", "not needed", "not known")) if needs else ""
-        slack = words.slack(judged)
-        mark = judged.claim.mark
-        name = judged.claim.id + (f"\n  {words.marked(mark)}" if mark and mark != LITERAL else "")
-        made.add_row(plain(name), coloured(judged.verdict), words.examples(judged), slack, counts)
+def _with_verdict(text: str, verdict: str) -> Text:
+    return Text.assemble(plain(text), "  ", coloured(verdict))
+
+
+def _claims(audit: Audit) -> list[RenderableType]:
+    made = table("Claim", "Wording", "Verdict", "Checked on", "Slack", right=["Checked on", "Slack"])
+    notes = []
+    for judged in audit.claims:
+        claim = judged.claim
+        wording = "second reading" if claim.role == "reading" else words.mark_name(claim.mark) if claim.mark else ""
+        slack, _, remark = words.slack(judged).partition(" ")
+        made.add_row(plain(claim.id), wording, coloured(judged.verdict), words.examples(judged), slack)
+        said = [claim.mark.note if claim.mark else "", claim.label * (claim.role == "reading")]
+        said += [f"Its slack is {remark[1:-1]}."] * bool(remark)
+        notes += [plain(f"{claim.id}: {' '.join(filter(None, said))}")] * any(said)
     for column in made.columns[1:]:
         column.no_wrap = True
-    key = "Slack is the least ratio of a bound to what it bounds. Needs counts hypotheses: needed/not needed/not known."
-    return [made, Text(key, "dim")]
+    key = "Slack is the least ratio of a bound to what it bounds. A claim with no wording is not in the document."
+    return [made, *notes, Text(key, "dim")]
 
 
-def constants(rows: Sequence[Row]) -> list[RenderableType]:
-    numeric = ["Printed", "Proved", "Lower", "Printed\n÷ proved", "Proved\n÷ lower"]
+def constants(rows: Sequence[Row], with_remarks: bool = True) -> list[RenderableType]:
+    numeric = ["Stated", "Printed", "Proved", "Lower", "Gap"]
     made = table("Bound", *numeric, right=numeric)
     for column in made.columns[1:]:
         column.no_wrap = True
     for row in rows:
-        figures = [words.figure(value) for value in (row.printed, row.proved, row.lower)]
+        figures = [words.figure(value) for value in (row.stated, row.printed, row.proved, row.lower)]
         gap = Text("sharp", "green") if row.sharp else words.times(row.gap)
-        made.add_row(row.id, *figures, words.times(row.looseness), gap)
-    remarks = [plain(f"{row.id}: {'; '.join(said)}") for row in rows if (said := words.remarks_on(row))]
-    return [made, *([""] if remarks else []), *remarks, "", Text(words.CONSTANTS, "dim")]
+        made.add_row(plain(row.id + " *" * bool(words.remarks_on(row))), *figures, gap)
+    remarks = [plain(f"* {row.id}: {'; '.join(said)}") for row in rows if (said := words.remarks_on(row))]
+    if remarks and not with_remarks:
+        remarks = [Text("* For a repair, or with a further reading: see `certify constants`.")]
+    return [made, *remarks, Text(words.CONSTANTS, "dim")]
 
 
-def _footer(audit: Audit) -> str:
+def _footer(audit: Audit, in_full: bool) -> str:
     depth = ", deep" if audit.deep else ""
     sentences = [f"certify {__version__}, seed {audit.seed}{depth}, {audit.seconds:.0f} s."]
     sentences.append(f"The proofs rest on {words.counted(len(audit.axioms), 'axiom')}.")
-    if proved := [judged for judged in audit.claims if judged.verdict == "proved"]:
-        crossed = sum(bool(judged.evidence and judged.evidence.enough) for judged in proved)
+    proved = [judged for judged in audit.claims if judged.verdict == "proved"]
+    if crossed := sum(bool(judged.evidence and judged.evidence.enough) for judged in proved):
         sentences.append(f"{crossed} of the {len(proved)} proved claims also passed a full numeric check.")
-    if audit.false_alarm:
+    if audit.false_alarm and in_full:
         sentences.append(f"The chance of a false alarm in all the simulations is at most {audit.false_alarm:.2g}.")
         sentences.append(words.PROXY)
-    own = any(Path(audited.result.place.file).parent != DEFAULT_FOLDER for audited in audit.results)
-    return " ".join([*sentences, f"`certify explain ID{' PATH' * own}` shows one claim in full."])
+    return " ".join(sentences)
+
+
+def _further_commands(audit: Audit, in_full: bool) -> list[tuple[str, str]]:
+    if not audit.claims:
+        return []
+    claim = (audit.findings or audit.claims)[0].claim
+    path = "" if claim.result.folder == DEFAULT_FOLDER else f" {shlex.quote(os.path.relpath(claim.result.place.file))}"
+    rows = [("One claim in full", f"certify explain {claim.stored_id}{path}")]
+    if not in_full:
+        rows.append(("One result", f"certify report{path or f' {claim.result.name}'}"))
+        rows.append(("Everything", f"add --all for the {words.causes(audit)}"))
+    return [*rows, ("A typeset page", "add --html report.html")]

@@ -1,5 +1,6 @@
 """Phrases that every view of the report shares. They are plain text, which each view escapes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 from certify.audit.constants import Figure, Row
 from certify.audit.counterexamples import undefined_at
 from certify.audit.marks import LITERAL, Mark
-from certify.audit.records import ClaimRecord
+from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.verdicts import Audit, Audited, Judged, tally
 from certify.audit.wording import declared_by, names_in, needed_lines
 from certify.kernel.errors import InputError
+from certify.kernel.macros import Names
+from certify.kernel.notation import Parser
 from certify.kernel.printing import show
 from certify.trials import Curve
 
@@ -31,11 +34,29 @@ PROOFS = {
     "unknown": "a line is neither proved nor refuted",
     "absent": "no proof is printed",
 }
-PROXY = "Sub-Gaussian means with a variance proxy, E exp(sZ) ≤ exp(σ²s²/2), and never a bound on the ψ₂ norm."
+PROXY = "Sub-Gaussian, or subG(σ²), means a variance proxy: E exp(sZ) ≤ exp(σ²s²/2) for all s."
 CONSTANTS = (
-    "Printed is what the printed proof yields, proved is the least constant with a proof, and the bound is false at "
-    "the lower one and below. A constant is sharp when the last two are within 1%."
+    "Stated is the number in the statement, and printed is what its printed proof yields. Proved is the least constant "
+    "with a proof, and the bound is false with the lower one. A constant is sharp when those two are within 1%."
 )
+MARKS = {
+    "as printed": "the document prints just this",
+    "restored": "the printed text is cut off or garbled, and this is what it must have said",
+    "reformulated": "the document says this in words, or in another form",
+    "implied": "the document does not say this, but its argument relies on it",
+    "added": "a hypothesis that the document leaves out",
+}
+UNTOUCHED = "nothing: no other claim is proved from this one or from its repair"
+# What stands between backticks is notation, in which {0}, {1} and {2} are the law's operands.
+_LAWS = {
+    "two_point": "is `1 - ({0})` with chance `{0}`, and `-({0})` otherwise",
+    "discrete": "takes the values `{0}` with the chances `{1}`",
+    "rademacher": "is 1 or −1, with equal chances",
+    "gaussian": "is standard normal",
+    "spike": "has `{0}` entries, all 0 but for a 1 or −1, whose place and sign are uniformly random",
+    "spikes": "has `{1}` independent blocks of `{2}` entries, and then zeros. A block is all 0 but for a 1 or −1, "
+    "whose place and sign are uniformly random",
+}
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -51,7 +72,35 @@ def headline(audit: Audit) -> list[str]:
     lines = [f"{counted(len(statements), 'statement')}: {listed_counts(tally(statements))}"] if statements else []
     if len(audit.claims) > len(statements):
         lines.append(f"{counted(len(audit.claims), 'claim')} in all: {listed_counts(audit.counts)}")
-    return lines
+    return lines + [f"{counted(len(audit.unread), 'display')} could not be read"] * bool(audit.unread)
+
+
+def documents(audit: Audit) -> list[str]:
+    """What was audited."""
+    counts = Counter(audited.result.document for audited in audit.results)
+    named = [(document, getattr(document, "title_in_full", "")) for document in counts if document]
+    return [f"{name}{f': {title}' * bool(title)} ({counted(counts[name], 'result')})" for name, title in named]
+
+
+def short_name(result: ResultRecord) -> str:
+    """theorem_07 is Theorem 7. A result with no number goes by its title."""
+    numbered = re.fullmatch(r"([a-z_]+)_0*(\d+)", result.name)
+    return f"{numbered[1].replace('_', ' ').capitalize()} {numbered[2]}" if numbered else result.title or result.id
+
+
+def full_name(result: ResultRecord) -> str:
+    short = short_name(result)
+    return short if short.lower() in result.title.lower() or not result.title else f"{short}: {result.title}"
+
+
+def claim_name(claim: ClaimRecord) -> str:
+    """Such as "Theorem 19, expected mse"."""
+    return f"{short_name(claim.result)}, {claim.part.replace('_', ' ')}"
+
+
+def causes(audit: Audit) -> str:
+    found, count = len(audit.findings), len(audit.followers)
+    return counted(found, "finding") + f", from {counted(count, 'cause')}" * (count < found)
 
 
 def place(claim: ClaimRecord) -> str:
@@ -93,6 +142,27 @@ def faults(audited: Audited) -> str:
 def assignments(record: dict[str, Any]) -> list[str]:
     laws = [f"{name} ~ {law}" for name, law in record.get("law", {}).items()]
     return laws + [f"{name} = {text}" for name, text in record.get("values", {}).items()]
+
+
+def law(name: str, text: str, names: Names) -> str:
+    """A law by its values and their chances, with notation between backticks."""
+    parser = Parser(text, dict(names))
+    kind = parser.name()
+    operands = [show(operand) for operand in parser.operands()] if parser.take("(") else []
+    if kind in ("rademacher", "gaussian") and operands:
+        return f"`{name}` has {' × '.join(operands)} independent entries, and each {_LAWS[kind]}"
+    return f"`{name}` {_LAWS[kind].format(*operands)}" if kind in _LAWS else f"`{name}` has the law {text}"
+
+
+def laws(judged: Judged) -> list[str]:
+    witness = judged.settled.checked.witness if judged.settled.checked else None
+    listed = witness_record(judged).get("law", {})
+    plain = (law(name, text, witness.names) for name, text in listed.items()) if witness else ()
+    return [re.sub(r"\(([\d./]+)\)(?=`)", r"\1", sentence) for sentence in plain]
+
+
+def values(judged: Judged) -> list[str]:
+    return assignments({"values": witness_record(judged).get("values", {})})
 
 
 def witness_record(judged: Judged) -> dict[str, Any]:
@@ -170,6 +240,11 @@ def with_changes(judged: Judged) -> str:
     return claim.text + constant + (f", given {' and '.join(further)}" if further else "")
 
 
+def suggestion(judged: Judged, repair: dict[str, Any]) -> str:
+    further = [text for text in repair["given"] if text not in judged.claim.context.hypotheses]
+    return str(repair["claim"]) + (f", given {' and '.join(further)}" if further else "")
+
+
 def relation(claim: ClaimRecord) -> str:
     """What a claim is to its parent."""
     if claim.purpose == "printed":
@@ -182,11 +257,11 @@ def relation(claim: ClaimRecord) -> str:
 
 
 def touched(audit: Audit, finding: ClaimRecord) -> list[ClaimRecord]:
-    """The statements and printed constants that rest on a line's repair, and the first such claim of other results."""
-    resting = audit.touched_by(finding)
-    main = [claim for claim in resting if claim.root.role == "statement"]
-    others = {claim.result: claim for claim in reversed(resting) if claim.result is not finding.result}
-    return main + [claim for result, claim in others.items() if all(one.result is not result for one in main)]
+    """What fails with a line, and what rests on its repair: the statements if any do, and else the other claims."""
+    resting = [claim.root for claim in audit.touched_by(finding) if claim.root is not finding]
+    statements = [claim for claim in resting if claim.role == "statement"]
+    failing = [judged.claim for judged in audit.followers.get(finding, ())]
+    return list(dict.fromkeys([*failing, *(statements or resting)]))
 
 
 def held_fixed(curves: Sequence[Curve]) -> dict[str, str]:
@@ -218,8 +293,6 @@ def remarks_on(row: Row) -> list[str]:
     """What a constant's row must say beyond its three figures."""
     others = [reading for reading in row.readings if reading is not row.printed]
     remarks = [f"{reading.claim.label or 'another reading'}: {reading.decimal()}" for reading in others]
-    if row.stated:
-        remarks.append(f"stated as {row.stated.decimal()}")
     if row.about.root.role == "reading":
         remarks.append(relation(row.about.root))
     if row.about is not row.about.root:
