@@ -268,7 +268,7 @@ def test_the_sizes_in_theorem_16_start_at_zero_once_repaired(claims):
 
 
 def test_theorem_17_has_two_causes(found):
-    causes = {cause.id: len(lines) for cause, lines in found.causes.items() if cause.result.id == "theorem_17"}
+    causes = {cause.id: 1 + len(lines) for cause, lines in found.followers.items() if cause.result.id == "theorem_17"}
     assert causes == {"theorem_17.chosen_level": 2, "theorem_17.tail_at_every_level": 7}
 
 

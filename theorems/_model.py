@@ -1,9 +1,14 @@
-"""The models that several pages share, and the sympy symbols of their bounds.
+"""The documents and the models that several pages share, and the sympy symbols of their bounds.
 
 The symbols carry no assumptions: a sign is a hypothesis, and sympy would silently use it up.
 """
 
 import sympy
+
+from certify import Document
+
+SLIDES = Document("slides", "Linear Regression Models, after Philippe Rigollet's High Dimensional Statistics")
+SCRIBE = Document("scribe", "a scribe note on sparse regression, after Rigollet and Hütter")
 
 n, d, k, r, sigma, delta, tau, kappa = sympy.symbols("n d k r sigma delta tau kappa")
 signal_l0, signal_l1 = sympy.symbols("signal_l0 signal_l1")

@@ -10,14 +10,14 @@ True
 
 from certify import Result, implied, reformulated, slip
 
-from ._model import d
+from ._model import SLIDES, d
 
 order = d**3 * 2**d
 
 result = Result(
     "bic_cost",
     "The cost of BIC",
-    document="slides",
+    document=SLIDES,
     let=[
         "X: matrix(n, d)",
         "Y: vector(n)",

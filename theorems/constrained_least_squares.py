@@ -8,12 +8,12 @@ True
 
 from certify import Result, implied, reformulated, slip
 
-from ._model import LINEAR_MODEL
+from ._model import LINEAR_MODEL, SLIDES
 
 result = Result(
     "constrained_least_squares",
     "Constrained least squares",
-    document="slides",
+    document=SLIDES,
     let=[
         *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta
         "K: property(vector(d))",  # K(t) says that t is in K

@@ -11,14 +11,14 @@ from sympy import E, log
 
 from certify import Result
 
-from ._model import LINEAR_MODEL, d, delta, k, n, sigma
+from ._model import LINEAR_MODEL, SLIDES, d, delta, k, n, sigma
 
 rate = sigma**2 * k / n * log(E * d / (2 * k)) + sigma**2 * k / n * log(6) + sigma**2 / n * log(1 / delta)
 
 result = Result(
     "corollary_11",
     "The rate of k-sparse least squares",
-    document="slides",
+    document=SLIDES,
     let=[*LINEAR_MODEL, {"rate": rate}],  # Y = X·theta + eps; mse = ‖X(theta_hat − theta)‖²/n
     given=["1 <= k", "k <= d/2", "norm0(theta) <= k", "subgaussian(eps, sigma^2)", "best_subset(theta_hat, X, Y, k)"],
     added=["sigma > 0", "0 < delta < 1"],

@@ -12,7 +12,7 @@ from sympy import E, log
 
 from certify import Result, implied, link, restored, slip
 
-from ._model import LINEAR_MODEL, d, k, n, sigma
+from ._model import LINEAR_MODEL, SLIDES, d, k, n, sigma
 
 rate = sigma**2 * k / n * log(E * d / k)
 printed_constant = 32 * (3 + 2 * log(6)) / (1 + log(2))
@@ -20,7 +20,7 @@ printed_constant = 32 * (3 + 2 * log(6)) / (1 + log(2))
 result = Result(
     "corollary_12",
     "The expected error of k-sparse least squares",
-    document="slides",
+    document=SLIDES,
     let=[
         *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta; mse = ‖X·Delta‖²/n
         "D = norm2(X @ Delta)",

@@ -10,7 +10,7 @@ from sympy import E, log, sqrt
 
 from certify import Result, reformulated, slip
 
-from ._model import LINEAR_MODEL, SEQUENCE_MODEL, SUMMARISED_REGRESSION, d, delta, k, n, sigma
+from ._model import LINEAR_MODEL, SEQUENCE_MODEL, SLIDES, SUMMARISED_REGRESSION, d, delta, k, n, sigma
 
 known_sparsity_rate = sigma**2 * k / n * log(E * d / (2 * k))
 dense_rate = sigma**2 * d / n
@@ -24,7 +24,7 @@ HARD = "hard = [y[i]*ind(abs(y[i]) > 2*tau) for i in index(d)]"
 result = Result(
     "hard_threshold",
     "Hard thresholding",
-    document="slides",
+    document=SLIDES,
     let=[*SEQUENCE_MODEL, "j: index(d)"],  # y = theta + xi
 )
 noisy = result.assuming("subgaussian(xi, sigma^2/n)", added=["sigma > 0", "0 < delta < 1"])

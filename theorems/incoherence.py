@@ -8,10 +8,12 @@ False
 
 from certify import Result, reformulated, restored, slip
 
+from ._model import SLIDES
+
 result = Result(
     "incoherence",
     "Incoherence",
-    document="slides",
+    document=SLIDES,
     let=["X: matrix(n, d)", "u: vector(d)", "S: subset(d)", "k: integer", "deviation = X.T @ X/n - eye(d)"],
     given=["k >= 1"],
 )

@@ -9,12 +9,12 @@ True
 
 from certify import Result
 
-from ._model import LINEAR_MODEL
+from ._model import LINEAR_MODEL, SLIDES
 
 result = Result(
     "lasso",
     "The Lasso: optimality, and rates for any design",
-    document="slides",
+    document=SLIDES,
     let=LINEAR_MODEL,  # Y = X·theta + eps
     given=["lasso(theta_hat, X, Y, tau)", "tau > 0"],
 )

@@ -12,14 +12,14 @@ from sympy import E
 
 from certify import Result
 
-from ._model import k, n
+from ._model import SLIDES, k, n
 
 bound = (E * n / k) ** k
 
 result = Result(
     "lemma_10",
     "A bound on binomial coefficients",
-    document="slides",
+    document=SLIDES,
     let=["n: dimension", "k: integer", {"bound": bound}],
     given=["1 <= k", "k <= n"],
 )

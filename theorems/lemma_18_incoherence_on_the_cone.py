@@ -12,6 +12,8 @@ from sympy import Integer, Rational
 
 from certify import Result, implied, link, restored, slip
 
+from ._model import SLIDES
+
 stated_constant, sharp_constant = Integer(2), Rational(91, 50)
 
 INC = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"
@@ -21,7 +23,7 @@ CONE = "norm1(u[~S]) <= 3*norm1(u[S])"  # (♡)
 result = Result(
     "lemma_18",
     "Incoherence bounds a design from below on the cone",
-    document="slides",
+    document=SLIDES,
     let=[
         "X: matrix(n, d)",
         "u: vector(d)",  # the slides' θ

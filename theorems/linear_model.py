@@ -8,12 +8,12 @@ False
 
 from certify import Result, implied, slip
 
-from ._model import LINEAR_MODEL
+from ._model import LINEAR_MODEL, SLIDES
 
 result = Result(
     "linear_model",
     "The linear model and its MSE",
-    document="slides",
+    document=SLIDES,
     let=[
         *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta; mse = ‖X·Delta‖²/n
         "mu = X @ theta",

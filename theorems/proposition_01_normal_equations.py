@@ -8,10 +8,12 @@ True
 
 from certify import Result, implied, reformulated
 
+from ._model import SLIDES
+
 result = Result(
     "proposition_01",
     "The normal equations",
-    document="slides",
+    document=SLIDES,
     let=[
         "X: matrix(n, d)",
         "Y: vector(n)",

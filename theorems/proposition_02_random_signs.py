@@ -13,7 +13,7 @@ from sympy import exp, log
 
 from certify import Result, link, reformulated, restored, slip
 
-from ._model import d, delta, k, n
+from ._model import SLIDES, d, delta, k, n
 
 rows_needed = 392 * k**2 * log(1 / delta) + 784 * k**2 * log(d)
 failure_chance = d**2 * exp(-n / (392 * k**2))
@@ -21,7 +21,7 @@ failure_chance = d**2 * exp(-n / (392 * k**2))
 result = Result(
     "proposition_02",
     "Random signs are incoherent",
-    document="slides",
+    document=SLIDES,
     let=[
         "X: random matrix(n, d)",
         "k: integer",

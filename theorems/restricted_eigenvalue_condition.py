@@ -8,7 +8,7 @@ True
 
 from certify import Result, error, implied, reformulated, slip
 
-from ._model import LINEAR_MODEL
+from ._model import LINEAR_MODEL, SLIDES
 from .theorem_19_lasso_fast_rate import mse_rate, printed_tau
 
 RESTRICTED_EIGENVALUE = reformulated(
@@ -20,7 +20,7 @@ RESTRICTED_EIGENVALUE = reformulated(
 result = Result(
     "restricted_eigenvalue",
     "The restricted eigenvalue condition",
-    document="slides",
+    document=SLIDES,
     let=[*LINEAR_MODEL, "T: subset(d)", "u: vector(d)"],  # T and u are the slides' S and θ
 )
 

@@ -14,7 +14,7 @@ from sympy import log
 
 from certify import Result, error, literal, reformulated
 
-from ._model import LINEAR_MODEL, delta, n, r, sigma, signal_l0
+from ._model import LINEAR_MODEL, SCRIBE, delta, n, r, sigma, signal_l0
 
 full_rate = sigma**2 / n * (r + log(1 / delta))
 support_rate = sigma**2 / n * (signal_l0 + log(1 / delta))
@@ -34,7 +34,7 @@ ZERO_ELSEWHERE = "theta_hat[S] == theta_hat"
 result = Result(
     "scribe_benchmarks",
     "Benchmarks for sparse regression",
-    document="scribe",
+    document=SCRIBE,
     let=[
         *LINEAR_MODEL,  # The note's p is d here. Y = X·theta + eps; mse = ‖X(theta_hat − theta)‖²/n; r = rank(X)
         "S = support(theta)",

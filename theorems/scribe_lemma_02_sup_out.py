@@ -8,7 +8,7 @@ True
 
 from certify import Result, link, reformulated, slip
 
-from ._model import SCRIBE_MODEL
+from ._model import SCRIBE, SCRIBE_MODEL
 from .scribe_benchmarks import AS_PROXY, ORLICZ, PROXY
 
 AS_BASIS = "That Φ is an orthonormal basis of the span of those columns is written as two equations."
@@ -17,7 +17,7 @@ AS_LENGTH = "The largest εᵀΦ_S·u over the unit ball is written as the lengt
 result = Result(
     "scribe_lemma_02",
     "The error of k-sparse least squares, for any noise",
-    document="scribe",
+    document=SCRIBE,
     let=[
         *SCRIBE_MODEL,  # X has p columns; Y = X·theta + eps; Delta = theta_hat − theta
         "D = norm2(X @ Delta)",

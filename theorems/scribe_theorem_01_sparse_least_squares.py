@@ -13,7 +13,7 @@ from sympy import Symbol, binomial, log
 
 from certify import Result, reformulated, restored, slip
 
-from ._model import SCRIBE_MODEL, delta, k, n, sigma
+from ._model import SCRIBE, SCRIBE_MODEL, delta, k, n, sigma
 from .scribe_benchmarks import AS_PROXY, ORLICZ, PROXY
 
 p = Symbol("p")
@@ -24,7 +24,7 @@ repaired_rate = sigma**2 / n * log(binomial(p, 2 * k)) + other_terms
 result = Result(
     "scribe_theorem_01",
     "Least squares over k-sparse vectors",
-    document="scribe",
+    document=SCRIBE,
     let=[
         *SCRIBE_MODEL,  # X has p columns; Y = X·theta + eps; mse = ‖X(theta_hat − theta)‖²/n
         {"rate": rate, "repaired_rate": repaired_rate},

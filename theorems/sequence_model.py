@@ -8,12 +8,12 @@ True
 
 from certify import Result, implied, link, reformulated, restored, slip
 
-from ._model import SUMMARISED_REGRESSION
+from ._model import SLIDES, SUMMARISED_REGRESSION
 
 result = Result(
     "sequence_model",
     "The sequence model and orthogonal designs",
-    document="slides",
+    document=SLIDES,
     let=[
         *SUMMARISED_REGRESSION,  # Y = X·theta + eps; y = XᵀY/n; xi = Xᵀeps/n
         "u: vector(d)",  # the slides' θ

@@ -10,7 +10,7 @@ from sympy import log, sqrt
 
 from certify import Result, implied, reformulated, slip
 
-from ._model import SEQUENCE_MODEL, d, delta, k, n, sigma
+from ._model import SEQUENCE_MODEL, SLIDES, d, delta, k, n, sigma
 
 threshold = sigma * sqrt(2 * log(2 * d / delta) / n)  # τ; the estimator cuts at 2τ
 rate = sigma**2 * k * log(2 * d / delta) / n
@@ -20,7 +20,7 @@ SOFT = "soft = [(y[i] - 2*tau)*ind(y[i] > 2*tau) + (y[i] + 2*tau)*ind(y[i] < -2*
 result = Result(
     "soft_threshold",
     "Soft thresholding",
-    document="slides",
+    document=SLIDES,
     let=["y, u: vector(d)", "j: index(d)", SOFT, "objective(t) = norm2(y - t)^2 + 4*tau*norm1(t)"],
     given=["tau > 0"],
 )

@@ -6,10 +6,12 @@ True
 
 from certify import Result, reformulated
 
+from ._model import SLIDES
+
 result = Result(
     "sparsity",
     "The ℓ₀ norm",
-    document="slides",
+    document=SLIDES,
     let=["theta: vector(d)", "power_sum(q) = sum(abs(theta[j])^q for j in index(d))"],
 )
 

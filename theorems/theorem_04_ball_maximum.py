@@ -12,7 +12,7 @@ from sympy import exp, log, sqrt, symbols
 
 from certify import Result
 
-from ._model import d, delta, sigma
+from ._model import SLIDES, d, delta, sigma
 
 t = symbols("t")
 rate = sigma * sqrt(d)
@@ -22,7 +22,7 @@ quantile = 4 * rate + 2 * sigma * sqrt(2 * log(1 / delta))
 result = Result(
     "theorem_04",
     "Maximum over the Euclidean ball",
-    document="slides",
+    document=SLIDES,
     let=[
         "X: random vector(d)",
         "u: vector(d)",

@@ -12,7 +12,7 @@ from sympy import exp, log, sqrt, symbols
 
 from certify import Result, reformulated
 
-from ._model import sigma
+from ._model import SLIDES, sigma
 
 N, t = symbols("N t")
 mean_bound = sigma * sqrt(2 * log(N))
@@ -22,7 +22,7 @@ tail_bound = N * exp(-(t**2) / (2 * sigma**2))
 result = Result(
     "theorem_05",
     "Maximum over a polytope",
-    document="slides",
+    document=SLIDES,
     let=[
         "V: matrix(d, N)",  # the vertices are its columns
         "X: random vector(d)",

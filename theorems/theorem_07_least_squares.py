@@ -13,7 +13,7 @@ from sympy import log
 
 from certify import Result, implied, link, reformulated, slip
 
-from ._model import LINEAR_MODEL, delta, n, r, sigma
+from ._model import LINEAR_MODEL, SLIDES, delta, n, r, sigma
 
 mean_rate = sigma**2 * r / n
 tail_rate = sigma**2 * (r + log(1 / delta)) / n
@@ -21,7 +21,7 @@ tail_rate = sigma**2 * (r + log(1 / delta)) / n
 result = Result(
     "theorem_07",
     "Least squares",
-    document="slides",
+    document=SLIDES,
     let=[
         *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta; mse = ‖X·Delta‖²/n; r = rank(X)
         "L = log(1/delta)",

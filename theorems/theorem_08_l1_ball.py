@@ -12,7 +12,7 @@ from sympy import log, sqrt
 
 from certify import Result, reformulated, restored, slip
 
-from ._model import LINEAR_MODEL, d, delta, n, sigma
+from ._model import LINEAR_MODEL, SLIDES, d, delta, n, sigma
 
 mean_rate = sigma * sqrt(log(d) / n)
 tail_rate = sigma * sqrt(log(d / delta) / n)
@@ -24,7 +24,7 @@ NORMALISED = "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))"
 result = Result(
     "theorem_08",
     "Least squares over the l1 ball",
-    document="slides",
+    document=SLIDES,
     let=[
         *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta; mse = ‖X·Delta‖²/n
         "u: vector(d)",

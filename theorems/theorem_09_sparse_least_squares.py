@@ -12,7 +12,7 @@ from sympy import binomial, log
 
 from certify import Result, link, reformulated, slip
 
-from ._model import LINEAR_MODEL, d, delta, k, n, sigma
+from ._model import LINEAR_MODEL, SLIDES, d, delta, k, n, sigma
 
 supports = binomial(d, 2 * k)
 rate = sigma**2 / n * log(supports) + sigma**2 * k / n + sigma**2 / n * log(1 / delta)
@@ -21,7 +21,7 @@ printed_bound = 32 * sigma**2 / n * (log(supports) + 2 * k * log(6) + log(1 / de
 result = Result(
     "theorem_09",
     "Least squares over k-sparse vectors",
-    document="slides",
+    document=SLIDES,
     let=[
         *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta; mse = ‖X·Delta‖²/n
         "D = norm2(X @ Delta)",

@@ -13,7 +13,7 @@ from sympy import log, sqrt
 
 from certify import Result, link, restored, slip
 
-from ._model import SEQUENCE_MODEL, SUMMARISED_REGRESSION, d, delta, k, n, sigma
+from ._model import SEQUENCE_MODEL, SLIDES, SUMMARISED_REGRESSION, d, delta, k, n, sigma
 
 tau = sigma * sqrt(2 * log(2 * d / delta) / n)  # the estimator cuts at 2τ
 rate = sigma**2 * k * log(2 * d / delta) / n
@@ -30,7 +30,7 @@ STRONG_SIGNAL = restored(
 result = Result(
     "theorem_14",
     "Hard thresholding adapts to sparsity",
-    document="slides",
+    document=SLIDES,
     let=[*SEQUENCE_MODEL, {"tau": tau, "rate": rate}, HARD],  # y = theta + xi
     given=["subgaussian(xi, sigma^2/n)"],
     added=["sigma > 0", "0 < delta < 1"],

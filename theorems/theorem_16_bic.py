@@ -17,7 +17,7 @@ from sympy import E, log, sqrt
 
 from certify import Result, error, link, reformulated, restored, slip
 
-from ._model import d, delta, n, sigma, signal_l0
+from ._model import SLIDES, d, delta, n, sigma, signal_l0
 
 printed_tau = sqrt(16 * log(6) * sigma**2 / n + 32 * sigma**2 * log(E * d) / n)  # (♠)
 rate = signal_l0 * sigma**2 * log(E * d / delta) / n
@@ -26,7 +26,7 @@ additive_rate = sigma**2 * (signal_l0 * log(E * d) + log(1 / delta)) / n
 result = Result(
     "theorem_16",
     "The BIC estimator",
-    document="slides",
+    document=SLIDES,
     let=[
         "X: matrix(n, d)",
         "theta: vector(d)",  # θ*

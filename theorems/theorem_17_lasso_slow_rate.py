@@ -14,7 +14,7 @@ from sympy import E, Rational, log, sqrt
 
 from certify import Result, error, implied, link, reformulated, restored, slip
 
-from ._model import LINEAR_MODEL, d, delta, n, r, sigma, signal_l1, tau
+from ._model import LINEAR_MODEL, SLIDES, d, delta, n, r, sigma, signal_l1, tau
 from .theorem_19_lasso_fast_rate import printed_tau as fast_tau
 
 printed_tau = sigma * sqrt(2 * log(E * d) / n) + sigma * sqrt(2 * log(1 / delta) / n)  # half of (⋄)
@@ -30,7 +30,7 @@ NORMALISED = "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))"
 result = Result(
     "theorem_17",
     "Slow rate for the Lasso",
-    document="slides",
+    document=SLIDES,
     let=[
         *LINEAR_MODEL,  # Y = X·theta + eps; Delta = theta_hat − theta; mse = ‖X·Delta‖²/n; r = rank(X)
         {"printed_tau": printed_tau, "level": level, "rate": rate, "printed_bound": printed_bound},

@@ -17,7 +17,7 @@ from sympy import log, sqrt
 
 from certify import Result, error, implied, reformulated
 
-from ._model import d, delta, k, n, sigma
+from ._model import SLIDES, d, delta, k, n, sigma
 
 printed_tau = 4 * sigma * sqrt(log(2 * d) / n) + 4 * sigma * sqrt(log(1 / delta) / n)  # line 1535 gives 2τ
 mse_rate = k * sigma**2 * log(2 * d / delta) / n
@@ -29,7 +29,7 @@ INC = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"  # INC(k), which line 1362 defin
 result = Result(
     "theorem_19",
     "Fast rate for the Lasso",
-    document="slides",
+    document=SLIDES,
     let=[
         "X: matrix(n, d)",
         "theta: vector(d)",  # θ*

@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from certify.audit.marks import LITERAL, Mark
 from certify.audit.verdicts import Audit, Hypothesis, Judged, tally
 from certify.views import words
 from certify.views.display import safe
@@ -55,13 +56,13 @@ def _finding(audit: Audit, judged: Judged, level: str) -> list[str]:
     shown = [claim, *(repair.claim for repair in audited.repairs(judged))]
     values = words.values(judged)
     mentioned = {name for value in values for name in re.findall(r"\w+", value.partition("=")[2])}
-    lines = dict.fromkeys(line for one in shown for line in words.declarations(one, False, mentioned))
+    lines = dict.fromkeys(line for one in shown for line in words.declarations(one, also=mentioned))
     rows = [
         ("Place", _text(words.place(claim))),
         ("Source", _code(judged.source) if judged.source else ""),
         (words.mark_name(claim.mark).capitalize(), _code(claim.text)),
         ("Note", _text(claim.mark.note) if claim.mark else ""),
-        *(("Given", f"{_code(text)} ({_text(words.marked(mark))})") for text, mark in words.departures(claim)),
+        ("Given", ", ".join(_given(text, mark) for text, mark in claim.context.marks.items())),
         ("Why", _text(claim.fails.why) if claim.fails else ""),
         ("Follows from", "" if (cause := audited.cause(judged)) is claim else _code(cause.id)),
         ("Counterexample", "; ".join([*words.laws(judged), ", ".join(map(_code, values))])),
@@ -81,6 +82,10 @@ def _finding(audit: Audit, judged: Judged, level: str) -> list[str]:
         f"{level} {_text(words.short_name(claim.result))}, {_code(claim.id)}: {judged.verdict}, {words.kind(judged)}"
     )
     return [heading, "", *(f"- **{label}:** {text}" for label, text in rows if text), ""]
+
+
+def _given(text: str, mark: Mark) -> str:
+    return _code(text) + f" ({_text(words.marked(mark))})" * (mark != LITERAL)
 
 
 def _repair(repair: Judged) -> str:
