@@ -40,6 +40,8 @@ theory.axiom(
 )
 _RESCALED = _OVER("f(c*t + b)", "t >= 0")
 theory.axiom("integral_affine", f"{_FROM_B} == c*{_RESCALED}", "c > 0", f"finite({_FROM_B}) or finite({_RESCALED})")
+_BELOW, _MIRRORED = _OVER("f(t)", "t <= 0"), _OVER("f(-t)", "t >= 0")
+theory.axiom("integral_reflected", f"{_BELOW} == {_MIRRORED}", f"finite({_BELOW}) or finite({_MIRRORED})")
 
 theory.axiom("interval_length", f"{_OVER('1', 'a <= t <= b')} == b - a", "a <= b")
 theory.axiom("integral_of_exp", f"{_OVER('exp(-t)', 't >= 0')} == 1")

@@ -82,6 +82,7 @@ theory.axiom("mean_of_constant", "E(c) == c")
 theory.axiom("mean_linear", "E(a*U + b*V) == a*E(U) + b*E(V)", "finite(E(U))", "finite(E(V))")
 theory.axiom("mean_monotone", "E(U) <= E(V)", "U <= V", "finite(E(U))", "finite(E(V))")
 theory.axiom("mean_increasing", "E(U) > 0", "U >= 0", "P(U > 0) > 0", "finite(E(U))")
+theory.definition("mean_of_size", "finite(E(abs(U)))", "finite(E(U))")
 theory.axiom("dominated", "finite(E(U))", "V <= U <= W", "finite(E(V))", "finite(E(W))")
 theory.axiom(
     "mean_of_sum",
