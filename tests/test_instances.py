@@ -1,6 +1,7 @@
 import pytest
 
 import certify
+from certify.checking.refuting import find_witness
 from certify.instances.finding import find_instance
 from certify.instances.quantifiers import checkable
 from certify.kernel.errors import TooLarge
@@ -131,3 +132,57 @@ def test_a_minimiser_is_known_by_its_objective(objective, estimator):
     statement = Statement.read(claim, [f"minimises(b, {objective})", "mu > 0", "norm0(u) <= 1"], let)
     assert estimator in {formula.op for formula in checkable(statement.hypotheses)}
     assert try_exactly([statement], steered=False)[0].tested
+
+
+MATRICES, PAIR = ["A, B: matrix(d, d)"], ["U, V: random real"]
+ENTRIES, FIT = ["Z: random vector(n)", "mu, s: vector(n)"], ["X: matrix(n, d)", "y: vector(n)", "b: vector(d)"]
+CENTRED = "all(abs(Z[i]) <= 1 and E(Z[i]) == 0 for i in index(n))"
+NET = "minimises(b, norm2(y - X @ t)^2 + l*norm1(t) + norm2(t)^2 for t in vector(d))"
+FALSE_LINES = {
+    "elastic net": ("norminf(X.T @ (y - X @ b)) <= l/2", [NET, "l > 0"], FIT),
+    "least deviations": ("X.T @ (y - X @ b) == 0", ["minimises(b, norm1(y - X @ t) for t in vector(d))"], FIT),
+    "nonnegative least squares": (
+        "X.T @ (y - X @ b) == 0",
+        ["minimises(b, norm2(y - X @ t)^2 for t in vector(d) if all(t[j] >= 0 for j in index(d)))"],
+        FIT,
+    ),
+    "Hoeffding without independence": ("P(dot(ones(n), Z) >= t) <= exp(-t^2/(2*n))", [CENTRED, "t > 0"], ENTRIES),
+    "Bernstein without its linear term": (
+        "P(dot(ones(n), Z) >= t) <= exp(-t^2/(2*n*v))",
+        [CENTRED, "independent(Z)", "all(Var(Z[i]) <= v for i in index(n))", "t > 0", "v > 0"],
+        ENTRIES,
+    ),
+    "proxies of dependent terms": ("subgaussian(U + V, 2)", ["subgaussian(U, 1)", "subgaussian(V, 1)"], PAIR),
+    "uncorrelated": ("independent(U, V)", ["Cov(U, V) == 0"], PAIR),
+    "in pairs": (
+        "independent(Z)",
+        ["all(independent(Z[i], Z[j]) for i in index(n) for j in index(n) if i != j)"],
+        ENTRIES,
+    ),
+    "skew": ("E(U^3) == 0", ["subgaussian(U, 1)"], PAIR),
+    "layers of a signed variable": ("E(U) == integral(P(U > t) for t in real if t > 0)", ["finite(E(U))"], PAIR),
+    "squares are not monotone": ("psd(A @ A - B @ B)", ["psd(A - B)", "psd(B)"], MATRICES),
+    "inverse of a product": ("inv(A @ B) == inv(A) @ inv(B)", ["rank(A) == d", "rank(B) == d"], MATRICES),
+    "an edge": ("1/(1 - x) <~ 1 + x", ["0 <= x < 1"], []),
+}
+
+
+@pytest.mark.parametrize("name", FALSE_LINES)
+def test_a_false_line_is_refuted(name):
+    assert find_witness(Statement.read(*FALSE_LINES[name]), Budget(3_000_000))
+
+
+@pytest.mark.parametrize(
+    ("given", "let"),
+    [
+        ([NET, "l > 0"], FIT),
+        (["all(subexponential(Z[i] - mu[i], s[i]^2, s[i]) and s[i] > 1 for i in index(n))", "independent(Z)"], ENTRIES),
+        (
+            ["gaussian(z, 2)", "minimises(c, norm2(z - X @ t)^2 + l*norm2(t)^2 for t in vector(d))", "l > 0"],
+            [*FIT, "z: random vector(n)", "c: random vector(d)"],
+        ),
+    ],
+)
+def test_an_instance_under_a_minimiser_or_a_shifted_law_needs_no_proof(given, let):
+    statement = Statement.read("0 <= 1", given, let)
+    assert read_witness(statement, find_instance(statement, Budget(100_000))).obligation("proved") is TRUE

@@ -209,3 +209,38 @@ def test_a_probabilistic_claim_is_simulated_or_judged_on_the_given_noise():
     assert (evaluate_at(true, values).held, evaluate_at(false, values).held) == (True, False)
     outcome = evaluate_at(true, values | {"eps": [6, 0]})
     assert (outcome.held, outcome.left, outcome.draws) == (False, 18, 0)
+
+
+NEW_FORMS = ["U, W: random real", "Z: random vector(d)", "mu, s: vector(d)", "total = dot(ones(d), Z - mu)"]
+SHIFTED = "all(subgaussian(Z[i] - mu[i], s[i]^2) and s[i] > 0 for i in index(d))"
+BOUNDED = "all(0 <= Z[i] <= 4 and E(Z[i]) == mu[i] for i in index(d))"
+# The claim with a hole, its true and its false filling, and the hypotheses.
+HOLES = [
+    ("Var(total) <= {}*norm2(s)^2", "1", "1/3", [SHIFTED, "independent(Z)"]),
+    ("P(total >= t) <= exp(-t^2/({}*d))", "8", "1/200", [BOUNDED, "independent(Z)", "t > 0"]),
+    (
+        "Var(U + W) == {}*Var(U) + Var(W)",
+        "1",
+        "4",
+        ["independent(U, W)", "Var(U) == 2", "E(U) == 0", "gaussian(W - 1, 1)"],
+    ),
+    ("Cov(U, 2*U) == {}*v", "2", "6", ["gaussian(U - m, v)", "v > 0"]),
+    ("E(exp(total/4)) == {}*prod(E(exp((Z[i] - mu[i])/4)) for i in index(d))", "1", "3", [SHIFTED, "independent(Z)"]),
+    ("subexponential({}*U, v, b)", "1", "3", ["subexponential(U, v, b)", "v > 0", "b > 0"]),
+    ("psi2(U)^2 <= {}*v", "8/3", "1", ["subgaussian(U, v)", "v > 0"]),
+    ("E(U^2) <= {}*K^2", "1", "1/10", ["psi2(U) <= K", "K > 0"]),
+    ("E(abs(U)) <= {}*K", "1", "1/8", ["psi1(U) <= K", "K > 0"]),
+    ("independent(U, W + {}*U)", "0", "3", ["independent(U, W)", "gaussian(U, 1)", "gaussian(W, 1)"]),
+    ("independent(Z + {}*Z[1]*ones(d))", "0", "3", ["gaussian(Z, 1)"]),
+]
+
+
+@pytest.mark.parametrize(("claim", "right", "wrong", "given"), HOLES)
+def test_moments_independence_and_orlicz_norms_are_simulated(claim, right, wrong, given):
+    true, false = simulate([Statement.read(claim.format(filling), given, NEW_FORMS) for filling in (right, wrong)])
+    assert true.tested, true.alarm or true.reason
+    assert false.alarm
+
+
+def test_a_dropped_independence_raises_an_alarm():
+    assert simulate([Statement.read("Var(total) <= norm2(s)^2", [SHIFTED], NEW_FORMS)])[0].alarm

@@ -83,6 +83,13 @@ TRUE_CLAIMS = [
         ["K(theta)", "minimises(b, norm2(Y - X @ w)^2 for w in vector(d) if K(w))"],
     ),
     ("f(j) <= max(f(i) for i in index(d))", []),
+    ("trace(U @ B) <= opnorm(U)*trace(B)", ["psd(B)"]),
+    ("lambda_max(B) <= lambda_max(U)", ["psd(U - B)", "psd(B)", "U == U.T"]),
+    ("norm2(inv(B) @ u) >= norm2(u)", ["opnorm(B) <= 1", "rank(B) == d"]),
+    ("norm2(X @ u) <= norm2(u)", ["frobenius(X) <= 1"]),
+    ("b == inv(X.T @ X + n*mu*eye(d)) @ X.T @ Y", ["mu > 0", "ridge(b, X, Y, mu)"]),
+    ("prod(u[i] for i in index(d)) <= 1", ["norminf(u) <= 1"]),
+    ("norm1(xi) <= norm1(u)", ["minimises(xi, norm2(u - w)^2 + norm1(w) + norm2(w)^2 for w in vector(d))"]),
     ("binomial(d, k) <= (e*d/k)^k", ["1 <= k <= d"]),
     ("1 - exp(-x) >= x/2", ["0 <= x <= 1.5"]),
 ]

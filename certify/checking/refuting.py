@@ -13,7 +13,7 @@ from certify.prove.derivation import Unproved
 from certify.refute.proposals import EFFORTS, proposals
 
 STEPS_TO_CONFIRM = 40_000
-_STEPS_WITH_OUTLINE = 120_000
+_STEPS_AT_FIRST, _STEPS_WITH_OUTLINE = 8_000, 120_000
 
 
 def find_witness(statement: Statement, budget: Budget) -> Record | None:
@@ -29,21 +29,30 @@ def find_refutation(
     statement: Statement, effort: int, budget: Budget, doubts: list[Record] | None = None
 ) -> Certificate | None:
     """One round of the search. What seemed a witness but could not be confirmed is added to `doubts`."""
-    unconfirmed, seen = 0, []
+    seen: list[Record] = []
+    slow: list[Record] = []  # what they leave open has no quick proof
+
+    def confirmed(record: Record, steps: int) -> Certificate | None:
+        with budget.share(steps), suppress(Unproved):
+            return refutation_certificate(statement, record, budget)
+        return None
+
     for record in proposals(statement, effort, budget):
+        if record in seen:
+            continue
         seen.append(record)
-        if unconfirmed > 1 + 2 * effort:
+        with suppress(*NO_VALUE):
+            if certificate := confirmed(record, _STEPS_AT_FIRST):
+                return certificate
+            slow.append(record)
+            if doubts is not None:
+                doubts.append(record)
+        if len(slow) > 3 + 2 * effort:
             break
-        with budget.share(STEPS_TO_CONFIRM * 3**effort):
-            try:
-                return refutation_certificate(statement, record, budget)
-            except Unproved:
-                pass
-            except NO_VALUE:
-                continue
-        unconfirmed += 1
-        if doubts is not None:
-            doubts.append(record)
+    for record in slow[: 2 + 2 * effort]:
+        with suppress(*NO_VALUE):
+            if certificate := confirmed(record, STEPS_TO_CONFIRM * 3**effort):
+                return certificate
     # The later a family was proposed, the faster it grows, and the more room it leaves for a proof.
     for record in seen[::-1][: 2 + effort]:
         with budget.share(_STEPS_WITH_OUTLINE), suppress(Unproved, *NO_VALUE):

@@ -8,13 +8,14 @@ from flint import fmpq, fmpq_mat
 
 from certify.instances import arrays
 from certify.instances.choices import Choices
+from certify.instances.equations import solutions
 from certify.instances.orthogonal import near_frame, on_sphere
 from certify.instances.plan import Condition
 from certify.instances.tightness import comparisons, scaled, tightest
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.rationals import square_root_below
-from certify.kernel.terms import Term, parts
+from certify.kernel.terms import Term, make, parts, variable
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided, Vector, entries
 from certify.theories.conversions import as_exact, as_float, rounded
 from certify.theories.solving import nearest_solution
@@ -40,6 +41,8 @@ class Adjustment:
             yield from self._subsets(edge)
         elif condition.stage == 0 and self.kind == "vector":
             yield from self._sparser(edge)
+        elif condition.formula.op == "psd":
+            yield from self._semidefinite() if broken else ()
         elif condition.at_points[0]:
             yield from self._reshaped()
         elif not condition.inequality:
@@ -96,6 +99,16 @@ class Adjustment:
             if self.sizes[0] == self.sizes[1]:
                 yield exact.matrix_product(exact.transpose(self.value), self.value)
             yield from self._frames()
+
+    def _semidefinite(self) -> Iterator[Any]:
+        """The values with which the operand is a Gram matrix."""
+        (operand,) = self.condition.formula.args
+        gram, size = variable("$gram", operand.sort), self.outer.size(operand.sort.dims[0])
+        root = arrays.matrix(self.choices, 1 + self.choices.below(size + 1), size, "generic")
+        for term in solutions(make("eq", operand, gram), self.var):
+            yield self.outer.where({gram: root.transpose() * root}).value(term)
+        yield from self._reshaped()
+        yield from (scaled(factor, self.value, self.kind) for factor in _LADDER)
 
     def _frames(self) -> Iterator[Any]:
         n, d = self.sizes

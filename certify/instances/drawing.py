@@ -139,7 +139,7 @@ class Drawer:
             yield choices.pick(ties)
         if edges and not wide and choices.chance(0.8 * style.edge):
             end = choices.pick(edges)
-            if end or (not moderate and choices.chance(0.2)):
+            if end or choices.chance(0.2):
                 gap = (edges[-1] - edges[0] or abs(end)) / (4 if moderate else choices.pick((16, 128, 1024)))
                 yield from (end, end + gap, end - gap)
         size = choices.pick(_USUAL) if moderate else _magnitude(choices) * (fmpq(1 + choices.below(64), 16) ** wide)

@@ -16,7 +16,7 @@ from certify.instances.choices import Choices, Style
 from certify.instances.drawing import ends
 from certify.instances.noise import Noise
 from certify.instances.plan import Condition, Plan, Step
-from certify.instances.quantifiers import is_endless
+from certify.instances.quantifiers import is_endless, minimiser_of
 from certify.instances.records import Record, written
 from certify.instances.tightness import NO_VALUE
 from certify.kernel import values as exact
@@ -28,6 +28,7 @@ from certify.kernel.printing import show
 from certify.kernel.quadratics import holds_by_squares
 from certify.kernel.sorts import DIMENSION, fits
 from certify.kernel.statement import Statement
+from certify.kernel.step_integrals import without_settled_integrals
 from certify.kernel.terms import (
     FALSE,
     TRUE,
@@ -101,7 +102,7 @@ class Enumerator(Builder):
         if term.free.isdisjoint(sources) and not term.probabilistic:
             return term, False
         steady = [var for var in term.free if var.random and var in instance.values]
-        term = substitute(term, {var: _literal(instance.values[var], var) for var in steady})
+        term = substitute(term, {var: literal(instance.values[var], var) for var in steady})
         return term, term.random
 
     def residue(self, formula: Term, instance: Instance, every_outcome: bool = True) -> Term:
@@ -120,8 +121,7 @@ class Enumerator(Builder):
             self.budget.spend(60)
             if holds_by_squares(formula, place):
                 return TRUE
-        left: Term = self.value(formula, place)
-        return left
+        return without_settled_integrals(self.value(formula, place))
 
     def seems_true(self, formula: Term, instance: Instance, every_outcome: bool = True) -> bool:
         try:
@@ -159,7 +159,11 @@ class Enumerator(Builder):
             found += plain_values.closed_forms(rule.source) if rule.source.op in ESTIMATORS else rule.terms
         elif var in self.noise.units:
             found += self.noise.values(var)
-        if not rule or not rule.binding or (rule.compute and rule.source.op not in ESTIMATORS):
+        if self.noise.is_forced(var):
+            return found[:1]
+        if rule and minimiser_of(rule.source):
+            found += plain_values.plain(var.sort)[-1:]
+        elif not rule or not rule.binding or (rule.compute and rule.source.op not in ESTIMATORS):
             found += plain_values.plain(var.sort)
         self.budget.spend(8 * len(found))
         return found
@@ -190,7 +194,11 @@ class Enumerator(Builder):
                 self.budget.spend(40 * bool(var.sort.dims))
                 yield from super().offers(step, instance)
         listed = self.listed(var)
-        listed = [*listed[:-1], *([] if rule else self._suggested(step, instance)), *listed[-1:]]
+        listed = [
+            *listed[:-1],
+            *([] if rule or self.noise.is_forced(var) else self._suggested(step, instance)),
+            *listed[-1:],
+        ]
         if choices is not PLAINEST and (not rule or choices.chance(0.3)):
             spread = choices.pick((2, 6, 30))
             listed = [
@@ -233,10 +241,8 @@ class Enumerator(Builder):
             outcome.evaluator.known, outcome.evaluator.outer = instance.evaluator.known | here, None
             if (found := next(self.extensions(step, outcome, self._offers(step, outcome)), None)) is None:
                 raise Undecided("no value fits an outcome")
-            term = (
-                found.terms[step.var] if step.var in found.unevaluated else _literal(found.values[step.var], step.var)
-            )
-            event = conjunction(make("eq", s.var, _literal(place.known[s.var], s.var)) for s in sources)
+            term = found.terms[step.var] if step.var in found.unevaluated else literal(found.values[step.var], step.var)
+            event = conjunction(make("eq", s.var, literal(place.known[s.var], s.var)) for s in sources)
             table = term if table is None or table is term else make("if", event, term, table)
         return table or step.var
 
@@ -255,9 +261,9 @@ class Enumerator(Builder):
         return ({"law": laws} if laws else {}) | {"values": texts}
 
 
-def _literal(value: Any, like: Term) -> Term:
+def literal(value: Any, like: Term) -> Term:
     if isinstance(value, frozenset):
         return parse(written(value), {}, like.sort)
     if isinstance(value, fmpq | Term):
         return make("position", lift(value), *like.sort.dims) if like.sort.kind == "index" else lift(value)
-    return make("list", *[_literal(row, like) for row in exact.rows(value)])
+    return make("list", *[literal(row, like) for row in exact.rows(value)])

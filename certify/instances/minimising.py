@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import product
+from math import inf
 
 from flint import fmpq, fmpq_mat
 
@@ -16,6 +18,7 @@ from certify.kernel.values import NOUGHT, Scalar, Undecided, Vector, entries
 from certify.theories.conversions import as_float
 
 MAX_COORDINATES = 3
+_STEP = fmpq(1, 2**16)
 
 
 def least_point(formula: Term, evaluator: Evaluator) -> Scalar | Vector:
@@ -31,6 +34,11 @@ def least_point(formula: Term, evaluator: Evaluator) -> Scalar | Vector:
     def at(point: Vector) -> Evaluator:
         return evaluator.where({var: exact.shaped(point, sizes)})
 
+    def score(point: Vector) -> float:
+        with suppress(*NO_VALUE):
+            return as_float(at(point).value(objective)) if holds(condition, at(point)) else inf
+        return inf
+
     points: list[Vector] = []
     smooth = objective**2 if objective.op in ("norm2", "sqrt") else objective
     for signs in product((0, 1, -1), repeat=size):
@@ -44,15 +52,15 @@ def least_point(formula: Term, evaluator: Evaluator) -> Scalar | Vector:
             with suppress(*NO_VALUE):
                 factor = at(point).value(condition.args[1] / condition.args[0])
                 points.append([exact.times(factor, cell) for cell in point])
-    scored: list[tuple[float, int, Vector]] = []
-    for point in points:
-        with suppress(*NO_VALUE):
-            if holds(condition, at(point)) and (value := as_float(at(point).value(objective))) == value:
-                scored.append((value, len(scored), point))
+    scored = [(value, rank, point) for rank, point in enumerate(points) if (value := score(point)) < inf]
     if not scored:
         raise Undecided("no point is feasible")
-    best: Scalar | Vector = exact.shaped(min(scored)[2], sizes)
-    return best
+    least, _, best = min(scored)
+    for direction in product((NOUGHT, _STEP, -_STEP), repeat=size):
+        if score(list(map(exact.minus, best, direction))) < least - 1e-12 * abs(least):
+            raise Undecided("the minimiser is at no such point")
+    found: Scalar | Vector = exact.shaped(best, sizes)
+    return found
 
 
 def _edges(objective: Term, condition: Term, var: Term) -> Iterator[Term]:
@@ -66,10 +74,11 @@ def _stationary(objective: Callable[[Vector], Scalar], signs: tuple[int, ...]) -
     """Where the quadratic is flat that agrees with the objective on the points with these signs."""
     free = [at for at, sign in enumerate(signs) if sign]
 
+    @cache
     def value(*moved: int) -> Term:
         return lift(objective([fmpq(sign * (1 + moved.count(at))) for at, sign in enumerate(signs)]))
 
-    curvature = [[canonical(value(i, j) - value(i) - value(j) + value()).value for j in free] for i in free]
+    curvature = [[canonical(value(*sorted((i, j))) - value(i) - value(j) + value()).value for j in free] for i in free]
     if any(entry is None for row in curvature for entry in row):
         raise Undecided("the curvature is irrational")
     slopes = [canonical(value(i) - value() - lift(curvature[k][k] or NOUGHT) / 2) for k, i in enumerate(free)]

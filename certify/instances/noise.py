@@ -20,6 +20,7 @@ from certify.kernel.terms import ONE, TRUE, Term, bind, fresh, lift, make, parts
 from certify.kernel.vocabulary import entry
 from certify.theories.records import LAW_RECORDS
 
+SHARED = "one "  # before a law: every entry of every variable draws on the same number
 MAX_ENTRIES = 6  # a longer vector takes one random sign, since every outcome is enumerated
 
 
@@ -47,19 +48,32 @@ class Noise:
     def _add(self, var: Term, law: str, independent: bool) -> None:
         forced = LAW_RECORDS[self.plan.laws[var].op].forces if var in self.plan.laws else None
         sizes = list(map(size_of, var.sort.dims)) if var.sort.kind in ("vector", "matrix") else []
-        laws = [law := forced or law]
+        shared = law.startswith(SHARED) and not independent
+        laws = [law := forced or law.removeprefix(SHARED)]
+        if shared and not (forced and self.plan.laws[var].args[0].sort.dims):
+            source = next((source for source, text in self.sources.items() if text == law), None) or self._source(law)
+            spread = var.sort.kind == "vector"
+            self.units[var] = source.var * make("ones", *var.sort.dims) if spread else source.var, source
+            return
         if law == "spike":
             laws = [f"spike({sizes[0]})" if len(sizes) == 1 else "rademacher"]
         elif "(" in law and independent and len(sizes) == 1 and sizes[0] <= MAX_ENTRIES:
             laws *= sizes[0]
         elif sizes and "(" not in law and (forced or law == "gaussian" or prod(sizes) <= MAX_ENTRIES):
             laws = [f"{law}({', '.join(map(str, sizes))})"]
-        made = []
-        for text in laws:
-            self._taken.append(unused_name("z", self._taken))
-            made.append(read_source(self._taken[-1], text, {}, Evaluator({}).value))
-            self.sources[made[-1]] = text
+        made = list(map(self._source, laws))
         self.units[var] = make("list", *[source.var for source in made]) if made[1:] else made[0].var, made[0]
+
+    def _source(self, law: str) -> Source:
+        self._taken.append(unused_name("z", self._taken))
+        source = read_source(self._taken[-1], law, {}, Evaluator({}).value)
+        self.sources[source] = law
+        return source
+
+    def is_forced(self, var: Term) -> bool:
+        """Whether a hypothesis gives the whole law of the one random variable, so that there is nothing to choose."""
+        law = self.plan.laws.get(var)
+        return law is not None and law.args[0] is var and bool(LAW_RECORDS[law.op].forces) and len(self.units) == 1
 
     def values(self, var: Term) -> list[Term]:
         """What to try for the variable. The first has the largest scale that its stated law allows."""
@@ -114,13 +128,10 @@ def _shapes(sort: Sort, noise: Term, scale: Term) -> list[Term]:
         case "vector":
             spread = parse("z*ones(d)" if noise.scalar else "z[1]*ones(d)", names | {"z": noise})
             names["spread"] = spread
-            texts = [
-                *scaled,
-                "s*spread/sqrt(d)",
-                "s*spread",
-                "z + ones(d)",
-                "s*(spread - 2*spread[1]*unit(position(1, d)))",
-            ]
+            texts = [scaled[0], "s*spread/sqrt(d)", *scaled[1:], "s*spread", "z + ones(d)"]
+            texts.append("s*(spread - 2*spread[1]*unit(position(1, d)))")
+            if not noise.scalar and size_of(sort.dims[0]) == 3:
+                texts.insert(1, "s*[z[1], z[2], z[1]*z[2]]")  # independent in pairs only
         case "matrix":
             texts = scaled
         case "integer":

@@ -71,7 +71,7 @@ def plain(sort: Sort) -> tuple[Term, ...]:
         )
         # Walsh's signs: the columns are orthogonal if n is a power of two, and at least d.
         walsh = ([(-1) ** (i & j).bit_count() for j in range(columns)] for i in range(rows))
-        names["signs"] = _listed(walsh) if rows * columns <= 256 else parse("[ones(d) for i in index(n)]", names)
+        names["signs"] = _listed(walsh) if rows * columns <= 256 else names["diagonal"]
     return tuple(parse(text, names) for text in _PLAIN[sort.kind])
 
 

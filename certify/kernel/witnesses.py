@@ -13,6 +13,7 @@ from certify.kernel.quadratics import holds_by_squares
 from certify.kernel.sorts import DIMENSION, fits
 from certify.kernel.sources import Source, read_growing_source, read_source
 from certify.kernel.statement import Statement
+from certify.kernel.step_integrals import without_settled_integrals
 from certify.kernel.terms import (
     FALSE,
     ONE,
@@ -81,7 +82,7 @@ class Valuation:
         )
         if result.random:
             raise Undecided(f"whether {formula} under Gaussian noise")
-        return result
+        return without_settled_integrals(result)
 
 
 def _new_name(name: object, names: dict[str, Term | Macro]) -> str:

@@ -1,14 +1,17 @@
 """Values at which a claim seems false or undefined, from the cheapest place to look to the dearest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from math import prod
 from random import Random
 
+from certify.instances.building import Instance
 from certify.instances.choices import Choices
 from certify.instances.enumerating import PLAINEST, Enumerator, dimensions, small_sizes
 from certify.instances.exact_points import solutions_of
+from certify.instances.noise import SHARED
 from certify.instances.records import Record
 from certify.instances.scalar_search import Space
 from certify.instances.tightness import NO_VALUE
@@ -17,13 +20,17 @@ from certify.kernel.notation import HIDDEN
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, ZERO, Term, make, number, substitute
 from certify.refute.families import families
-from certify.refute.reductions import Reduction, by_blocks, by_coordinates, failures, family_name, of_scalars
+from certify.refute.reductions import Reduction, around, by_blocks, failures, family_name, of_scalars
 
 EFFORTS = 4
-_LAWS = ("rademacher", "two_point(1/10)", "gaussian", "spike", "two_point(1/1000)", "two_point(1/10^9)")
+_LAWS = (
+    "rademacher", "two_point(1/10)", SHARED + "rademacher", "gaussian",
+    SHARED + "discrete([-1, 0, 1], [1/4, 1/2, 1/4])", "spike", "two_point(1/1000)", "two_point(1/10^9)",
+)  # fmt: skip
 _SMALL = ((1, 2), (1, 2, 3), (2, 3, 4, 6), (3, 5, 8))
 _LARGE = ((), (9, 25), (16, 64, 200), (144, 1000, 20000))
 _LONGEST_BLOCK = (200, 3_000, 50_000, 500_000)
+_STEPS_FOR_A_ROUND = 600
 _LAYOUTS = ((1, False), (2, True), (2, False), (3, True))
 
 
@@ -53,26 +60,35 @@ def _searches(
             yield 25_000 * scale, partial(numbers, partial(of_scalars, statement), target, samples * scale)
         return
     sizes = list(islice(small_sizes(statement, _SMALL[effort]), 4 + 4 * effort))
-    laws = _LAWS[: 3 + 3 * bool(effort)] if statement.probabilistic else _LAWS[:1]
-    for size in sizes:
-        for law in laws:
-            search = partial(Enumerator, statement, size, budget, law)
-            yield 1_500 * 2**effort, partial(_among_plain_values, search, rng)
-            if law != "gaussian":
-                yield 6_000 * 2**effort, partial(_among_coordinates, search, rng, 60 * 2**effort, 2 + effort)
+    laws = _LAWS[: 8 if effort else 4] if statement.probabilistic else _LAWS[:1]
+    for sized in _each(statement, sizes, laws, budget, rng):
+        yield 1_500 * scale, sized.among_instances
+        yield 5_000 * 2**effort, partial(sized.near_instances, 60 * 2**effort, 2 + effort)
     if not statement.probabilistic:
         has_sets = any(var.sort.kind == "subset" for var in statement.variables)
         for layout in _LAYOUTS[: 2 + 2 * bool(effort)]:
             for _ in range(1 + has_sets * (1 + effort)):
                 blocks = partial(by_blocks, statement, *layout, _LONGEST_BLOCK[effort], rng)
                 yield 5_000 * scale, partial(numbers, blocks, failures(statement)[0], 100 * 2**effort)
-    for size in islice(small_sizes(statement, (1, *_LARGE[effort]) if dimensions(statement) else ()), 1, 10):
-        if prod(size.values()) <= 25_000:
-            for law in laws[:4]:
-                yield (
-                    5_000 * scale,
-                    partial(_among_plain_values, partial(Enumerator, statement, size, budget, law), rng),
-                )
+    large = islice(small_sizes(statement, (1, *_LARGE[effort]) if dimensions(statement) else ()), 1, 10)
+    for sized in _each(statement, [size for size in large if prod(size.values()) <= 25_000], laws[:6], budget, rng):
+        yield 2_500 * scale + 60 * min(sized.cells, 700), sized.among_instances
+        if sized.cells <= 700:
+            yield 2_500 * scale, partial(sized.near_instances, 100, 2 + effort)
+
+
+def _each(
+    statement: Statement, sizes: Iterable[dict[str, int]], laws: Sequence[str], budget: Budget, rng: Random
+) -> Iterator["_Sized"]:
+    """A law is passed over where the hypotheses force the same noise as an earlier one."""
+    for size in sizes:
+        seen = set()
+        for law in laws:
+            with suppress(*NO_VALUE):
+                search = Enumerator(statement, size, budget, law)
+                if (noise := tuple(search.noise.sources.values())) not in seen:
+                    seen.add(noise)
+                    yield _Sized(search, rng)
 
 
 def _is_scalar(statement: Statement) -> bool:
@@ -88,7 +104,10 @@ def _among_numbers(
     reduce: Callable[[], Reduction], failure: Term, samples: int, budget: Budget, rng: Random
 ) -> Iterator[Record]:
     reduction = reduce()
-    target = reduction.translate(failure)
+    return _where(reduction.translate(failure), reduction, samples, budget, rng)
+
+
+def _where(target: Term, reduction: Reduction, samples: int, budget: Budget, rng: Random) -> Iterator[Record]:
     if target is FALSE or FALSE in reduction.premises:
         return
     if HIDDEN in target.free:
@@ -100,23 +119,45 @@ def _among_numbers(
     yield from map(reduction.record, found)
 
 
-def _among_coordinates(search_of: Callable[[], Enumerator], rng: Random, samples: int, draws: int) -> Iterator[Record]:
-    search, seen = search_of(), set()
-    for _ in range(draws):
-        reduction = by_coordinates(search, rng)
-        for failure in failures(search.statement):
-            if (key := (reduction.translate(failure), *reduction.premises)) not in seen:
-                seen.add(key)
-                yield from islice(_among_numbers(lambda: reduction, failure, samples, search.budget, rng), 2)  # noqa: B023
+class _Sized:
+    """The search at one choice of the sizes and the noise."""
 
+    def __init__(self, search: Enumerator, rng: Random) -> None:
+        self.search, self.rng, self.cells = search, rng, prod(search.sizes.values())
+        self.met: list[Instance] = []  # instances of the hypotheses
 
-def _among_plain_values(search_of: Callable[[], Enumerator], rng: Random) -> Iterator[Record]:
-    """Instances of the hypotheses: first in their order, then drawn at random until the budget ends."""
-    search, choices = search_of(), Choices(rng.randrange)
-    targets = [substitute(failure, {HIDDEN: number(10**100)}) for failure in failures(search.statement)]
-    for round_ in range(1000 if search.plan.variables else 1):
-        start = search.start(choices if round_ else PLAINEST, (0, 0, 0, 1, 0, 0, 2, 1)[round_ % 8])
-        for instance in islice(search.completions(start, {}), 3):
-            if any(search.seems_true(target, instance, every_outcome=False) for target in targets):
-                yield search.record(instance)
+    def among_instances(self) -> Iterator[Record]:
+        """First in their order, then drawn at random until the budget ends."""
+        search, choices = self.search, Choices(self.rng.randrange)
+        targets = [substitute(failure, {HIDDEN: number(10**100)}) for failure in failures(search.statement)]
+        for round_ in range(1000 if search.plan.variables else 1):
+            start = search.start(choices if round_ else PLAINEST, (0, 0, 0, 1, 0, 0, 2, 1)[round_ % 8])
+            failing = None
+            # A bad early choice is better dropped than worked round.
+            with search.budget.share(max(_STEPS_FOR_A_ROUND, search.budget.left / (8 if round_ else 2))):
+                for instance in islice(search.completions(start, {}), 2 if round_ else 8):
+                    self.met.append(instance)
+                    if any(search.seems_true(target, instance, every_outcome=False) for target in targets):
+                        failing = instance
+                        break
+            if failing:
+                yield search.record(failing)
                 return
+
+    def near_instances(self, samples: int, draws: int) -> Iterator[Record]:
+        search, seen, rigid = self.search, set(), False
+        # A hypothesis about all vectors is only sampled, which is slow and easy to cheat with many numbers.
+        few = self.cells <= 16 and not search.sampled
+        for draw in range(draws + 1):
+            like = self.met[int(len(self.met) * self.rng.random() ** 2) * bool(draw)] if self.met else None
+            found: list[Record] = []
+            try:
+                with search.budget.share(search.budget.left / (2 if draw < draws else 1)):
+                    reduction = around(search, like, self.rng, few and draw % 3 != 1, rigid)
+                    for target in map(reduction.translate, failures(search.statement)):
+                        if (key := (target, *reduction.premises)) not in seen:
+                            seen.add(key)
+                            found += islice(_where(target, reduction, samples, search.budget, self.rng), 2)
+            except NO_VALUE:
+                rigid = True  # as for a rank or an inverse, which the evaluator finds only from numbers
+            yield from found

@@ -1,18 +1,17 @@
 """Turning a claim into one about a few numbers, whose values then give a witness for the claim itself."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import reduce
 from random import Random
 from typing import Any, NamedTuple
 
 from certify.instances.building import Instance, Offer
-from certify.instances.enumerating import Enumerator, dimensions
+from certify.instances.enumerating import Enumerator, dimensions, literal
 from certify.instances.exact_points import closed
 from certify.instances.noise import unused_name
 from certify.instances.plain_values import size_of
+from certify.instances.quantifiers import minimiser_of
 from certify.instances.records import Record
-from certify.instances.tightness import NO_VALUE
 from certify.kernel.definedness import defined, meaning
 from certify.kernel.notation import HIDDEN
 from certify.kernel.operations import ESTIMATORS, LAWS
@@ -34,14 +33,11 @@ from certify.kernel.terms import (
     negate,
     number,
     substitute,
-    subterms,
     variable,
 )
 from certify.kernel.values import Undecided
-from certify.kernel.vocabulary import subscript
 
 Values = dict[Term, Term]
-_NEEDS_NUMBERS = ESTIMATORS | {"rank", "pinv", "proj", "lambda_min"}
 
 
 class Reduction(NamedTuple):
@@ -73,12 +69,12 @@ def of_scalars(statement: Statement) -> Reduction:
     return Reduction(list(statement.variables), list(statement.premises), lambda formula: formula, record)
 
 
-def by_coordinates(search: Enumerator, rng: Random) -> Reduction:
-    """One number for each entry. Sets, functions, and matrices that the evaluator must know are drawn at random."""
+def around(search: Enumerator, like: Instance | None, rng: Random, by_entry: bool, rigid: bool) -> Reduction:
+    """Keep the sets, functions and noise of an instance, and let its numbers move.
+
+    An array has one number `by_entry`, or else one for its scale. A matrix stays as it is if it must be `rigid`.
+    """
     statement, conditions, symbols = search.statement, search.plan.conditions, []
-    formulas = [condition.formula for condition in conditions]
-    rigid = [part for part in subterms(*formulas, statement.conclusion) if part.op in _NEEDS_NUMBERS]
-    rigid += [formula for formula in formulas if formula.op == "eq"]
 
     def entries(name: str, dims: tuple[Term, ...]) -> Term:
         if not dims:
@@ -94,35 +90,43 @@ def by_coordinates(search: Enumerator, rng: Random) -> Reduction:
             instance = extended
         return instance
 
+    def moving(var: Term, own: Term) -> Term:
+        kind, dims, noise = var.sort.kind, var.sort.dims, search.noise.units.get(var)
+        if kind == "integer" and not var.random:
+            symbols.append(variable(f"${var.name}", var.sort))
+            return symbols[-1]
+        if kind not in ("real", "vector", "matrix")[: 3 - rigid] or (noise and var in search.plan.laws):
+            return own
+        if not noise:
+            return entries(var.name, dims) if by_entry or not dims else entries(var.name, ()) * own
+        # Nothing fixes its law, so its scale and perhaps its mean are numbers to find too.
+        scaled = entries(f"{var.name}$scale", ()) * (own if own.random else search.listed(var)[0])
+        return scaled + entries(var.name, dims) if by_entry and rng.random() < 0.5 else scaled
+
     chosen: Values = {}
-    for step in search.plan.steps(0):
-        var, kind, listed = step.var, step.var.sort.kind, search.listed(step.var)
-        loose = kind in ("real", "vector") or (kind == "matrix" and not any(var in part.free for part in rigid))
-        if step.rule and listed and (var.random or step.rule.binding or not var.scalar) and not var.whole:
+    for step in search.plan.steps(like.style.order if like else 0):
+        var, rule, listed = step.var, step.rule, search.listed(step.var)
+        if rule and rule.compute and minimiser_of(rule.source):
+            raise Undecided("a minimiser has no closed form")
+        if rule and (rule.terms or rule.source.op in ESTIMATORS) and not var.whole and (rule.binding or var.sort.dims):
             chosen[var] = listed[0]
-        elif kind == "integer" and not var.random:
-            symbols.append(chosen.setdefault(var, variable(f"${var.name}", var.sort)))
-        elif loose and var not in search.noise.units:
-            chosen[var] = entries(var.name, var.sort.dims)
-        elif kind in ("real", "vector") and var not in search.plan.laws and rng.random() < 0.7:
-            # Nothing fixes its law, so its two levels are numbers to find too.
-            unit, slopes = search.noise.units[var][0], entries(f"{var.name}$slope", var.sort.dims)
-            if kind == "vector" and not unit.scalar:
-                cells = [subscript(unit, [number(at)]) * slope for at, slope in enumerate(slopes.args, 1)]
-            chosen[var] = entries(var.name, var.sort.dims) + (unit * slopes if unit.scalar else make("list", *cells))
+        elif like:
+            chosen[var] = moving(var, like.terms.get(var) or literal(like.values[var], var))
         else:
-            chosen[var] = listed[int(len(listed) * rng.random() ** 2)]
+            chosen[var] = moving(var, listed[int(len(listed) * rng.random() ** 2)])
     symbolic, premises = instance_of(chosen), list[Term]()
-    # What holds by construction is left for the kernel to confirm at the end.
-    for condition in [condition for condition in conditions if condition.formula.op not in LAWS]:
-        with suppress(*NO_VALUE):
-            check = defined(condition.formula) if condition.formula.op in ESTIMATORS else condition.check
-            premises += conjuncts(search.residue(check, symbolic))
+    # What should hold by construction is looked at only once the numbers are known.
+    for condition in [condition for condition in conditions if condition.ops.isdisjoint({*LAWS, "independent"})]:
+        check = defined(condition.formula) if condition.formula.op in ESTIMATORS else condition.check
+        premises += conjuncts(search.residue(check, symbolic))
 
     def record(numbers: Values) -> Record:
         named = {HIDDEN: variable(family_name(statement))}
         values = {symbol: substitute(term, named) for symbol, term in closed(numbers).items()}
-        return search.record(instance_of({var: substitute(term, values) for var, term in chosen.items()}))
+        found = instance_of({var: substitute(term, values) for var, term in chosen.items()})
+        if not statement.hides_constant and not all(search.meets(condition, found) for condition in conditions):
+            raise Undecided("a closed form or a law does not hold there")
+        return search.record(found)
 
     return Reduction(symbols, premises, lambda formula: search.residue(formula, symbolic, every_outcome=False), record)
 

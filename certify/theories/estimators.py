@@ -37,7 +37,13 @@ _estimator(
     iterative=True,
     shrinkage=lambda X, tau, *_: exact.times(fmpq(X.nrows()), tau),
 )
-_estimator("l1_ball", "Least squares on the ℓ₁ ball", iterative=True, shrinkage=_onto_ball)
+_estimator(
+    "l1_ball",
+    "Least squares on the ℓ₁ ball",
+    if_orthogonal="pinv(X) @ Y*level/max(level, norm1(pinv(X) @ Y))",
+    iterative=True,
+    shrinkage=_onto_ball,
+)
 _estimator("best_subset", "Best subset", lambda k: int(k + 1e-9), tries_subsets=True)
 _estimator(
     "bic",

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from certify.kernel.values import Undecided, entries
 from certify.kernel.vocabulary import entry
 from certify.theories.conversions import as_float
 from certify.theories.floats import Batch
-from certify.theories.records import Array
+from certify.theories.records import LAW_RECORDS, Array
 from certify.trials.judging import Judge, Reading, tail_of
 from certify.trials.noise import Model
 from certify.trials.results import Scenario
@@ -43,9 +44,11 @@ def testable(formula: Term) -> Term:
     if op == "all" and formula.probabilistic:
         var, condition, body = opened(formula)
         return bind(op, var, condition, testable(body))
+    if op == "independent":
+        return _uncorrelated_events(formula)
     if op not in LAWS:
         return formula
-    operand, proxy = args[0], ONE if op == "rademacher" else args[1]
+    operand, proxy = args[0], LAW_RECORDS[op].proxy(formula)
     if not operand.scalar:
         size = operand.sort.dims[-1]
         index = fresh(Sort("index", (size,)), formula)
@@ -61,10 +64,27 @@ def testable(formula: Term) -> Term:
         return conjunction([make("le", make("P", make("ne", operand**2, ONE)), ZERO), fair])
     # The tilt is scaled by the proxy, and a proxy of 0 by a small number.
     scale = make("sqrt", make("max", proxy, number(fmpq(1, 10**12))))
-    moments = [(make("E", make("exp", operand * s / scale)), make("exp", number(s * s / 2))) for s in _TILTS]
+    # A sub-exponential law speaks only of tilts below the inverse of its last operand.
+    scale = make("max", scale, args[2] * 3) if args[2:] else scale
+    moments = [(make("E", make("exp", operand * s / scale)), make("exp", proxy * s * s / scale**2 / 2)) for s in _TILTS]
     moments.insert(0, (make("E", operand**2), proxy))
     compared = [make("eq" if op == "gaussian" else "le", *pair) for pair in moments]
     return conjunction([make("le", ZERO, proxy), *compared])
+
+
+def _uncorrelated_events(formula: Term) -> Term:
+    """Independence, as far as the signs and sizes of two numbers, or of any two entries, can show it."""
+    first, second = formula.args[0], formula.args[-1]
+    if first.scalar and second.scalar:
+        events = [[make("lt", ZERO, side), make("lt", ONE, side**2)] for side in (first, second)]
+        pairs = product(*events)
+        return conjunction(make("eq", make("P", make("and", a, b)), make("P", a) * make("P", b)) for a, b in pairs)
+    if formula.args[1:] or first.sort.kind != "vector":
+        return formula
+    j = fresh(Sort("index", first.sort.dims), formula)
+    k = fresh(j.sort, formula, j)
+    pair = _uncorrelated_events(make("independent", entry(first, j), entry(first, k)))
+    return bind("all", j, TRUE, bind("all", k, make("lt", j, k), pair))
 
 
 def as_array(var: Term, value: Any, sizes: Sequence[int]) -> Array:
@@ -107,8 +127,7 @@ class Experiment:
 
     @property
     def laws(self) -> Sequence[str]:
-        forced = [source.forced for source in self.model.sources.values()]
-        return [forced[0] or "gaussian"] if forced and all(forced) else self.hint.noise
+        return self.model.laws(self.hint.noise)
 
     def setting(self, number: int, pinned: Mapping[Term, Any] | None = None) -> Instance | None:
         """The first settings are small, square and wide, and later ones are random."""

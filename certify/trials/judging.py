@@ -16,6 +16,7 @@ from certify.trials.confidence import Band
 from certify.trials.results import Estimate
 
 _INCREASING = frozenset({"add", "min", "max", "exp", "log", "sqrt", "floor", "ceil"})
+_ORLICZ_LEVELS = 2 ** np.arange(0, 3, 1 / 8)
 
 
 class Reading(NamedTuple):
@@ -123,6 +124,15 @@ class Judge:
                 return self._counted(confidence.chance(*events))
             case "E":
                 return self._mean(batch.value(args[0]))
+            case "Var" | "Cov":
+                return self.band(make("E", args[0] * args[-1]) - make("E", args[0]) * make("E", args[-1]))
+            case "psi1" | "psi2" if args[0].scalar:
+                return self._orlicz_norm(np.abs(batch.value(args[0])), int(op[-1]))
+            case "prod":
+                count, inside = len(batch.value(args[0])), batch.truth(args[1])
+                factors = Band(*[np.where(inside, end, 1.0) for end in self.band(args[2])])
+                signed = reduced(np.any, factors.lower < 0, term.height, count)
+                return _unless(signed, Band(*[reduced(np.prod, end, term.height, count) for end in factors]))
             case "integral":
                 return self._integral(term)
             case "sum" | "sup":
@@ -159,6 +169,15 @@ class Judge:
             return _exactly(sample)
         band = self._counted(confidence.mean(sample))
         return Band(band.lower - self.batch.floor, band.value, band.upper + self.batch.floor)
+
+    def _orlicz_norm(self, sizes: Array, power: int) -> Band:
+        """Between the levels t at which the limits put E exp((|U|/t)^power) above 2 and below it."""
+        unit = np.mean(sizes**power, axis=-1, keepdims=True) ** (1 / power)
+        levels = unit * _ORLICZ_LEVELS.reshape(-1, *[1] * unit.ndim)
+        means = self._mean(np.exp(np.minimum(np.nan_to_num(sizes / levels) ** power, 200)))
+        lower = np.where(means.lower > 2, levels, 0.0).max(axis=0)
+        value, upper = (np.where(end <= 2, levels, np.inf).min(axis=0) for end in (means.value, means.upper))
+        return Band(lower, value, upper)
 
     def _integral(self, term: Term) -> Band:
         body = term.args[2]

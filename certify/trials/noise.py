@@ -1,18 +1,59 @@
 """Drawing the random variables of a statement, as its hypotheses describe them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from certify.instances.plan import Plan
 from certify.kernel.operations import ESTIMATORS, LAWS
 from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import Term, conjuncts
+from certify.kernel.terms import TRUE, Term, bind, conjunction, conjuncts, make, number, opened
 from certify.kernel.values import Undecided
 from certify.theories.floats import Batch
 from certify.theories.records import LAW_RECORDS, SAMPLERS, SOLVERS, Array
 from certify.theories.solving import minimisers
+
+_BOUNDED, _WIDEST = ("rademacher", "uniform"), 3**0.5  # the samplers whose values are bounded, and by what
+
+
+class Demand(NamedTuple):
+    """What a hypothesis asks of an operand that is affine in one random variable."""
+
+    operand: Term
+    proxy: Term | None = None  # the most that its variance proxy may be
+    centred: bool = True
+    exact: bool = False  # whether the variance must be the proxy
+    forces: str | None = None
+    radius: Term | None = None  # a bound on its size
+    guards: tuple[Term, ...] = ()
+
+
+def _demand(formula: Term, beside: Sequence[Term]) -> Demand | None:
+    """`beside` are the other hypotheses, among which the other end of an interval may be."""
+    op, args = formula.op, formula.args
+    if op in LAWS:
+        return Demand(args[0], LAW_RECORDS[op].proxy(formula), True, bool(forces := LAW_RECORDS[op].forces), forces)
+    if op not in ("le", "eq") or not args[0].scalar:
+        return None
+    left, right = args[::-1] if op == "eq" and args[1].probabilistic else args
+    if right.random and not left.random and op == "le":
+        ends = [other.args[1] for other in beside if other.op == "le" and other.args[0] is right]
+        return Demand(right - (left + ends[0]) / 2, centred=False, radius=(ends[0] - left) / 2) if ends else None
+    if right.random or right.probabilistic:
+        return None
+    match op, left.op:
+        case "eq", "E":
+            return Demand(left.args[0] - right)
+        case _, "Var":
+            return Demand(left.args[0], right, centred=False, exact=op == "eq")
+        case "le", "psi2" | "psi1":  # a proxy v gives ψ₂² ≤ 8v/3, and ψ₁² ≤ ψ₂²/log 2
+            share = make("log", number(2)) if left.op == "psi1" else number(1)
+            return Demand(left.args[0], right * make("abs", right) * share * 3 / 8)
+        case "le", "abs" if left.random:
+            return Demand(left.args[0], centred=False, radius=right)
+    return None
 
 
 @dataclass
@@ -20,61 +61,94 @@ class Source:
     """A random variable that is drawn, with the hypotheses on its law."""
 
     var: Term
-    demands: list[tuple[Term, tuple[Term, ...]]] = field(default_factory=list)  # a predicate and its conditions
+    demands: list[Demand] = field(default_factory=list)
 
     @property
     def forced(self) -> str | None:
-        return next(filter(None, (LAW_RECORDS[predicate.op].forces for predicate, _ in self.demands)), None)
+        return next((demand.forces for demand in self.demands if demand.forces), None)
 
     def draw(self, batch: Batch, law: str, rng: np.random.Generator, draws: int, aligned: bool) -> Array:
         """At the largest scale that the hypotheses allow. If `aligned`, dependent noise has equal coordinates."""
         shape = [batch.size(dim) for dim in self.var.sort.dims]
         size, law = int(np.prod(shape)), self.forced or law
-        if law == "dependent" and aligned:
-            mixing = np.ones((1, size))
-            sample = np.repeat(SAMPLERS["gaussian"](rng, draws, 1), size, axis=1)
-        else:
-            mixing, sample = None, SAMPLERS[law](rng, draws, size)
-        scales = [self._scale(batch, predicate, guards, mixing, shape) for predicate, guards in self.demands]
-        scale = min(scales, default=1.0)
-        if self.forced and max(scales) > scale * (1 + 1e-9):
-            raise Undecided(f"the hypotheses on {self.var.name} ask for different scales")
-        return np.reshape(sample * (scale if np.isfinite(scale) else 1.0), (draws, *shape))
+        aligned = aligned and law == "dependent"
+        sample = SAMPLERS["gaussian"](rng, draws, 1) if aligned else SAMPLERS[law](rng, draws, size)
+        forms = [(demand, *self._affine(batch, demand, shape)) for demand in self.demands]
+        centre = _centre(
+            [form[1:3] for form in forms if form[0].centred] or [f[1:3] for f in forms if f[0].radius], size
+        )
+        limits = [_allowed(*form, centre, aligned) for form in forms]
+        scale = np.min([np.full(size, np.inf), *limits], axis=0)
+        scale = np.nan_to_num(np.full(size, scale.min()) if aligned else scale, posinf=1.0)
+        for demand, limit in zip(self.demands, limits, strict=True):
+            if demand.exact and (scale < limit * (1 - 1e-9))[np.isfinite(limit)].any():
+                raise Undecided(f"the hypotheses on {self.var.name} ask for different scales")
+        return np.reshape(centre + sample * scale, (draws, *shape))
 
-    def _scale(
-        self, batch: Batch, predicate: Term, guards: tuple[Term, ...], mixing: Array | None, shape: list[int]
-    ) -> float:
-        operand = predicate.args[0]
-        if LAW_RECORDS[predicate.op].forces and operand is not self.var:
-            raise Undecided(f"`{predicate.op}` of something other than a variable")
-        proxy = batch.value(LAW_RECORDS[predicate.op].proxy(predicate))
-        if operand is self.var and mixing is None:
-            reach = np.ones(1)
-        else:
-            rows = np.eye(int(np.prod(shape))) if mixing is None else mixing
-            probes = np.concatenate([rows, -2 * rows.sum(0, keepdims=True)]).reshape(-1, *shape)
-            images = batch.where(self.var, probes).value(operand)
-            images = images[..., None] if operand.scalar else images
-            if not np.allclose(images[..., -1, :], -2 * images[..., :-1, :].sum(-2), atol=1e-9):
-                raise Undecided(f"{operand} is not linear in {self.var.name}")
-            reach = np.linalg.norm(images[..., :-1, :], 2, axis=(-2, -1))[..., None]
-        with np.errstate(all="ignore"):
-            allowed = np.where(reach > 0, np.sqrt(proxy) / reach, np.where(proxy >= 0, np.inf, np.nan))
-        for guard in guards:
-            allowed = np.where(batch.truth(guard), allowed, np.inf)
-        if np.isnan(allowed).any():
-            raise Undecided("a variance proxy is negative or undefined")
-        return float(allowed.min())
+    def _affine(self, batch: Batch, demand: Demand, shape: list[int]) -> tuple[Array | None, Array, Array]:
+        """The operand's matrix, its value at 0, and its bound, for each value of the bound variables that counts.
+
+        The matrix is None where the operand is the variable itself.
+        """
+        bound = demand.radius or demand.proxy
+        limit, size = batch.value(bound)[..., 0] if bound else np.array(np.inf), int(np.prod(shape))
+        if demand.operand is self.var and not demand.guards:
+            return None, np.zeros((1, size)), limit.reshape(1)
+        probes = np.concatenate([np.eye(size), np.zeros((1, size)), -2 * np.ones((1, size))]).reshape(-1, *shape)
+        images = batch.where(self.var, probes).value(demand.operand)
+        images = images.reshape(*images.shape[: images.ndim - len(demand.operand.sort.dims)], -1)
+        counted, limit, _ = np.broadcast_arrays(
+            np.all(np.broadcast_arrays(*[batch.truth(g)[..., 0] for g in (TRUE, *demand.guards)]), axis=0),
+            limit,
+            images[..., 0, 0],
+        )
+        images = np.broadcast_to(images, (*counted.shape, size + 2, images.shape[-1]))[counted]
+        slopes = images - images[:, -2:-1]
+        if not np.allclose(slopes[:, -1], -2 * slopes[:, :-2].sum(1), atol=1e-9 * (1 + np.abs(images).max(initial=0))):
+            raise Undecided(f"{demand.operand} is not linear in {self.var.name}")
+        return np.swapaxes(slopes[:, :-2], 1, 2), images[:, -2], limit[counted]
+
+
+def _centre(forms: list[tuple[Array | None, Array]], size: int) -> Array:
+    """The point at which all these operands are 0."""
+    if not any(offsets.any() for _, offsets in forms):
+        return np.zeros(size)
+    rows = np.concatenate([np.eye(size) if slopes is None else slopes.reshape(-1, size) for slopes, _ in forms])
+    wanted = -np.concatenate([offsets.ravel() for _, offsets in forms])
+    if not np.isfinite(wanted).all() or not np.allclose(rows @ (centre := np.linalg.lstsq(rows, wanted)[0]), wanted):
+        raise Undecided("the hypotheses ask for different means")
+    return np.asarray(centre)
+
+
+def _allowed(demand: Demand, slopes: Array | None, offsets: Array, limit: Array, centre: Array, aligned: bool) -> Array:
+    """The largest scale that the demand allows for each coordinate."""
+    if slopes is None:
+        reach, touched, there = np.array([len(centre) ** (aligned / 2)]), np.ones((1, len(centre)), bool), centre[None]
+    else:
+        moved = slopes.sum(-1, keepdims=True) if aligned else slopes
+        reach = np.abs(moved).sum((1, 2)) if demand.radius else np.linalg.norm(moved, 2, axis=(1, 2))
+        touched, there = np.abs(slopes).max(1) > 1e-12, offsets + slopes @ centre
+        if demand.exact and not np.allclose(np.abs(slopes).max(2), reach[:, None]):
+            raise Undecided(f"the law of {demand.operand} is fixed, but it mixes entries")
+    with np.errstate(all="ignore"):
+        room = (limit - np.abs(there).max(1)) / _WIDEST if demand.radius else np.sqrt(limit)
+        if not (room >= 0).all():
+            raise Undecided("a variance proxy or a bound is negative or undefined")
+        allowed = np.where(touched & (reach > 0)[:, None], (room / reach)[:, None], np.inf)
+    return np.asarray(allowed.min(axis=0, initial=np.inf))
 
 
 class Model:
     """How every random variable comes about, and the hypotheses that are left to check on the draws."""
 
     def __init__(self, hypotheses: Sequence[Term], variables: Sequence[Term]) -> None:
-        self.fixed = [formula for formula in hypotheses if not formula.random and not formula.probabilistic]
         self.sources: dict[Term, Source] = {}
         self.nonnegative = [f.args[3] for f in hypotheses if f.op in ESTIMATORS and f.args[3:] and not f.args[3].random]
-        others = [formula for formula in hypotheses if formula not in self.fixed and not self._read_law(formula, ())]
+        self.independent = False  # whether a hypothesis rules out dependent noise
+        self._defined = {f.args[0] for f in hypotheses if f.random and f.op in ("eq", *ESTIMATORS)}
+        formulas = [part for formula in hypotheses for part in _unmixed(formula)]
+        self.fixed = [formula for formula in formulas if not formula.random and not formula.probabilistic]
+        others = [f for f in formulas if f not in self.fixed and not self._read_law(f, (), formulas)]
         given = [var for var in variables if not var.random or var in self.sources]
         steps = Plan(others, variables, given).steps()
         self.rules = {
@@ -83,7 +157,9 @@ class Model:
             if step.rule and (step.rule.terms or step.rule.source.op in ESTIMATORS)
         }
         defining = [rule.source for rule in self.rules.values() if rule.binding]
-        self.checks = [formula for formula in others if formula not in defining]
+        self.checks = [
+            formula for formula in others if formula not in defining and not self._read_independence(formula)
+        ]
         for var in variables:
             if var.random and var not in self.rules:
                 self.sources.setdefault(var, Source(var))
@@ -92,15 +168,38 @@ class Model:
         iterative = any(SOLVERS[rule.source.op].iterative for rule in self.rules.values() if rule.compute)
         self.tolerance = 1e-4 if iterative else 1e-7  # a duality gap of 1e-8 leaves errors near its square root
 
-    def _read_law(self, formula: Term, guards: tuple[Term, ...]) -> bool:
+    def _read_law(self, formula: Term, guards: tuple[Term, ...], beside: Sequence[Term]) -> bool:
+        """Whether the draws are sure to meet it. A bound on every outcome shapes the draws, but is checked too."""
         if formula.op == "all" and formula.args[0].sort.kind in FINITE_KINDS:
-            return all(self._read_law(part, (*guards, formula.args[1])) for part in conjuncts(formula.args[2]))
-        noisy = [var for var in formula.free if var.random]
-        if formula.op not in LAWS or len(noisy) != 1:
+            inner = conjuncts(formula.args[2])
+            return all([self._read_law(part, (*guards, formula.args[1]), inner) for part in inner])  # noqa: C419
+        noisy, demand = [var for var in formula.free if var.random], _demand(formula, beside)
+        if demand is None or len(noisy) != 1 or (formula.op not in LAWS and noisy[0] in self._defined):
             return False
-        self.sources.setdefault(noisy[0], Source(noisy[0])).demands.append((formula, guards))
-        self.nonnegative += [proxy for proxy in formula.args[1:] if not guards]
-        return True
+        self.sources.setdefault(noisy[0], Source(noisy[0])).demands.append(demand._replace(guards=guards))
+        self.nonnegative += [demand.proxy] if demand.proxy and demand.proxy.free and not guards else []
+        return demand.radius is None
+
+    def _read_independence(self, formula: Term) -> bool:
+        """Whether it is met once the variables are drawn apart, each with independent entries."""
+        noises = [{var for var in operand.free if var.random} for operand in formula.args]
+        if formula.op != "independent" or any(not noise.isdisjoint(self.rules) for noise in noises):
+            return False
+        entrywise = [
+            part for part in (formula.args[0].args if formula.args[0].op == "add" else formula.args[:1]) if part.random
+        ]
+        met = noises[0].isdisjoint(noises[1]) if noises[1:] else len(entrywise) == 1 and entrywise[0].op == "var"
+        self.independent |= met
+        return met
+
+    def laws(self, wanted: Sequence[str]) -> Sequence[str]:
+        """Those of the wanted laws that can meet the hypotheses."""
+        forced = [source.forced for source in self.sources.values()]
+        if forced and all(forced):
+            return [forced[0] or ""]
+        bounded = any(demand.radius for source in self.sources.values() for demand in source.demands)
+        able = [law for law in (_BOUNDED if bounded else SAMPLERS) if not (self.independent and law == "dependent")]
+        return [law for law in wanted if law in able] or able
 
     def drawn(self, fixed: Batch, law: str, seed: Sequence[int], draws: int, aligned: bool) -> Batch:
         """The fixed values with so many outcomes. Under dependent noise, all sources share their randomness."""
@@ -122,3 +221,15 @@ class Model:
         for var, rule in self.rules.items():
             batch.known[var] = batch.value(rule.terms[0]) if rule.terms else minimisers(rule.source, batch)
         return batch
+
+
+def _unmixed(formula: Term) -> Iterator[Term]:
+    """An `all` as one for what is fixed, one for what is said of every outcome, and one for each law or moment."""
+    if formula.op != "all" or formula.args[0].sort.kind not in FINITE_KINDS:
+        yield formula
+        return
+    var, condition, body = opened(formula)
+    groups: dict[object, list[Term]] = {}
+    for part in conjuncts(body):
+        groups.setdefault(part if part.probabilistic else part.random, []).append(part)
+    yield from (bind("all", var, condition, conjunction(group)) for group in groups.values())
