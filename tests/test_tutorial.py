@@ -28,6 +28,7 @@ def run_console(text, run_certify):
             code, out = ran.returncode, ran.stdout
         else:
             code, out, _ = run_certify(*arguments)
+        expected, out = (re.sub(" +$", "", text, flags=re.MULTILINE) for text in (expected, out))
         pattern = re.escape(expected).replace("\\.\\.\\.\\\n", ".*")
         assert re.fullmatch(pattern, re.sub(r" +\n", "\n", out), re.DOTALL), f"{command}\n{out}"
         codes.append(code)
@@ -66,7 +67,17 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_example_of_a_module(tmp_path, run_certify):
-    (tmp_path / "example.py").write_text(blocks("modules.md")[0][1], encoding="utf-8")
-    ran = run_certify("report", tmp_path, "--json")
-    assert (ran.code, [claim["verdict"] for claim in ran.claims.values()]) == (0, ["proved", "refuted", "proved"])
+def test_the_page_on_modules(tmp_path, monkeypatch, run_certify):
+    monkeypatch.chdir(tmp_path)
+    (_, module), (_, session) = blocks("modules.md")
+    Path("mean.py").write_text(module, encoding="utf-8")
+    assert run_console(session, run_certify) == [0, 0]
+    Path("mean.py").write_text(module.replace(', proof=[use("cauchy")]', ""), encoding="utf-8")
+    Path("proofs").mkdir()
+    proofs = re.search(r"```\n(from certify .*?)```", (DOCS / "modules.md").read_text(encoding="utf-8"), re.DOTALL)
+    Path("proofs/mean.py").write_text(proofs[1], encoding="utf-8")
+    assert run_certify("constants", "mean.py", "--json").json["constants"][0]["sharp"]
+
+
+def test_the_page_on_the_report(run_certify):
+    assert [code for _, text in blocks("report.md") for code in run_console(text, run_certify)] == [0, 0, 0]

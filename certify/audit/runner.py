@@ -55,7 +55,7 @@ def audit(selection: Selection, run: Run | None = None, certifier: Certifier | N
         checked = {claim: one for claim, one in judged.items() if run.checkers and _should_hold(one)}
         late = {claim: one.tested_constant for claim, one in checked.items() if claim not in early}
         done = 0
-        for claim, evidence in chain(first, under_way, _trials(late, run)):
+        for claim, evidence in chain(first, _trials(late, run), under_way):
             if claim in checked:
                 _weigh(judged[claim], evidence, certifier)
                 run.progress("Testing and simulating", done := done + 1, len(checked))

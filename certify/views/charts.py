@@ -106,7 +106,7 @@ def curve(curve: Curve) -> Markup:
     centred = {"text_anchor": "middle", "class_": "name"}
     parts = [
         _element("text", letter(curve.variable), x=(left + width) // 2, y=height - 4, **centred),
-        _element("text", curve.measure, transform=f"translate(11 {bottom // 2}) rotate(-90)", **centred),
+        _element("text", f"{curve.measure} and bound", transform=f"translate(11 {bottom // 2}) rotate(-90)", **centred),
     ]
     for tick in x_ticks:
         parts.append(_element("path", d=f"M{across(tick):.1f} 6V{bottom}", class_="grid"))

@@ -37,7 +37,7 @@ PROOFS = {
 PROXY = "Sub-Gaussian, or subG(σ²), means a variance proxy: E exp(sZ) ≤ exp(σ²s²/2) for all s."
 CONSTANTS = (
     "Stated is the number in the statement, and printed is what its printed proof yields. Proved is the least constant "
-    "with a proof, and the bound is false with the lower one. A constant is sharp when those two are within 1%."
+    "with a proof, and the bound is false with the lower one. The gap is their ratio, and within 1% it is sharp."
 )
 MARKS = {
     "as printed": "the document prints just this",
