@@ -25,7 +25,7 @@ SAMPLE = 20
 
 
 def ours(X: Any, k: int) -> tuple[float, Bounds]:
-    gram = Gram(dataset(load_table(X).predictors, as_gram=len(X) >= len(X[0])), Budget())
+    gram = Gram(dataset(load_table(X).predictors, "gram" if len(X) >= len(X[0]) else "columns"), Budget())
 
     def enclose() -> Bounds:
         bounds, search = Bounds(gram, k, False, fmpq(0)), Search(gram, k, GAP, Workers(jobs=1))

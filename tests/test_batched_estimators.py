@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
@@ -115,3 +117,11 @@ def test_columns_of_wildly_different_size():
 def test_bad_input_is_named(X, Y, tau, message):
     with pytest.raises(InputError, match=message):
         estimators.lasso(X, Y, tau)
+
+
+def test_compiled_code_is_renewed_when_code_that_it_calls_changes(tmp_path):
+    head = "from certify.estimators.compiled import compiled\n"
+    (tmp_path / "outer.py").write_text(f"{head}from inner import f\n@compiled\ndef g():\n    return f()\nprint(g())")
+    for value in ("1", "22"):
+        (tmp_path / "inner.py").write_text(f"{head}@compiled\ndef f():\n    return {value}")
+        assert subprocess.check_output([sys.executable, tmp_path / "outer.py"], text=True).strip() == value

@@ -216,7 +216,7 @@ def test_tiny_coefficients_of_huge_columns_are_not_rounding():
         ({"lasso": "0.2", "intercept": True}, {"lasso": "0.2"}, "an intercept"),
         ({"lasso": "0.2"}, {"lasso": "0.2", "intercept": True}, "no intercept"),
         ({"lasso": "0.4", "intercept": True}, {"lasso": "0.2"}, "itself); and an intercept"),
-        ({"lasso": "0.2", "standardize": True}, {"lasso": "0.2", "standardize": True}, "as in glmnet"),
+        ({"lasso": "0.2", "standardize": True}, {"lasso": "0.2", "intercept": True}, "as in glmnet"),
         ({"subset": 2, "intercept": True}, {"subset": 2}, "an intercept"),
     ],
 )

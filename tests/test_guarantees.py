@@ -12,6 +12,7 @@ from flint import fmpq
 from scipy.stats import chi2
 
 import certify
+from certify import proved_bounds
 from certify.designs.conditions import recognised
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.statement import Statement
@@ -150,3 +151,40 @@ def test_a_condition_is_known_by_its_meaning(hypothesis, fact, limit):
     if condition:
         values = {var: fmpq({"n": 9, "d": 4, "k": 2}[var.name]) for var in condition.limit.free}
         assert str(Evaluator(values).value(condition.limit)) == limit
+
+
+def test_a_bound_covers_the_intercept_of_the_model_that_is_shown():
+    path = ROOT / "tests" / "cases" / "tables" / "one_predictor.csv"
+    bounds = by_id(certify.design(path, "y", standardize=True, sigma=1, k=1, l1_norm=2))
+    assert bounds["theorem_07.expectation_sharp"].bound == Fraction(2, 20)
+    level = sqrt(2 * log(2 / 0.025) / 20)
+    assert bounds["lasso.slow_rate"].bound == pytest.approx(4 * level + 2 * log(80) / 20, rel=1e-4)
+    centred = certify.design([[1, 5], [2, 5], [6, 8]], intercept=True)
+    assert (centred.model, centred.squared_norms) == ("centred", (Fraction(14, 3), 2))
+
+
+def test_the_yardstick_is_predicting_the_mean(run_certify, tmp_path):
+    pd.DataFrame(HADAMARD).add_prefix("x").assign(y=[1000, 1001, 1002, 1001]).to_csv(
+        path := tmp_path / "t.csv", index=False
+    )
+    useless, useful = (run_certify("design", path, "--response", "y", "--sigma", sigma).out for sigma in (2, "0.01"))
+    assert useless.splitlines()[1].startswith("Useless")
+    assert (useful.splitlines()[1].startswith("Bound"), "% of the variance of y" in useful) == (True, True)
+
+
+def test_advice_is_given_only_if_it_would_work():
+    table = pd.DataFrame({"one": [1, 1, 1, 1], "long": [2, -2, 2, 5]})
+    assert "--standardize --ignore one would" in by_id(certify.design(table))["theorem_17.high_probability"].reason
+    assert "--" not in by_id(certify.design(table, k=1))["theorem_19.mse"].reason
+
+
+def test_a_change_to_any_file_has_the_proofs_checked_again(tmp_path, monkeypatch):
+    (tmp_path / "certify").mkdir()
+    checks = []
+    monkeypatch.setattr(proved_bounds, "_PACKAGE", tmp_path / "certify")
+    monkeypatch.setattr(proved_bounds, "_CACHE", tmp_path / "cache.json")
+    monkeypatch.setattr(proved_bounds, "_checked", lambda: checks.append(1) or [])
+    for text in ("1", "1", "2"):
+        (tmp_path / "certify" / "proof.json").write_text(text)
+        proved_bounds.proved_bounds.__wrapped__()
+    assert len(checks) == 2

@@ -141,7 +141,7 @@ def test_units_only_scale_the_answer(power):
 
 def enclosures(X, k, workers):
     with workers:
-        gram = Gram(dataset(load_table(X).predictors, as_gram=len(X) >= len(X[0])), meter.Budget())
+        gram = Gram(dataset(load_table(X).predictors, "gram" if len(X) >= len(X[0]) else "columns"), meter.Budget())
         return search.enclose(gram, k, fmpq(1, 100), Timeout(10**6), workers, meter.Budget(10**9))
 
 

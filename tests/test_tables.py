@@ -112,6 +112,12 @@ def test_skipped_blank_rows_are_counted(read):
         ('a,y,note\n1,2,fine\n4,5,"5 inch\n2,1,ok\n7,9,ok\n', "row 3: a quote is left open"),
         ('a,y,note\n1,2,fine\n4,5,"5 inch\n2,1,6 inch"\n7,9,ok\n', "row 3: a quote is left open"),
         ('a,y\n"1"2,3\n', "row 2: a quote"),
+        ("a,b\n1,u\n2,3\n3,u\n", "row 2, column 'b': 'u' is not a number.*1 more cell"),
+        ("a,b\n1,$5\n2,$5\n3,$7\n", "'\\$5' is not a number"),
+        ("a,b\n1,5%\n2,5%\n3,7%\n", "'5%' is not a number"),
+        ("a,b\n1,2020-01-05\n2,2020-01-05\n3,2021-01-05\n", "'2020-01-05' is not a number"),
+        ("a,b\n1,ann\n2,bob\n3,eve\n", "no factor"),
+        ("a,b,c\n1,x,\n2,3,4\ninf,5,6\n", r"3 problems:\n.*'a'.*\n.*'b'.*\n.*'c'"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -186,9 +192,9 @@ def test_a_note_may_run_over_two_lines(read):
     assert cells(read('a,y,note\n1,2,"one, two\nand 3"\n4,5,ok\n', ignore="note")) == [[1, 2], [4, 5]]
 
 
-def test_an_unknown_keyword_is_named():
-    with pytest.raises(InputError, match="no option called 'sample_weight'"):
-        load_table(ROWS, sample_weight=[1, 2, 3])
+def test_truth_values_and_words(read):
+    table = read("t,g\nTRUE,none\nfalse,Low\nTrue,high\nFALSE,none\nTRUE,NA\n", has_intercept=True, drop_missing=True)
+    assert (table.names, cells(table)) == (("t", "gLow", "gnone"), [[1, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, 1]])
 
 
 @pytest.mark.parametrize("name", ["table.xlsx", "table.npy"])
@@ -252,7 +258,7 @@ def test_cells_and_the_gram_matrix_are_exact(digits, spread):
     rows = [[cell() for _ in range(3)] for _ in range(20)]
     table = load_table(rows, "x2")
     assert cells(table) == [[Fraction(row[j]) for j in (0, 2, 1)] for row in rows]
-    for model in (table, table.centred(), table.standardized()):
+    for model in (table, table.as_model("centred"), table.as_model("standardized")):
         columns = fmpq_mat([column.values() for column in model.columns])
         units = [column.unit for column in model.columns]
         gram = integer_gram(model.columns) * np.outer(units, units)
@@ -261,14 +267,14 @@ def test_cells_and_the_gram_matrix_are_exact(digits, spread):
 
 def test_standardizing_keeps_norms_just_within_the_bound(read):
     given = read(CLEAN, "y")
-    table = given.standardized()
+    table = given.as_model("standardized")
     for before, after in zip(given.columns, table.columns, strict=True):
         assert sum(after.values()) == 0
         assert after.values() == [(value - after.mean) * after.scale for value in before.values()]
     assert all(3 - Fraction("1e-13") < as_fraction(column.squared_norm()) <= 3 for column in table.predictors)
     assert table.response.scale == 1
     with pytest.raises(InputError, match="'a' is constant"):
-        read("a,b\n0.1,1\n0.1,2\n0.1,4\n").standardized()
+        read("a,b\n0.1,1\n0.1,2\n0.1,4\n").as_model("standardized")
 
 
 def test_the_example_is_what_its_script_writes():

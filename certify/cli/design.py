@@ -6,13 +6,11 @@ from typing import Any
 import click
 
 from certify import files
-from certify.cli.table_options import table_options
+from certify.cli.table_options import finish, table_options
 
 
 @click.command("design")
 @click.option("--k", metavar="K", help="Assume at most K nonzero coefficients. Without it, enclose for 1.")
-@click.option("--sigma", metavar="S", help="Assume sub-Gaussian noise with variance proxy S².")
-@click.option("--delta", metavar="D", default="0.05", show_default=True, help="The probability of failure.")
 @click.option("--l1-norm", metavar="R", help="Assume |θ*|₁ ≤ R.")
 @click.option("--gap", metavar="G", default="0.01", show_default=True, help="Search until upper ≤ (1+G)·lower.")
 @table_options
@@ -21,26 +19,16 @@ from certify.cli.table_options import table_options
 @click.option("--html", metavar="FILE", type=click.Path(path_type=Path, dir_okay=False), help="Write a web page.")
 def command(certificate: Path | None, html: Path | None, as_json: bool, **options: Any) -> None:
     """Certify a design matrix, and say which bounds hold for it."""
-    import json
-
     from rich.console import Console
 
     from certify.designs.design import design
     from certify.views.design import show
-    from certify.views.display import safe
 
     files.check_outputs((certificate, files.CERTIFICATE), (html, files.PAGE), inputs=[options["table"]])
     with Console(stderr=True).status("Searching and checking; Ctrl-C gives what is certified so far"):
         result = design(**options)
-    if certificate is not None:
-        result.write_certificate(certificate)
     if html is not None:
         from certify.views.design_page import design_page
 
         files.write(html, design_page(result), files.PAGE)
-    if as_json:
-        click.echo(json.dumps(result.to_json()))
-        return
-    show(result, Console())
-    if certificate is not None:
-        click.echo(f"\nThe certificate is in {safe(str(certificate))}.")
+    finish(result, lambda: show(result, Console()), certificate, as_json)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from certify import files
-from certify.cli.table_options import table_options
+from certify.cli.table_options import finish, table_options
 
 
 @click.command("fit")
@@ -15,13 +15,10 @@ from certify.cli.table_options import table_options
 @click.option("--l1-ball", metavar="R", help="Minimise the loss over |θ|₁ ≤ R.")
 @click.option("--subset", metavar="K", help="Minimise the loss with at most K predictors.")
 @click.option("--bic", metavar="TAU", help="Minimise the loss + τ²|θ|₀.")
-@click.option("--intercept", is_flag=True, help="Add an intercept, which is neither penalised nor counted.")
 @click.option("--coefficients", metavar="FILE", type=click.Path(path_type=Path), help="Judge another solver's answer.")
 @table_options
 def command(certificate: Path | None, as_json: bool, **options: Any) -> None:
     """Fit an estimator exactly, and certify that it is optimal."""
-    import json
-
     from rich.console import Console
 
     from certify.fitting.fit import fit
@@ -30,9 +27,4 @@ def command(certificate: Path | None, as_json: bool, **options: Any) -> None:
     files.check_outputs((certificate, files.CERTIFICATE), inputs=[options["table"], options["coefficients"]])
     with Console(stderr=True).status("Fitting and checking"):
         result = fit(**options)
-    if certificate is not None:
-        result.write_certificate(certificate)
-    if as_json:
-        click.echo(json.dumps(result.to_json()))
-    else:
-        show(result, Console(markup=False, highlight=False, emoji=False), certificate)
+    finish(result, lambda: show(result, Console()), certificate, as_json)

@@ -4,11 +4,12 @@ A hypothesis is known by what it bounds, in the kernel's normal form, so that it
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from certify.designs.facts import Facts, Interval
+from certify.estimators.stopping import TIME_OUT
 from certify.kernel import polynomials as ring
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
@@ -106,39 +107,43 @@ def at_most(value: Scalar, limit: Scalar) -> bool | None:
 
 def judge(facts: Facts, condition: Condition, evaluator: Evaluator) -> Judgement:
     """Whether the condition holds; if not, what is at fault and what would mend it."""
+    if getattr(facts, condition.fact) is None:
+        return Judgement(None, f"the {condition.fact} of this table is not known")
     value, limit = certified_value(facts, condition.fact), evaluator.value(condition.limit)
     size = write_decimal(value, 4, "up")
     if condition.fact == "largest_squared_norm":
-        reason = f"{facts.longest_column} has |X_j|²/n = {size}; --standardize would mend it"
+        reason = f"{facts.longest_column} has |X_j|²/n = {size}"
+        if at_most(fmpq(1), limit) and len(facts.constant_columns) < facts.d:
+            ignored = "".join(f" --ignore {name}" for name in facts.constant_columns[:3])
+            reason += f"; --standardize{ignored}{' …' * (len(facts.constant_columns) > 3)} would mend it"
         return Judgement(at_most(value, limit), reason)
-    if condition.fact == "incoherence":
+    if condition.fact == "incoherence" and facts.incoherence_at:
         first, second = facts.incoherence_at
         fault = f"the norm of {first}" if first == second else f"the pair {first} and {second}"
-        mend = "--standardize would mend the norms" if first == second else "drop or combine one of the two"
-        if most := largest_k(facts, condition):
-            mend = f"it holds up to k = {most}"
-        return Judgement(at_most(value, limit), f"XᵀX/n differs from I by {size} at {fault}; {mend}")
+        mend = f"; it holds up to k = {most}" if (most := largest_k(facts, condition)) else ""
+        return Judgement(at_most(value, limit), f"XᵀX/n differs from I by {size} at {fault}{mend}")
     words = condition.fact.replace("_", " ").replace("compatibility", "compatibility constant")
     if getattr(facts, condition.fact).upper == 0:
         names = ", ".join(list(facts.null_vector or ())[:6])
-        return Judgement(False, f"the {words} is 0, since a combination of {names} vanishes; drop one, or lower --k")
+        return Judgement(False, f"the {words} is 0, since a combination of {names} vanishes")
     if value == 0:
-        return Judgement(None, f"the {words} is not yet shown to be positive; try a longer --timeout or a smaller --k")
+        is_late = getattr(facts, condition.fact).shortfall == TIME_OUT
+        return Judgement(None, f"the {words} is not shown to be positive" + "; the search timed out" * is_late)
     if facts.assumptions.k and at_most(limit, value):
         return Judgement(True)
     return Judgement(None, f"the {words} depends on k: give --k", True)
 
 
+def limit_at(facts: Facts, condition: Condition, k: int) -> Any:
+    """For a limit that depends on the sizes and k alone."""
+    sizes = {"n": facts.n, "d": facts.d, "k": k}
+    return Evaluator({var: fmpq(sizes[var.name]) for var in condition.limit.free}).value(condition.limit)
+
+
 def largest_k(facts: Facts, condition: Condition) -> int:
     """The largest k at which a limit that falls with k is met, for a fact that is not 0. Otherwise 0."""
-    value, sizes = certified_value(facts, condition.fact), {"n": facts.n, "d": facts.d}
-
-    def holds(k: int) -> bool:
-        values = {var: fmpq(sizes.get(var.name, k)) for var in condition.limit.free}
-        return bool(at_most(value, Evaluator(values).value(condition.limit)))
-
-    most = 0
-    if value and {var.name for var in condition.limit.free} - sizes.keys() == {"k"}:
-        for bit in reversed(range(value.q.bit_length() + 1)):
-            most += holds(most + (1 << bit)) << bit
+    value, most = certified_value(facts, condition.fact), 0
+    if value and {var.name for var in condition.limit.free} - {"n", "d"} == {"k"}:
+        for bit in reversed(range(max(value.q.bit_length() - value.p.bit_length(), 0) + 20)):
+            most += bool(at_most(value, limit_at(facts, condition, most + (1 << bit)))) << bit
     return most

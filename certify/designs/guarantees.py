@@ -4,32 +4,26 @@ Nothing here knows a particular theorem. A bound is the term in the statement th
 the design's certified facts and the user's assumptions.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 from flint import fmpq
 
-from certify.audit.certifier import Certifier
-from certify.audit.records import Guarantee
-from certify.audit.suite import Suites, default_suite
 from certify.designs import conditions
 from certify.designs.conditions import Judgement
 from certify.designs.facts import Facts
-from certify.from_sympy import notation
-from certify.kernel import balls
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.normal import polynomial, term_of
 from certify.kernel.notation import parse
 from certify.kernel.printing import show
-from certify.kernel.rationals import as_fraction, as_rational, round_to_digits
+from certify.kernel.rationals import as_fraction, as_rational
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, TRUE, ZERO, Term, lift, subterms, variable
+from certify.kernel.terms import FALSE, TRUE, ZERO, Term, lift, parts, subterms, variable
 from certify.kernel.values import Scalar
+from certify.proved_bounds import ANY_ESTIMATOR, INTERCEPT, ProvedBound, proved_bounds, rounded_up
 
-_DIGITS = 6
 # The option that settles each symbol. κ is certified only for a given k.
 _OPTIONS = {"k": "--k", "kappa": "--k", "sigma": "--sigma", "l1_norm": "--l1-norm"}
 
@@ -46,25 +40,17 @@ class Bound:
     applies: bool | None
     reason: str
     bound: Fraction | None = None  # rounded up; None unless it applies and every assumption in it is given
+    useful: bool | None = None  # whether it is below the variance of y
     formula: str | None = None
     tau: Fraction | None = None
     tau_formula: str | None = None
     assumes: tuple[str, ...] = ()  # the hypotheses that no table can confirm
 
 
-def _rounded_up(value: Scalar) -> fmpq | None:
-    if isinstance(value, Term):
-        enclosure = balls.ball(value, 256)
-        if not enclosure.is_finite():
-            return None
-        value = enclosure.upper().fmpq()
-    return round_to_digits(value, _DIGITS, "up")
-
-
 def _formula(value: Scalar) -> str:
     """With the numbers multiplied out and rounded up."""
-    parts = conditions.split(polynomial(lift(value)), lift(value).free)
-    rounded = [(monomial, _rounded_up(coefficient)) for monomial, coefficient in parts.items()]
+    terms = conditions.split(polynomial(lift(value)), lift(value).free)
+    rounded = [(monomial, rounded_up(coefficient)) for monomial, coefficient in terms.items()]
     return show(term_of({monomial: value for monomial, value in rounded if value}))
 
 
@@ -92,7 +78,7 @@ def _values(design: Facts, statement: Statement) -> dict[Term, Any]:
             known[symbol] = exact.function("sqrt", solved) if is_square else solved
     for term in subterms(statement.conclusion, *statement.hypotheses):
         if term.op == "rank":
-            known[term] = fmpq(design.rank)
+            known[term] = fmpq(design.rank or 0)
         elif term.op in ("norm0", "norm1") and term.args[0].op == "var" and not term.random:
             known[term] = named["k" if term.op == "norm0" else "l1_norm"]
     return known
@@ -135,54 +121,63 @@ def _judged(design: Facts, statement: Statement, known: dict[Term, Any]) -> tupl
     return failed[0] if failed else Judgement(True, "every hypothesis about the design holds"), assumes
 
 
-def _evaluated(design: Facts, guarantee: Guarantee, statement: Statement) -> Bound:
-    known, tuning = _values(design, statement), None
-    if guarantee.tau is not None:
-        text = guarantee.tau if isinstance(guarantee.tau, str) else notation(guarantee.tau)
-        tuning = Evaluator(known).value(parse(text, statement.names))
+def _evaluated(design: Facts, proved: ProvedBound) -> Bound:
+    """With an intercept, the claims speak of the slopes on the centred table, and the intercept's error is added."""
+    has_intercept, whole, statement = design.model != "as given", design, proved.statement
+    if has_intercept and proved.estimator == "least_squares":  # for which it is only one more column
+        design, has_intercept = (
+            replace(design, d=design.d + 1, rank=None if design.rank is None else design.rank + 1),
+            False,
+        )
+    elif has_intercept:
+        design = replace(design, assumptions=replace(design.assumptions, delta=design.assumptions.delta / 2))
+    known = _values(design, statement)
+    tuning = None if proved.tau is None else Evaluator(known).value(parse(proved.tau, statement.names))
     tau = next((var for var in statement.variables if var.name == "tau"), None)
     if tau and tuning is not None:
         # The τ that is shown is the one that the bound is for, wherever the claim allows a larger one.
-        rounded = _rounded_up(tuning)
+        rounded = rounded_up(tuning)
         roomy = rounded is not None and _judged(design, statement, known | {tau: rounded})[0].holds
         known[tau] = tuning = rounded if roomy else tuning
     (holds, reason, awaits_option), assumes = _judged(design, statement, known)
-    conclusion = statement.conclusion
-    in_expectation = conclusion.args[0].op == "E"
+    if design.rank is None and any(term.op == "rank" for term in parts(proved.bound)):
+        holds, reason, awaits_option = None, "the rank of this table is not known", False
     fields: dict[str, Any] = {}
     if holds or awaits_option:
-        value = Evaluator(known).value((conclusion if in_expectation else conclusion.args[1].args[0]).args[1])
+        value = Evaluator(known).value(proved.bound)
+        value = _with_intercept(whole, value, proved.in_expectation) if has_intercept else value
         for name, formula, scalar in (("bound", "formula", value), ("tau", "tau_formula", tuning)):
             if scalar is not None:
-                number = _rounded_up(scalar) if holds else None
+                number = rounded_up(scalar) if holds else None
                 fields |= {name: None if number is None else as_fraction(number), formula: _formula(scalar)}
         reason += _missing(lift(value), "; for a number give ") * bool(holds)
-    claim = guarantee.claim
+        if fields["bound"] is not None and design.variance_of_y is not None:
+            fields["useful"] = fields["bound"] < design.variance_of_y
     return Bound(
-        claim.id, guarantee.label, guarantee.estimator, guarantee.printed, in_expectation, holds, reason,
+        proved.id, proved.label, proved.estimator, proved.printed, proved.in_expectation, holds, reason,
         assumes=tuple(assumes), **fields,
     )  # fmt: skip
 
 
-@cache
-def _proved() -> list[tuple[Guarantee, Statement]]:
-    """The guarantees whose stored proofs the kernel accepts."""
-    certifier, found = Certifier(Suites(), stored_only=True), []
-    for guarantee in (one for result in default_suite().load_all() for one in result.guarantees):
-        checked = certifier.settle(guarantee.claim).checked
-        if checked and checked.verdict == "proved" and checked.statement:
-            found.append((guarantee, checked.statement))
-    return found
+def _with_intercept(design: Facts, slopes: Scalar, in_expectation: bool) -> Any:
+    """The bound for the whole model, from that for the slopes at the level δ/2."""
+    proved = next(one for one in proved_bounds() if (one.estimator, one.in_expectation) == (INTERCEPT, in_expectation))
+    known = _values(design, proved.statement) | {variable("slopes"): slopes}
+    return Evaluator(known).value(proved.bound)
+
+
+def _for_designs() -> list[ProvedBound]:
+    return [proved for proved in proved_bounds() if proved.estimator not in (ANY_ESTIMATOR, INTERCEPT)]
 
 
 def conditions_on(fact: str) -> list[conditions.Condition]:
-    found = (conditions.recognised(hypothesis) for _, statement in _proved() for hypothesis in statement.hypotheses)
+    found = (conditions.recognised(one) for proved in _for_designs() for one in proved.statement.hypotheses)
     return [condition for condition in dict.fromkeys(found) if condition and condition.fact == fact]
 
 
 def bounds_for(design: Facts) -> tuple[Bound, ...]:
     """What each guarantee says of the design, the least bound first."""
-    found = [_evaluated(design, *proved) for proved in _proved()]
+    found = [_evaluated(design, proved) for proved in _for_designs()]
     order = {True: 0, None: 1, False: 2}
     return tuple(
         sorted(found, key=lambda b: (order[b.applies], b.in_expectation, b.bound is None, b.bound or 0, b.printed))

@@ -14,7 +14,6 @@ from certify.kernel.optimality.convex import lower_bound, tight_columns
 from certify.kernel.optimality.criterion import Criterion
 from certify.kernel.optimality.loss import GramLoss, Loss, Sparse, norm1, sign
 
-# Exact steps to try before loading the compiled solver, which takes longer than they do.
 _PATIENCE = 50
 _MOST_GENERATORS = 2_000
 
@@ -31,13 +30,16 @@ class Solution:
     shortfall: str | None = None
 
 
-def solve(criterion: Criterion, timeout: Timeout, hint: Sparse | None = None, *, ties: bool = True) -> Solution:
+def solve(
+    criterion: Criterion, timeout: Timeout, hint: Sparse | None = None, *, ties: bool = True, patient: bool = False
+) -> Solution:
     """`hint` is a feasible point for a subset search to beat. `ties` asks whether the solution is unique.
 
+    If `patient`, exact steps are tried before the compiled solver is loaded, which takes longer than a few do.
     The search gets half of the time that is left, since checking what it finds can take as long.
     """
     if not criterion.is_selection:
-        return _convex(criterion, timeout, ties)
+        return _convex(criterion, timeout, ties, _PATIENCE * patient)
     search = SubsetSearch(criterion.loss, criterion.most_columns, criterion.l0_penalty, ties)
     with timeout.search(0.5) as ending:
         tree = search.complete(list(hint or ()))
@@ -50,7 +52,7 @@ def solve(criterion: Criterion, timeout: Timeout, hint: Sparse | None = None, *,
     return Solution(search.theta, lower, unique, tree=tree, shortfall=ending.shortfall)
 
 
-def _convex(criterion: Criterion, timeout: Timeout, ties: bool) -> Solution:
+def _convex(criterion: Criterion, timeout: Timeout, ties: bool, patience: int) -> Solution:
     loss, radius, solution = criterion.loss, criterion.radius, None
     theta: Sparse = {}
     with timeout.search(0.5) as ending:
@@ -58,7 +60,6 @@ def _convex(criterion: Criterion, timeout: Timeout, ties: bool) -> Solution:
         if criterion.estimator == "least_squares":
             theta, weights = shortest_solution(loss)
         else:
-            patience = _PATIENCE if loss.d * loss.bits < 100_000 else 0
             for theta in approach(loss, criterion.l1_penalty, radius, patience):  # noqa: B007
                 pass
         solution = Solution(theta, criterion.objective(theta), weights=weights)

@@ -12,9 +12,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def compiled(function: Function) -> Function:
+    """Sums may be reordered, which lets them vectorise; infinities and NaN keep their meaning."""
+    return compiled_exactly(function, {"reassoc", "contract"})
+
+
+def compiled_exactly(function: Function, liberties: set[str] | None = None) -> Function:
     """Compile on first use, and keep the machine code wherever numba finds a folder that it can write."""
-    # Sums may be reordered, which lets them vectorise; infinities and NaN keep their meaning.
-    options = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "nogil": True}
+    options = {"fastmath": liberties or False, "error_model": "numpy", "nogil": True}
     # These loops allocate nothing, so they do without reference counts on every slice.
     options["_nrt"] = False
     # numba's cache watches only the function's own file, so its name must tell of the compiled code that it imports.

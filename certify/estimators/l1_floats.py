@@ -30,10 +30,19 @@ def solve(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, Fl
 def guess(loss: Loss, tau: fmpq, radius: fmpq | None) -> dict[int, fmpq]:
     """A point near the optimum of an exact problem, or zero if floats cannot find one."""
     X, y, x_shift, y_shift = in_floats(loss)
-    unit, huge = fmpq(2) ** (y_shift - x_shift), fmpq(2**400)
-    level = float(min(tau * loss.divisor / fmpq(2) ** (x_shift + y_shift), huge))
-    points, _ = solve(X, y[:, None], level, math.inf if radius is None else float(min(radius / unit, huge)))
-    return rational_vector(points[:, 0], y_shift - x_shift) if np.isfinite(points).all() else {}
+    _, point = solve_scaled(X, y, x_shift, y_shift, tau * loss.divisor, radius)
+    return rational_vector(point, y_shift - x_shift)
+
+
+def solve_scaled(
+    X: Floats, y: Floats, x_shift: int, y_shift: int, level: fmpq, radius: fmpq | None
+) -> tuple[float, Floats]:
+    """For the data 2^x_shift·X and 2^y_shift·y, the level and the point in the units of X and y."""
+    huge = fmpq(2**400)
+    scaled = float(min(level / fmpq(2) ** (x_shift + y_shift), huge))
+    bound = math.inf if radius is None else float(min(radius * fmpq(2) ** (x_shift - y_shift), huge))
+    point = solve(X, y[:, None], scaled, bound)[0][:, 0]
+    return scaled, point if np.isfinite(point).all() else np.zeros(len(point))
 
 
 def _on_few(X: Floats, Y: Floats, level: float, radius: float) -> tuple[Floats, Floats]:

@@ -15,6 +15,10 @@ TIME_OUT, INTERRUPTED, SIZE_LIMIT, ROUNDING = "time-out", "interrupted", "size l
 _LEAST_SECONDS = 2
 
 
+class TimedOut(InputError):
+    """The time ran out before there was any result."""
+
+
 @dataclass
 class Ending:
     shortfall: str | None = None
@@ -28,14 +32,19 @@ class Timeout:
             raise InputError("--timeout must be above 0")
         self._end = now() + (float(allowed) if allowed < 10**9 else 10**9)
 
+    @property
+    def seconds_left(self) -> float:
+        """For work that is needed, which gets a moment even when the time is up."""
+        return max(self._end - now(), _LEAST_SECONDS)
+
     @contextmanager
     def needed(self, work: str) -> Iterator[None]:
-        """Work without which there is no result. It gets a moment even when the time is up."""
+        """Work without which there is no result."""
         try:
-            with time_limit(max(self._end - now(), _LEAST_SECONDS)):
+            with time_limit(self.seconds_left):
                 yield
         except OutOfTime:
-            raise InputError(f"the time ran out while {work}; give a longer --timeout") from None
+            raise TimedOut(f"the time ran out while {work}; give a longer --timeout") from None
 
     @contextmanager
     def search(self, share: float = 1) -> Iterator[Ending]:

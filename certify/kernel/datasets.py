@@ -116,6 +116,11 @@ def integers(text: object, length: int, what: str, bits: int = MAX_BITS) -> list
     return list(map(int, parts if longest < 600 else map(fmpz, parts)))
 
 
+def unpacked(data: bytes, width: int) -> list[int]:
+    """Integers of `width` bytes each, in two's complement with the lowest byte first."""
+    return [int.from_bytes(data[at : at + width], "little", signed=True) for at in range(0, len(data), width)]
+
+
 def integer_text(values: Iterable[int]) -> str:
     """What `integers` reads."""
     values = list(values)

@@ -1,10 +1,12 @@
-"""Turning a column of cells, text or numbers, into exact integers and one unit."""
+"""What each cell of a column is, and the exact numbers that the column stands for."""
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Iterable
 from datetime import date, timedelta
-from typing import Any
+from decimal import Decimal
+from typing import Any, Self
 
 import numpy as np
 from flint import fmpq
@@ -14,190 +16,158 @@ from certify.kernel.errors import InputError
 from certify.kernel.meter import check_time
 from certify.kernel.rationals import as_rational, quoted, read_rational
 from certify.tables.formats import Typed
+from certify.tables.spelling import INFINITE, MISSING, Marks, is_number, tidy
 from certify.tables.table import Column
 
 MAX_CELL_CHARACTERS = 2_000
 MAX_COLUMN_DIGITS = 4_000
 
-MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "?", ".", "-", "--"}
-INFINITE = {"inf", "infinity", "∞"}
+Rows = NDArray[np.intp] | slice
 
-Cells = Sequence[Any] | NDArray[Any]
-Place = Callable[[int], str]
-
-_SHORT_DECIMALS = re.compile(r"(?:[+-]?+[0-9.]{1,15}+\n)*+")
-_DECIMAL_LINE = re.compile(r"^([+-]?[0-9]{1,99}+)\.?([0-9]{0,99}+)(?:[eE]([+-]?0?[0-9]{1,2}))?$", re.M)
-_WITH_MARK = {
-    "point": re.compile(r"[+-]?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]*)?(?:[eE][+-]?[0-9]+)?"),
-    "comma": re.compile(r"[+-]?(?:[1-9][0-9]{0,2}(?:\.[0-9]{3})+|[0-9]*)(?:,[0-9]*)?(?:[eE][+-]?[0-9]+)?"),
-}
+_PLAIN = re.compile(r"[+-]?[0-9]{1,99}+\.?[0-9]{0,99}+(?:[eE][+-]?[0-9]{1,2})?")
+_TRUTHS = {"true": 1, "false": 0}
+# Money, percentages, dates, times, grouped digits and a spreadsheet's errors, which name no category.
+_NO_CATEGORY = re.compile(r"[-+($€£¥ ]*\d[\d.,'’\s]*[-%$€£¥) ]*|\d+[-/.:]\d+[-/.:]\d+.*|\d\d?:\d\d|#[A-Z/0]+[!?]")
+_MANY_LEVELS = 20
 
 
-def tidy(cell: str) -> str:
-    return cell.strip().replace("−", "-")
+class Cells:
+    """A column that is being read. It may be an array of `integers`, or partly `decimals` from a compiled loop.
 
+    Every other cell is sorted, by its row, into `ratios`, `words`, `missing` or `faults`.
+    """
 
-def is_number(cell: str) -> bool:
-    """Whether the cell is written like a number, with either decimal mark."""
-    text = tidy(cell)
-    return any(map(str.isdigit, text)) and (
-        any(pattern.fullmatch(text) for pattern in _WITH_MARK.values())
-        or re.fullmatch(r"[+-]?[0-9]+/[0-9]+", text) is not None
-    )
+    def __init__(self, name: str, n: int) -> None:
+        self.name, self.n = name, n
+        self.integers: NDArray[Any] | None = None
+        self.decimals: tuple[NDArray[Any], ...] = ()
+        self.ratios: dict[int, tuple[int, int]] = {}
+        self.words: dict[int, str] = {}
+        self.missing: dict[int, str] = {}
+        self.faults: dict[int, str] = {}
+        self.categories: list[str] | None = None  # the levels of a factor, in order
 
+    def add(self, cells: Iterable[tuple[int, Any]], marks: Marks) -> Self:
+        for row, cell in cells:
+            if not row & 1023:
+                check_time()
+            if type(cell) is str and marks.decimal == "point" and _PLAIN.fullmatch(cell):
+                self.ratios[row] = Decimal(cell).as_integer_ratio()
+                continue
+            try:
+                self._sort(row, cell, marks)
+            except InputError as error:
+                self.faults[row] = str(error)
+        return self
 
-def is_word(cell: str) -> bool:
-    """Whether the cell could be a name: neither a number nor the mark of a missing or infinite one."""
-    text = tidy(cell).lower()
-    return not (isinstance(cell, Typed) or is_number(text) or text in MISSING or text.lstrip("+-") in INFINITE)
+    def add_array(self, values: NDArray[Any], marks: Marks, is_large: bool) -> Self:
+        """A float stands for the shortest decimal that prints as it."""
+        kind, size = values.dtype.kind, values.itemsize
+        if kind in "bi" or (kind == "u" and size < 8):
+            self.integers = values
+            return self
+        if kind != "f":
+            return self.add(enumerate(values.tolist() if kind in "Uu" else values), marks)
+        if not is_large or size not in (4, 8):
+            return self.add(enumerate(map(str, values.tolist() if size == 8 else values)), Marks())
+        from certify.tables.scanning import scan_floats
 
+        self.decimals, unread = scan_floats(values)
+        return self.add([(row, values[row]) for row in unread], marks)
 
-def _texts(cells: Sequence[str]) -> Iterator[tuple[int, str]]:
-    return ((row, tidy(cell)) for row, cell in enumerate(cells) if not isinstance(cell, Typed))
+    def add_codes(self, codes: list[int], categories: list[str]) -> Self:
+        """A column that is declared to be a factor. A negative code is a missing cell."""
+        self.categories = categories
+        self.words = {row: categories[code] for row, code in enumerate(codes) if code >= 0}
+        self.missing = {row: "" for row, code in enumerate(codes) if code < 0}
+        return self
 
+    def _sort(self, row: int, cell: Any, marks: Marks) -> None:
+        if isinstance(cell, np.timedelta64 | np.datetime64 | timedelta | date) and str(cell) != "NaT":
+            raise InputError("a date or a duration is not a number; convert the column to days or seconds")
+        if isinstance(cell, np.bool_ | int) or (hasattr(cell, "denominator") and str(cell) != "NaT"):
+            value = fmpq(int(cell)) if isinstance(cell, np.bool_ | bool) else as_rational(cell, "the cell")
+            self.ratios[row] = int(value.p), int(value.q)
+            return
+        text, is_text = tidy(str(cell)), isinstance(cell, str) and not isinstance(cell, Typed)
+        if len(text) > MAX_CELL_CHARACTERS:
+            raise InputError(f"the cell has more than {MAX_CELL_CHARACTERS:,} characters")
+        if text.lower() in MISSING and not (is_text and text.lower() == "none"):
+            self.missing[row] = text
+        elif text.lower().lstrip("+-") in INFINITE:
+            raise InputError(f"{quoted(text)} is infinite")
+        elif is_number(text):
+            value = read_rational(marks.with_point(text) if is_text else text)
+            self.ratios[row] = int(value.p), int(value.q)
+        elif isinstance(cell, Typed) and text.startswith("="):
+            raise InputError(f"the formula {quoted(text)} has never been computed; open the workbook and save it")
+        elif (is_text and not _NO_CATEGORY.fullmatch(text)) or text.lower() in _TRUTHS:
+            self.words[row] = sys.intern(text)
+        else:
+            raise InputError(f"{quoted(text)} is not a number; correct it or --ignore the column")
 
-def decimal_mark(columns: dict[str, Sequence[str]], place: Place) -> str | None:
-    """The decimal mark that the cells show, "point" or "comma". None if no number has a comma."""
-    doubtful = None
-    for name, cells in columns.items():
-        if "," not in "".join(cells):
-            continue
-        for row, text in _texts(cells):
-            marks = [mark for mark, pattern in _WITH_MARK.items() if "," in text and pattern.fullmatch(text)]
-            if len(marks) == 1:
-                return marks[0]
-            if marks and doubtful is None:
-                doubtful = f"{place(row)}, column {quoted(name)}: the comma in {quoted(text)}"
-    if doubtful := doubtful or _doubtful_point(columns, place):
-        raise InputError(
-            f"{doubtful} may mark decimals or thousands; say which with --decimal comma or --decimal point"
-        )
-    return None
+    def settle(self, may_be_factor: bool) -> None:
+        """Decide between numbers, truth values and a factor, now that all the cells are known."""
+        if self.categories is not None and not may_be_factor:
+            words, self.words, self.categories = self.words, {}, None
+            self.add(words.items(), Marks())
+        if not self.words or self.categories is not None:
+            return
+        has_numbers = len(self.words) + len(self.missing) + len(self.faults) < self.n
+        distinct = set(self.words.values())
+        if not has_numbers and all(word.lower() in _TRUTHS for word in distinct):
+            self.integers = np.zeros(self.n, bool)
+            self.integers[list(self.words)] = [_TRUTHS[word.lower()] for word in self.words.values()]
+        elif has_numbers or not may_be_factor or self.faults:
+            for row, word in self.words.items():
+                if word.lower() == "none":
+                    self.missing[row] = word
+                elif has_numbers or not self.faults:
+                    self.faults[row] = f"{quoted(word)} is not a number; correct it or --ignore the column"
+        elif len(distinct) > _MANY_LEVELS and all(word[0].isdigit() for word in distinct):
+            row, word = next(iter(self.words.items()))
+            self.faults[row] = f"{quoted(word)} is not a number; remove the units or --ignore the column"
+        elif len(distinct) == len(self.words) or len(distinct) > max(len(self.words) // 2, _MANY_LEVELS):
+            row, word = next(iter(self.words.items()))
+            self.faults[row] = (
+                f"{quoted(word)} is not a number, and so few words recur that it is no factor; --ignore it"
+            )
+        else:
+            self.categories = sorted(distinct, key=lambda word: (word.casefold(), word.swapcase()))  # as R sorts
+            return
+        self.words = {}
 
+    def numbers(self, rows: Rows) -> Column:
+        """The column on these rows, none of which is missing or at fault."""
+        if self.integers is not None:
+            return Column.of(self.name, self.integers[rows], fmpq(1))
+        ratios = self.ratios
+        if self.decimals:
+            from certify.tables.scanning import as_words
 
-def _doubtful_point(columns: dict[str, Sequence[str]], place: Place) -> str | None:
-    """No program writes decimals as 950 and 2.500 in one column, but many write thousands so."""
-    doubtful = None
-    for name, cells in columns.items():
-        if "." not in "".join(cells):
-            continue
-        padded, whole = None, False
-        for row, text in _texts(cells):
-            if "." in text and not _WITH_MARK["comma"].fullmatch(text):
-                return None
-            whole |= "." not in text
-            if padded is None and "." in text and text.endswith("0"):
-                padded = f"{place(row)}, column {quoted(name)}: the point in {quoted(text)}"
-        doubtful = doubtful or (padded if whole else None)
-    return doubtful
+            if not ratios and (found := as_words(*(part[rows] for part in self.decimals))):
+                return Column(self.name, found[0], fmpq(10) ** found[1])
+            scanned = enumerate(zip(*(part.tolist() for part in self.decimals), strict=True))
+            ratios = {row: (s * m * 10 ** max(e, 0), 10 ** max(-e, 0)) for row, (s, m, e) in scanned} | ratios
+        chosen = [ratios[row] for row in (range(self.n) if isinstance(rows, slice) else rows.tolist())]
+        denominator = 1
+        for part in {part for _, part in chosen}:
+            denominator = self._short(math.lcm(denominator, part))
+        integers = [numerator * (denominator // part) for numerator, part in chosen]
+        common = math.gcd(*integers) or 1
+        self._short(max(map(abs, integers)) // common)
+        return Column.of(self.name, [integer // common for integer in integers], fmpq(common, denominator))
 
+    def _short(self, integer: int) -> int:
+        if integer.bit_length() * 0.30103 > MAX_COLUMN_DIGITS:
+            raise InputError(
+                f"column {quoted(self.name)} needs more than {MAX_COLUMN_DIGITS:,} digits over a common denominator"
+            )
+        return integer
 
-def with_decimal_point(name: str, cells: Sequence[str], mark: str, place: Place, grouped: bool) -> list[str]:
-    """The cells rewritten from the given decimal mark. Thousands may be marked only if `grouped`."""
-    decimal, thousands = ",." if mark == "comma" else ".,"
-    rewritten = list(cells)
-    for row, text in _texts(cells):
-        if thousands in text and is_number(text):
-            if not (_WITH_MARK[mark].fullmatch(text) and (grouped or decimal in text)):
-                raise InputError(
-                    f"{place(row)}, column {quoted(name)}: {quoted(text)} does not fit the decimal {mark} "
-                    f"of this table; write all numbers one way, or give --decimal {mark} if "
-                    f"{thousands!r} marks thousands"
-                )
-            text = text.replace(thousands, "")
-        rewritten[row] = text.replace(decimal, ".") if _WITH_MARK[mark].fullmatch(text) else text
-    return rewritten
-
-
-def exact_column(name: str, cells: Cells, place: Place) -> Column:
-    """The column that the cells spell. A float stands for the shortest decimal that prints as it."""
-    check_time()
-    if isinstance(cells, np.ndarray):
-        if cells.dtype.kind in "biu":
-            return _column(name, cells.astype(int if cells.dtype.kind == "b" else object).tolist(), fmpq(1))
-        if cells.dtype == np.float64 and (column := _short_decimals(name, cells)):
-            return column
-        cells = list(map(repr, cells.tolist())) if cells.dtype == np.float64 else list(cells)
-    if all(isinstance(cell, str) for cell in cells) and (column := _decimals(name, cells)):
-        return column
-    values, denominator = [], 1
-    for row, cell in enumerate(cells):
-        try:
-            values.append(_exact_cell(cell))
-        except InputError as error:
-            raise InputError(f"{place(row)}, column {quoted(name)}: {error}") from None
-        denominator = math.lcm(denominator, int(values[-1].q))
-        _check_length(name, denominator)
-    return _column(name, [int((value * denominator).p) for value in values], fmpq(1, denominator))
-
-
-def _exact_cell(cell: object) -> fmpq:
-    if isinstance(cell, np.timedelta64 | np.datetime64 | timedelta | date):
-        raise InputError("a date or a duration is not a number; convert the column to days or seconds, or --ignore it")
-    if isinstance(cell, Typed) and cell.startswith("="):
-        raise InputError(f"the formula {quoted(cell)} has never been computed; open the workbook and save it")
-    if isinstance(cell, bool | np.bool_):
-        return fmpq(int(cell))
-    if isinstance(cell, int) or hasattr(cell, "denominator"):
-        return as_rational(cell, "the cell")
-    text = tidy(str(cell))
-    if text.lower() in MISSING:
-        shown = f" ({quoted(text)})" if text else ""
-        raise InputError(f"the value is missing{shown}; fill it in, delete the row or --ignore the column")
-    if text.lower().lstrip("+-") in INFINITE:
-        raise InputError(f"{quoted(text)} is infinite")
-    if len(text) > MAX_CELL_CHARACTERS:
-        raise InputError(f"the cell has more than {MAX_CELL_CHARACTERS:,} characters")
-    if is_word(text):
-        raise InputError(f"{quoted(text)} is not a number; correct it or --ignore the column")
-    return read_rational(text)
-
-
-def _decimals(name: str, cells: Sequence[str]) -> Column | None:
-    """The quick way for a column of ordinary decimals; None if any cell is something else."""
-    text = "\n".join(map(str.strip, cells)) + "\n"
-    if text.count("\n") != len(cells):
-        return None
-    if _SHORT_DECIMALS.fullmatch(text):
-        try:
-            floats = np.array(cells, dtype=np.float64)
-        except ValueError:
-            return None
-        if column := _short_decimals(name, floats):
-            return column
-    parts = _DECIMAL_LINE.findall(text)
-    if len(parts) != len(cells):
-        return None
-    places = [len(fraction) - int(exponent or 0) for _, fraction, exponent in parts]
-    most = max(places)
-    shifts = {count: 10 ** (most - count) for count in set(places)}
-    integers = [int(part[0] + part[1]) * shifts[count] for part, count in zip(parts, places, strict=True)]
-    return _column(name, integers, fmpq(10) ** -most)
-
-
-def _short_decimals(name: str, floats: NDArray[np.float64]) -> Column | None:
-    """Two decimals of at most 15 digits never round to one double, so the double identifies its decimal."""
-    largest = float(np.abs(floats).max())
-    for places in range(23):
-        if not largest * 10.0**places < 1e15:
-            break
-        integers = np.rint(floats * 10.0**places)
-        if np.array_equal(integers / 10.0**places, floats):
-            return Column(name, integers.astype(np.int64), fmpq(1, 10**places))
-    return None
-
-
-def _column(name: str, integers: list[int], unit: fmpq) -> Column:
-    common = math.gcd(*integers) or 1
-    if common > 1:
-        integers = [integer // common for integer in integers]
-    largest = max(max(integers), -min(integers))
-    _check_length(name, largest)
-    return Column(name, np.array(integers, dtype=np.int64 if largest < 2**62 else object), unit * common)
-
-
-def _check_length(name: str, integer: int) -> None:
-    if integer.bit_length() * 0.30103 > MAX_COLUMN_DIGITS:
-        raise InputError(
-            f"column {quoted(name)} needs more than {MAX_COLUMN_DIGITS:,} digits over a common denominator"
-        )
+    def levels(self, rows: Rows) -> tuple[list[str], NDArray[np.intp]]:
+        """A factor's words that occur on these rows, in order, and each row's place among them."""
+        places = {word: place for place, word in enumerate(self.categories or ())}
+        codes = np.array([places.get(self.words.get(row, ""), 0) for row in range(self.n)])[rows]
+        used, codes = np.unique(codes, return_inverse=True)
+        return [(self.categories or [])[place] for place in used], codes

@@ -6,7 +6,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +18,15 @@ from certify.kernel.errors import InputError
 from certify.kernel.meter import OutOfTime, check_time
 from certify.kernel.rationals import quoted
 
-MAX_BYTES = 500_000_000
-MAX_CELLS = 25_000_000
-MAX_COLUMNS = 10_000
+MAX_BYTES = 500_000_000  # of a file that is read at once, and of an unpacked workbook
+MAX_TEXT_BYTES = 1_500_000_000
+MAX_CELLS = 55_000_000
+MAX_COLUMNS = 60_000
+
+_BATCH_CHARACTERS = 300_000
+_BATCH_CELLS = 40_000
+_LEAST_LINES = 6  # in a batch, so that the first shows the header over some data
+_LONGEST_LINE = 20_000_000
 
 _SEPARATORS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
@@ -28,6 +35,15 @@ _QUOTED = re.compile(r'"[^"]*"')
 class Row(NamedTuple):
     number: int  # as an editor or a spreadsheet shows it
     cells: list[str]
+
+
+class Batch(NamedTuple):
+    """Some rows. If no cell needs its quotes, also their `text`, which can be read without splitting it into rows."""
+
+    rows: Iterable[Row]
+    text: str = ""
+    separator: str = ""
+    numbers: range = range(0)
 
 
 class Typed(str):
@@ -63,33 +79,89 @@ def read_npy(path: Path) -> NDArray[Any]:
     return array
 
 
-def read_text(path: Path, skip_rows: int) -> list[Row]:
+def read_text(path: Path, skip_rows: int) -> Iterator[Batch]:
     try:
-        text = read_bytes(path).decode("utf-8-sig")
-        if "\0" in text:
-            raise UnicodeError
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise InputError(f"{path} is larger than {MAX_TEXT_BYTES // 10**6:,} MB, which is the limit")
+        with path.open(encoding="utf-8-sig") as file:
+            source = iter(partial(file.readline, _LONGEST_LINE), "")
+            lines = _more_lines(islice(source, skip_rows, None))
+            if lines and re.fullmatch(r"sep=[!-~ \t]\n", lines[0]):  # Excel's way to name the separator
+                separator, lines[0] = lines[0][4], "\n"
+            else:
+                separator = _separator(lines)
+            if path.stat().st_size > 2 * MAX_CELLS and lines:
+                _check_length(
+                    path,
+                    skip_rows + 1,
+                    len(_QUOTED.sub("q", lines[-1]).strip(separator + "\n").split(separator.strip() or None)),
+                )
+            done = skip_rows
+            while lines:
+                if "\0" in (whole := "".join(lines)):
+                    raise UnicodeError
+                if (
+                    text := _unquoted(whole, separator)
+                ) is None:  # a quoted cell may run on into lines that are not in this batch
+                    rows = list(_records(chain(lines, source), len(lines), separator, done))
+                    yield Batch(rows)
+                    done = rows[-1].number + "".join(rows[-1].cells).count("\n")
+                else:
+                    numbers = range(done + 1, done + len(lines) + 1)
+                    yield Batch(
+                        _records(lines, len(lines), separator, done), text.removesuffix("\n") + "\n", separator, numbers
+                    )
+                    done += len(lines)
+                lines = _more_lines(source)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8, xlsx or npy") from None
-    lines = io.StringIO(text, newline=None).readlines()[skip_rows:]
-    if lines and re.fullmatch(r"sep=.\n", lines[0]):  # Excel's way to name the separator
-        separator, lines[0] = lines[0][4], ""
-    else:
-        separator = _separator(lines)
+
+
+def _unquoted(text: str, separator: str) -> str | None:
+    """The text without its quotes, if each pair only wraps a whole cell, as R writes words."""
+    parts, breaks = f"\n{text}\n".split('"'), (separator, "\n")
+    inside = "".join(parts[1::2])
+    if len(parts) % 2 == 0 or separator in inside or "\n" in inside or (separator == " " and not all(parts[1::2])):
+        return None
+    is_plain = all(part.startswith(breaks) and part.endswith(breaks) for part in parts[::2])
+    return "".join(parts)[1:-1] if is_plain else None
+
+
+def _more_lines(source: Iterator[str]) -> list[str]:
+    lines, size = [], 0
+    for line in source:
+        lines.append(line)
+        size += len(line)
+        if size > _BATCH_CHARACTERS:
+            if len(line) == _LONGEST_LINE:
+                raise InputError(f"a line has more than {_LONGEST_LINE:,} characters, which is the limit")
+            if len(lines) >= _LEAST_LINES:
+                break
+    return lines
+
+
+def _check_length(path: Path, above: int, columns: int) -> None:
+    """Counting lines is far quicker than reading them."""
+    with path.open("rb") as file:
+        check_size(sum(piece.count(b"\n") for piece in iter(partial(file.read, 2**20), b"")) - above, columns)
+
+
+def _records(lines: Iterable[str], count: int, separator: str, done: int) -> Iterator[Row]:
+    """The rows that start in the first `count` lines."""
     if separator == " ":
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    return _limited(_records(lines, separator, skip_rows))
-
-
-def _records(lines: Iterable[str], separator: str, skipped: int) -> Iterator[Row]:
-    padding = re.compile(rf'(?<=")[ \t]*?(?={re.escape(separator)}|$)')
-    unpadded = (padding.sub("", line) if '"' in line else line for line in lines)
-    reader, number = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True), skipped + 1
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    padding = re.compile(rf'(?<=")[ \t]+?(?={re.escape(separator)}|$)' if separator in ",;|" else r'(?<=") +(?=\t|$)')
+    unpadded = (padding.sub("", line) if '" ' in line or '"\t' in line else line for line in lines)
+    reader, number = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True), done + 1
     try:
-        for cells in reader:
-            if skipped + reader.line_num > number and _holds_rows(cells, separator):
+        while reader.line_num < count:
+            cells = next(reader)
+            if done + reader.line_num > number and _holds_rows(cells, separator):
                 raise csv.Error("the lines that it encloses look like rows")
             yield Row(number, cells)
-            number = skipped + reader.line_num + 1
+            number = done + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"row {number}: a quote is left open or misplaced ({error}); close or delete it") from None
 
@@ -103,7 +175,7 @@ def _holds_rows(cells: list[str], separator: str) -> bool:
 def _separator(lines: list[str]) -> str:
     """The first of tab, semicolon, bar and comma that most rows hold, or else spaces."""
     filled = (line for line in reversed(lines) if line.strip())
-    sample = [_QUOTED.sub("q", line).strip() for line in islice(filled, 50)]
+    sample = [_QUOTED.sub("q", line)[:2000].strip() for line in islice(filled, 50)]
     for separator in _SEPARATORS:
         # A tab that only pads another separator is not one itself.
         bare = [re.sub(r"(?<=[;|,])\t", "", line) for line in sample] if separator == "\t" else sample
@@ -112,7 +184,7 @@ def _separator(lines: list[str]) -> str:
     return " "
 
 
-def read_xlsx(path: Path, skip_rows: int, sheet: str | None) -> list[Row]:
+def read_xlsx(path: Path, skip_rows: int, sheet: str | None) -> Iterator[Batch]:
     content = read_bytes(path)
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_BYTES:
@@ -126,7 +198,9 @@ def read_xlsx(path: Path, skip_rows: int, sheet: str | None) -> list[Row]:
                 sheet = (filled or list(pages))[0] if len(filled) < 2 else None
             if sheet not in pages:
                 raise InputError(f"choose a sheet of {path} with --sheet: {', '.join(map(quoted, pages))}")
-            return _limited(islice(_sheet_rows(content, pages[sheet]), skip_rows, None))
+        rows = islice(_sheet_rows(content, pages[sheet]), skip_rows, None)
+        while batch := _more_rows(rows):
+            yield Batch(batch)
     except (InputError, OutOfTime):
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file
@@ -159,11 +233,13 @@ def _sheet_rows(content: bytes, page: Any) -> Iterator[Row]:
         )
 
 
-def _limited(rows: Iterable[Row]) -> list[Row]:
-    kept, widest = [], 1
-    for row in rows:
-        check_time()
-        kept.append(row)
-        widest = max(widest, len(row.cells))
-        check_size(len(kept), widest)
-    return kept
+def _more_rows(source: Iterator[Row]) -> list[Row]:
+    rows, size = [], 0
+    with warnings.catch_warnings(action="ignore"):
+        for row in source:
+            check_time()
+            rows.append(row)
+            size += len(row.cells)
+            if size > _BATCH_CELLS and len(rows) >= _LEAST_LINES:
+                break
+    return rows

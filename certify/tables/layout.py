@@ -1,74 +1,84 @@
 """Finding the header, the row names and the data among a file's rows."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
 
 from certify.kernel.errors import InputError
 from certify.kernel.rationals import quoted
-from certify.tables.cells import Cells, is_number, is_word
-from certify.tables.formats import Row
-
-_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+from certify.tables.formats import Row, check_size
+from certify.tables.spelling import is_number, is_word
 
 
-@dataclass(frozen=True)
-class Layout:
-    """Named columns of cells that are not yet read as numbers."""
+class Layout(NamedTuple):
+    """Where in a row each named column is. `spacers` are the places that have no name and must hold nothing."""
 
     names: list[str]
-    columns: list[Cells]
-    row_numbers: Sequence[int]
+    places: list[int]
+    row_names: int | None
+    spacers: list[int]
+    width: int
+    first_row: int
     notes: list[str]
+
+    def fitted(self, row: Row) -> Row:
+        """The row, with exactly `width` cells."""
+        cells = row.cells
+        if len(cells) != self.width:
+            if len(_without_empty_end(cells)) > self.width:
+                raise InputError(
+                    f"row {row.number} has {len(cells)} cells, but row {self.first_row} "
+                    f"has {self.width}; does a cell hold the separator, such as a decimal comma?"
+                )
+            cells.extend([""] * (self.width - len(cells)))
+        if self.spacers and any(cells[place].strip() for place in self.spacers):
+            raise InputError(
+                f"row {self.first_row} has an empty cell above a filled one in row {row.number}; name every column, "
+                f"or use --skip-rows {self.first_row} if that row is a title"
+            )
+        return row
 
 
 def numbered_names(count: int) -> list[str]:
     return [f"x{position}" for position in range(1, count + 1)]
 
 
-def lay_out(all_rows: list[Row], header: bool | None, mentioned: Collection[str]) -> Layout:
-    """`mentioned` holds the column names that the user gave, which can settle what the first row is."""
+def lay_out(all_rows: list[Row], header: bool | None, mentioned: Collection[str]) -> tuple[Layout, list[Row]]:
+    """The layout of a table that starts with these rows, and those of them that are below the header.
+
+    `mentioned` holds the column names that the user gave, which can settle what the first row is.
+    """
     written = {row.number: len(row.cells) for row in all_rows}
-    rows = [Row(row.number, cells) for row in all_rows if (cells := _without_empty_end(row.cells))]
+    rows = [row for row in all_rows if _without_empty_end(row.cells)]
     if not rows:
         raise InputError("the table is empty")
-    notes = []
-    if blank := sum(rows[0].number < row.number < rows[-1].number for row in all_rows) - max(len(rows) - 2, 0):
-        notes.append(f"Skipped {blank} blank row{'s' * (blank > 1)}.")
     _refuse_title(rows)
-    first = rows[0]
+    first, notes = rows[0], []
     if header is None:
         header = _is_header(first, rows[1:], mentioned)
     body = rows[1:] if header else rows
     if not body:
         raise InputError(f"the table has a header in row {first.number} and no data below it")
+
+    def is_filled(place: int) -> bool:
+        return any(cell.strip() for row in body for cell in row.cells[place : place + 1])
+
     if header:
         names = _names(first, body, written[first.number] < written[body[0].number])
     else:
-        names = numbered_names(max(len(row.cells) for row in body))
+        width = max(len(row.cells) for row in body)
+        margin = next(filter(is_filled, range(width)))
+        names = [""] * margin + numbered_names(width - margin)
         notes.append("The table has no header, so its columns are named x1, x2, … in order.")
-    for row in body:
-        if len(row.cells) > len(names):
-            raise InputError(
-                f"row {row.number} has {len(row.cells)} cells, but the header in row {first.number} "
-                f"has {len(names)}; does a cell hold the separator, such as a decimal comma?"
-            )
-        row.cells.extend([""] * (len(names) - len(row.cells)))
-    columns: list[Cells] = list(zip(*(row.cells for row in body), strict=True))
-    kept = [j for j, cells in enumerate(columns) if any(cells) or (header and names[j])]
-    if header or kept == list(range(kept[0], len(columns))):  # margins and spacers, which hold nothing
-        names, columns = [names[j] for j in kept] if header else names[: len(kept)], [columns[j] for j in kept]
-    if not names[0]:
-        if columns[0][-1].strip(" :").lower() in _SUMMARIES:
-            raise InputError(f"row {body[-1].number} is named {quoted(columns[0][-1])}; delete summary rows")
-        names, columns = names[1:], columns[1:]
+    check_size(1, len(names))
+    places = [place for place, name in enumerate(names) if name]
+    row_names = next(filter(is_filled, range(places[0] if places else 0)), None)
+    if row_names is not None:
         notes.append("The first column has no header and is taken for row names.")
-    if "" in names:
-        raise InputError(
-            f"the header in row {first.number} has an empty cell after its first; name every column, "
-            f"or use --skip-rows {first.number} if that row is a title"
-        )
-    return Layout(names, columns, [row.number for row in body], notes)
+    spacers = [place for place, name in enumerate(names) if not name and place != row_names]
+    layout = Layout([names[place] for place in places], places, row_names, spacers, len(names), first.number, notes)
+    return layout, [row for row in all_rows if row.number > first.number - (not header)]
 
 
 def _without_empty_end(cells: list[str]) -> list[str]:
@@ -80,9 +90,15 @@ def _without_empty_end(cells: list[str]) -> list[str]:
 def _refuse_title(rows: list[Row]) -> None:
     """Text above the header is never skipped by guess: say how many rows to skip."""
     width = Counter(len(row.cells) for row in rows[-500:]).most_common(1)[0][0]
-    is_data = [len(row.cells) == width and 2 * sum(map(is_word, row.cells)) <= width for row in rows[:200]]
+
+    @cache
+    def is_data(index: int) -> bool:
+        cells = rows[index].cells
+        return len(cells) == width and 2 * sum(map(is_word, cells[:100])) <= min(width, 100)
+
     # Three rows in a run, since prose holds numbers too.
-    start = next((index for index in range(len(is_data)) if all(is_data[index : index + 3])), 0)
+    indexes = range(min(len(rows), 200))
+    start = next((index for index in indexes if all(map(is_data, indexes[index : index + 3]))), 0)
     # A full first row over numbers is a header over data, however faulty that data is.
     if start > 1 and not (len(rows[0].cells) >= width - 1 and not all(map(is_word, rows[1].cells))):
         above = rows[start - 1]

@@ -1,66 +1,64 @@
-"""A fit on the terminal."""
+"""A fit in words, and on the terminal."""
 
-from pathlib import Path
+from fractions import Fraction
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from certify.fitting.comparison import NEGLIGIBLE, Compared
+from certify.fitting.comparison import Compared
 from certify.fitting.fit import Fit
 from certify.kernel.optimality.criterion import ESTIMATORS
-from certify.kernel.rationals import as_rational
-from certify.views.display import SHORTFALLS, Fact, decimal, facts, listed, safe
+from certify.views.display import SHORTFALLS, Fact, Section, decimal, listed, safe, show_sections, table_facts
 
-_MODELS = {
-    "as given": "the table as it stands, with no intercept",
-    "centred": "a free intercept",
-    "standardized": "a free intercept, and predictors centred and scaled to norm √n",
-}
 _UNIQUE = {True: "yes", False: "no; the certificate holds a second minimiser", None: "undecided"}
+_VERDICTS = {
+    "exact": ("exactly optimal", "green"),
+    "within tolerance": ("optimal, to within a solver's tolerance", "green"),
+    "off": ("not optimal", "red"),
+    "undecided": ("undecided, as the optimum is not known", "yellow"),
+}
 _MOST_ROWS = 60
 _DIGITS = 10
 
 
-def show(fit: Fit, console: Console, certificate: Path | None) -> None:
-    written: list[Fact] = [] if certificate is None else [("Certificate", safe(str(certificate)))]
-    console.print(facts([*summary(fit), *written]), "", coefficients(fit))
-    if fit.compared is not None:
-        console.print("", facts(judgement(fit, fit.compared)))
+def show(fit: Fit, console: Console) -> None:
+    *opening, guarantee = sections(fit)
+    show_sections(opening, console)
+    console.print("", coefficients(fit), "")
+    show_sections([guarantee], console)
 
 
-def summary(fit: Fit) -> list[Fact]:
+def sections(fit: Fit) -> list[Section]:
     _, name, symbol, addition = ESTIMATORS[fit.estimator]
     setting = "" if fit.parameter is None else f", {symbol} = {decimal(fit.parameter, 12)}"
-    rows: list[Fact] = [
-        ("Table", f"{fit.n:,} rows × {fit.d:,} predictor{'s' * (fit.d > 1)}, response {safe(fit.response)}"),
-        ("Predictors", listed(fit.columns)),
-        *(("Note", safe(note)) for note in fit.notes),
-        ("Model", _MODELS[fit.model]),
+    rows = table_facts(fit.n, fit.columns, fit.response, fit.notes, fit.model)
+    rows += [
         ("Estimator", f"{name}{setting}: min (1/n)|y − Xθ|²{addition}"),
         ("Objective", decimal(fit.objective, _DIGITS)),
     ]
+    why = f", as {SHORTFALLS[fit.shortfall]}" if fit.shortfall else ""
     if fit.optimal:
-        shortest = ". This one is the shortest" * ("weights" in fit.certificate)
-        rows += [
-            ("Optimal", Text("yes, checked exactly", "green")),
-            ("Unique", _UNIQUE[fit.unique] + shortest),
-        ]
+        unique = _UNIQUE[fit.unique] + why * (fit.unique is None)
+        unique += ". This one is the shortest" * ("weights" in fit.certificate)
+        rows += [("Optimal", Text("yes, checked exactly", "green")), ("Unique", unique)]
     else:
         lower = decimal(fit.lower_bound, _DIGITS, "down")
-        verdict = f"not shown, as {SHORTFALLS[fit.shortfall or '']}. The optimum is at least {lower}."
-        rows.append(("Optimal", Text(verdict, "yellow")))
-    return rows
+        rows.append(("Optimal", Text(f"not shown{why}. The optimum is at least {lower}.", "yellow")))
+    judged = [("Your answer", _judgement(fit, fit.compared))] if fit.compared else []
+    return [*judged, ("The fit", rows), ("How far it is from the truth", _guarantee(fit))]
 
 
 def coefficients(fit: Fit) -> Table:
     columns = {"coefficient": [fit.intercept, *fit.coefficients]}
     if fit.model == "standardized":
         columns = {"standardized": columns["coefficient"]}
-        columns["original units"] = [fit.original_intercept, *fit.original_coefficients]
-    if fit.compared is not None:
-        columns["yours"] = [fit.compared.intercept, *fit.compared.coefficients]
+        columns["table's units"] = [fit.original_intercept, *fit.original_coefficients]
+    if (theirs := fit.compared) and theirs.units == "table":
+        columns["yours"] = [theirs.original_intercept, *theirs.original_coefficients]
+    elif theirs:
+        columns["yours"] = [theirs.intercept, *theirs.coefficients]
     names = ["(intercept)", *fit.columns]
     used = [j for j in range(1, len(names)) if any(values[j] for values in columns.values())]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, min_width=40, caption_justify="left")
@@ -68,44 +66,64 @@ def coefficients(fit: Fit) -> Table:
     for title in columns:
         table.add_column(title, justify="right", no_wrap=True)
     for j in [0] * (fit.model != "as given") + used[:_MOST_ROWS]:
-        table.add_row(safe(names[j]), *(decimal(values[j], _DIGITS) for values in columns.values()))
+        table.add_row(Text(safe(names[j])), *(decimal(values[j], _DIGITS) for values in columns.values()))
     remarks = [f"{len(used) - _MOST_ROWS:,} more are in --json."] * (len(used) > _MOST_ROWS)
     remarks += [f"Exactly zero: {fit.d - len(used):,} of {fit.d:,}."] * (len(used) < fit.d)
     table.caption = " ".join(remarks) or None
     return table
 
 
-def judgement(fit: Fit, theirs: Compared) -> list[Fact]:
-    excess = theirs.objective - fit.objective
-    close = as_rational(abs(excess), "gap") <= NEGLIGIBLE * as_rational(theirs.objective, "objective")
+def _judgement(fit: Fit, theirs: Compared) -> list[Fact]:
+    verdict = Text(*_VERDICTS[theirs.verdict])
     if not theirs.feasible:
         size = f"|θ|₀ = {len(theirs.support)}"
         if fit.estimator == "l1_ball" and fit.parameter is not None:
             size = f"|θ|₁ exceeds R by {decimal(sum(map(abs, theirs.coefficients)) - fit.parameter, 3)}"
-        verdict = Text(f"outside the constraint: {size}", "yellow" if close else "red")
-    elif not fit.optimal:
-        verdict = Text("undecided, as the optimum is not known", "yellow")
-    elif close:
-        verdict = Text("optimal to 8 digits of the objective" if excess else "exactly optimal", "green")
-    else:
-        verdict = Text("not optimal", "red")
-    if fit.optimal:
-        share = f", or {decimal(100 * excess / fit.objective, 3)}% of the optimum"
-        gap = decimal(excess, 6) + share if excess and fit.objective else decimal(excess, 6)
-    else:
-        most = decimal(theirs.objective - fit.lower_bound, 6, "up")
-        gap = f"between {decimal(excess, 6, 'down')} and {most}"
-    rows: list[Fact] = [("Your answer", verdict), ("Gap", gap)]
-    for title, these, those in (
-        ("Extra", theirs.support, fit.support),
-        ("Missing", fit.support, theirs.support),
-    ):
-        if fit.unique and (different := sorted(set(these) - set(those), key=fit.columns.index)):
-            rows.append((title, listed(different)))
+        verdict.append(f"; it is outside the constraint, as {size}")
+    rows: list[Fact] = [
+        ("" if place else "It solves", Text(f"{'or' if place else 'the problem'} with {convention}", "bold"))
+        for place, convention in enumerate(theirs.conventions)
+    ]
+    rows.append(("For this problem" if rows else "Verdict", verdict))
+    rows += [("Read as", safe("; ".join(theirs.reading)))] * bool(theirs.reading)
+    rows.append(("Gap", _gap(fit, theirs.objective)))
+    for title, these, those in (("Extra", theirs.support, fit.support), ("Missing", fit.support, theirs.support)):
+        if fit.unique and (different := set(these) - set(those)):
+            rows.append((title, listed([name for name in these if name in different])))
     if theirs.rounded:
         rows.append(("Rounding", f"taken as zero: {listed(theirs.rounded)}"))
     if fit.model != "as given" and not theirs.intercept_given:
         rows.append(("Intercept", "none was given, so the best one for your slopes is used"))
-    for position, convention in enumerate(theirs.conventions):
-        rows.append(("Convention", f"{'or with' if position else 'it fits the problem with'} {convention}"))
     return rows
+
+
+def _gap(fit: Fit, objective: Fraction) -> str:
+    if fit.gap is None:
+        least, most = objective - fit.objective, objective - fit.lower_bound
+        return f"between {decimal(least, 6, 'down')} and {decimal(most, 6, 'up')}"
+    return decimal(fit.gap) + (f", or {decimal(100 * fit.relative_gap, 3)}% of the optimum" if fit.relative_gap else "")
+
+
+def _guarantee(fit: Fit) -> list[Fact]:
+    if (found := fit.guarantee) is None:
+        return [("No guarantee", fit.guarantee_reason or "")]
+    whose = "both these fitted values and yours" if fit.compared else "the fitted values"
+    claim = (
+        f"With probability {decimal(1 - found.delta, 10, 'down')}, {whose} are within a mean squared error of "
+        f"{decimal(found.bound, 4, 'up')} of the true means."
+    )
+    variance = f"the variance of y, {decimal(found.variance_of_y, 4)}, which is the error of predicting the mean."
+    use = Text(f"Useless: that is no less than {variance}", "yellow")
+    if found.bound < found.variance_of_y:
+        use = Text(f"That is {decimal(100 * found.bound / found.variance_of_y, 2, 'up')}% of {variance}")
+    sigma = decimal(found.sigma, 4, "up")
+    return [
+        ("Guarantee", Text(claim, "bold")),
+        ("", use),
+        (
+            "σ",
+            f"{sigma}, as you gave it" if found.sigma_given else f"at most {sigma}, by the residuals of least squares",
+        ),
+        ("It assumes", "that " + ", and that ".join(found.assumes)),
+        ("Proof", f"certify explain {found.id}"),
+    ]

@@ -89,13 +89,18 @@ def fit(shown: Fit) -> str:
     predicate, _, symbol, _ = ESTIMATORS[shown.estimator]
     parameter = ", tau^2" if predicate == "bic" else f", {symbol.replace('τ', 'tau')}" * bool(symbol)
     problem = Sheet().formula(f"{predicate}(theta_hat, X, y{parameter})", _REGRESSION)
-    judged = view.judgement(shown, shown.compared) if shown.compared else []
-    return _fragment(("", [("Problem", problem), *view.summary(shown), *judged]), table=view.coefficients(shown))
+    *opening, (title, facts), (heading, guarantee) = view.sections(shown)
+    sections = [*opening, (title, [("Problem", problem), *facts]), (heading, [_error(), *guarantee])]
+    return _fragment(*sections, table=view.coefficients(shown))
 
 
 def design(shown: Design) -> str:
     from certify.views.design import sections
-    from certify.views.guarantees import guarantee_sections
 
-    error = Sheet().formula("mse == norm2(X @ (theta_hat - theta))^2/n", _REGRESSION)
-    return _fragment(*sections(shown), ("Guarantees", [("What is bounded", error)]), *guarantee_sections(shown))
+    (heading, best), *others = sections(shown)
+    return _fragment((heading, [_error(), *best]), *others)
+
+
+def _error() -> Row:
+    """With an intercept, X holds a column of ones."""
+    return "What is bounded", Sheet().formula("mse == norm2(X @ (theta_hat - theta))^2/n", _REGRESSION)

@@ -19,6 +19,7 @@ from certify.kernel.optimality.reading import (
     read_loss,
     read_vector,
 )
+from certify.kernel.optimality.screening import Packed
 from certify.kernel.optimality.tree import check_tree
 from certify.kernel.rationals import write_decimal
 
@@ -29,6 +30,8 @@ def check_fit(certificate: dict[str, Any]) -> str:
         raise Rejected('expected "format": 1 and "kind": "fit"')
     budget = new_budget()
     with step("data"):
+        packed = Packed(certificate["data"]) if "packed" in field(certificate, "data", dict) else None
+        certificate = packed.narrowed(certificate) if packed else certificate
         loss = read_loss(certificate.get("data"), budget)
         check_is_gram(loss, budget)
     with step("estimator"):
@@ -65,6 +68,8 @@ def check_fit(certificate: dict[str, Any]) -> str:
         if unique and not criterion.is_selection:
             separator = read_vector(certificate["separator"], loss, budget) if "separator" in certificate else {}
             check_unique(criterion, theta, separator, budget)
+    if packed and (lower > 0 or unique):  # no objective is below 0, whatever the other columns are
+        packed.check_the_rest(criterion, theta, new_budget())
     shortest = "weights" in certificate
     if shortest:
         with step("weights"):
@@ -74,7 +79,9 @@ def check_fit(certificate: dict[str, Any]) -> str:
             image, denominator = loss.times(read_vector(certificate["weights"], loss, budget))
             if not optimal or any(entry != theta.get(j, 0) * denominator for j, entry in enumerate(image)):
                 raise Rejected("they do not show that the fit is the shortest minimiser")
-    return _statement(criterion, certificate["data"], len(theta), value, lower, unique, shortest)
+    data = f"{loss.n} × {packed.d if packed else loss.d} data in the certificate"
+    data += ", with a free intercept" * ("means" in certificate["data"])
+    return _statement(criterion, data, len(theta), value, lower, unique, shortest)
 
 
 def best_intercept(means: list[fmpq], theta: Sparse) -> fmpq:
@@ -105,7 +112,7 @@ def _means(certificate: dict[str, Any], d: int) -> list[fmpq]:
 
 def _statement(
     criterion: Criterion,
-    data: dict[str, Any],
+    data: str,
     size: int,
     value: fmpq,
     lower: fmpq,
@@ -114,11 +121,7 @@ def _statement(
 ) -> str:
     _, name, symbol, _ = ESTIMATORS[criterion.estimator]
     setting = f"{name} with {symbol} = {write_decimal(criterion.parameter, 12)}" if symbol else name
-    model = ", with a free intercept" if "means" in data else ""
-    opening = (
-        f"On the {criterion.loss.n} × {criterion.loss.d} data in the certificate{model}, "
-        f"the fit with {size} nonzero coefficient{'s' * (size != 1)}"
-    )
+    opening = f"On the {data}, the fit with {size} nonzero coefficient{'s' * (size != 1)}"
     if lower < value:
         return (
             f"{opening} is not shown to be optimal for {setting}. Its objective is at most "

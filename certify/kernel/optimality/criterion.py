@@ -53,9 +53,11 @@ class Criterion:
     def most_columns(self) -> int:
         return min(int(self.parameter.floor()), self.loss.d) if self.estimator == "subset" else self.loss.d
 
+    def penalty(self, theta: Sparse) -> fmpq:
+        return 2 * self.l1_penalty * norm1(theta) if self.l1_penalty else self.l0_penalty * len(theta)
+
     def objective(self, theta: Sparse) -> fmpq:
-        penalty = 2 * self.l1_penalty * norm1(theta) if self.l1_penalty else self.l0_penalty * len(theta)
-        return self.loss.value(theta) + penalty
+        return self.loss.value(theta) + self.penalty(theta)
 
     def feasible(self, theta: Sparse) -> bool:
         return len(theta) <= self.most_columns and (self.radius is None or norm1(theta) <= self.radius)

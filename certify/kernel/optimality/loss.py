@@ -142,7 +142,7 @@ class DataLoss(Loss):
 
     def __init__(self, design: fmpz_mat, response: list[fmpz], scale: fmpz) -> None:
         row = fmpz_mat([response])
-        self._design, self.response = design, response
+        self._design, self.response, self._scale = design, response, scale
         self.n, self.divisor = len(response), scale * scale * len(response)
         self.b, self.c = (row * design).entries(), (row * row.transpose())[0, 0]
         self.entries = self._design.entries()
@@ -154,6 +154,12 @@ class DataLoss(Loss):
 
     def spanning(self, columns: Sequence[int]) -> fmpz_mat:
         return self._take(columns).transpose()
+
+    def residual(self, theta: Sparse) -> tuple[list[int], fmpq]:
+        """y − Xθ, as integers and their unit."""
+        row, denominator = fmpq_mat(1, len(theta), list(theta.values())).numer_denom()
+        scaled = fmpz_mat([self.response]) * denominator - row * self._take(list(theta))
+        return list(map(int, scaled.entries())), fmpq(1, denominator * self._scale)
 
     def _take(self, columns: Sequence[int]) -> fmpz_mat:
         """These columns of X, as rows. A solve and its check ask for the same ones."""
