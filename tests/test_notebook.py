@@ -22,7 +22,7 @@ def test_a_fit_shows_its_problem_and_its_coefficients():
 
 def test_a_design_shows_its_conditions_and_its_bounds():
     text = text_of(certify.design(X, Y, k=1, sigma=1))
-    assert ("Incoherence" in text, "theorem_19.mse" in text) == (True, True)
+    assert ("Incoherence" in text, "Theorem 19" in text) == (True, True)
 
 
 def test_a_claim_shows_its_hypotheses_and_its_stored_verdict():

@@ -90,8 +90,8 @@ def fit(shown: Fit) -> str:
     parameter = ", tau^2" if predicate == "bic" else f", {symbol.replace('τ', 'tau')}" * bool(symbol)
     problem = Sheet().formula(f"{predicate}(theta_hat, X, y{parameter})", _REGRESSION)
     *opening, (title, facts), (heading, guarantee) = view.sections(shown)
-    sections = [*opening, (title, [("Problem", problem), *facts]), (heading, [_error(), *guarantee])]
-    return _fragment(*sections, table=view.coefficients(shown))
+    table = view.coefficients(shown)
+    return _fragment(*opening, (title, [("Problem", problem), *facts]), (heading, [_error(), *guarantee]), table=table)
 
 
 def design(shown: Design) -> str:
