@@ -383,7 +383,7 @@ result.check(
     let=[PRINTED_BOUND],
     note="Where the printed proof ends. This holds for θ* = 0 too.",
     proof=_weakened("as_derived", _UNROUNDED, "printed_bound", use("rounded"), "sigma^2*signal_l0/n >= 0"),
-).guarantee("Theorem 16, repaired", estimator="bic", bound="printed_bound", tau="printed_tau", printed=True)
+).guarantee("BIC, by the proof of Theorem 16", estimator="bic", bound="printed_bound", tau="printed_tau", printed=True)
 _CITED = [use("chosen_level"), use("expanded_repaired")]
 nonzero.yields(
     "224", [*_CITED, *_weakened("as_concluded", "printed_bound", "224*rate", *_ABSORBED)], let=[PRINTED_BOUND]

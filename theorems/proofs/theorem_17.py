@@ -42,7 +42,9 @@ def _on_event(bound: str, *steps: Step | str) -> list[Step | str]:
 result["high_probability"].by(
     use("tau_range"), use("high_probability_sharp"), use("inclusion", A="mse <= 2.202*rate", B="mse <= printed_bound")
 )
-high_probability.guarantee("Theorem 17", estimator="lasso", bound="printed_bound", tau="printed_tau", printed=True)
+high_probability.guarantee(
+    "Lasso, slow rate of Theorem 17", estimator="lasso", bound="printed_bound", tau="printed_tau", printed=True
+)
 result["expectation"].refuted_by(FALSE_ALARM)
 
 # The printed proof. Its first lines hold for any design and any τ.

@@ -235,10 +235,10 @@ def _sharply(bound: str) -> list[Step | str]:
 
 mse.yields("1024", _PRINTED_MSE)
 mse.sharper("mse_sharp", constant="54.7", proof=_sharply("mse <= 54.7*mse_rate")).guarantee(
-    "Theorem 19", estimator="lasso", bound="mse_rate", tau="printed_tau"
+    "Lasso, fast rate of Theorem 19", estimator="lasso", bound="mse_rate", tau="printed_tau"
 )
 mse.false_below("47.3", WORST)
-mse.guarantee("Theorem 19", estimator="lasso", bound="mse_rate", tau="printed_tau", printed=True)
+mse.guarantee("Lasso, fast rate of Theorem 19", estimator="lasso", bound="mse_rate", tau="printed_tau", printed=True)
 l1.yields("128*sqrt(2)", _PRINTED_L1)
 l1.sharper("l1_sharp", constant="7.67", proof=_sharply("norm1(Delta) <= 7.67*l1_rate"))
 l1.false_below("7.13", WORST)
