@@ -1,6 +1,6 @@
 """Exact evaluation at given sizes.
 
-A formula comes out as TRUE, as FALSE, or as what is left of it: a scalar formula with the same truth value.
+A formula comes out as TRUE, as FALSE, or as what is left of it: a formula with the same truth value.
 """
 
 from __future__ import annotations
@@ -253,6 +253,8 @@ class Evaluator:
         sizes = [self.size(dim) for dim in var.sort.dims]
         count = prod(sizes)
         if count > (MAX_OPEN_COORDINATES if op in ("all", "any") else 1):
+            if op in ("all", "any") and not term.free:
+                return term  # a proof may still settle it
             raise Undecided(f"`{op}` over {var.sort}")
         symbols = [variable(f"$open{self.level}_{at}", REAL if sizes else var.sort) for at in range(count)]
         place = self.where({var: exact.shaped(list(symbols), sizes)})
