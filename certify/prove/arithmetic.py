@@ -164,6 +164,8 @@ class Arithmetic:
                     return self._combined([Summand(fmpq(1), [goal])])
             elif goal not in entries:
                 entries[goal] = self._entry(gap(goal.formula), 0)
+        if len(goals) == 1 and self._is_free(goals[0], entries):
+            return None
         signs = Signs(self.slots, {atom: sign[:2] for atom, sign in self.signs.items()}, self.rewriter.roots)
         growth = Growth(self._rows(entries, set(goals), signs), signs, self.budget)
         for level in _LADDER:
@@ -183,6 +185,17 @@ class Arithmetic:
             ):
                 return result
         return None
+
+    def _is_free(self, goal: Known, entries: dict[Known | Term, Entry]) -> bool:
+        """Whether it has a term of which nothing else speaks, so that it can contradict nothing."""
+        value = entries[goal].reduced if goal in entries else {}
+        alone = [
+            atom for atom in ring.atoms_of(value) if [m for m in value if atom in dict(m)] == [frozenset([(atom, 1)])]
+        ]
+        others = [entry.reduced for source, entry in entries.items() if source is not goal]
+        return any(
+            not any(ring.mentions(other, atom) for other in others) for atom in alone if atom not in self.rewriter.roots
+        )
 
     def _rows(self, entries: dict[Known | Term, Entry], goals: set[Known], signs: Signs) -> list[Row]:
         rows = []

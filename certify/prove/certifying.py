@@ -1,21 +1,22 @@
 """From a statement to a certificate that the kernel has yet to judge."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
+from certify.instances.finding import find_instance
 from certify.kernel.certificates import FORMAT, Certificate, statement_of
 from certify.kernel.errors import NoRule, Rejected
 from certify.kernel.macros import Names
 from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
-from certify.kernel.terms import FALSE, TRUE, Term, conjuncts, make, subterms
+from certify.kernel.terms import FALSE, TRUE, Term, conjuncts
 from certify.kernel.values import Undecided
 from certify.kernel.witnesses import read_witness
 from certify.prove import laws
 from certify.prove.derivation import Derivation, Known, Unproved
 from certify.prove.outline import follow, with_hints
 from certify.prove.state import Citation, ProofState, Shared
-from certify.prove.steps import Outline, use
+from certify.prove.steps import Outline
 from certify.prove.tactics import OPENINGS, TACTICS
 
 Lemmas = Callable[[str], Citation | None]
@@ -39,15 +40,6 @@ def written(state: ProofState, goal: Term, result: Known) -> tuple[Proof, dict[s
     return steps, {name: state.shared.cites[name] for name in sorted(_cited(steps))}
 
 
-def _binomial_hints(goal: Term) -> Iterator[Outline]:
-    """binomial(m, k) ≤ 2^m, where the goal has m in an exponent or takes the coefficient's logarithm."""
-    parts = list(subterms(goal))
-    exponents = frozenset().union(*[part.args[-1].free for part in parts if part.op in ("pow", "exp")])
-    for part in parts:
-        if part.op == "binomial" and (part.args[0].free & exponents or (part.free and make("log", part) in parts)):
-            yield [use("binomial_below_power", m=part.args[0], k=part.args[1])]
-
-
 def prove_formula(
     names: Names,
     premises: Sequence[Term],
@@ -56,14 +48,17 @@ def prove_formula(
     outline: Outline = (),
     lemmas: Lemmas = _no_lemmas,
     withheld: Container[str] = (),
+    hints: Outline = (),
+    remaining: list[Term] | None = None,
 ) -> tuple[Proof, dict[str, Citation]]:
     if goal is TRUE:
         return [], {}
-    state = ProofState(Shared(Derivation(names, premises), budget, lemmas, laws.on_atom, OPENINGS, TACTICS, withheld))
+    shared = Shared(Derivation(names, premises), budget, lemmas, laws.on_atom, OPENINGS, TACTICS, withheld)
+    shared.remaining = [] if remaining is None else remaining
+    state = ProofState(shared)
     state.add(*state.derivation.premises)
     laws.settle(state)
-    if not outline:
-        state = with_hints(state, _binomial_hints(goal))
+    state = with_hints(state, goal, hints)
     return written(state, goal, follow(state.child(), goal, outline))
 
 
@@ -106,8 +101,6 @@ def with_instance(
 ) -> Certificate:
     """A proof's certificate, completed by an instance that meets the hypotheses."""
     if instance is None:
-        from certify.instances.finding import find_instance
-
         instance = find_instance(statement_of(certificate), budget)
     if instance is None:
         raise Unproved("the proof is complete, but no instance that meets the hypotheses was found: give one")
@@ -122,14 +115,19 @@ def proof_certificate(
     instance: dict[str, Any] | None = None,
     lemmas: Lemmas = _no_lemmas,
     withheld: Container[str] = (),
+    hints: Outline = (),
+    remaining: list[Term] | None = None,
     budget: Budget,
 ) -> Certificate:
+    """A hint that fails is passed over. After a failure, `remaining` holds what was to be shown, the innermost last."""
     certificate = _heading(statement.claim, statement.given, statement.let, "proved")
     certificate |= {"constant": constant} if constant else {}
     statement = statement_of(certificate)
     if statement.hides_constant:
         raise Unproved("give the constant that <~ hides")
-    steps, cites = prove_formula(statement.names, statement.premises, statement.goal, budget, outline, lemmas, withheld)
+    steps, cites = prove_formula(
+        statement.names, statement.premises, statement.goal, budget, outline, lemmas, withheld, hints, remaining
+    )
     return with_instance(certificate | {"proof": steps} | ({"cites": cites} if cites else {}), budget, instance, lemmas)
 
 

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from difflib import get_close_matches
+from itertools import islice
 
 from certify.kernel.certificates import statement_of
 from certify.kernel.errors import InputError
 from certify.kernel.facts import FACTS
+from certify.kernel.normal import canonical
 from certify.kernel.notation import parse
-from certify.kernel.printing import show
 from certify.kernel.sorts import COMPARISONS, Sort, fits
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, Term, conjuncts, substitute, subterms
 from certify.prove import library
 from certify.prove.derivation import Known, Miswritten, Unproved
-from certify.prove.matching import match
+from certify.prove.diagnosis import failure
+from certify.prove.matching import PLAIN, Values, completions, match
 from certify.prove.search import THOROUGH, prove_each, refute
 from certify.prove.state import ProofState, statement_named, with_dimensions
 from certify.prove.steps import Step, Written
 
 STEPS_PER_GOAL = 1_500_000
+_MOST_INSTANCES = 8
 
 
 def read(state: ProofState, text: Step | Written, sort: Sort | None = None) -> Term:
@@ -43,15 +46,16 @@ def read(state: ProofState, text: Step | Written, sort: Sort | None = None) -> T
 def require(state: ProofState, claim: Term, role: str = "") -> Known:
     """A proof found without hints, or Unproved."""
     failing: list[Known] | Term = claim
+    state.shared.remaining[:] = [claim]
     with state.budget.share(STEPS_PER_GOAL):
         if claim is FALSE:
             inner = state.child()
             inner.goals = inner.stated[-2:]
             failing = [contradiction] if (contradiction := refute(inner)) else claim
         else:
-            failing = prove_each(state, list(conjuncts(claim)) or [claim], THOROUGH)
+            failing = prove_each(state, list(conjuncts(claim)) or [claim], THOROUGH, claim)
     if isinstance(failing, Term):
-        raise Unproved(f"no proof was found of {role}{show(failing, state.names)}")
+        raise Unproved(failure(state, failing, role))
     return failing[0] if len(failing) == 1 else state.by_cases(claim, failing)
 
 
@@ -99,6 +103,21 @@ def values_for(state: ProofState, statement: Statement, step: Step, by_name: boo
         if not fits(value, var.sort.resized(sized)):
             raise Miswritten(f"{var.name} must be {var.sort.resized(sized)}, but {value} is {value.sort}")
     return values
+
+
+def fitting_values(state: ProofState, statement: Statement) -> list[Values]:
+    """Values at which parts of the statement are parts of the goal, or else of what is known."""
+    formulas = [state.shared.aim, *[known.formula for known in state.stated]]
+    subjects = list(subterms(*formulas, *map(canonical, formulas)))
+    parts = [
+        part for part in subterms(statement.conclusion, *statement.hypotheses) if part.free and part.op not in PLAIN
+    ]
+    unknowns = [var for var in statement.variables if var.sort.kind != "dimension"]
+
+    def by_name(var: Term) -> list[Term]:
+        return [here for here in [state.names.get(var.name)] if isinstance(here, Term)]
+
+    return list(islice(completions(unknowns, parts, subjects, {}, by_name), _MOST_INSTANCES))
 
 
 def cited(state: ProofState, name: str, values: dict[str, Term], lemma: Statement | None = None) -> Known:

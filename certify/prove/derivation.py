@@ -33,8 +33,8 @@ class Scope:
     parent: Scope | None
     sure: bool = True
     depth: int = 0
-    var: Term | None = None
     assumption: Known = field(init=False, repr=False)
+    variable: Term = field(init=False, repr=False)  # what it names, if it opens an `any`
 
 
 @dataclass(eq=False)
@@ -104,7 +104,7 @@ class Derivation:
         var = self.names[name] = variable(name, existence.formula.args[0].sort)
         scope = self.assume(parent, conjunction(instance(existence.formula, var)))
         scope.sure &= not existence.formula.random
-        scope.var, self.homes[var] = var, scope
+        scope.variable, self.homes[var] = var, scope
         return scope
 
     def have(self, scope: Scope, contradiction: Known) -> Known:
@@ -112,10 +112,10 @@ class Derivation:
         return self.step(claim, "have", {"claim": claim, "steps": Block(scope, contradiction)})
 
     def obtain(self, existence: Known, scope: Scope, contradiction: Known) -> Known:
-        if scope not in contradiction.scopes or scope.var is None:
+        if scope not in contradiction.scopes:
             return contradiction
         return self.step(
-            FALSE, "obtain", {"of": existence, "name": scope.var.name, "steps": Block(scope, contradiction)}
+            FALSE, "obtain", {"of": existence, "name": scope.variable.name, "steps": Block(scope, contradiction)}
         )
 
     def cases(self, disjunction: Known, blocks: list[Block]) -> Known:

@@ -1,18 +1,31 @@
 """Matching a pattern against a term, up to the normal form: `s*U` matches `2*X - 2*mu`, and `U >= t` any comparison."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import islice
 from typing import NamedTuple
 
 from flint import fmpq
 
 from certify.kernel import polynomials as ring
-from certify.kernel.normal import Word, array_term, canonical, combination, polynomial, term_of, transposed, word_term
+from certify.kernel.normal import (
+    Combination,
+    Word,
+    array_term,
+    canonical,
+    combination,
+    polynomial,
+    term_of,
+    transposed,
+    word_term,
+)
 from certify.kernel.sorts import BINDERS, COMPARISONS, fits
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, instance, make, number, variable
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, instance, make, number, substitute, variable
 
 Values = dict[str, Term]
 Pair = tuple[Term, Term]
+# As patterns, these match nearly anything.
+PLAIN = frozenset({"add", "neg", "mul", "div", "pow", "var", "num", "matmul", "and", "or", *COMPARISONS})
 
 
 def from_either_end(inner_product: Term) -> list[Word]:
@@ -48,14 +61,35 @@ def shared_factors(term: Term) -> list[Term]:
 
 
 def quotient(term: Term, factor: Term) -> Term | None:
-    """The term without a monomial factor, if that divides it in the normal form."""
-    if len(divisor := polynomial(factor)) != 1:
-        return ONE if canonical(term) is canonical(factor) else None
-    parts = {(): polynomial(term)} if term.scalar else combination(term)
-    left = {word: ring.product(value, ring.power(divisor, -1)) for word, value in parts.items()}
+    """The term without a factor: a monomial that divides it, or a sum of which it is a multiple."""
+    if not (divisor := polynomial(factor)):
+        return None
+    parts: Combination = {(): polynomial(term)} if term.scalar else combination(term)
+    if len(divisor) == 1:
+        left = {word: ring.product(value, ring.power(divisor, -1)) for word, value in parts.items()}
+    else:
+        first = next(iter(divisor))
+        left = {word: ring.constant(value.get(first, 0) / divisor[first]) for word, value in parts.items()}
     if any(k < 0 for value in left.values() for monomial in value for _, k in monomial):
         return None
+    if any(ring.product(value, divisor) != parts[word] for word, value in left.items()):
+        return None
     return term_of(left[()]) if term.scalar else array_term(left, term)
+
+
+def without_prefix(array: Term, matrix: Term) -> Term | None:
+    """What the matrix multiplies to give the array."""
+    words = combination(array) if array.sort.kind in ("vector", "matrix") else {}
+    if not words or not combination(matrix) or matrix.sort.dims[0] is not array.sort.dims[0]:
+        return None
+    start = max(combination(matrix), key=len)
+    ends = [
+        term_of(value) * word_term(word[len(start) :])
+        for word, value in words.items()
+        if word[: len(start)] == start != word
+    ]
+    rest = quotient(make("add", *ends, ZERO * ends[0]), term_of(combination(matrix)[start])) if ends else None
+    return rest if rest and canonical(matrix @ rest) is canonical(array) else None
 
 
 def _groups(parts: list[Term]) -> list[list[Term]]:
@@ -76,10 +110,14 @@ def _readings(op: str, term: Term, settled: Sequence[Term | None]) -> Iterator[S
     elif op == "neg":
         yield [canonical(-term)]
     elif op == "add":
+        if any(part.sort != term.sort and not (part.scalar and term.scalar) for part in filter(None, settled)):
+            return
         given = [*filter(None, settled)] or [make("add", ZERO * term, *group) for group in _groups(summands(term))]
         pairs = [(canonical(part), canonical(term - part)) for part in given]
     elif op == "mul":
         given = [s for s in settled if s and s.scalar] or [make("mul", ONE, *g) for g in _groups(shared_factors(term))]
+        if not term.scalar and len(combination(term)) == 1 and not any(settled):
+            given += map(term_of, combination(term).values())
         pairs = [(canonical(part), quotient(term, part)) for part in given]
     elif op == "div":
         below = [make("mul", ONE, *[f for f in shared_factors(term) if any(p.op == "div" for p in (f, *f.args))])]
@@ -87,6 +125,8 @@ def _readings(op: str, term: Term, settled: Sequence[Term | None]) -> Iterator[S
             yield quotient(term, inverse), canonical(ONE / inverse)
     elif op == "dot" == plain.op:
         pairs = list(halves(plain))
+    elif op == "matmul" and settled[0]:
+        yield settled[0], without_prefix(term, settled[0])
     elif op == "matmul" == plain.op:
         (word,) = combination(plain)
         yield from ((word_term(word[:cut]), word_term(word[cut:])) for cut in range(1, len(word)))
@@ -99,6 +139,12 @@ def _readings(op: str, term: Term, settled: Sequence[Term | None]) -> Iterator[S
     yield from (pair[::way] for pair in pairs for way in (1, -1))
 
 
+def _settled(pattern: Term, values: Values) -> Term | None:
+    """The pattern's value, if all its variables have one."""
+    known = all(var.name in values for var in pattern.free)
+    return substitute(pattern, {var: values[var.name] for var in pattern.free}) if known else None
+
+
 class _Matcher(NamedTuple):
     fixed_stay_fixed: bool
     bound: dict[Term, Term]  # the pattern's bound variables, and the term's
@@ -109,6 +155,8 @@ class _Matcher(NamedTuple):
         elif pattern.op == "apply" and pattern.args[1] in self.bound:
             if term.scalar if pattern.scalar else term.sort == pattern.sort:
                 yield from self.one(pattern.args[0], bind("lambda", self.bound[pattern.args[1]], TRUE, term), values)
+        elif pattern.args and (value := _settled(pattern, values)):
+            yield from [values] * (canonical(value) is canonical(term))
         elif pattern.op == "var":
             yield from self._variable(pattern, term, values)
         elif pattern.op in BINDERS:
@@ -116,14 +164,16 @@ class _Matcher(NamedTuple):
                 ours = variable(f"$pattern{len(self.bound)}", pattern.args[0].sort)
                 theirs = fresh(term.args[0].sort, term, *self.bound.values())
                 inner = self._replace(bound=self.bound | {ours: theirs})
-                yield from inner.each(instance(pattern, ours), instance(term, theirs), values)
+                sizes = {a.name: b for a, b in zip(ours.sort.dims, theirs.sort.dims, strict=True) if a.name}
+                if all(values.get(name, size) is size for name, size in sizes.items()):
+                    yield from inner.each(instance(pattern, ours), instance(term, theirs), values | sizes)
         else:
             parts = pattern.args
             if pattern.op == term.op:
                 yield from self.each(parts, term.args, values)
             if pattern.op in ("add", "mul") and len(parts) > 2:
                 parts = (parts[0], make(pattern.op, *parts[1:]))
-            settled = [values.get(part.name) if part.free else part for part in parts]
+            settled = [_settled(part, values) for part in parts]
             for operands in dict.fromkeys(map(tuple, _readings(pattern.op, term, settled))):
                 if operands != term.args or pattern.op != term.op:
                     yield from self.each(parts, operands, values)
@@ -158,3 +208,21 @@ def matches(
 def match(pattern: Term, terms: Iterable[Term], values: Values | None = None) -> Values | None:
     """The first match with any of the terms."""
     return next((found for term in terms for found in matches(pattern, term, values)), None)
+
+
+def completions(
+    unknowns: Sequence[Term],
+    patterns: Sequence[Term],
+    subjects: Sequence[Term],
+    values: Values,
+    fallback: Callable[[Term], list[Term]],
+) -> Iterator[Values]:
+    """Values for all the unknowns, from the patterns that settle most. One that none settles takes the fallback's."""
+    if not (unsettled := [var for var in unknowns if var.name not in values]):
+        yield values
+        return
+    useful = [pattern for pattern in patterns if not pattern.free.isdisjoint(unsettled)]
+    found = [new for p in useful for s in subjects if s.op == p.op for new in islice(matches(p, s, values), 2)]
+    best = {frozenset(new.items()): new for new in found if len(new) == max(map(len, found)) > len(values)}
+    for new in list(best.values())[:10] or [values | {unsettled[0].name: value} for value in fallback(unsettled[0])]:
+        yield from completions(unknowns, patterns, subjects, new, fallback)

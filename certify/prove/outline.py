@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -31,15 +31,16 @@ from certify.kernel.terms import (
     substitute,
 )
 from certify.prove import laws
-from certify.prove.citing import cited, facts_named, read, require, values_for
-from certify.prove.derivation import Known, Miswritten, Scope, Unproved
+from certify.prove.citing import cited, facts_named, fitting_values, read, require, values_for
+from certify.prove.derivation import Known, Miswritten, Unproved
 from certify.prove.laws.binders import mean_laws
 from certify.prove.laws.sums import functions_of, kind_of
+from certify.prove.logic import for_all
 from certify.prove.search import FAIR, briefly
-from certify.prove.state import ProofState, is_comparison, le
+from certify.prove.state import ProofState, Prove, is_comparison, le
 from certify.prove.steps import Outline, Step, Written
 
-_STEPS_PER_HINT = 60_000
+_STEPS_PER_HINT = 400_000
 
 
 class _Located(Unproved):
@@ -65,6 +66,7 @@ def follow(state: ProofState, goal: Term, steps: Outline) -> Known:
     """Prove the goal along the steps. The state is used up."""
     for at, step in enumerate(map(_as_step, steps)):
         laws.settle(state)
+        state.shared.aim = goal
         if step.kind in _NEW_GOAL:
             with _blamed(step):
                 return _NEW_GOAL[step.kind](state, goal, step, steps[at + 1 :])
@@ -73,13 +75,13 @@ def follow(state: ProofState, goal: Term, steps: Outline) -> Known:
     return require(state, goal)
 
 
-def with_hints(state: ProofState, hints: Iterable[Outline]) -> ProofState:
+def with_hints(state: ProofState, goal: Term, hints: Outline) -> ProofState:
     """The state with the facts of each hint that goes through."""
-    for hint in hints:
-        inner = state.child()
-        with state.budget.share(_STEPS_PER_HINT), suppress(Unproved, InputError, Rejected):
-            for step in map(_as_step, hint):
-                laws.settle(inner)
+    for step in map(_as_step, hints):
+        inner, state.shared.aim = state.child(), goal
+        with state.budget.share(min(state.budget.left / 2, _STEPS_PER_HINT)), suppress(Unproved, InputError, Rejected):
+            laws.settle(inner)
+            if step.kind != "use" or step.options or not _use_wherever_it_fits(inner, step):
                 _NEW_FACT[step.kind](inner, step)
             state = inner
     return state
@@ -96,18 +98,10 @@ def _keep(state: ProofState, known: Known) -> None:
     state.add(known)
 
 
-def _narrowed(state: ProofState, kept: Sequence[Written]) -> ProofState:
-    """A state that keeps the short facts, and of the long comparisons only those named."""
-    named = [require(state, read(state, text, FORMULA)) for text in kept]
-    inner = ProofState(state.shared)
-    inner.scope, inner.chain, inner.names = state.scope, state.chain, dict(state.names)
-    inner.add(*[k for k in state.stated if k.formula.size <= 7 or not is_comparison(k.formula)], *named)
-    return inner
-
-
 def _have(state: ProofState, step: Step) -> None:
     claim = read(state, step.text, FORMULA)
-    inner = _narrowed(state, step.only) if step.only else state.child()
+    kept = [require(state, read(state, text, FORMULA)) for text in step.only]
+    inner = state.narrowed(*kept, quantifiers=True) if kept else state.child()
     _keep(state, follow(inner, claim, step.inner))
     if is_comparison(claim):
         state.meet(claim, squares=True)
@@ -123,7 +117,22 @@ def _use(state: ProofState, step: Step) -> None:
             continue
         _keep(state, cited(state, name, values, statement if by_name else None))
         return
-    raise type(failures[0])("; or ".join(dict.fromkeys(map(str, failures))))
+    if step.options or step.inner[0] or not _use_wherever_it_fits(state, step):
+        raise type(failures[0])("; or ".join(dict.fromkeys(map(str, failures))))
+
+
+def _use_wherever_it_fits(state: ProofState, step: Step) -> bool:
+    """Cite a fact wherever its parts are those of the goal or of what is known, and its hypotheses are easy."""
+    found = []
+    for name, statement, by_name in facts_named(state, str(step.text)):
+        for values in fitting_values(state, statement):
+            with suppress(InputError, Rejected):
+                found.append(
+                    state.cite(name, values, partial(briefly, state, level=FAIR), statement if by_name else None)
+                )
+    for known in filter(None, found):
+        _keep(state, known)
+    return any(found)
 
 
 def _at(state: ProofState, step: Step) -> None:
@@ -183,8 +192,7 @@ def _summed(state: ProofState, step: Step) -> None:
             raise Unproved("only <= and == can be added up")
         for way in (1, -1) if comparison.op == "eq" else (1,):
             excess = make("ind", condition) * (comparison.args[1] - comparison.args[0]) * way
-            inner = _narrowed(state, [])
-            inner.add(pointwise)
+            inner = state.narrowed(pointwise, quantifiers=True)
             _keep(state, cited(inner, f"sum_nonnegative[{var.sort.kind}]", {"f": bind("lambda", var, TRUE, excess)}))
 
 
@@ -217,55 +225,35 @@ def _mean_value(state: ProofState, step: Step) -> None:
     state.add(state.derivation.step(conclusion, "mean_value", fields))
 
 
-def _entered(state: ProofState, scope: Scope) -> ProofState:
-    """A state inside the block that is not yet told of its assumption."""
-    inner = state.child()
-    inner.scope, inner.chain = scope, state.chain | {scope}
-    return inner
-
-
 def _denying(state: ProofState, goal: Term, contradict: Callable[[ProofState, Known], Known]) -> Known:
     scope = state.derivation.assume(state.scope, negate(goal))
-    return state.remember(state.derivation.have(scope, contradict(_entered(state, scope), scope.assumption)))
+    return state.remember(state.derivation.have(scope, contradict(state.entered(scope), scope.assumption)))
 
 
-def _clash(state: ProofState, known: Known, denial: Known) -> Known:
-    """The contradiction between a formula and a denial of it, or of something weaker."""
-    derivation = state.derivation
-    for first, second in ((known, denial), (denial, known)):
-        if (result := derivation.resolve(first, [second])).formula is FALSE:
-            return result
-    for first, second in ((known, denial), (denial, known)):
-        if (result := derivation.resolve(first, derivation.parts(second))).formula is FALSE:
-            return result
-    raise Unproved(f"{known.formula} does not contradict {denial.formula}")
-
-
-def _last_conjunct(
-    state: ProofState, goal: Term, op: str, contradict: Callable[[ProofState, Term, Known], Known]
-) -> Known:
+def _last_conjunct(state: ProofState, goal: Term, op: str, prove: Prove) -> Known:
     """Apply a step to the last conjunct of the goal. The others are its definedness, which needs no hints."""
     *before, last = conjuncts(goal)
     if op and last.op != op:
         raise Unproved(f"the goal {show(last, state.names)} does not begin with `{op}`")
-    known = _denying(state, last, lambda inner, denial: contradict(inner, last, denial))
+    known = prove(last) or require(state, last)
     state.add(known)
     return require(state, goal) if before else known
 
 
+def _denying_last(
+    state: ProofState, goal: Term, op: str, contradict: Callable[[ProofState, Term, Known], Known]
+) -> Known:
+    return _last_conjunct(
+        state, goal, op, lambda last: _denying(state, last, lambda inner, denial: contradict(inner, last, denial))
+    )
+
+
 def _fix(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     name, *later = map(str, step.inner or ["j"])
-
-    def contradict(outer: ProofState, claim: Term, denial: Known) -> Known:
-        scope = outer.derivation.open_existential(outer.scope, denial, name)
-        inner = _entered(outer, scope)
-        inner.names[name] = var = scope.var or ZERO
-        condition, body = instance(claim, var)
-        inner.add(*[part for part in inner.derivation.parts(scope.assumption) if part.formula in conjuncts(condition)])
-        known = follow(inner, body, [*[Step("fix", "", tuple(later))] * bool(later), *rest])
-        return inner.derivation.obtain(denial, scope, _clash(inner, known, scope.assumption))
-
-    return _last_conjunct(state, goal, "all", contradict)
+    steps = [*[Step("fix", "", tuple(later))] * bool(later), *rest]
+    return _last_conjunct(
+        state, goal, "all", lambda claim: for_all(state, claim, lambda inner, _, body: follow(inner, body, steps), name)
+    )
 
 
 def _suppose(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
@@ -278,18 +266,18 @@ def _suppose(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
             raise Unproved(f"the goal {show(claim, inner.names)} does not have this premise")
         inner.add(*[part for part in inner.derivation.parts(denial) if negate(part.formula) in premises])
         inner.add(require(inner, premise))
-        return _clash(inner, follow(inner, disjunction(o for o in disjuncts(claim) if o not in premises), rest), denial)
+        return inner.clash(follow(inner, disjunction(o for o in disjuncts(claim) if o not in premises), rest), denial)
 
-    return _last_conjunct(state, goal, "", contradict)
+    return _denying_last(state, goal, "", contradict)
 
 
 def _choose(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     def contradict(inner: ProofState, claim: Term, denial: Known) -> Known:
         point = read(inner, step.text, claim.args[0].sort)
         known = follow(inner, conjunction(instance(claim, point)), rest)
-        return _clash(inner, known, inner.derivation.specialise(denial, point))
+        return inner.clash(known, inner.derivation.specialise(denial, point))
 
-    return _last_conjunct(state, goal, "any", contradict)
+    return _denying_last(state, goal, "any", contradict)
 
 
 def _obtain(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
@@ -312,11 +300,11 @@ def _obtain(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     def contradict(outer: ProofState, denial: Known) -> Known:
         name = str(step.options["name"])
         scope = outer.derivation.open_existential(outer.scope, existence, name)
-        inner = _entered(outer, scope)
-        inner.names[name] = scope.var or ZERO
+        inner = outer.entered(scope)
+        inner.names[name] = scope.variable
         inner.done.add(("opened", existence))
         inner.add(scope.assumption)
-        return inner.derivation.obtain(existence, scope, _clash(inner, follow(inner, goal, rest), denial))
+        return inner.derivation.obtain(existence, scope, inner.clash(follow(inner, goal, rest), denial))
 
     return _denying(state, goal, contradict)
 
@@ -324,8 +312,8 @@ def _obtain(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
 def _case(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:
     def contradict(outer: ProofState, denial: Known) -> Known:
         inner = outer.assuming(read(outer, step.text, FORMULA))
-        outer.add(outer.derivation.have(inner.scope, _clash(inner, follow(inner, goal, step.inner), denial)))
-        return _clash(outer, follow(outer, goal, rest), denial)
+        outer.add(outer.derivation.have(inner.scope, inner.clash(follow(inner, goal, step.inner), denial)))
+        return outer.clash(follow(outer, goal, rest), denial)
 
     return _denying(state, goal, contradict)
 
@@ -335,7 +323,7 @@ def _by_contradiction(state: ProofState, goal: Term, step: Step, rest: Outline) 
         inner.add(denial)
         return follow(inner, FALSE, rest)
 
-    return _last_conjunct(state, goal, "", contradict)
+    return _denying_last(state, goal, "", contradict)
 
 
 def _induction(state: ProofState, goal: Term, step: Step, rest: Outline) -> Known:

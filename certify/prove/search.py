@@ -1,6 +1,7 @@
 """Proving a formula without hints: the rules of logic, and then each tactic in turn."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from certify.kernel.normal import canonical
@@ -8,13 +9,17 @@ from certify.kernel.terms import Term, make, negate
 from certify.prove import laws
 from certify.prove.arithmetic import GLANCE, Effort
 from certify.prove.derivation import Block, Known
-from certify.prove.laws.sums import kind_of
-from certify.prove.state import KEEP, ProofState, is_comparison, le, lt
+from certify.prove.laws.sums import bounded_above, kind_of
+from certify.prove.logic import NAMES
+from certify.prove.state import KEEP, ProofState, Prove, is_comparison, le, lt
 
 # How hard to try: a look with each atom's own laws, then with related laws, then with splits, then with everything.
 BRIEF, FAIR, THOROUGH = 0, 1, 2
 _BRIEF_STEPS, _FAIR_STEPS = 8_000, 60_000
-_NAMES = {"index": "j", "subset": "S", "vector": "u", "integer": "m", "matrix": "M", "real": "t"}
+
+
+class Hopeless(Exception):
+    """A tactic has seen that the goal does not follow, so the later ones need not try."""
 
 
 def briefly(state: ProofState, claim: Term, level: int = BRIEF) -> Known | None:
@@ -30,14 +35,29 @@ def briefly(state: ProofState, claim: Term, level: int = BRIEF) -> Known | None:
     return None
 
 
-def prove_each(state: ProofState, claims: list[Term], level: int) -> list[Known] | Term:
-    """A proof of each claim, or the first that has none. A `finite` waits, since a bound often shows it."""
-    state, proofs = state.child(), {}
+def within(steps: float, state: ProofState, level: int) -> Prove:
+    """Proves side conditions, each in so many steps."""
+
+    def limited(claim: Term) -> Known | None:
+        with state.budget.share(steps):
+            return state.lookup(claim) or briefly(state, claim, level) if level < THOROUGH else prove(state, claim)
+        return None
+
+    return limited
+
+
+def prove_each(state: ProofState, claims: list[Term], level: int, whole: Term) -> list[Known] | Term:
+    """A proof of each part of a whole, or the first that has none. A `finite` waits, since a bound often shows it."""
+    state, proofs, remaining = state.child(), {}, state.shared.remaining
+    depth = len(remaining) if remaining[-1:] == [whole] else None
     for claim in sorted(claims, key=lambda claim: any(part.op == "finite" for part in (claim, *claim.args))):
+        if depth:
+            remaining[depth:] = [claim] * (claim is not whole)
         if not (known := prove(state, claim, level)):
             return claim
         proofs[claim] = known
         state.add(known)
+    remaining[depth or len(remaining) :] = []
     return [proofs[claim] for claim in claims]
 
 
@@ -45,7 +65,7 @@ def prove(state: ProofState, claim: Term, level: int = THOROUGH) -> Known | None
     if known := state.lookup(claim):
         return known
     if claim.op == "and":
-        parts = prove_each(state, list(claim.args), level)
+        parts = prove_each(state, list(claim.args), level, claim)
         return None if isinstance(parts, Term) else state.by_cases(claim, parts)
     if claim.op == "all" and is_comparison(plain := canonical(claim)):  # it does not mention its variable
         return (known := prove(state, plain, level)) and state.restated(known, claim)
@@ -60,7 +80,9 @@ def prove(state: ProofState, claim: Term, level: int = THOROUGH) -> Known | None
         laws.settle(inner)
         if known := inner.quick(claim):
             return known
-        halves_proved = prove_each(inner, [le(*claim.args), le(*claim.args[::-1])], level)
+        # To bound a supremum from above also shows that it is finite, so that half goes first.
+        sides = sorted([le(*claim.args), le(*claim.args[::-1])], key=lambda half: not bounded_above(negate(half)))
+        halves_proved = prove_each(inner, sides, level, claim)
         return None if isinstance(halves_proved, Term) else state.by_cases(claim, halves_proved)
     inner = inner.assuming(negate(claim), goal=True)
     contradiction = refute(inner, level)
@@ -71,7 +93,7 @@ def with_witness(
     state: ProofState, existence: Known, then: Callable[[ProofState], Known | None], goal: bool
 ) -> Known | None:
     """Name what exists, and look for a contradiction with it."""
-    scope = state.derivation.open_existential(state.scope, existence, _NAMES[kind_of(existence.formula)])
+    scope = state.derivation.open_existential(state.scope, existence, NAMES[kind_of(existence.formula)])
     inner = state.child()
     inner.done.add(("opened", existence))
     contradiction = then(inner.child(scope, goal))
@@ -96,6 +118,8 @@ def split(
 
 def by_arithmetic(state: ProofState, effort: Effort) -> Known | None:
     goals = [goal for goal in state.goals if is_comparison(goal.formula)]
+    if state.goals and all(goal.formula.op in ("not", "apply") for goal in state.goals):
+        effort = GLANCE
     solved = {known for known, _, _ in state.arithmetic.solved}
     if not goals or not solved.isdisjoint(goals):
         # The goal lives on in the facts that it changed, so the search starts from those.
@@ -126,11 +150,12 @@ def refute(state: ProofState, level: int = THOROUGH) -> Known | None:
             if result := _from_disequality(state, known, level):
                 return result
     only_finiteness = bool(state.goals) and all(map(denies_finiteness, state.goals))
-    for tactic in state.shared.tactics:
-        if (steps := tactic.steps[level]) and (tactic.shows_finite or not only_finiteness):
-            with state.budget.share(steps):
-                if result := tactic.attempt(state if steps == KEEP else state.child(), level):
-                    return result
+    with suppress(Hopeless):
+        for tactic in state.shared.tactics:
+            if (steps := tactic.steps[level]) and (tactic.shows_finite or not only_finiteness):
+                with state.budget.share(steps):
+                    if result := tactic.attempt(state if steps == KEEP else state.child(), level):
+                        return result
     return None
 
 

@@ -20,7 +20,7 @@ from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, ZERO, Operand, Term, conjuncts, disjuncts, lift, make, negate, subterms
 from certify.prove import library
 from certify.prove.arithmetic import GLANCE, Arithmetic, Effort
-from certify.prove.derivation import Derivation, Known, Scope
+from certify.prove.derivation import Derivation, Known, Scope, Unproved
 
 Citation = dict[str, Any]
 Prove = Callable[[Term], Known | None]
@@ -88,6 +88,8 @@ class Shared:
     proved: dict[Term, list[Known]] = field(default_factory=dict)
     failed: set[Hashable] = field(default_factory=set)
     cites: dict[str, Citation] = field(default_factory=dict)
+    aim: Term = TRUE  # the goal of the outline's current step
+    remaining: list[Term] = field(default_factory=list)  # what is being proved, and the parts that it has come down to
 
 
 class ProofState:
@@ -117,6 +119,26 @@ class ProofState:
         if scope:
             twin.scope, twin.chain = scope, self.chain | {scope}
             twin.add(scope.assumption, goal=goal)
+        return twin
+
+    def entered(self, *scopes: Scope) -> ProofState:
+        """A copy inside these nested blocks, which is not yet told of their assumptions."""
+        twin = self.child()
+        twin.scope, twin.chain = scopes[-1], self.chain | set(scopes)
+        return twin
+
+    def narrowed(self, *kept: Known, signs: bool = True, quantifiers: bool = False) -> ProofState:
+        """A state that has these facts, and of the others only the short ones, such as signs."""
+        twin = ProofState(self.shared)
+        twin.scope, twin.chain, twin.names = self.scope, self.chain, dict(self.names)
+        twin.add(
+            *[
+                k
+                for k in self.stated
+                if (signs and k.formula.size <= 7) or (quantifiers and not is_comparison(k.formula))
+            ],
+            *kept,
+        )
         return twin
 
     def without_goals(self) -> ProofState:
@@ -153,7 +175,7 @@ class ProofState:
             if key is FALSE:
                 self.falsum = self.falsum or part
             elif opposite := self.facts.get(canonical(negate(part.formula))):
-                self.falsum = self.falsum or self._clash(part, opposite)
+                self.falsum = self.falsum or self.clash(part, opposite)
             if key not in self.facts and key is not TRUE:
                 self.facts[key] = part
                 new.append(part)
@@ -176,10 +198,14 @@ class ProofState:
             if part.formula.op == "eq":
                 self.arithmetic.add(part, cost, eliminate)
 
-    def _clash(self, first: Known, second: Known) -> Known:
-        if first.formula.op == "or":  # `resolve` would read it as its alternatives
-            first, second = second, first
-        return self.derivation.resolve(first, [second])
+    def clash(self, known: Known, denial: Known) -> Known:
+        """The contradiction between a formula and a denial of it, or of something weaker."""
+        for in_parts in (False, True):
+            for first, second in ((known, denial), (denial, known)):
+                result = self.derivation.resolve(first, self.derivation.parts(second) if in_parts else [second])
+                if result.formula is FALSE:
+                    return result
+        raise Unproved(f"{known.formula} does not contradict {denial.formula}")
 
     def _flattened(self, known: Known) -> list[Known]:
         formula = known.formula
@@ -193,7 +219,7 @@ class ProofState:
     def restated(self, known: Known, formula: Term) -> Known:
         """The same fact in other words."""
         scope = self.derivation.assume(self.scope, negate(formula))
-        return self.derivation.have(scope, self._clash(scope.assumption, known))
+        return self.derivation.have(scope, self.clash(scope.assumption, known))
 
     def meet(self, term: Term, squares: bool = False) -> None:
         """Give the atoms of a comparison or a number their laws."""
@@ -261,7 +287,7 @@ class ProofState:
         scope = self.derivation.assume(self.scope, negate(claim))
         wanted = canonical(negate(known.formula))
         opposite = next(p for p in self.derivation.parts(scope.assumption) if canonical(p.formula) is wanted)
-        return self.derivation.have(scope, self._clash(opposite, known))
+        return self.derivation.have(scope, self.clash(opposite, known))
 
     def quick(self, claim: Term, effort: Effort = GLANCE) -> Known | None:
         """A proof that needs no case split and no further laws than those of the claim's own atoms."""

@@ -11,8 +11,8 @@ OWN, RELATED, NEW = range(3)
 class Trigger:
     """Cite the fact wherever all the patterns match, if its hypotheses are easy.
 
-    A pattern is written in the fact's own variables. One that is a number matches an atom, such as `norm1(u)`, and
-    a formula matches something known or denied. In the first round, the first pattern must be a number.
+    A pattern is written in the fact's own variables. One that is a number matches an atom, such as `norm1(u)`, an
+    array a part of one, and a formula something known or denied. In the first round, the first is a number.
     """
 
     name: str

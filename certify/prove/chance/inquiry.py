@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from certify.kernel.normal import canonical
-from certify.kernel.terms import TRUE, ZERO, Operand, Term, bind, conjunction, conjuncts, disjuncts, instance, negate
+from certify.kernel.terms import TRUE, Operand, Term, bind, conjunction, conjuncts, disjuncts, instance, negate
 from certify.prove import laws
 from certify.prove.derivation import Known
 from certify.prove.search import FAIR, briefly
@@ -79,7 +79,7 @@ class AnyPoint:
         self.denial = derivation.assume(outer.state.scope, bind("any", binder.args[0], TRUE, TRUE))
         name = {"index": "j", "subset": "S", "vector": "u"}.get(binder.args[0].sort.kind, "s")
         self.scope = derivation.open_existential(self.denial, self.denial.assumption, name)
-        self.var = self.scope.var or ZERO
+        self.var = self.scope.variable
         self.condition = instance(binder, self.var)[0]
         state = outer.state.child()
         state.scope, state.chain = self.scope, state.chain | {self.denial, self.scope}

@@ -23,8 +23,13 @@ MAX_DEPTH, MAX_VARIABLES, MAX_FACTS = 12, 14, 40
 _DEAD_ENDS = (Undecided, InputError, Rejected, ArithmeticError, RecursionError)
 
 
+def _is_free(leaf: Term) -> bool:
+    """Whether no law ties it to other numbers: a variable, a function's value or an entry."""
+    return leaf.op in ("var", "apply") or (leaf.op == "dot" and leaf.args[0].op == "unit" and leaf.args[1].op == "var")
+
+
 def is_about_numbers(formula: Term) -> bool:
-    return is_arithmetic(formula) and all(leaf.op == "var" for leaf in leaves(formula))
+    return is_arithmetic(formula) and all(map(_is_free, leaves(formula)))
 
 
 def is_transcendental(formula: Term) -> bool:
@@ -43,6 +48,26 @@ class InequalitySearch:
         self.state, self.depth = state, 0
         denials = [known for known in state.goals if is_comparison(known.formula) and known.formula.op in ("le", "lt")]
         self.denial = denials[-1] if denials else None
+        self._fails_at_a_sample = False
+
+    @property
+    def hopeless(self) -> bool:
+        """Whether a sample meets everything that bears on the goal, and fails the goal."""
+        if not self.denial or len(self.state.goals) > 1 or not self._nothing_else_bears(self.denial.formula):
+            return False
+        with np.errstate(all="ignore"), suppress(*_DEAD_ENDS):
+            return not self._region and self._fails_at_a_sample
+        return False
+
+    def _nothing_else_bears(self, goal: Term) -> bool:
+        formulas = [known.formula for known in self.state.stated]
+        for formula in [formula for formula in formulas if not is_about_numbers(formula)]:
+            was_taken = formula.op == "all" and formula.args[0].sort.kind == "index" and formula.args[2].op != "all"
+            is_membership = "in" in (formula.op, *[arg.op for arg in formula.args]) and formula.size < 7
+            if not (was_taken and any(var.sort == formula.args[0].sort for var in goal.free)) and not is_membership:
+                return False
+        # The samples do not know that a function has equal values at equal points.
+        return not any(f.op == "eq" and any(var.whole for var in f.free) for f in formulas)
 
     def resumed(self, steps: float) -> Known | None:
         """Go on for so many steps from where the last call stopped."""
@@ -63,6 +88,7 @@ class InequalitySearch:
             return None
         samples = Samples.meeting([canonical(fact.formula) for fact in facts], [goal.formula], state.budget)
         if not len(samples) or not samples.allow(*goal):
+            self._fails_at_a_sample = bool((samples.signs(goal.value) < 0).any())
             return None
         region = Region(state, samples, solve)
         for fact in facts:

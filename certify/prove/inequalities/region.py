@@ -11,7 +11,7 @@ from flint import fmpq
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.terms import TRUE, Operand, Term, conjuncts, make, negate, variable
+from certify.kernel.terms import TRUE, Operand, Term, conjuncts, make, negate
 from certify.prove.derivation import Known, Scope, Summand
 from certify.prove.inequalities.algebra import negated
 from certify.prove.inequalities.samples import Column, Samples
@@ -198,7 +198,7 @@ class Region:
     def named(self, existence: Known, name: str, column: Column) -> tuple[Region, Term, list[Known]]:
         """The region in which a new variable, with these sample values, stands for what exists."""
         scope = self.derivation.open_existential(self.logic.scope, existence, name)
-        var = scope.var or variable(name)
+        var = scope.variable
         return (
             self.inside(scope, self.samples.with_columns({var: column})),
             var,

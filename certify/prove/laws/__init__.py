@@ -4,14 +4,14 @@ from certify.kernel.normal import canonical
 from certify.kernel.sorts import FINITE_KINDS, fits
 from certify.kernel.terms import Term, conjuncts, disjuncts, negate, subterms
 from certify.prove.derivation import Known
-from certify.prove.laws import arrays, binders, scalars, sums, triggered
+from certify.prove.laws import arrays, binders, equations, matrices, scalars, sums, triggered
 from certify.prove.state import ProofState, Prove, is_comparison
 from certify.prove.triggers import NEW, RELATED
 
 
 def on_atom(state: ProofState, atom: Term) -> None:
     triggered.on_atom(state, atom)
-    for topic in (scalars, arrays, sums, binders):
+    for topic in (scalars, arrays, matrices, sums, binders):
         topic.basic(state, atom)
     if atom.op == "var":
         state.learn_signs()
@@ -81,8 +81,10 @@ def settle(state: ProofState) -> None:
         for known in state.others:
             if known.formula.op == "ne" and is_comparison(known.formula):
                 state.law("trichotomy", a=known.formula.args[0], b=known.formula.args[1])
+            elif known.formula.op == "psd":
+                state.law("psd_symmetric", G=known.formula.args[0])
         _propagate(state)
-        arrays.rewrite(state)
+        equations.rewrite(state)
         if ("revisited", len(state.stated)) not in state.done:
             state.done.add(("revisited", len(state.stated)))
             for atom in state.present("div", "sqrt", "log", "pow", "factorial", "binomial", "E", generation=9):
@@ -95,6 +97,7 @@ def relate(state: ProofState, prove: Prove) -> None:
     """The second round: the laws that tie the atoms present to one another."""
     outer, state.generation = state.generation, 1
     scalars.related(state)
+    matrices.related(state, prove)
     arrays.related(state)
     sums.related(state, prove)
     triggered.in_round(state, RELATED, prove)

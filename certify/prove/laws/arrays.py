@@ -1,23 +1,20 @@
-"""The laws that norms and inner products get, and the use of equations between arrays."""
+"""The laws that norms and inner products get."""
 
+from collections.abc import Iterator
 from itertools import combinations, product
 
 from flint import fmpq, fmpq_mat
 
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import (
-    Combination,
-    Word,
     array_term,
     canonical,
     combination,
     polynomial,
-    term_of,
-    word_term,
 )
-from certify.kernel.terms import TRUE, Term, bind, fresh, make, subterms
+from certify.kernel.terms import Term, make, subterms
 from certify.prove.laws.triggered import NORMS
-from certify.prove.matching import from_either_end, halves, quotient, shared_factors
+from certify.prove.matching import halves, quotient, shared_factors
 from certify.prove.state import ProofState
 
 
@@ -58,124 +55,55 @@ def basic(state: ProofState, atom: Term) -> None:
                 state.law("projection_fixes_columns", A=part.args[0])
 
 
-def _rule(equation: Term) -> tuple[Word, Term, Term] | None:
-    """An equation as its longest word, that word's coefficient, and the difference of its sides."""
-    difference = equation.args[0] - equation.args[1]
-    parts = combination(difference)
-    usable = [word for word, value in parts.items() if word and len(value) == 1]
-    if not usable:
-        return None
-    lead = max(
-        usable, key=lambda word: (len(word), sum(factor.size for factor in word), word in combination(equation.args[0]))
-    )
-    if len(lead) < max(map(len, parts)):
-        return None
-    return lead, term_of(parts[lead]), difference
-
-
-def _with_hole(word: Word, lead: Word, hole: Term) -> Word | None:
-    for at in range(len(word) - len(lead) + 1):
-        if word[at : at + len(lead)] == lead:
-            return (*word[:at], hole, *word[at + len(lead) :])
-    return None
-
-
-def _over(value: ring.Polynomial, coefficient: Term) -> Term:
-    """The quotient, cancelled where the coefficient divides every term, so that multiplying back gives the value."""
-    quotient = ring.product(value, ring.power(polynomial(coefficient), -1))
-    exact = all(exponent > 0 for monomial in quotient for _, exponent in monomial)
-    return term_of(quotient) if exact else term_of(value) / coefficient
-
-
-def _abstracted(atom: Term, lead: Word, coefficient: Term, hole: Term) -> Term | None:
-    """The atom with `hole` in place of the coefficient times the word."""
-    if atom.op == "dot":
-        for start, *rest in from_either_end(atom):
-            if word := _with_hole((*rest,), lead, hole):
-                return _over(ring.constant(1), coefficient) * make("dot", start, word_term(word))
-        return None
-    parts: Combination = combination(atom.args[0])
-    holed = {word: new for word in parts if (new := _with_hole(word, lead, hole))}
-    if not holed:
-        return None
-    kept = array_term({word: value for word, value in parts.items() if word not in holed}, atom.args[0])
-    replaced = [_over(parts[word], coefficient) * word_term(new) for word, new in holed.items()]
-    return make(atom.op, make("add", kept, *replaced))
-
-
-def rewrite(state: ProofState) -> None:
-    """Replace the longest word of each known equation of arrays wherever it occurs."""
-    equations = [known.formula for known in state.others if known.formula.op == "eq"]
-    for equation in equations:
-        if equation.args[0].sort.kind == "subset":
-            _same_subset(state, equation)
-            continue
-        if not (rule := _rule(equation)):
-            continue
-        lead, coefficient, difference = rule
-        old = coefficient * word_term(lead)
-        for atom in state.present("dot", "rank", "lambda_min", *NORMS, generation=9):
-            if ("rewritten", equation, atom) in state.done:
-                continue
-            state.done.add(("rewritten", equation, atom))
-            var = fresh(old.sort, atom, equation)
-            if body := _abstracted(atom, lead, coefficient, var):
-                function, new = bind("lambda", var, TRUE, body), canonical(old - difference)
-                outer, state.generation = state.generation, state.atoms[atom]
-                if state.atoms[atom] < 9 and len(state.atoms) < 150:
-                    if old.sort.kind == "vector":
-                        state.law("congruence[vector]", eliminate=atom, f=function, x=old, y=new)
-                    else:
-                        state.law("congruence[matrix]", eliminate=atom, F=function, A=old, B=new)
-                state.generation = outer
-
-
-def _same_subset(state: ProofState, equation: Term) -> None:
-    old, new = sorted(equation.args, key=lambda side: side.op != "var")
-    if old.op == "var" and old not in new.free:
-        for atom in state.present("card", "dot", "rank", "ind", *NORMS, generation=2):
-            if old in atom.free:
-                state.law("congruence[subset]", eliminate=atom, f=bind("lambda", old, TRUE, atom), x=old, y=new)
-
-
 def _coordinates(vectors: list[Term]) -> list[list[fmpq]]:
     flat = [{(word, m): c for word, value in combination(v).items() for m, c in value.items()} for v in vectors]
     keys = dict.fromkeys(key for entries in flat for key in entries)
     return [[entries.get(key, fmpq(0)) for entries in flat] for key in keys]
 
 
-def _triangles(state: ProofState, op: str, vectors: list[Term]) -> None:
-    for trio in combinations(vectors[:12], 3):
+def dependent_triples(state: ProofState, arrays: list[Term]) -> Iterator[tuple[Term, Term]]:
+    """Multiples of two of the arrays that add up to a multiple of a third."""
+    for trio in combinations(arrays[:12], 3):
         if trio[0].sort == trio[1].sort == trio[2].sort:
             state.budget.spend(3)
             echelon, rank = fmpq_mat(_coordinates(list(trio))).rref()
             if rank == 2 and echelon[0, 2] and echelon[1, 2]:
-                sides = [trio[0] * echelon[0, 2], trio[1] * echelon[1, 2], -trio[2]]
-                for first, second in combinations(map(canonical, sides), 2):
-                    state.law(f"{op}_triangle", u=first, v=second)
+                yield from combinations(map(canonical, [trio[0] * echelon[0, 2], trio[1] * echelon[1, 2], -trio[2]]), 2)
+
+
+def _polygon(state: ProofState, norm: Term) -> None:
+    """The triangle inequality along a path of three or more vectors whose norms are present."""
+    vector = norm.args[0]
+    others = [other for other in _vectors(state, norm.op, 0) if other is not vector and other.sort == vector.sort][:8]
+    echelon, rank = fmpq_mat(_coordinates([*others, vector])).rref()
+    pivots = [next(at for at, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
+    for row, pivot in enumerate(pivots[:-1]) if len(others) not in pivots else ():
+        if weight := echelon[row, len(others)]:
+            step, vector = others[pivot] * weight, canonical(vector - others[pivot] * weight)
+            state.law(f"{norm.op}_triangle", u=step, v=vector)
 
 
 def _vectors(state: ProofState, op: str, generation: int) -> list[Term]:
     return [atom.args[0] for atom in state.present(op, generation=generation) if atom.args[0].sort.kind == "vector"]
 
 
-def _subsets_in(vector: Term) -> list[Term]:
+def masks_of(vector: Term) -> list[Term]:
     return [word[0].args[0] for word in combination(vector) if word[0].op == "diag"]
 
 
-def _unmasked(vector: Term, subset: Term) -> Term:
+def unmasked(vector: Term, subset: Term) -> Term:
     """u, where the vector is u[S]."""
     parts, mask = combination(vector), make("diag", subset)
     return array_term({word[1:]: value for word, value in parts.items() if word[0] is mask}, vector)
 
 
 def _supports(state: ProofState) -> None:
-    masked = [(op, v, s) for op in NORMS for v in _vectors(state, op, 0) for s in _subsets_in(v)]
+    masked = [(op, v, s) for op in NORMS for v in _vectors(state, op, 0) for s in masks_of(v)]
     for op, vector, subset in masked:
         if canonical(make("diag", subset) @ vector) is vector:
             state.law("restricted_support", u=vector, S=subset)
-            if canonical(make(op, _unmasked(vector, subset))) in state.atoms:
-                state.law(f"{op}_restricted", u=_unmasked(vector, subset), S=subset)
+            if canonical(make(op, unmasked(vector, subset))) in state.atoms:
+                state.law(f"{op}_restricted", u=unmasked(vector, subset), S=subset)
     for subset in dict.fromkeys(subset for _, _, subset in masked):
         for op in ("norm1", "norm0"):
             for vector in _vectors(state, op, 0):
@@ -214,7 +142,8 @@ def related(state: ProofState) -> None:
     _entries(state)
     norms = {op: _vectors(state, op, 1) for op in NORMS}
     for op in NORMS:
-        _triangles(state, op, norms[op])
+        for first, second in dependent_triples(state, norms[op]):
+            state.law(f"{op}_triangle", u=first, v=second)
     for vector in dict.fromkeys(vector for op in NORMS for vector in norms[op]):
         kinds = {op for op in NORMS if vector in norms[op]}
         if len(kinds) > 1 and kinds not in ({"norm0", "norm1"}, {"norm0", "norm2"}):
@@ -243,11 +172,12 @@ def introduced(state: ProofState) -> None:
         if atom.op in NORMS and (vector := atom.args[0]).sort.kind == "vector":
             state.law("norms_ordered", u=vector)
             state.law("sparse_cauchy_schwarz", u=vector)
+            _polygon(state, atom)
             if vector.op == "add":
                 state.law(f"{atom.op}_triangle", u=vector.args[0], v=canonical(vector - vector.args[0]))
-            for subset in _subsets_in(vector)[:1]:
+            for subset in masks_of(vector)[:1]:
                 if canonical(make("diag", subset) @ vector) is vector:
-                    state.law(f"{atom.op}_restricted", u=_unmasked(vector, subset), S=subset)
+                    state.law(f"{atom.op}_restricted", u=unmasked(vector, subset), S=subset)
     _on_a_subset(state, near)
     related(state)
 
@@ -255,8 +185,8 @@ def introduced(state: ProofState) -> None:
 def _on_a_subset(state: ProofState, near: list[Term]) -> None:
     """A hypothesis bounds norm1(u[S]) and the goal has norm2(u): they meet in √card(S)·norm2(u[S])."""
     for vector in _vectors(state, "norm1", 0):
-        for subset in _subsets_in(vector)[:1]:
-            whole = _unmasked(vector, subset)
+        for subset in masks_of(vector)[:1]:
+            whole = unmasked(vector, subset)
             if canonical(make("diag", subset) @ whole) is vector and canonical(make("norm2", whole)) in near:
                 state.law("sparse_cauchy_schwarz", u=vector)
                 state.law("norm2_restricted", u=whole, S=subset)

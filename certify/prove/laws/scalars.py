@@ -1,7 +1,7 @@
 """The laws that atoms of numbers get: signs, definitions, and a common set of generators for roots, exp and log."""
 
 from functools import reduce
-from itertools import permutations
+from itertools import combinations, permutations
 
 from flint import fmpq
 
@@ -222,6 +222,14 @@ def related(state: ProofState) -> None:
     _simplified_exponents(state)
     _common_exponentials(state)
     _recurrences(state)
+    for first, second in combinations([a for a in state.present("apply") if a.args[1].scalar][:8], 2):
+        (f, x), (g, y) = first.args, second.args
+        if (
+            f is g
+            and ring.as_constant(polynomial(x - y)) is None
+            and not state.arithmetic.rewriter.reduce(polynomial(x - y))
+        ):
+            state.law(f"congruence[{f.sort.domain and f.sort.domain.kind}]", f=f, x=x, y=y)
     near = state.goal_atoms()
     for op, generation in (("log", 6), ("exp", 0), ("sqrt", 1)):
         atoms = [
@@ -236,6 +244,12 @@ def related(state: ProofState) -> None:
                 _compare(state, op, other, atom.args[0])
             for other in atoms[:at]:
                 _compare(state, op, other.args[0], atom.args[0])
+    exponents = frozenset().union(*[atom.args[-1].free for atom in near if atom.op in ("pow", "exp")])
+    for atom in [atom for atom in near if atom.op == "binomial" and all(arg.whole for arg in atom.args)]:
+        if atom.args[0].free & exponents or (atom.free and make("log", atom) in near):
+            state.add(
+                *filter(None, [state.cite("binomial_below_power", {"m": atom.args[0], "k": atom.args[1]}, state.probe)])
+            )
     growing = ("exp", "pow", "binomial", "factorial")
     if any(atom.op in (*growing, "log") for atom in near):
         for known in list(state.stated):

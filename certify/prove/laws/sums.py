@@ -1,11 +1,13 @@
 """The laws that finite sums and suprema get."""
 
 from certify.kernel import polynomials as ring
-from certify.kernel.normal import canonical, gap, monomial_term, term_of
+from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
 from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import ONE, TRUE, Term, bind, make, opened
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, make, opened
 from certify.prove.matching import halves
 from certify.prove.state import ProofState, Prove
+
+_LARGEST, _LEAST = ("sup", "norminf", "opnorm", "lambda_max"), ("lambda_min",)
 
 
 def functions_of(binder: Term) -> dict[str, Term]:
@@ -18,8 +20,46 @@ def kind_of(binder: Term) -> str:
     return binder.args[0].sort.kind
 
 
+def as_norm(total: Term) -> Term | None:
+    """A sum of entries, of their products or of their absolute values, as an inner product or a norm."""
+    var, _, body = opened(total)
+    if var.sort.kind != "index" or len(value := polynomial(body)) != 1:
+        return None
+    factors = sorted((atom for atom, power in next(iter(value)) for _ in range(power)), key=lambda atom: atom.digest)
+    masks = [f for f in factors if f.op == "ind" and f.args[0].op == "in" and f.args[0].args[0] is var]
+    factors = [factor for factor in factors if factor not in masks[:1]]
+    absolute = len(factors) == 1 and factors[0].op == "abs"
+    slope = [_vector_of(factor.args[0] if absolute else factor, var) for factor in factors]
+    vectors = [vector for vector in slope if vector]
+    if not 0 < len(vectors) == len(factors) <= 2 or any(var in mask.args[0].args[1].free for mask in masks):
+        return None
+    vectors += [make("ones", *var.sort.dims)]
+    first, second = (make("diag", masks[0].args[0].args[1]) @ v if masks else v for v in vectors[:2])
+    return make("norm1", first) if absolute else make("dot", first, second)
+
+
+def _vector_of(item: Term, index: Term) -> Term | None:
+    """The vector whose entry at the index this is."""
+    unit, parts = make("unit", index), []
+    for monomial, coefficient in polynomial(item).items():
+        own = [atom for atom, power in monomial if index in atom.free for _ in range(power)]
+        if len(own) > 1 or any(
+            atom.op != "dot" or atom.args[0] is not unit or index in atom.args[1].free for atom in own
+        ):
+            return None
+        vector = own[0].args[1] if own else make("ones", *index.sort.dims)
+        parts.append(monomial_term(monomial - {(atom, 1) for atom in own}, coefficient) * vector)
+    return canonical(make("add", ZERO * unit, *parts))
+
+
 def basic(state: ProofState, atom: Term) -> None:
-    if atom.op == "sum":
+    if atom.op == "sum" and not atom.random and (norm := as_norm(atom)):
+        first, last = norm.args[0], norm.args[-1]
+        if norm.op == "norm1" and first.op == "matmul" and first.args[0].op == "diag":
+            state.law("norm1_on_subset", eliminate=atom, u=first.args[1], S=first.args[0].args[0])
+        else:
+            state.law(f"{norm.op}_definition", eliminate=atom, u=first, v=last)
+    elif atom.op == "sum":
         var, _, body = opened(atom)
         size = var.sort.dims[0]
         if kind_of(atom) == "index" and body in (ONE, var):
@@ -66,9 +106,9 @@ def related(state: ProofState, prove: Prove) -> None:
 
 
 def bounded_above(denial: Term) -> list[tuple[Term, ring.Monomial]]:
-    """The suprema and largest entries that a goal bounds from above, given its negation."""
+    """The largest values that a goal bounds from above, and the least that it bounds from below, given its negation."""
     value = gap(denial) if denial.op in ("le", "lt") else {}
-    found = [(atom, m) for m, c in value.items() if c > 0 for atom, _ in m if atom.op in ("sup", "norminf")]
+    found = [(atom, m) for m, c in value.items() for atom, _ in m if atom.op in (_LARGEST if c > 0 else _LEAST)]
     return sorted(found, key=lambda pair: pair[0].digest)
 
 
@@ -76,6 +116,7 @@ def least_upper_bound(state: ProofState, denial: Term, prove: Prove) -> bool:
     """Solve the goal for a supremum over infinitely many points, and bound each of them."""
     for atom, monomial in bounded_above(denial):
         if atom.op == "sup" and kind_of(atom) not in FINITE_KINDS and (atom, 1) in monomial:
+            state.done.add(("bounding", atom))
             value = gap(denial)
             rest = term_of({m: -c for m, c in value.items() if m != monomial})
             bound = canonical(rest / monomial_term(monomial - {(atom, 1)}, value[monomial]))

@@ -6,8 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from certify.kernel.notation import parse
+from certify.kernel.sorts import FORMULA
 from certify.kernel.statement import Statement
-from certify.kernel.terms import Term, substitute
+from certify.kernel.terms import Term, substitute, subterms
 from certify.prove import library
 from certify.prove.matching import Values, matches
 from certify.prove.state import ProofState, Prove, statement_named, with_dimensions
@@ -38,7 +39,8 @@ AXIOM_TRIGGERS = (
     Trigger("rank_product", "rank(A @ M)"),
     Trigger("rank_diagonal", "rank(diag(S))"),
     Trigger("rank_identity", "rank(eye(d))"),
-    Trigger("rayleigh", ("lambda_min(G)", "norm2(u)"), RELATED, depth=1),
+    Trigger("rank_of_transpose", ("rank(A)", "rank(A.T)"), RELATED),
+    Trigger("projection_definition", ("proj(A)", "pinv(A)"), RELATED),
 )
 
 
@@ -64,7 +66,9 @@ def _triggers(round: int) -> dict[str, list[_Read]]:
 def _subjects(state: ProofState, pattern: Term, depth: int) -> list[Term]:
     if pattern.scalar:
         return state.present(pattern.op, generation=depth)
-    return [known.formula for known in state.stated if known.formula.op == pattern.op]
+    if pattern.sort != FORMULA:
+        return [part for part in subterms(*state.atoms) if part.op == pattern.op]
+    return [known.formula for known in (*state.stated, *state.others) if known.formula.op == pattern.op]
 
 
 def _completed(state: ProofState, read: _Read, patterns: Sequence[Term], values: Values) -> Iterator[Values]:
@@ -81,6 +85,7 @@ def _cite(state: ProofState, read: _Read, subject: Term, prove: Prove | None) ->
     starts = matches(read.patterns[0], subject, {}, read.statement.probabilistic)
     found = (values for start in starts for values in _completed(state, read, read.patterns[1:], start))
     seen = set()
+    prove = prove if read.statement.probabilistic or any(p.op == "all" for p in read.statement.premises) else None
     for values in list(islice(found, MOST_INSTANCES)):
         if (key := frozenset(values.values())) not in seen or len(read.patterns) > 1:  # min(b, a) says nothing new
             seen.add(key)

@@ -8,9 +8,20 @@ from pathlib import Path
 from certify.kernel.certificates import Certificate
 
 TOPICS = (
-    "elementary", "geometry", "concentration", "maxima", "correlations", "counting", "independence", "integrals",
-    "means", "tails",
-)  # fmt: skip
+    "elementary",
+    "sums",
+    "convexity",
+    "geometry",
+    "matrices",
+    "concentration",
+    "maxima",
+    "correlations",
+    "counting",
+    "independence",
+    "integrals",
+    "means",
+    "tails",
+)
 FOLDER = Path(__file__).with_name("certificates")
 SHELVES = {topic: import_module(f"{__name__}.{topic}").LEMMAS for topic in TOPICS}
 LEMMAS = {lemma.name: lemma for shelf in SHELVES.values() for lemma in shelf}

@@ -227,15 +227,6 @@ for name, size, count, tail in [
 
 linear = Shelf("u, w: vector(d)", "X: matrix(n, d)", "j: index(d)")
 linear(
-    "norm1_of_unit",
-    "norm1(unit(j)) == 1",
-    proof=[
-        use("norm1_definition", u="unit(j)"),
-        summed("all(abs(unit(j)[i]) == ind(i == j) for i in index(d))"),
-        use("sum_single", f="(1 for i in index(d))", x="j"),
-    ],
-)
-linear(
     "convex_combination_below",
     "dot(w, u) <= b",
     "simplex(w)",

@@ -2,24 +2,51 @@
 
 from certify.prove.chance import by_probability
 from certify.prove.state import KEEP, Opening, Tactic
-from certify.prove.tactics import algebra, cases, factoring, quantifiers, sums
+from certify.prove.tactics import (
+    algebra,
+    arrays,
+    cases,
+    factoring,
+    hypotheses,
+    quantifiers,
+    reductions,
+    series,
+    sums,
+    suprema,
+)
 
 _SHORT, _LONG = (8_000, 60_000, 60_000), (60_000, 180_000, 300_000)
 
-OPENINGS: tuple[Opening, ...] = (by_probability, quantifiers.bound_suprema)
+OPENINGS: tuple[Opening, ...] = (
+    by_probability,
+    suprema.bound_suprema,
+    reductions.by_membership,
+    arrays.by_definition,
+    arrays.by_array_algebra,
+    arrays.by_definiteness,
+)
 TACTICS = (
     Tactic(quantifiers.by_finiteness, (KEEP, KEEP, KEEP), shows_finite=True),
+    Tactic(suprema.by_finite_supremum, (KEEP, KEEP, KEEP), shows_finite=True),
     Tactic(algebra.by_own_laws, (KEEP, KEEP, KEEP)),
+    Tactic(algebra.give_up_if_false, (0, KEEP, KEEP)),
     Tactic(algebra.by_early_calculus, (0, 0, KEEP)),
-    Tactic(algebra.relate, (0, KEEP, KEEP)),
+    Tactic(suprema.add_upper_bounds, (0, KEEP, KEEP)),
+    Tactic(algebra.by_related_laws, (0, KEEP, KEEP)),
+    Tactic(reductions.by_reducing, (0, 40_000, 100_000)),
+    Tactic(suprema.by_bounding, (0, 40_000, 150_000)),
+    Tactic(sums.by_summing_first, (0, 60_000, 150_000)),
     Tactic(factoring.by_factoring, (0, 0, KEEP)),
     Tactic(algebra.by_tangents, (0, 0, 8_000)),
+    Tactic(series.by_adding_up, (0, 0, 150_000)),
+    Tactic(reductions.by_induction, (0, 0, 150_000)),
+    Tactic(hypotheses.by_hypotheses, (0, 60_000, 500_000)),
     Tactic(algebra.by_products, (0, KEEP, KEEP)),
     Tactic(algebra.by_calculus, (0, 0, KEEP)),
     Tactic(cases.by_cases, _SHORT),
     Tactic(quantifiers.by_instances, _LONG),
-    Tactic(quantifiers.by_bounding, _LONG),
-    Tactic(sums.by_summing, _LONG),
+    Tactic(suprema.by_bounding, (60_000, 0, 0)),
+    Tactic(sums.by_summing_last, _LONG),
     Tactic(quantifiers.by_existence, _LONG),
     Tactic(algebra.by_inclusions, (0, KEEP, KEEP)),
     Tactic(algebra.by_new_atoms, (0, KEEP, KEEP)),

@@ -7,7 +7,7 @@ from certify.prove.arithmetic import GLANCE, HEAVY, LIGHT, MODERATE, UTMOST
 from certify.prove.derivation import Known
 from certify.prove.inequalities import InequalitySearch, is_about_numbers, is_transcendental
 from certify.prove.laws.binders import inclusions
-from certify.prove.search import THOROUGH, briefly, by_arithmetic
+from certify.prove.search import THOROUGH, Hopeless, briefly, by_arithmetic
 from certify.prove.state import ProofState
 
 _EARLY_STEPS, _CALCULUS_STEPS = 40_000, 300_000
@@ -29,14 +29,20 @@ def by_own_laws(state: ProofState, level: int) -> Known | None:
     return by_arithmetic(state, GLANCE if level == THOROUGH and _needs_calculus(state) else LIGHT)
 
 
+def give_up_if_false(state: ProofState, level: int) -> None:
+    if is_scalar(state) and _calculus(state).hopeless:
+        raise Hopeless
+
+
 def by_early_calculus(state: ProofState, level: int) -> Known | None:
     search = _calculus(state) if is_scalar(state) else None  # it starts from what is known now
     return (search.resumed(_EARLY_STEPS) or by_arithmetic(state, LIGHT)) if search and _needs_calculus(state) else None
 
 
-def relate(state: ProofState, level: int) -> Known | None:
+def by_related_laws(state: ProofState, level: int) -> Known | None:
+    size = len(state.facts)
     laws.relate(state, partial(briefly, state))
-    return state.falsum
+    return by_arithmetic(state, LIGHT) if len(state.facts) > size else state.falsum
 
 
 def by_tangents(state: ProofState, level: int) -> Known | None:

@@ -3,20 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from certify.kernel.sorts import FINITE_KINDS, Sort, fits
+from certify.kernel.sorts import Sort, fits
 from certify.kernel.terms import FALSE, TRUE, ZERO, Term, bind, fresh, make, negate, number, opened, subterms
 from certify.prove import laws
-from certify.prove.arithmetic import LIGHT
 from certify.prove.derivation import Known
 from certify.prove.laws.binders import mean_laws
-from certify.prove.laws.sums import bounded_above, functions_of, kind_of, least_upper_bound
-from certify.prove.search import FAIR, briefly, by_arithmetic, denies_finiteness, prove, refute, with_witness
+from certify.prove.search import FAIR, briefly, denies_finiteness, prove, refute, with_witness
 from certify.prove.state import ProofState
-
-
-def bound_suprema(state: ProofState, claim: Term, level: int) -> None:
-    """Before the claim is denied, so that a supremum is known to be finite afterwards too."""
-    least_upper_bound(state, negate(claim), partial(briefly, state, level=min(level, FAIR)))
 
 
 def by_finiteness(state: ProofState, level: int) -> Known | None:
@@ -25,8 +18,6 @@ def by_finiteness(state: ProofState, level: int) -> Known | None:
         side = partial(prove, state.without_goals(), level=min(level, FAIR))
         if term.op == "E":
             mean_laws(state, term.args[0], side)
-        elif term.op == "sup" and kind_of(term) in FINITE_KINDS:
-            state.law(f"sup_exists[{kind_of(term)}]", prove=side, **functions_of(term))
     return state.falsum
 
 
@@ -82,25 +73,4 @@ def by_existence(state: ProofState, level: int) -> Known | None:
     for known in state.others:
         if known.formula.op == "any" and ("opened", known) not in state.done:
             return with_witness(state, known, partial(refute, level=min(level, FAIR)), goal=False)
-    return None
-
-
-def by_bounding(state: ProofState, level: int) -> Known | None:
-    """The goal bounds a supremum or a largest entry from above: look at an arbitrary, or at the best, point."""
-    for goal in state.goals:
-        if least_upper_bound(state, goal.formula, partial(briefly, state, level=min(level, FAIR))):
-            return by_arithmetic(state, LIGHT)
-        for atom, _ in bounded_above(goal.formula):
-            array, name = atom.args[0], "norminf_attained"
-            if ("attained", atom) in state.done or (atom.op == "sup" and kind_of(atom) not in FINITE_KINDS):
-                continue
-            state.done.add(("attained", atom))
-            if atom.op == "sup":
-                name = f"sup_attained[{kind_of(atom)}]"
-            elif array.sort.kind == "matrix":
-                name = "largest_entry_attained"
-            values = functions_of(atom) if atom.op == "sup" else {"u": array, "A": array}
-            if best := state.cite(name, values, partial(briefly, state, level=min(level, FAIR))):
-                state.add(*map(state.remember, state.derivation.parts(best)), goal=True)
-                return refute(state, level)
     return None

@@ -1,0 +1,96 @@
+"""Convex functions, and what holds where one is least."""
+
+from certify.prove.library.lemma import Shelf
+from certify.prove.steps import at, by_contradiction, case, choose, fix, have, obtain, use
+
+lemma = Shelf("u, v, g: vector(d)")
+
+lemma("square_monotone", "a^2 <= b^2", "0 <= a <= b")
+lemma("abs_convex", "abs(s*a + (1 - s)*b) <= s*abs(a) + (1 - s)*abs(b)", "0 <= s <= 1")
+for norm in ("norm1", "norm2", "norminf"):
+    lemma(
+        f"{norm}_convex",
+        f"{norm}(s*u + (1 - s)*v) <= s*{norm}(u) + (1 - s)*{norm}(v)",
+        "0 <= s <= 1",
+        proof=[use(f"{norm}_triangle", u="s*u", v="(1 - s)*v"), use(f"{norm}_scaled", c="1 - s", u="v")],
+    )
+lemma(
+    "no_descent_nearby",
+    "a >= 0",
+    "all(s*a + s^2*q >= 0 for s in real if 0 < s <= 1)",
+    proof=[by_contradiction(), case("q <= -a/2", at("", 1)), "q > 0", "-a/(2*q) <= 1", at("", "-a/(2*q)")],
+    instance={"values": {"a": "0", "q": "0"}},
+)
+
+# The vector of norm 1 that has the largest inner product with g.
+_FIRST = "unit(position(1, d))"
+lemma(
+    "best_direction_norm2",
+    "any(norm2(x) == 1 and dot(x, g) == norm2(g) for x in vector(d))",
+    proof=[
+        case("norm2(g) == 0", choose(_FIRST), use("cauchy_schwarz", u=_FIRST, v="g")),
+        "norm2(g) > 0",
+        choose("g/norm2(g)"),
+    ],
+)
+lemma(
+    "direction",
+    "any(norm2(x) == 1 and g == norm2(g)*x for x in vector(d))",
+    proof=[case("norm2(g) == 0", "g == 0", choose(_FIRST)), "norm2(g) > 0", choose("g/norm2(g)")],
+)
+lemma(
+    "best_direction_norm1",
+    "any(norm1(x) == 1 and dot(x, g) == norminf(g) for x in vector(d))",
+    proof=[
+        use("norminf_attained", u="g"),
+        obtain("j"),
+        case("g[j] >= 0", choose("unit(j)")),
+        choose("-unit(j)"),
+    ],
+)
+_SIGNS = "[2*ind(g[l] >= 0) - 1 for l in index(d)]"
+lemma(
+    "best_direction_norminf",
+    "any(norminf(x) == 1 and dot(x, g) == norm1(g) for x in vector(d))",
+    proof=[use("norminf_attained", u=_SIGNS), obtain("j"), choose(_SIGNS)],
+)
+for norm, dual in (("norm1", "norminf"), ("norm2", "norm2"), ("norminf", "norm1")):
+    lemma(
+        f"slope_below_{norm}",
+        f"{dual}(g) <= c",
+        f"all(dot(g, t) <= c*{norm}(t) + k for t in vector(d))",
+        proof=[
+            use(f"best_direction_{norm}"),
+            obtain("x"),
+            by_contradiction(),
+            have(
+                f"all(s*({dual}(g) - c) <= k for s in real if s > 0)",
+                fix("s"),
+                at(f"all(dot(g, t) <= c*{norm}(t) + k for t in vector(d))", "s*x"),
+            ),
+            at(f"all(s*({dual}(g) - c) <= k for s in real if s > 0)", f"(abs(k) + 1)/({dual}(g) - c)"),
+        ],
+        instance={"values": {"d": "1", "g": "[0]", "c": "0", "k": "0"}},
+    )
+lemma(
+    "slope_vanishes",
+    "g == 0",
+    "all(dot(g, t) <= k for t in vector(d))",
+    proof=[use("slope_below_norm2", c=0)],
+    instance={"values": {"d": "1", "g": "[0]", "k": "0"}},
+)
+_SLACK = "c*abs(u[{0}]) - g[{0}]*u[{0}]".format
+lemma(
+    "complementary_slackness",
+    "all(g[j]*u[j] == c*abs(u[j]) for j in index(d))",
+    "norminf(g) <= c",
+    "dot(g, u) >= c*norm1(u)",
+    proof=[
+        have(f"all({_SLACK('l')} >= 0 for l in index(d))", fix("l"), use("norminf_entry", u="g", j="l")),
+        use("norm1_definition"),
+        use("dot_definition", u="g", v="u"),
+        fix("j"),
+        use("sum_term", f=f"({_SLACK('l')} for l in index(d))", x="j"),
+    ],
+)
+LEMMAS = lemma.lemmas

@@ -1,0 +1,163 @@
+"""Finite sums, and the norms of parts of a vector."""
+
+from certify.prove.library.lemma import Shelf
+from certify.prove.steps import at, by_contradiction, case, define, fix, have, obtain, summed, use
+from certify.prove.triggers import NEW, OWN
+
+lemma = Shelf("f, g, h: function(index(d))", "u: vector(d)", "S, T: subset(d)", "j: index(d)")
+_SUM = "sum({} for l in index(d))".format
+
+lemma("roots_ordered", "a <= b", "a^2 <= b^2", "b >= 0")
+lemma(
+    "sum_positive[index]",
+    f"{_SUM('f(l)')} > 0",
+    "all(f(l) > 0 for l in index(d))",
+    proof=[use("sum_term", x="position(1, d)"), at("", "position(1, d)")],
+)
+subsets = Shelf("f: function(subset(d))")
+subsets(
+    "sum_positive[subset]",
+    "sum(f(U) for U in subset(d)) > 0",
+    "all(f(U) > 0 for U in subset(d))",
+    proof=[use("sum_term", x="support(ones(d))"), at("", "support(ones(d))")],
+)
+for norm, term in (("norm0", "ind(unit(j)[l] != 0)"), ("norm1", "abs(unit(j)[l])")):
+    lemma(
+        f"{norm}_of_unit",
+        f"{norm}(unit(j)) == 1",
+        proof=[
+            use("sum_single", f="(1 for l in index(d))", x="j"),
+            use(f"{norm}_definition", u="unit(j)"),
+            summed(f"all({term} == ind(l == j) for l in index(d))"),
+        ],
+        on=f"{norm}(unit(j))",
+        round=OWN,
+    )
+lemma(
+    "nonzero_norm2",
+    "norm2(u) > 0",
+    "u != 0",
+    proof=[by_contradiction(), use("zero_length", v="zeros(d)")],
+    on="norm2(u)",
+    round=OWN,
+)
+for norm in ("norm0", "norm1", "norminf"):
+    lemma(f"nonzero_{norm}", f"{norm}(u) > 0", "u != 0", proof=[use("norms_ordered")], on=f"{norm}(u)", round=OWN)
+lemma("norm1_on_subset", "norm1(u[S]) == sum(abs(u[l]) for l in S)")
+lemma(
+    "length_by_largest_entry",
+    "norm2(u)^2 <= norm1(u)*norminf(u)",
+    proof=[use("holder", v="u")],
+    on=("norm2(u)", "norminf(u)"),
+    round=NEW,
+)
+lemma("sum_by_largest_entry", "norm1(u[S]) <= card(S)*norminf(u[S])", proof=[use("norms_ordered", u="u[S]")])
+
+lemma(
+    "norm1_by_root",
+    "norm1(u[S]) <= sqrt(k)*norm2(u[S]) and norm2(u[S]) <= norm2(u)",
+    "card(S) <= k",
+    proof=[use("sparse_cauchy_schwarz", u="u[S]"), use("restricted_support"), "norm1(u[S])^2 <= k*norm2(u[S])^2"],
+)
+lemma(
+    "no_members",
+    "all(l not in S for l in index(d))",
+    "card(S) <= 0",
+    proof=[fix("l"), use("card_definition"), use("sum_term", f="(ind(i in S) for i in index(d))", x="l")],
+    on="card(S)",
+)
+lemma(
+    "equal_members",
+    "all(iff(l in S, l in T) for l in index(d))",
+    "S == T",
+    proof=[fix("l"), use("congruence[subset]", f="(ind(l in U) for U in subset(d))", x="S", y="T")],
+    on="S == T",
+)
+
+_F, _G, _H = map(_SUM, ("f(l)", "g(l)", "h(l)"))
+lemma(
+    "cauchy_schwarz_for_sums",
+    f"{_H}^2 <= {_F}*{_G}",
+    "all(f(l) >= 0 for l in index(d))",
+    "all(g(l) >= 0 for l in index(d))",
+    "all(h(l)^2 <= f(l)*g(l) for l in index(d))",
+    proof=[
+        define("a = [sqrt(f(l)) for l in index(d)]"),
+        define("b = [sqrt(g(l)) for l in index(d)]"),
+        have(f"dot(a, a) == {_F}"),
+        have(f"dot(b, b) == {_G}"),
+        summed("all(h(l) <= a[l]*b[l] and -h(l) <= a[l]*b[l] for l in index(d))"),
+        use("dot_definition", u="a", v="b"),
+        use("cauchy_schwarz", u="a", v="b"),
+    ],
+)
+
+_ORDERED = "all(abs(u[i]) >= abs(u[l]) for i in S for l in {})".format
+lemma(
+    "entries_below_largest",
+    "card(S)*norminf(u[T]) <= norm1(u[S])",
+    _ORDERED("T"),
+    proof=[
+        use("norminf_attained", u="u[T]"),
+        obtain("j"),
+        have(
+            "card(S)*abs(u[T][j]) <= norm1(u[S])",
+            summed("all(abs(u[T][j])*ind(l in S) <= abs(u[S][l]) for l in index(d))"),
+            use("card_definition"),
+            use("norm1_definition", u="u[S]"),
+        ),
+    ],
+)
+lemma(
+    "largest_entries",
+    "norm1(u[T]) <= norm1(u[S]) and norm2(u[T]) <= norm2(u[S])",
+    _ORDERED("~S"),
+    "card(T) <= card(S)",
+    proof=[
+        define("t = norminf(u[~S])"),
+        have(
+            "all(abs(u[l]) <= t for l in ~S)",
+            fix("l"),
+            use("norminf_entry", u="u[~S]", j="l"),
+            "abs(u[l]) <= abs(u[~S][l])",
+        ),
+        have(
+            "all(abs(u[l]) >= t for l in S)",
+            fix("l"),
+            use("norminf_attained", u="u[~S]"),
+            obtain("j"),
+            "abs(u[~S][j]) <= abs(u[l])",
+        ),
+        "norm1(u[T]) - t*card(T) <= norm1(u[S]) - t*card(S)",
+        have("norm2(u[T])^2 - t^2*card(T) <= norm2(u[S])^2 - t^2*card(S)"),
+    ],
+)
+
+series = Shelf("f, h: function(integer)")
+series(
+    "sum_above_differences",
+    "sum(f(l) for l in index(d)) >= h(d)",
+    "f(1) >= h(1)",
+    "all(f(m) >= h(m) - h(m - 1) for m in integer if m >= 2)",
+    proof=[
+        use("telescoping", h="(h(m)*ind(m >= 1) for m in integer)"),
+        summed(
+            "all(f(l) >= h(l)*ind(l >= 1) - h(l - 1)*ind(l - 1 >= 1) for l in index(d))",
+            case(
+                "l == 1",
+                use("congruence[integer]", f="f", x="l", y="1"),
+                use("congruence[integer]", f="h", x="l", y="1"),
+            ),
+            at("", "l"),
+        ),
+    ],
+)
+for name, term, relation in [
+    ("harmonic_sum", "1/l", "<= 1 + log(d)"),
+    ("harmonic_sum_lower", "1/l", ">= log(d + 1)"),
+    ("sum_of_inverse_roots", "1/sqrt(l)", "<= 2*sqrt(d) - 1"),
+    ("sum_of_inverse_squares", "1/l^2", "<= 2 - 1/d"),
+    ("sum_of_squares", "l^2", "== d*(d + 1)*(2*d + 1)/6"),
+]:
+    series(name, f"{_SUM(term)} {relation}", on=_SUM(term))
+LEMMAS = lemma.lemmas + subsets.lemmas + series.lemmas

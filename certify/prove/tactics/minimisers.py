@@ -1,0 +1,173 @@
+"""What a minimiser satisfies: no rival does better, and no step towards a rival goes downhill."""
+
+from functools import partial
+
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
+from certify.kernel.operations import ESTIMATORS, unfolded
+from certify.kernel.sorts import REAL
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, conjunction, conjuncts, fresh, make, substitute, subterms
+from certify.prove import laws
+from certify.prove.derivation import Known
+from certify.prove.inequalities.algebra import coefficients
+from certify.prove.laws.triggered import NORMS
+from certify.prove.logic import Universal, every, for_all, universals
+from certify.prove.search import FAIR, briefly, prove
+from certify.prove.state import ProofState, le
+from certify.prove.tactics.points import anchor_of, errors, in_sight
+from certify.prove.tactics.slopes import gradient, in_inner_products
+
+
+def unfold_estimators(state: ProofState) -> None:
+    """A hypothesis such as lasso(b, X, Y, tau) becomes the statement that b beats every rival."""
+    for known in [known for known in state.others if known.formula.op in ESTIMATORS]:
+        values = dict(zip("bXY", known.formula.args, strict=False))
+        values |= dict.fromkeys(("tau", "R", "k", "penalty", "mu"), known.formula.args[-1])
+        cite = partial(_minimises, known.formula.op, values)
+        state.add(*filter(None, [cite(state, values["b"], TRUE)]))
+        state.add(*filter(None, [for_all(state, conjuncts(unfolded(known.formula) or TRUE)[-1], cite)]))
+        if known.formula.op == "least_squares":
+            state.law("least_squares_optimality", None, None, **values)
+
+
+def _minimises(name: str, values: dict[str, Term], state: ProofState, rival: Term, claim: Term) -> Known | None:
+    if not (known := state.cite(f"{name}_minimises", values | {"u": rival}, state.lookup)) or claim is TRUE:
+        return known
+    state.add(known)
+    laws.settle(state)
+    return state.quick(claim)
+
+
+def meet_errors(state: ProofState) -> None:
+    """The norms in an objective are also taken of the error, on and off the support of a sparse rival."""
+    seen = in_sight(state)
+    for anchor, rival in errors(state):
+        error, support = canonical(anchor - rival), make("support", rival)
+        for each in [each for each in universals(state) if anchor_of(each) is anchor]:
+            var = each.variables[0]
+            for norm in subterms(each.body, each.condition):
+                if norm.op in NORMS and var in norm.free:
+                    state.meet(
+                        make(norm.op, substitute(norm.args[0], {var: anchor}) - substitute(norm.args[0], {var: rival}))
+                    )
+                if norm is make("norm1", var) and (support in seen or make("norm0", rival) in seen):
+                    state.meet(make("norm1", make("diag", make("complement", support)) @ error))
+                    _on_support(state, error, support)
+
+
+def _on_support(state: ProofState, error: Term, subset: Term) -> None:
+    sizes = [var for goal in state.goals for var in sorted(goal.formula.free, key=lambda var: var.name) if var.scalar]
+    state.meet(make("card", subset))
+    bounds = [size for size in sizes if size.sort.kind != "dimension" and state.quick(le(make("card", subset), size))]
+    state.add(
+        *filter(
+            None,
+            [
+                state.cite(
+                    "norm1_by_root", {"u": error, "S": subset, "k": (*bounds, make("card", subset))[0]}, state.quick
+                )
+            ],
+        )
+    )
+
+
+def _squared(state: ProofState, universal: Universal) -> Universal:
+    """What minimises a length minimises its square."""
+    sides = conjuncts(universal.body)[-1].args
+    if not all(side.op in ("norm2", "sqrt") for side in sides):
+        return universal
+
+    def square(inner: ProofState, point: Term, body: Term) -> Known | None:
+        inner.add(*filter(None, [universal.at(inner, [point], inner.lookup)]))
+        return inner.cite("square_monotone", {"a": body.args[0].args[0], "b": body.args[1].args[0]}, inner.quick)
+
+    known = for_all(state, every(universal.variables[0], le(sides[0] ** 2, sides[1] ** 2), universal.condition), square)
+    return Universal.of(known) if known else universal
+
+
+def _convex_terms(value: ring.Polynomial, var: Term) -> ring.Polynomial:
+    """The terms that are not polynomials in the variable's entries."""
+    return {m: c for m, c in value.items() if any(var in a.free and a.op not in ("dot", "var") for a, _ in m)}
+
+
+def first_order_condition(state: ProofState, universal: Universal, anchor: Term) -> Known | None:
+    """For a quadratic plus convex terms: its slope towards any rival, plus their change, is not negative."""
+    universal = _squared(state, universal)
+    (var,), body = universal.variables, conjuncts(universal.body)[-1]
+    value, step = in_inner_products(gap(body)), fresh(REAL, body, universal.condition, var)
+    convex = _convex_terms(value, var)
+    smooth = term_of(ring.difference(value, convex))
+    by_degree = coefficients(polynomial(substitute(smooth, {var: anchor + step * (var - anchor)})), step)
+    atoms = [atom for atom in ring.atoms_of(convex) if var in atom.free]
+    if (
+        max(by_degree, default=0) != 2
+        or any(atom.op == "norm0" for atom in atoms)
+        or min(convex.values(), default=1) < 0
+    ):
+        return None
+    if any(atom.op == "apply" for atom in atoms) and all(len(each.variables) < 3 for each in universals(state)):
+        return None  # nothing says that the function is convex
+    slope = term_of(by_degree.get(1, {})) + term_of(convex) - substitute(term_of(convex), {var: anchor})
+    feasible = conjunction(part for part in conjuncts(universal.condition) if var in part.free)
+    atoms += [part for part in subterms(feasible) if part.op in NORMS[1:] and var in part.free]
+
+    def towards(outer: ProofState, rival: Term, _: Term) -> Known | None:
+        def along(inner: ProofState, share: Term, claim: Term) -> Known | None:
+            point = canonical(share * rival + (ONE - share) * anchor)
+            plain = inner.narrowed()
+            for atom in atoms:
+                here, ends = substitute(atom, {var: point}), [substitute(atom, {var: end}) for end in (rival, anchor)]
+                if atom.op in (*NORMS, "abs"):
+                    u, v = (end.args[0] for end in ends)
+                    chord = plain.cite(f"{atom.op}_convex", {"u": u, "v": v, "a": u, "b": v, "s": share}, plain.quick)
+                else:
+                    chord = briefly(inner, le(here, share * ends[0] + (ONE - share) * ends[1]), FAIR)
+                if not chord:
+                    return None
+                for each in (inner, plain):
+                    each.add(chord)
+            if not (known := universal.at(inner, [point], partial(briefly, inner, level=FAIR))):
+                return None
+            plain.add(known)
+            return prove(plain, claim, FAIR)
+
+        a, q = (canonical(substitute(term, {var: rival})) for term in (slope, term_of(by_degree[2])))
+        return outer.cite("no_descent_nearby", {"a": a, "q": q}, lambda guard: for_all(outer, guard, along))
+
+    return for_all(state, every(var, le(0, canonical(slope)), feasible), towards)
+
+
+def add_dual_bounds(state: ProofState, universal: Universal) -> None:
+    """A linear function that a norm bounds everywhere has a short gradient: these are the KKT conditions."""
+    (var,), body = universal.variables, conjuncts(universal.body)[-1]
+    if var.sort.kind != "vector" or var in universal.condition.free or body.op != "le":
+        return
+    value = in_inner_products(gap(body))
+    convex = _convex_terms(value, var)
+    slope = gradient(ring.difference(value, convex), var)
+    norms = [atom for atom in ring.atoms_of(convex) if var in atom.free]
+    if (
+        not slope
+        or var in slope.free
+        or len(norms) > 1
+        or any(n.op not in NORMS[1:] or n.args[0] is not var for n in norms)
+    ):
+        return
+    weight = term_of(coefficients(convex, norms[0]).get(1, {})) if norms else ZERO
+    offset = term_of({m: c for m, c in value.items() if var not in monomial_term(m).free})
+    values = {"g": canonical(-slope), "c": weight, "k": offset}
+
+    def restate(inner: ProofState, point: Term, claim: Term) -> Known | None:
+        inner = inner.narrowed()
+        inner.add(*filter(None, [universal.at(inner, [point], inner.quick)]))
+        return inner.quick(claim)
+
+    def guard(claim: Term) -> Known | None:
+        return state.lookup(claim) or for_all(state, claim, restate) if claim.op == "all" else briefly(state, claim)
+
+    if known := state.cite(f"slope_below_{norms[0].op}" if norms else "slope_vanishes", values, guard):
+        state.add(known)
+        if norms and (anchor := anchor_of(universal)):
+            state.add(*filter(None, [universal.at(state, [ZERO * var], state.quick)]))
+            if norms[0].op == "norm1" and any(term.op == "unit" for term in in_sight(state)):
+                state.law("complementary_slackness", prove=guard, g=values["g"], c=weight, u=anchor)

@@ -1,0 +1,134 @@
+"""Tactics that put a plainer goal in the goal's place."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from certify.kernel import polynomials as ring
+from certify.kernel.errors import InputError
+from certify.kernel.normal import canonical, gap, polynomial, term_of
+from certify.kernel.polynomials import Polynomial
+from certify.kernel.sorts import INTEGER
+from certify.kernel.terms import ONE, ZERO, Term, disjunction, fresh, make, negate, number, subterms
+from certify.prove import laws
+from certify.prove.arithmetic import GLANCE, LIGHT
+from certify.prove.derivation import Block, Known
+from certify.prove.inequalities.algebra import coefficients
+from certify.prove.logic import function, replaced, universals, with_equal
+from certify.prove.search import by_arithmetic, prove, prove_each, refute
+from certify.prove.state import ProofState, is_comparison, le, lt
+
+_OVER_TERMS = ("sum", "sup", "diag", "card", "members", "entries", "trace", "frobenius")
+
+
+def _without_roots(square: Term) -> Term:
+    products = [
+        make(
+            "mul",
+            number(c),
+            *[atom.args[0] ** (k // 2) * atom ** (k % 2) if atom.op == "sqrt" else atom**k for atom, k in m],
+            ONE,
+        )
+        for m, c in polynomial(square).items()
+    ]
+    return canonical(make("add", ZERO, *products))
+
+
+def _reductions(state: ProofState, value: Polynomial) -> Iterator[tuple[list[Term], str, dict[str, Term]]]:
+    """For value ≥ 0: claims that suffice, and the law that then leads back to it."""
+    whole = term_of(value)
+    for atom in ring.atoms_of(value):
+        by_degree = coefficients(value, atom)
+        way = state.arithmetic.evident_sign(by_degree[1]) if max(by_degree) == 1 else 0
+        inner = atom.args[0] if atom.args else atom
+        if atom.op == "abs" and way < 0:
+            yield [le(0, replaced(whole, {atom: side})) for side in (inner, -inner)], "", {}
+        elif atom.op == "floor" and way > 0:
+            yield [le(0, replaced(whole, {atom: inner}))], "", {}
+        elif atom.op == "log" and way and any(part.op == "sum" for part in subterms(inner)):
+            level = make("exp", canonical(-term_of(by_degree.get(0, {})) / term_of(by_degree[1])))
+            low, high = (level, inner)[::way]
+            yield [le(low, high)], "log_monotone", {"a": low, "b": high}
+    if any(atom.op in ("sqrt", "norm2", "frobenius") and k % 2 for monomial in value for atom, k in monomial):
+        low, high = (term_of({m: c * way for m, c in value.items() if c * way > 0}) for way in (-1, 1))
+        if len(polynomial(low)) == 1:
+            yield [le(_without_roots(low**2), _without_roots(high**2))], "roots_ordered", {"a": low, "b": high}
+
+
+def by_reducing(state: ProofState, level: int) -> Known | None:
+    """Take off the absolute value, floor, logarithm or root that hides a sum or a maximum."""
+    for goal in [goal for goal in state.goals if goal.formula.op == "lt"]:
+        if ("reduced", goal) not in state.done and any(part.op in _OVER_TERMS for part in subterms(goal.formula)):
+            for claims, law, values in _reductions(state, ring.scaled(gap(goal.formula), -1)):
+                inner = state.without_goals()
+                inner.stated = [known for known in inner.stated if known is not goal]
+                if not isinstance(proofs := prove_each(inner, claims, level, negate(goal.formula)), Term):
+                    state.add(*proofs)
+                    state.done.update(("reduced", known) for known in state.goals)
+                    if law:
+                        state.law(law, None, partial(state.quick, effort=LIGHT), **values)
+                    return refute(state, level)
+                break
+    return None
+
+
+def by_membership(state: ProofState, claim: Term, level: int) -> Known | None:
+    """An inequality with indicators of subsets or of equal indices: put in 1 and 0 for each of them in turn."""
+    if not is_comparison(claim) or claim.op not in ("le", "lt") or not _indicators(claim):
+        return None
+    scope = state.derivation.assume(state.scope, negate(claim))
+    contradiction = _each_way(state.entered(scope), scope.assumption, level)
+    return contradiction and state.derivation.have(scope, contradiction)
+
+
+def _indicators(formula: Term) -> list[Term]:
+    def is_discrete(part: Term) -> bool:
+        return part.op == "in" or (is_comparison(part) and all(arg.sort.kind == "index" for arg in part.args))
+
+    parts = subterms(term_of(gap(formula)))
+    return [
+        part
+        for part in parts
+        if part.op == "ind" and not formula.probabilistic and any(map(is_discrete, subterms(part)))
+    ]
+
+
+def _each_way(state: ProofState, denial: Known, level: int) -> Known | None:
+    if not (indicators := _indicators(denial.formula)):
+        state.add(denial, goal=True)
+        return state.falsum or refute(state, level)
+    atom = min(indicators, key=lambda atom: atom.size)
+    options, blocks = state.cite("indicator_cases", {"A": atom.args[0]}, state.lookup), []
+    for option, value in zip(options.formula.args, (ONE, ZERO), strict=True) if options else ():
+        scope = state.derivation.assume(state.scope, option)
+        inner, (*conditions, equation) = state.entered(scope), state.derivation.parts(scope.assumption)
+        inner.add(*conditions)
+        laws.settle(inner)
+        plainer = None if inner.falsum else with_equal(inner, denial, atom, value, equation)
+        if not (contradiction := inner.falsum or (plainer and _each_way(inner, plainer, level))):
+            return None
+        blocks.append(Block(scope, contradiction))
+    return options and state.derivation.cases(options, blocks)
+
+
+def by_induction(state: ProofState, level: int) -> Known | None:
+    """The goal is about the k-th value of a sequence, and a hypothesis leads from each value to the next."""
+    applied = [atom for atom in state.goal_atoms() if atom.op == "apply" and atom.args[1].scalar]
+    counters = [var for atom in applied for var in atom.args[1].free if var.sort.kind in ("integer", "dimension")]
+    if len(state.goals) != 1 or not counters or not universals(state) or "induction" in state.done:
+        return None
+    state.done.add("induction")
+    goal, counter = state.goals[0], min(counters, key=lambda var: var.name)
+    count, inner = (
+        fresh(INTEGER, goal.formula),
+        state.narrowed(*[k for k in state.stated if k is not goal], quantifiers=True),
+    )
+    inner.done.add("induction")
+    with suppress(InputError):
+        holds = function(count, disjunction([lt(counter, count), replaced(negate(goal.formula), {counter: count})]))
+        for start in [start for start in (0, 1, 2) if state.quick(le(start, counter))][:2]:
+            values = {"p": holds, "k": counter, "m": number(start)}
+            if known := inner.cite("induction", values, partial(prove, inner, level=level)):
+                state.add(state.derivation.resolve(known))
+                return by_arithmetic(state, GLANCE)
+    return None

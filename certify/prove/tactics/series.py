@@ -1,0 +1,198 @@
+"""Facts about whole sums, got by adding up a fact about their terms."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, permutations
+
+from certify.kernel import polynomials as ring
+from certify.kernel.errors import InputError
+from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
+from certify.kernel.sorts import INTEGER
+from certify.kernel.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    conjuncts,
+    fresh,
+    instance,
+    make,
+    opened,
+    substitute,
+    subterms,
+)
+from certify.prove import laws
+from certify.prove.derivation import Known
+from certify.prove.laws.arrays import masks_of
+from certify.prove.logic import Universal, function, replaced, universals
+from certify.prove.search import FAIR, briefly, refute
+from certify.prove.state import ProofState, is_comparison
+from certify.prove.tactics.points import by_matching, in_sight
+from certify.prove.tactics.sums import for_each_term, ranges, term_in
+
+Total = tuple[Term, Term]  # a sum, and its term
+
+
+def _add_up(state: ProofState, var: Term, term: Term, prepare: Callable[[ProofState, dict[Term, Term]], None]) -> None:
+    """The sum of a term that is never negative. `prepare` adds the reason to the state of one term."""
+    guard = for_each_term(state, FAIR, lambda inner, index: prepare(inner, {var: index}))
+    state.law("sum_nonnegative[index]", prove=guard, f=function(var, canonical(term)))
+
+
+def _taken(each: Universal, point: Term, state: ProofState, at: dict[Term, Term]) -> None:
+    state.add(*filter(None, [each.at(state, [substitute(point, at)], state.quick)]))
+
+
+def _hypotheses(state: ProofState, var: Term, totals: list[Total]) -> None:
+    """Add up what is known of each value of a sequence, or of each term of a maximum."""
+    subjects = list(subterms(*[term for _, term in totals]))
+    for each in [each for each in universals(state) if len(each.variables) == 1 and each.variables[0].scalar]:
+        own, body = each.variables[0], conjuncts(each.body)[-1]
+        applied = [part for part in subterms(canonical(body)) if part.op == "apply" and own in part.free]
+        if is_comparison(body) and body.op != "ne" and (applied or any(part.op == "sup" for part in subterms(body))):
+            points = (
+                [var] if own.sort == var.sort else [p for (p,) in by_matching(each, applied, subjects, lambda _: [])]
+            )
+            for point in dict.fromkeys(points):
+                value = substitute(term_of(gap(body)), {own: point})
+                if own.sort == var.sort:
+                    value = make("ind", substitute(each.condition, {own: point})) * value
+                for way in (1, -1)[: 1 + (body.op == "eq")]:
+                    _add_up(state, var, value * way, partial(_taken, each, point))
+
+
+def _telescope(state: ProofState, var: Term) -> None:
+    """Two sums whose terms are one step apart differ by their ends."""
+    count = fresh(INTEGER, var)
+    terms = [
+        canonical(instance(atom, var)[1])
+        for atom in state.present("sum", generation=2)
+        if atom.args[0].sort == var.sort
+    ]
+    for term in terms:
+        with suppress(InputError):
+            sequence = replaced(term, {var: count})
+            if (
+                var not in sequence.free
+                and count in sequence.free
+                and canonical(substitute(sequence, {count: var - 1})) in terms
+            ):
+                state.law("telescoping", h=function(count, sequence), d=var.sort.dims[0])
+
+
+def _exponents(term: Term) -> dict[Term, Fraction]:
+    """Up to its sign, a monomial as a product of powers. An indicator keeps its value under any power."""
+    found: dict[Term, Fraction] = {}
+    if len(value := polynomial(term)) != 1:
+        return {term: Fraction(1)}
+    for atom, power in next(iter(value)):
+        inner = {"abs": Fraction(1), "sqrt": Fraction(1, 2), "div": Fraction(-1)}.get(atom.op)
+        for base, own in _exponents(atom.args[-1]).items() if inner else [(atom, Fraction(1))]:
+            found[base] = found.get(base, 0) + own * power * (inner or 1)
+    return {base: power for base, power in found.items() if power}
+
+
+def _cauchy_schwarz(state: ProofState, var: Term, totals: list[Total]) -> None:
+    terms = list(dict.fromkeys(canonical(term) for _, term in totals))[:8]
+    for f, g in combinations(terms, 2):
+        for h in terms:
+            product, own = _exponents(f * g), _exponents(h)
+            if (
+                h not in (f, g)
+                and product.keys() == own.keys()
+                and all(a.op == "ind" or product[a] == 2 * k for a, k in own.items())
+            ):
+                values = {name: function(var, term) for name, term in zip("fgh", (f, g, h), strict=True)}
+                state.law("cauchy_schwarz_for_sums", None, for_each_term(state, FAIR), **values)
+
+
+def _cancelled(term: Term) -> Term:
+    """With x·(1/x) as 1."""
+    terms = [ZERO]
+    for monomial, coefficient in polynomial(term).items():
+        powers = dict(monomial)
+        for atom in [atom for atom in powers if atom.op == "div" and atom.args[1] in powers]:
+            shared = min(powers[atom], powers[atom.args[1]])
+            powers[atom], powers[atom.args[1]] = powers[atom] - shared, powers[atom.args[1]] - shared
+        terms.append(monomial_term(frozenset(item for item in powers.items() if item[1]), coefficient))
+    return canonical(make("add", ZERO, *terms))
+
+
+def _tangent(name: str, a: Term, b: Term, state: ProofState, at: dict[Term, Term]) -> None:
+    laws.settle(state)
+    state.law(name, a=substitute(a, at), b=substitute(b, at))
+
+
+def _jensen(state: ProofState, var: Term, totals: list[Total]) -> None:
+    """Each exponential or logarithm in a term lies on one side of its tangent, at a point that the goal names."""
+    for term in dict.fromkeys(canonical(term) for total, term in totals if total.op == "sum"):
+        for atom in [a for a in ring.atoms_of(polynomial(term)) if a.op in ("exp", "log") and var in a.free]:
+            weight, x = replaced(term, {atom: ONE}), atom.args[0]
+            named = [other.args[0] for other in state.goal_atoms() if other.op == atom.op][:2]
+            if atom.op == "exp":
+                bounds = [(x, b, atom - make("exp", b) * (x - b + 1)) for b in named or [ZERO]]
+            else:
+                points = [*named, *[ONE / b for b in named if b.op == "var"]] or [ONE]
+                pairs = [pair for b in points for pair in ((x, b), (b, x))]
+                bounds = [(a, b, make("log", b) + a / b - 1 - make("log", a)) for a, b in pairs]
+            for a, b, excess in bounds:
+                _add_up(state, var, _cancelled(weight * excess), partial(_tangent, f"{atom.op}_tangent", a, b))
+
+
+def _swap(state: ProofState) -> None:
+    for atom in state.present("sum", generation=1):
+        outer, _, body = opened(atom)
+        inner = [part for part in ring.atoms_of(polynomial(body)) if part.op == "sum" and outer in part.free]
+        if inner and outer.sort.kind == inner[0].args[0].sort.kind == "index":
+            var, _, term = opened(inner[0], outer)
+            row = bind("entries", var, TRUE, replaced(body, {inner[0]: term}))
+            state.law("sums_swapped", A=bind("entries", outer, TRUE, row))
+
+
+def _single_terms(state: ProofState, var: Term, totals: list[Total]) -> None:
+    for index in [term for term in in_sight(state) if term.sort == var.sort][:2]:
+        for total, term in totals:
+            if total.op in ("sum", "norm1", "norm2") and index not in total.free:
+                state.law("sum_term[index]", prove=for_each_term(state, FAIR), f=function(var, term), x=index)
+
+
+def _largest_entries(state: ProofState) -> None:
+    """A hypothesis puts the entries on one subset above those on another."""
+    for each in [each for each in universals(state) if [v.sort.kind for v in each.variables] == ["index"] * 2]:
+        subsets = [part.args[1] for part in subterms(each.condition) if part.op == "in"]
+        vectors = [
+            part.args[1]
+            for part in subterms(each.body)
+            if part.op == "dot" and part.args[1].free.isdisjoint(each.variables)
+        ]
+        normed = [atom for atom in state.goal_atoms() if atom.op in ("norm1", "norm2")]
+        others = [subset for atom in normed if atom.args[0].sort.kind == "vector" for subset in masks_of(atom.args[0])]
+        guard = partial(briefly, state.without_goals(), level=FAIR)
+        for top, low in permutations(subsets[:2], 2) if vectors else ():
+            if state.law("entries_below_largest", prove=guard, u=vectors[0], S=top, T=low):
+                state.law("length_by_largest_entry", u=make("diag", low) @ vectors[0])
+                state.law("sum_by_largest_entry", u=vectors[0], S=low)
+                for other in dict.fromkeys(subset for subset in others if subset is not top):
+                    state.law("largest_entries", prove=guard, u=vectors[0], S=top, T=other)
+
+
+def by_adding_up(state: ProofState, level: int) -> Known | None:
+    if "added up" in state.done:
+        return None
+    state.done.add("added up")
+    size, atoms = len(state.facts), state.present("sum", "norm1", "norm2", "card", "dot")
+    sorts = ranges([atom for atom in atoms if atom.op == "sum"])
+    sorts += [atom.args[0].sort for atom in state.present("sup")]
+    sorts += ranges(state.present("dot")) if any(atom.op in ("exp", "log") for atom in state.goal_atoms()) else []
+    for sort in dict.fromkeys(sort for sort in sorts if sort.kind == "index"):
+        var = fresh(sort, *[known.formula for known in state.stated])
+        totals = [(atom, term) for atom in (*atoms, *sort.dims) if (term := term_in(state.child(), atom, var))]
+        for add in (_hypotheses, _cauchy_schwarz, _jensen, _single_terms):
+            add(state, var, totals)
+        _telescope(state, var)
+    _swap(state)
+    _largest_entries(state)
+    return refute(state, level) if len(state.facts) > size else None

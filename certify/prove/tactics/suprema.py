@@ -1,0 +1,103 @@
+"""Tactics for suprema, and for the other quantities that are largest at some point."""
+
+from functools import partial
+
+from certify.kernel.normal import canonical, gap, polynomial
+from certify.kernel.sorts import FINITE_KINDS
+from certify.kernel.terms import ZERO, Term, make, negate, opened, substitute
+from certify.prove import laws
+from certify.prove.arithmetic import LIGHT
+from certify.prove.derivation import Known
+from certify.prove.laws.sums import bounded_above, functions_of, kind_of, least_upper_bound
+from certify.prove.logic import every, for_all, with_equal
+from certify.prove.search import FAIR, briefly, by_arithmetic, denies_finiteness, refute, with_witness, within
+from certify.prove.state import ProofState, Prove, le
+from certify.prove.tactics.slopes import stationary_points
+
+_STEPS_TO_BOUND = 80_000
+
+
+def _guard(state: ProofState, level: int) -> Prove:
+    return within(_STEPS_TO_BOUND, state.without_goals(), level)
+
+
+def bound_suprema(state: ProofState, claim: Term, level: int) -> None:
+    """Before the claim is denied, so that a supremum is known to be finite afterwards too."""
+    least_upper_bound(state, negate(claim), _guard(state, level))
+
+
+def _show_finite(state: ProofState, atom: Term, level: int) -> bool:
+    """Over finitely many points it is. Otherwise 0, or the value at a stationary point, may be a bound."""
+    if ("bounding", atom) in state.done:
+        return bool(state.lookup(make("finite", atom)))
+    state.done.add(("bounding", atom))
+    var, _, body = opened(atom)
+    cite = partial(state.law, prove=_guard(state, level), **functions_of(atom))
+    if state.lookup(make("finite", atom)) or kind_of(atom) in FINITE_KINDS:
+        return bool(state.lookup(make("finite", atom))) or cite(f"sup_exists[{kind_of(atom)}]")
+    peaks = [canonical(substitute(body, {var: point})) for point in stationary_points(polynomial(body), var)]
+    return any(cite(f"sup_least[{kind_of(atom)}]", b=bound) for bound in [ZERO, *peaks[:2]])
+
+
+def by_finite_supremum(state: ProofState, level: int) -> Known | None:
+    for term in [goal.formula.args[0].args[0] for goal in state.goals if denies_finiteness(goal)]:
+        if term.op == "sup":
+            _show_finite(state, term, level)
+    return state.falsum
+
+
+def add_upper_bounds(state: ProofState, level: int) -> None:
+    """A supremum is above each of its values, which is a hypothesis about all points like any other."""
+    for atom in state.present("sup"):
+        if ("above", atom) not in state.done and _show_finite(state, atom, level):
+            state.done.add(("above", atom))
+            var, condition, body = opened(atom)
+            state.add(*filter(None, [for_all(state, every(var, le(body, atom), condition), partial(_upper, atom))]))
+            laws.settle(state)
+
+
+def _upper(atom: Term, state: ProofState, point: Term, _: Term) -> Known | None:
+    known = state.cite(f"sup_upper[{kind_of(atom)}]", {"x": point, **functions_of(atom)}, state.quick)
+    return known and state.derivation.parts(known)[-1]
+
+
+def _attained(state: ProofState, atom: Term, level: int) -> Known | None:
+    guard = partial(briefly, state, level=min(level, FAIR))
+    if atom.op == "sup":
+        return (
+            state.cite(f"sup_attained[{kind_of(atom)}]", functions_of(atom), guard)
+            if kind_of(atom) in FINITE_KINDS
+            else None
+        )
+    array = atom.args[0]
+    name = "largest_entry" if atom.op == "norminf" and array.sort.kind == "matrix" else atom.op
+    if atom.op == "opnorm" and canonical(make("transpose", array)) is array:
+        name = "symmetric_opnorm"
+    return state.cite(f"{name}_attained", {"u": array, "A": array, "G": array}, guard)
+
+
+def by_bounding(state: ProofState, level: int) -> Known | None:
+    """The goal bounds a largest value from above: look at an arbitrary, or at the best, point."""
+    for goal in [goal for goal in state.goals if goal.formula.op in ("le", "lt")]:
+        if least_upper_bound(state, goal.formula, _guard(state, min(level, FAIR))):
+            return by_arithmetic(state, LIGHT)
+        direct = [atom for atom, _ in bounded_above(goal.formula)]
+        nested = [a for a in state.goal_atoms() if a.op == "sup" and all(a not in dict(m) for m in gap(goal.formula))]
+        for atom in [atom for atom in direct + nested if ("attained", atom) not in state.done]:
+            state.done.add(("attained", atom))
+            if best := _attained(state, atom, level):
+                *before, existence = map(state.remember, state.derivation.parts(best))
+                state.add(*before)
+                if atom.op == "sup":
+                    return with_witness(state, existence, partial(_at_best, goal, atom, level), goal=False)
+                state.add(existence, goal=True)
+                return refute(state, level)
+    return None
+
+
+def _at_best(goal: Known, atom: Term, level: int, state: ProofState) -> Known | None:
+    equation = state.derivation.parts(state.scope.assumption)[-1]
+    if plainer := with_equal(state, goal, canonical(equation.formula.args[1]), equation.formula.args[0], equation):
+        state.goals = [known for known in state.goals if known is not goal]
+        state.add(plainer, goal=True)
+    return refute(state, level)
