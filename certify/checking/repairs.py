@@ -23,7 +23,7 @@ from certify.kernel.normal import canonical, polynomial
 from certify.kernel.polynomials import atoms_of
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.statement import Statement
-from certify.kernel.terms import Term, conjuncts, number, parts
+from certify.kernel.terms import TRUE, Term, conjuncts, number, parts
 from certify.kernel.witnesses import read_witness
 from certify.refute.proposals import proposals
 from certify.theories.margins import plausible
@@ -145,11 +145,12 @@ class Repairing:
             self.budget.spend(len(change.claim))
             try:
                 search = Search(self.decision.about(change.claim, *filter(None, [change.added])), self.budget)
-                meaning = None if search.decided else (canonical(search.statement.conclusion), change.added)
+                meaning = None if search.decided else canonical(search.statement.conclusion)
             except InputError:
                 continue
-            if meaning and meaning not in seen:
-                seen.add(meaning)
+            # All identities mean the same, and yet one may be trivial and another the repair.
+            if meaning and (key := (change.claim if meaning is TRUE else meaning, change.added)) not in seen:
+                seen.add(key)
                 yield change, search
 
     def _seems_false(self, statement: Statement, effort: int = 0) -> bool:
