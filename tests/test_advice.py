@@ -184,3 +184,18 @@ def test_a_false_hint_is_not_assumed_and_is_no_obstacle():
 def test_jupyter_gets_typeset_and_escaped_html(claim, let, shown):
     html = check(claim, let=let)._repr_html_()
     assert [text for text in shown if text not in html] == []
+
+
+def test_a_hint_supplies_the_missing_step(monkeypatch, run_certify, tmp_path):
+    monkeypatch.setattr("certify.checking.search._ROUNDS", ((0, 20_000),))
+    line = {"claim": "norm2(proj(X) @ u) <= norm1(u)", "let": ["X: matrix(n, d)", "u: vector(n)"]}
+    (file := tmp_path / "lines.jsonl").write_text(json.dumps(line | {"hints": ["projection_shrinks"]}))
+    assert run_certify("check", "--from", file, "--json", "--timeout", 1000).json["claims"][0]["verdict"] == "proved"
+    assert "projection_shrinks" in check(**line, hints="projection_shrinks").certificate["cites"]
+
+
+def test_an_unknown_says_what_remained_and_which_hint_is_false(monkeypatch):
+    monkeypatch.setattr("certify.checking.search._ROUNDS", ((0, 20_000),))
+    decision = check("x > -1 and x^3 + y^3 != z^3", ["x > 0", "y > 0"], ["x, y, z: integer"], hints="x >= 2")
+    assert (decision.verdict, decision.to_json()["stuck"]) == ("unknown", ["x^3 + y^3 != z^3"])
+    assert "the hint x >= 2 does not hold" in decision.reason

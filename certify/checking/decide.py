@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from certify.checking.advice import advise
 from certify.checking.decision import Decision
-from certify.checking.hints import require_readable
+from certify.checking.hints import is_name, require_readable
 from certify.checking.phrases import links_of
 from certify.checking.question import as_text, listed, read_timeout
 from certify.checking.search import Search
@@ -70,6 +70,7 @@ def _decide(decision: Decision, share_for_links: float) -> None:
     searches = [Search(decision)]
     if decision.statement:
         require_readable(decision.hints, decision.statement)
+        _drop_false_hints(decision)
     if len(links := links_of(decision.claim)) > 1:
         decision.links = [decision.about(link.text) for link in links]
     for link in decision.links:
@@ -87,6 +88,13 @@ def _decide(decision: Decision, share_for_links: float) -> None:
     with time_limit(seconds_left() * share_for_links):
         while turns:
             _take_a_turn(turns)
+
+
+def _drop_false_hints(decision: Decision) -> None:
+    """The prover would pass over them too, but slowly and in silence."""
+    false = [hint for hint in decision.hints if not is_name(hint) and Search(decision.about(hint)).refute(0)]
+    decision.hints = tuple(hint for hint in decision.hints if hint not in false)
+    decision.reason = "; ".join(f"the hint {hint} does not hold" for hint in false)
 
 
 def _take_a_turn(turns: dict[Search, Iterator[Callable[[], bool]]]) -> None:

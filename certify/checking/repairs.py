@@ -129,6 +129,11 @@ class Repairing:
                 for point in slot.turning_points(self.decision, record):
                     if (exact := canonical(point).value) is not None and exact > 0 and exact.height_bits() < 8:
                         yield Change(cost, slot.filled(str(exact)), slot)
+            if direction and slot.written != "1":  # what it multiplies may have either sign
+                opposite = Fraction(slot.written or 1) / Fraction(2) ** direction
+                yield from [Change(cost + 0.2, slot.filled(str(opposite)), (slot, "opposite"))] * (
+                    opposite.denominator == 1
+                )
             # A factor on the larger side is the more usual spelling, and a large factor is no slip of the pen.
             cost += 0.3 * (direction < 0 and slot.written == "1")
             for extra, factor in ((0, 2), (0.5, 4), (1.8, 1000)) if direction else ((0.1, 2), (0.1, 0.5), (0.5, 4)):
@@ -226,7 +231,7 @@ def _declared(decision: Decision) -> Names:
 def _throughout(edits: list[Edit]) -> Iterator[Change]:
     """The same change wherever its phrase stands."""
     alike = defaultdict(list)
-    for edit in edits:
+    for edit in (edit for edit in edits if edit.phrase.level > Level.PRODUCT):
         alike[edit.phrase.text, edit.new].append(edit)
     for (old, new), places in alike.items():
         if len(spans := sorted({(edit.phrase.start, edit.phrase.end) for edit in places}, reverse=True)) > 1:

@@ -17,8 +17,9 @@ from certify.kernel.certificates import Certificate, Library
 from certify.kernel.errors import Rejected, ShapeError, TooLarge
 from certify.kernel.meter import Budget, OutOfBudget
 from certify.kernel.notation import parse
+from certify.kernel.printing import show
 from certify.kernel.statement import Statement
-from certify.kernel.terms import ONE, Term
+from certify.kernel.terms import ONE, Term, conjuncts
 from certify.kernel.witnesses import read_witness
 from certify.prove import library
 from certify.prove.certifying import (
@@ -29,7 +30,6 @@ from certify.prove.certifying import (
     vacuity_certificate,
 )
 from certify.prove.derivation import Unproved
-from certify.prove.steps import Outline
 from certify.refute.proposals import proposals
 
 # Each round is an effort of the refuter, and then so many steps of the prover.
@@ -47,7 +47,6 @@ class Search:
     def __init__(self, decision: Decision, budget: Budget | None = None) -> None:
         self.decision, self.budget = decision, budget or Budget()
         self._too_large = False  # for the kernel; with no variables, no other values can be tried
-        self.remaining: list[Term] = []  # what the last attempt at a proof left open
         try:
             decision.statement = read_statement(decision.claim, decision.given, decision.let)
         except ShapeError:
@@ -82,9 +81,7 @@ class Search:
         return self._attempt(partial(self._confirmation, record))
 
     def prove(self, steps: int, constant: str | None = None) -> bool:
-        """A hint that leads nowhere does not stand in the way of a proof without it."""
-        outlines = [outline_of(self.decision.hints)] * bool(self.decision.hints) + [()]
-        return any(self._attempt(partial(self._proof, steps, constant, outline)) for outline in outlines)
+        return self._attempt(partial(self._proof, steps, constant))
 
     def _attempt(self, search: Callable[[], Certificate | None]) -> bool:
         try:
@@ -145,22 +142,39 @@ class Search:
                         break
         return found
 
-    def _proof(self, steps: int, constant: str | None, outline: Outline) -> Certificate | None:
+    def _proof(self, steps: int, constant: str | None) -> Certificate | None:
         if not self.instances:
             self.decision.reason = "no values were found that meet the hypotheses"
             with self.budget.share(steps), suppress(Unproved):
                 return vacuity_certificate(self.statement, self.budget)
         for instance in self.instances:
-            with self.budget.share(steps):
-                try:
+            remaining: list[Term] = []
+            try:
+                with self.budget.share(steps):
                     return proof_certificate(
-                        self.statement, outline, constant=constant, instance=instance, budget=self.budget
+                        self.statement,
+                        constant=constant,
+                        instance=instance,
+                        hints=outline_of(self.decision.hints),
+                        remaining=remaining,
+                        budget=self.budget,
                     )
-                except Unproved as error:
-                    if str(error).startswith("at the instance"):
-                        continue
+            except Unproved as error:
+                if str(error).startswith("at the instance"):
+                    self.decision.reason, remaining = "it is proved, but not that any values meet the hypotheses", []
+                    continue
+            finally:
+                self.decision.stuck = self._in_the_users_terms(remaining)
             break
         return None
+
+    def _in_the_users_terms(self, remaining: list[Term]) -> list[str]:
+        """The parts that speak of the claim's own variables."""
+        statement = self.statement
+        parts = [part for part in remaining[1:] if part.free <= set(statement.variables) and part.args]
+        if remaining and set(parts).isdisjoint(conjuncts(statement.conclusion)):
+            parts.insert(0, statement.conclusion)
+        return list(dict.fromkeys(show(part, statement.names) for part in parts))[-3:]
 
     def prove_with_any_constant(self, steps: int, effort: int = 0) -> bool:
         """Behind `<~`, the least round number that no quick search defeats, and then some that are easier to prove."""

@@ -86,6 +86,8 @@ def likely_slots(relation: Phrase) -> list[tuple[float, Slot]]:
             cost = 1.2 if phrase is relation or relation.level != Level.RELATION else 2.0
             places += [(cost, side) for side in phrase.parts[::-1]]
             places += [(cost + 0.1, summand) for side in phrase.parts for summand in side.split(Level.SUM)]
+        elif phrase.level == Level.SUM:
+            places += [(2.1, summand) for summand in phrase.parts]
         elif phrase.level == Level.PRODUCT and phrase.signs[-1].text == "/":
             divisor = phrase.parts[-1]
             places.append((1.6, divisor.parts[0] if divisor.head == "(" and divisor.level == Level.ATOM else divisor))
