@@ -61,14 +61,14 @@ CONSTANTS = {
     "theorem_08.expectation": ("8", "1.70", "1.698"),
     "theorem_08.high_probability": ("8", "4", "2.82"),
     "theorem_09.high_probability": ("114.7", "12.7", "7.99"),
-    "corollary_11.high_probability": (None, "12", "7.99"),
-    "corollary_12.expectation": ("124.5", "19.5", "5.8"),
+    "corollary_11.high_probability": (None, "8", "7.99"),
+    "corollary_12.expectation": ("124.5", "9.86", "5.8"),
     "theorem_14.mse": ("32", "18", "17.99"),
     "theorem_16.high_probability": ("224", "86", "60.6"),
-    "theorem_17.high_probability": ("4.81", "2.21", "1.99"),
+    "theorem_17.high_probability": ("4.81", "2", "1.99"),
     "lemma_18.bound": ("2", "91/50", "91/50"),
-    "theorem_19.mse": ("1024", "55", "47.3"),
-    "theorem_19.l1": ("181.02", "7.7", "7.14"),
+    "theorem_19.mse": ("1024", "48.52", "48.2"),
+    "theorem_19.l1": ("181.02", "7.23", "7.2"),
 }
 
 # Displays that only define something or state an assumption, by the line where each last stands. None can be false.
@@ -166,6 +166,17 @@ def test_a_constant_is_pinned_from_both_sides(found, name):
     else:
         assert Fraction(999, 1000) * printed <= Fraction(row.printed.exact) <= printed
     assert Fraction(95, 100) * attained <= Fraction(row.lower.exact) < Fraction(row.proved.exact) <= at_most
+
+
+def test_every_row_is_within_a_factor_of_two_or_says_what_was_tried(found):
+    rows = {row.id: row for row in found.constants}
+    assert rows.keys() > {
+        *("theorem_16.high_probability_repaired", "soft_threshold.mse", "hard_threshold.known_sparsity"),
+        *("proposition_02.existence", "restricted_eigenvalue.suffices"),
+    }
+    assert [name for name, row in rows.items() if row.gap > 2] == ["proposition_02.existence"]
+    assert "resists" in rows["proposition_02.existence"].about.note
+    assert sum(row.sharp for row in rows.values() if row.about.root.role != "reading") >= 12
 
 
 def test_no_released_line_has_changed_its_verdict_but_the_two_ties(claims):

@@ -1,6 +1,6 @@
 """Corollary 11: with the supports counted by Lemma 10, the k-sparse estimator has the rate k·log(d/k)/n.
 
-It is true. The slides give no proof.
+It is true, and its best constant is 8. The slides give no proof.
 
 >>> values = dict(X=[[1, 1]], k=1, theta=[1, 0], eps=[0], theta_hat=[1, 0], sigma=1, delta="1/2")
 >>> result["high_probability"].evaluate(**values).held
@@ -21,7 +21,7 @@ result = Result(
     document=SLIDES,
     let=[*LINEAR_MODEL, {"rate": rate}],  # Y = X·theta + eps; mse = ‖X(theta_hat − theta)‖²/n
     given=["1 <= k", "k <= d/2", "norm0(theta) <= k", "subgaussian(eps, sigma^2)", "best_subset(theta_hat, X, Y, k)"],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 
 result.heading("Corollary 11")

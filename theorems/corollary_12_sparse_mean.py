@@ -29,7 +29,7 @@ result = Result(
         {"rate": rate},
     ],
     given=["1 <= k", "k <= d/2", "norm0(theta) <= k", "subgaussian(eps, sigma^2)", "best_subset(theta_hat, X, Y, k)"],
-    added=["sigma > 0"],
+    added=["sigma > 0"],  # what the notes leave unsaid
 )
 sizes = result.apart("1 <= k", "k <= d/2")
 

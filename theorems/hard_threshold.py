@@ -34,12 +34,12 @@ LEVEL_FACTOR = "The unnamed factor that depends on δ is taken as a number times
 known = result.afresh(
     *("1 <= k", "k <= d/2", "norm0(theta) <= k", "subgaussian(eps, sigma^2)", "best_subset(theta_hat, X, Y, k)"),
     let=[*LINEAR_MODEL, RATES],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 known_sparsity = known.remark(
     "known_sparsity",
     reformulated("P(mse <~ level_factor*known_sparsity_rate) >= 1 - delta", LEVEL_FACTOR),
-    constant=34,
+    constant=14,
     line=771,
     note="The hypotheses are those of Corollary 11, which the line cites.",
 )

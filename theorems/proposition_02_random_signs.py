@@ -32,7 +32,7 @@ result = Result(
         "average(a, b) = sum(xi(a, b)[r] for r in index(n))/n",
     ],
     given=["rademacher(X)", "k >= 1", "n >= rows_needed"],
-    added=["0 < delta < 1"],
+    added=["0 < delta < 1"],  # what the notes leave unsaid
 )
 
 result.heading("Proposition 2")

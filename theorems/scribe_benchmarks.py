@@ -42,7 +42,7 @@ result = Result(
         {"support_rate": support_rate, "repaired_support_rate": repaired_support_rate},
     ],
     given=[ORLICZ],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 MANY_DIRECTIONS = (
     "The constant 1 is too small. The norm bounds one direction at a time, so rare noise on the corners of a polygon"

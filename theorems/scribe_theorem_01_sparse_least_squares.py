@@ -30,7 +30,7 @@ result = Result(
         {"rate": rate, "repaired_rate": repaired_rate},
     ],
     given=["1 <= k", "k <= p/2", "norm0(theta) <= k", ORLICZ, "best_subset(theta_hat, X, Y, k)"],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 
 result.heading("Case 2")

@@ -30,7 +30,7 @@ LIKE_14 = "The slides promise results like those of Theorem 14. This is taken fr
 noisy = result.afresh(
     implied("subgaussian(xi, sigma^2/n)", LIKE_14),
     let=[*SEQUENCE_MODEL, {"tau": threshold, "rate": rate}, SOFT],  # y = theta + xi
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 mse = noisy.remark(
     "mse",

@@ -31,7 +31,7 @@ result = Result(
         {"rate": rate, "tail_bound": tail_bound, "quantile": quantile},
     ],
     given=["subgaussian(X, sigma^2)"],
-    added=["sigma > 0"],
+    added=["sigma > 0"],  # what the notes leave unsaid
 )
 
 result.heading("Definition 2")

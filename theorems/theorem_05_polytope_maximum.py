@@ -31,7 +31,7 @@ result = Result(
         {"mean_bound": mean_bound, "mean_bound_abs": mean_bound_abs, "tail_bound": tail_bound},
     ],
     given=["all(subgaussian(dot(V[:, i], X), sigma^2) for i in index(N))"],
-    added=["sigma > 0"],
+    added=["sigma > 0"],  # what the notes leave unsaid
 )
 AS_HULL = "The polytope is written as the set of all V @ w with w in the simplex, for the matrix V of its vertices."
 

@@ -31,7 +31,7 @@ result = Result(
         {"mean_rate": mean_rate, "tail_rate": tail_rate},
     ],
     given=["subgaussian(eps, sigma^2)", "least_squares(theta_hat, X, Y)"],
-    added=["sigma > 0"],
+    added=["sigma > 0"],  # what the notes leave unsaid
 )
 any_data = result.apart()
 fitted = result.apart("least_squares(theta_hat, X, Y)")

@@ -34,7 +34,7 @@ result = Result(
         {"mean_rate": mean_rate, "tail_rate": tail_rate},
     ],
     given=[NOISE, "d >= 2", IN_BALL, NORMALISED, "l1_ball(theta_hat, X, Y, 1)"],
-    added=["sigma > 0"],
+    added=["sigma > 0"],  # what the notes leave unsaid
 )
 any_data = result.apart()
 fitted = result.apart(IN_BALL, "l1_ball(theta_hat, X, Y, 1)")

@@ -32,7 +32,7 @@ result = Result(
         {"rate": rate, "printed_bound": printed_bound},
     ],
     given=["1 <= k", "k <= d/2", "norm0(theta) <= k", "subgaussian(eps, sigma^2)", "best_subset(theta_hat, X, Y, k)"],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 
 result.heading("Theorem 9")

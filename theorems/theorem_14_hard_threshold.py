@@ -33,7 +33,7 @@ result = Result(
     document=SLIDES,
     let=[*SEQUENCE_MODEL, {"tau": tau, "rate": rate}, HARD],  # y = theta + xi
     given=["subgaussian(xi, sigma^2/n)"],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 
 result.heading("Theorem 14")

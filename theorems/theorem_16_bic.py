@@ -37,9 +37,9 @@ result = Result(
         "u: vector(d)",
         "Y = X @ theta + eps",
         "Delta = theta_hat - theta",
-        "D = norm2(X @ Delta)",
+        "D = norm2(X @ Delta)",  # ‖Xθ̂ − Xθ*‖₂
         "mse = norm2(X @ Delta)^2/n",
-        "signal_l0 = norm0(theta)",
+        "signal_l0 = norm0(theta)",  # ‖θ*‖₀
         {"printed_tau": printed_tau, "rate": rate, "additive_rate": additive_rate},
         # For the proof. `along(v)` is εᵀU(v) for the unit vector U(v) along Xv, and 0 where Xv = 0.
         "along(v) = dot(eps, X @ v)/norm2(X @ v) if norm2(X @ v) > 0 else 0",
@@ -52,7 +52,7 @@ result = Result(
         "tau == printed_tau",
         "bic(theta_hat, X, Y, tau^2)",  # theta_hat minimises ‖Y − Xt‖²/n + τ²‖t‖₀
     ],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 
 result.heading("Theorem 16")
@@ -90,12 +90,12 @@ result.remark(
 
 # A line of the proof that holds is proved from the hypotheses that it needs, which are one of these sets.
 # A line that fails is refuted under all the hypotheses of the theorem, which is what `result.step` assumes.
-anything = result.apart()
-any_tau = result.apart("bic(theta_hat, X, Y, tau^2)")
-any_noise = result.apart(added=["sigma > 0"])
-noisy = result.apart("subgaussian(eps, sigma^2)", added=["sigma > 0"])
-tuned = result.apart("tau == printed_tau", added=["sigma > 0"])
-numbers = result.afresh()
+anything = result.apart()  # no hypothesis
+any_tau = result.apart("bic(theta_hat, X, Y, tau^2)")  # BIC with any τ and any noise
+any_noise = result.apart(added=["sigma > 0"])  # only σ > 0
+noisy = result.apart("subgaussian(eps, sigma^2)", added=["sigma > 0"])  # the noise, and no estimator
+tuned = result.apart("tau == printed_tau", added=["sigma > 0"])  # only the choice (♠) of τ
+numbers = result.afresh()  # a and b are any numbers
 
 result.heading("Proof of Theorem 16, the basic inequality")
 any_tau.step(

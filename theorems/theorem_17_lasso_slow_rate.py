@@ -1,8 +1,8 @@
 """Theorem 17: on any design with bounded columns, the Lasso predicts at the rate ‖θ*‖₁·√(log(d)/n).
 
 The first bound is true, but its printed proof gives 4.81 rather than 4, since τ has log(ed) where the bound has
-log(2d). The bound in expectation is false. Its proof integrates a tail that is known at one level only, since τ
-depends on δ. The repairs of those lines follow a tail that does hold at every level.
+log(2d). The best constant is 2. The bound in expectation is false. Its proof integrates a tail that is known at one
+level only, since τ depends on δ. The repairs of those lines follow a tail that does hold at every level.
 
 >>> result["expectation"].bound
 sigma*signal_l1*sqrt(log(2*d)/n)
@@ -44,7 +44,7 @@ result = Result(
         "A_true = 2*tau*signal_l1 + B_true*r",
     ],
     given=[NOISE, NORMALISED, "tau == printed_tau", "lasso(theta_hat, X, Y, tau)"],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 
 result.heading("Theorem 17, first bound")

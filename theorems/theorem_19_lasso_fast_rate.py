@@ -19,12 +19,13 @@ from certify import Result, error, implied, reformulated
 
 from ._model import SLIDES, d, delta, k, n, sigma
 
-printed_tau = 4 * sigma * sqrt(log(2 * d) / n) + 4 * sigma * sqrt(log(1 / delta) / n)  # line 1535 gives 2τ
+# Line 1535 has 2τ = 8σ√(log(2d)/n) + 8σ√(log(1/δ)/n).
+printed_tau = 4 * sigma * sqrt(log(2 * d) / n) + 4 * sigma * sqrt(log(1 / delta) / n)
 mse_rate = k * sigma**2 * log(2 * d / delta) / n
 l1_rate = k * (sigma * sqrt(log(2 * d / delta) / n))
 expected_mse_rate = k * sigma**2 * log(2 * d) / n
 
-INC = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"  # INC(k), which line 1362 defines for k ≥ 1
+INC = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"  # the incoherence condition INC(k) of line 1364, for k ≥ 1
 
 result = Result(
     "theorem_19",
@@ -38,12 +39,12 @@ result = Result(
         "k: integer",
         "Y = X @ theta + eps",
         "Delta = theta_hat - theta",
-        "D = norm2(X @ Delta)",
+        "D = norm2(X @ Delta)",  # ‖Xθ̂ − Xθ*‖₂
         "mse = norm2(X @ Delta)^2/n",
         "S = support(theta)",
-        "signal_l0 = norm0(theta)",
-        "signal_l1 = norm1(theta)",
-        "W = norminf(X.T @ eps)/n",
+        "signal_l0 = norm0(theta)",  # ‖θ*‖₀
+        "signal_l1 = norm1(theta)",  # ‖θ*‖₁
+        "W = norminf(X.T @ eps)/n",  # the largest correlation of the noise with a column
         {"printed_tau": printed_tau, "mse_rate": mse_rate, "l1_rate": l1_rate, "expected_mse_rate": expected_mse_rate},
     ],
     given=[
@@ -55,7 +56,7 @@ result = Result(
         "tau == printed_tau",
         "lasso(theta_hat, X, Y, tau)",  # theta_hat minimises ‖Y − Xt‖²/n + 2τ‖t‖₁
     ],
-    added=["sigma > 0", "0 < delta < 1"],
+    added=["sigma > 0", "0 < delta < 1"],  # what the notes leave unsaid
 )
 
 # `<~` is the slides' ≲, and `constant=` is a number with which we prove it.
@@ -83,18 +84,18 @@ expected_mse = result.statement(
         follows="tail_at_every_level",
     ),
 )
-repaired_mean = expected_mse.repair("E(mse) <~ mse_rate", bound=mse_rate, constant=467, note="log(2d/δ) for log(2d).")
-expected_l1 = result.statement("expected_l1", "E(norm1(Delta)) <~ l1_rate", bound=l1_rate, constant=56, line=1547)
+repaired_mean = expected_mse.repair("E(mse) <~ mse_rate", bound=mse_rate, constant=69, note="log(2d/δ) for log(2d).")
+expected_l1 = result.statement("expected_l1", "E(norm1(Delta)) <~ l1_rate", bound=l1_rate, constant="11.4", line=1547)
 
 # A line of the proof that holds is proved from the hypotheses that it needs, which are one of these sets.
 # A line that fails is refuted under all the hypotheses of the theorem, which is what `result.step` assumes.
-anything = result.apart()
-any_design = result.apart("lasso(theta_hat, X, Y, tau)", "tau > 0")
-column = result.apart(INC, "k >= 1", let=["j: index(d)"])
-on_event = any_design.assuming(
+anything = result.apart()  # no hypothesis
+any_design = result.apart("lasso(theta_hat, X, Y, tau)", "tau > 0")  # the Lasso with any τ, design and noise
+column = result.apart(INC, "k >= 1", let=["j: index(d)"])  # column j of an incoherent design
+on_event = any_design.assuming(  # the Lasso, where the noise is small
     implied("W <= tau/2", "From line 1605 the proof argues on this event, which has probability at least 1 − δ.")
 )
-incoherent = on_event.assuming("signal_l0 <= k", "k >= 1", INC)
+incoherent = on_event.assuming("signal_l0 <= k", "k >= 1", INC)  # the event, a sparse signal and INC(k)
 
 result.heading("Proof of Theorem 19, the basic inequality")
 any_design.step(
@@ -162,7 +163,7 @@ tail = result.step(
 )
 tail.repair(
     "P(mse <~ mse_rate + sigma^2*(k*t + rank(X))/n) >= 1 - exp(-t)",
-    constant=600,
+    constant=200,
     note="This holds at every level. Where the noise is too large for the cone, the error of least squares is added.",
 )
 tail.repair(

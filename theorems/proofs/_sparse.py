@@ -1,6 +1,6 @@
 """What the proofs about least squares over k-sparse vectors share. The slides have d columns and the scribe p."""
 
-from certify import Claim, Outline, Witness, case, use
+from certify import Claim, Outline, Step, Witness, case, have, use
 
 from ._shared import NOISE
 
@@ -54,4 +54,14 @@ def by_sign_of_sigma(part: str, level: str = "") -> Outline:
         use("theorem_09.basic_inequality"),
         use("linear_model.noiseless"),
         *inclusion,
+    ]
+
+
+def by_deviation(bound: str, *steps: Step | str) -> Outline:
+    """The steps and Lemma 10 show that this bound is above the sharpest one of Theorem 9."""
+    sharpest = "8*sigma^2/n*(log(binomial(d, k)) + k*log(2) + log(1/delta))"
+    return [
+        use("theorem_09.deviation"),
+        have(f"{sharpest} <= {bound}", use("lemma_10.log_form", n="d"), "log(1/delta) > 0", *steps),
+        use("inclusion", A=f"mse <= {sharpest}", B=f"mse <= {bound}"),
     ]

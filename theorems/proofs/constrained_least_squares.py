@@ -4,11 +4,10 @@ from certify import Witness, at, by_contradiction, case, choose, fix, have, obta
 
 from ..constrained_least_squares import CONVEX, SYMMETRIC, result
 
-result.tried_on(
-    instance=Witness(
-        n=1, d=1, X=[[1]], K="(-1 <= t[1] <= 1 for t in vector(1))", theta=[1], eps=[-1], theta_hat=[0], u=[1], b=4
-    )
+CLOSED = Witness(
+    n=1, d=1, X=[[1]], K="(-1 <= t[1] <= 1 for t in vector(1))", theta=[1], eps=[-1], theta_hat=[0], u=[1], b=4
 )
+result.tried_on(instance=CLOSED)
 
 INSIDE = "(abs(t[1]) < 1 for t in vector(1))"
 result["estimator_exists"].refuted_by(
@@ -29,7 +28,7 @@ result["estimator_exists"].refuted_by(
     )
 )
 LEAST = "min(loss(t) for t in vector(d) if K(t))"
-result["estimator_exists_repaired"].tried_on(instance=result.instance.but(gap=1))
+result["estimator_exists_repaired"].tried_on(instance=CLOSED.but(gap=1))
 result["estimator_exists_repaired"].by(
     have("any(K(t) for t in vector(d))", choose("theta")),
     f"{LEAST} >= 0",

@@ -4,7 +4,7 @@ from certify import Outline, have, use
 
 from ..corollary_11_sparse_rate import corollary, result
 from ._shared import LEVEL, POSITIVE_SIGMA
-from ._sparse import POSITIVE_K, by_sign_of_sigma, needs_the_model, one_row, rare_switch
+from ._sparse import POSITIVE_K, by_deviation, by_sign_of_sigma, needs_the_model, one_row, rare_switch
 
 result.tried_on(instance=one_row())
 
@@ -17,11 +17,7 @@ BY_THEOREM_9: Outline = [
 
 result["high_probability"].by(*BY_THEOREM_9)
 
-corollary.sharper(
-    "high_probability_sharp",
-    constant=12,
-    proof=[use("lemma_10.log_form", n="d"), use("theorem_09.tail_by_estimate", s="2/3", t="12*rate")],
-)
+corollary.sharper("high_probability_sharp", constant=8, proof=by_deviation("8*rate"))
 corollary.false_below("7.99", rare_switch())
 
 needs_the_model(corollary)
@@ -29,5 +25,5 @@ corollary.needs("k <= d/2", one_row(k=100), name="small_k")
 corollary.needs(POSITIVE_K, one_row(k=0, theta=[0, 0], theta_hat=[0, 0]), name="positive_k")
 corollary.needs(LEVEL, one_row(delta=0), name="range_of_delta")
 corollary.does_not_need(
-    POSITIVE_SIGMA, proof=by_sign_of_sigma("high_probability_sharp", "12*rate"), constant=12, name="positive_sigma"
+    POSITIVE_SIGMA, proof=by_sign_of_sigma("high_probability_sharp", "8*rate"), constant=8, name="positive_sigma"
 )

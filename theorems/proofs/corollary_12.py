@@ -1,6 +1,6 @@
 """Outlines, supporting claims and witnesses for `corollary_12_sparse_mean.py`."""
 
-from certify import Outline, Witness, case, choose, fix, have, obtain, use
+from certify import Outline, Witness, averaged, case, choose, define, fix, have, obtain, use
 
 from ..corollary_12_sparse_mean import corollary, cut, printed_constant, result, scalars, sizes
 from ._shared import POSITIVE_SIGMA
@@ -23,12 +23,11 @@ result["expectation"].by(*BY_LEMMA_10)
 sizes.check("sparsity_factor", "k*(1 + log(2)) <= k*log(e*d/k)", proof=[use("log_monotone", a="2*k", b="d")])
 result.check(
     "mean_by_mgf",
-    "s*E(mse) <= 8*sigma^2/n*(log(binomial(d, k)) - k*log(1 - s))",
-    given=["0 < s < 1"],
-    instance=one_row(s="1/2"),
+    "E(mse) <= 8*sigma^2/n*(log(binomial(d, k)) + k*log(2))",
     proof=[
-        use("theorem_09.mgf_by_estimate"),
-        use("jensen_exp", U="s*D^2/(8*sigma^2)", m="binomial(d, k)*exp(-k*log(1 - s))"),
+        use("theorem_09.error_mgf"),
+        use("jensen_exp", U="D^2/(8*sigma^2)", m="binomial(d, k)*exp(k*log(2))"),
+        averaged("mse == 8*sigma^2/n*(D^2/(8*sigma^2))"),
     ],
 )
 result.check(
@@ -53,12 +52,12 @@ WHOLE, HEAD, REST = (OVER(BEYOND, where) for where in ("t >= 0", "0 <= t <= H", 
 
 # In both counterexamples, the error has the same length for every outcome.
 result["layers"].refuted_by(one_row(sigma=2, eps="[2*z]", proof=[use("tail_of_constant", c="2")]))
-result["layers_repaired"].by(use("mean_by_mgf", s="1/2"), use("layer_cake", U="mse"), use("same_layers"))
+result["layers_repaired"].by(use("mean_by_mgf"), use("layer_cake", U="mse"), use("same_layers"))
 result.check(
     "same_layers",
     f"{OVER('P(mse >= t)', 't >= 0')} == {WHOLE}",
     proof=[
-        use("mean_by_mgf", s="1/2"),
+        use("mean_by_mgf"),
         use("layer_cake", U="mse"),
         have(
             f"all({BEYOND} == P(mse >= t) for t in real)",
@@ -174,15 +173,43 @@ corollary.yields(
     label="without Lemma 10",
 )
 
+# With few columns, the error is better bounded by the noise on all of them.
+result.check(
+    "error_by_all_columns",
+    "D^2 <= 4*norm2(proj(X) @ eps)^2",
+    proof=[use("theorem_09.basic_inequality"), use("length_by_projection", A="X", u="Delta", w="eps")],
+)
+result.afresh("k > 0", "0 < a < b", "a*k <= x <= b*k").check(
+    "log_above_chord",
+    "(b*k - x)*log(a) + (x - a*k)*log(b) <= (b - a)*k*log(x/k)",
+    proof=[
+        define("y = x/k"),
+        "a <= y <= b",
+        use("log_tangent", b="y"),
+        use("log_tangent", a="b", b="y"),
+        "(b - y)*log(a) <= (b - y)*(log(y) + a/y - 1)",
+        "(y - a)*log(b) <= (y - a)*(log(y) + b/y - 1)",
+        "(b - y)*log(a) + (y - a)*log(b) <= (b - a)*log(y)",
+    ],
+)
 corollary.sharper(
     "expectation_sharp",
-    constant="19.41",
+    constant="9.86",
     proof=[
-        use("mean_by_mgf", s="3/4"),
+        case(
+            "d <= 7.38*k",
+            use("error_by_all_columns"),
+            use("squared_norm_mean", Z="eps", M="X", v="sigma^2"),
+            averaged("mse <= 4*norm2(proj(X) @ eps)^2/n"),
+            have("4*rank(X) <= 9.86*k*log(e*d/k)", use("log_above_chord", x="d", a="2", b="7.38")),
+            "4*sigma^2/n*rank(X) <= 9.86*rate",
+        ),
+        use("mean_by_mgf"),
         have(
-            "log(binomial(d, k)) + k*log(4) <= 1.819*k*log(e*d/k)",
+            "8*(log(binomial(d, k)) + k*log(2)) <= 9.86*k*log(e*d/k)",
             use("lemma_10.log_form", n="d"),
-            use("sparsity_factor"),
+            use("log_monotone", a="7.38*k", b="d"),
+            "log(e*d/k) >= 2.998",
         ),
     ],
 )
@@ -203,10 +230,9 @@ corollary.false_below(
         theta_hat="[(1000^2 + 2)/(1000^2 + 4)*ind(pull[j] > 0) for j in index(d)]",
     ),
 )
-
 needs_the_model(corollary)
 corollary.needs("k <= d/2", one_row(k=6), name="small_k")
 corollary.needs(POSITIVE_K, one_row(k=0, theta=[0, 0], theta_hat=[0, 0]), name="positive_k")
 corollary.does_not_need(
-    POSITIVE_SIGMA, proof=by_sign_of_sigma("expectation_sharp"), constant="19.41", name="positive_sigma"
+    POSITIVE_SIGMA, proof=by_sign_of_sigma("expectation_sharp"), constant="9.86", name="positive_sigma"
 )

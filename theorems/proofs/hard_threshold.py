@@ -1,28 +1,65 @@
 """Outlines, supporting claims and witnesses for `hard_threshold.py`."""
 
-from certify import Witness, case, fix, have, summed, use
+from certify import Witness, case, define, fix, have, summed, suppose, use
 
-from ..hard_threshold import estimator, everywhere, known, noisy, result
+from ..hard_threshold import estimator, everywhere, known, known_sparsity, noisy, result
 from ._shared import LEVEL, POSITIVE_SIGMA
-from ._sparse import one_row
+from ._sparse import by_deviation, one_row, rare_switch
 from ._thresholding import A_SEQUENCE, POSITIVE_TAU
 
 noisy.tried_on(instance=A_SEQUENCE.but(j=1))
 
 # Two estimators to compare with.
-COROLLARY_RATE = "known_sparsity_rate + sigma^2*k/n*log(6) + sigma^2/n*log(1/delta)"
 known.tried_on(instance=one_row())
-result["known_sparsity"].by(
-    use("corollary_11.high_probability_sharp"),
-    have("log(e*d/(2*k)) >= 1", use("log_monotone", a="2*k", b="d")),
-    use("absorb_level", a="log(e*d/(2*k))", L="log(1/delta)", v="sigma^2/n"),
-    use("inclusion", A=f"mse <= 12*({COROLLARY_RATE})", B="mse <= 34*level_factor*known_sparsity_rate"),
+BOUND = "14*level_factor*known_sparsity_rate"
+SPREAD = "k*log(e*d/(2*k))"
+known.check(
+    "tail_by_all_columns",
+    f"P(mse <= {BOUND}) >= 1 - delta",
+    given=["0 < s < 1", f"-4*d*log(1 - s) <= 14*s*{SPREAD}", f"8 <= 14*s*{SPREAD}"],
+    instance=one_row(s="0.6"),
+    proof=[
+        use("corollary_12.error_by_all_columns"),
+        define("length = norm2(proj(X) @ eps)"),
+        define("level = 2*log(1/delta) - rank(X)*log(1 - s)"),
+        use("squared_norm_tail", Z="eps", M="X", v="sigma^2", L="log(1/delta)"),
+        have(
+            f"4*level <= 14*s*level_factor*{SPREAD}",
+            "log(1/delta) > 0",
+            "log(1 - s) <= 0",
+            "-rank(X)*log(1 - s) <= -d*log(1 - s)",
+            f"8*log(1/delta) <= 14*s*{SPREAD}*log(1/delta)",
+        ),
+        have(
+            f"implies(mse > {BOUND}, s*length^2 >= sigma^2*level)",
+            suppose(f"mse > {BOUND}"),
+            f"4*length^2 >= 14*sigma^2*level_factor*{SPREAD}",
+            f"4*s*length^2 >= 14*s*sigma^2*level_factor*{SPREAD}",
+        ),
+        use("inclusion", A=f"mse > {BOUND}", B="s*length^2 >= sigma^2*level"),
+    ],
 )
-result.afresh("a >= 1", "k >= 1", "L >= 0", "v >= 0").check(
-    "absorb_level",
-    "12*v*(k*a + k*log(6) + L) <= 34*v*(1 + L)*k*a",
-    proof=["k*a >= 1", "L <= L*k*a", "12*k*log(6) <= 22*k*a", "12*(k*a + k*log(6) + L) <= 34*(1 + L)*k*a"],
+known_sparsity.by(
+    case(
+        "d >= 5.5*k",
+        have("log(e*d/(2*k)) >= 2", use("log_monotone", a="5.5*k", b="d")),
+        *by_deviation(
+            BOUND,
+            f"{SPREAD} >= 2*k",
+            f"{SPREAD}*log(1/delta) >= log(1/delta)",
+            f"8*(log(binomial(d, k)) + k*log(2) + log(1/delta)) <= 14*level_factor*{SPREAD}",
+        ),
+    ),
+    *[
+        case(
+            f"d >= {low}*k",
+            use("corollary_12.log_above_chord", x="d", a=low, b=high),
+            use("tail_by_all_columns", s=tilt),
+        )
+        for low, high, tilt in [("3.4", "5.5", "0.4"), ("2", "3.4", "0.6")]
+    ],
 )
+known_sparsity.false_below("7.99", rare_switch())
 result["least_squares_error"].refuted_by(A_SEQUENCE)
 result["least_squares_rate"].refuted_by(
     Witness(law={"z": "rademacher"}, n=1, d=1, sigma="1/(2*C)", delta="1/2", xi="[sigma*z]")

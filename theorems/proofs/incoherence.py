@@ -3,6 +3,7 @@
 from certify import Witness, at, by_contradiction, case, define, fix, have, obtain, use
 
 from ..incoherence import EVERY_ORDER, INC, ORT, result
+from ._shared import SIMPLEX
 
 result["lengths"].by(fix("j"), use("largest_entry", A="deviation", i="j"))
 result["angles"].refuted_by(Witness(n=4, d=2, k=1, X="[[2, 1/10], [0, 2], [0, 0], [0, 0]]"))
@@ -41,8 +42,6 @@ result["limit"].by(
     use("same_columns", A="X.T @ X/n", B="eye(d)"),
 )
 
-# A Hadamard matrix of order 16 without its row of ones: any two columns have the inner product −1.
-SIMPLEX = [[(-1) ** (row & column).bit_count() for column in range(16)] for row in range(1, 16)]
 result["orthogonal_is_tall"].by(use("sequence_model.enough_rows"))
 result["orthogonal_is_tall"].needs(
     ORT, Witness(n=15, d=16, k=1, X=SIMPLEX), instead=["k >= 1", INC], name="orthogonality"

@@ -2,7 +2,7 @@
 
 from certify import Witness, at, case, choose, define, fix, have, use
 
-from ..restricted_eigenvalue_condition import RESTRICTED_EIGENVALUE, result
+from ..restricted_eigenvalue_condition import RESTRICTED_EIGENVALUE, result, with_columns
 from ..soft_threshold import SOFT
 from ._shared import wherever
 
@@ -90,3 +90,34 @@ result["from_incoherence"].by(
     case("card(T) == 0", "norm0(u[T]) == 0", use("norms_ordered", u="u[T]")),
     use("lemma_18.bound", u="u", S="T", k="card(T)"),
 )
+
+with_columns.sharper(
+    "suffices_sharp",
+    constant="117.3",
+    proof=[
+        define("W = norminf(X.T @ eps)/n"),
+        define("unit = sigma*sqrt(log(2*d/delta)/n)"),
+        use("theorem_19.tau_range"),
+        use("lasso.noise_event", column_scale="sqrt(2)"),
+        define("level = sigma*sqrt(2)*sqrt(2*log(2*d/delta)/n)"),
+        have("level == 2*unit", "log(2*d/delta) > 0"),
+        *wherever(
+            "W <= level",
+            "mse <= 117.3*mse_rate",
+            use("lasso.compatible"),
+            use("lasso.fast_on_event"),
+            "tau + W <= 7.657*unit",
+            "(tau + W)^2 <= 58.65*unit^2",
+            "mse <= 117.3*k*unit^2",
+        ),
+    ],
+)
+# One column as short as the condition allows, and noise that pushes the way that the penalty does.
+with_columns.false_below(
+    "80",
+    Witness(
+        law={"z": "two_point(1/3)"},
+        n=2, d=1, k=1, kappa="1/2", sigma=1, delta="0.3333", tau="printed_tau",
+        X=[[1], [0]], theta=[99], eps="[-2.039*z, 0]", theta_hat="theta + X.T @ eps - [2*tau]",
+    ),
+)  # fmt: skip

@@ -1,6 +1,6 @@
 """Outlines, supporting claims and witnesses for `scribe_benchmarks.py`."""
 
-from certify import Witness, averaged, case, define, fix, have, use
+from certify import Witness, averaged, by_contradiction, case, define, fix, have, use
 
 from ..scribe_benchmarks import (
     ORLICZ,
@@ -14,7 +14,7 @@ from ..scribe_benchmarks import (
     support_by_proxy,
     support_repair,
 )
-from ._shared import LEAST_SQUARES, LEVEL, ONE_SIGN, POSITIVE_SIGMA
+from ._shared import LEAST_SQUARES, LEVEL, MANY_GAUSSIANS, ONE_SIGN, POSITIVE_SIGMA
 
 # Under the printed hypothesis, a bound on the Orlicz norm.
 orlicz = result.afresh(
@@ -141,17 +141,56 @@ ONE_RARE_SIGN = BOUNDED.but(
     eps="[100*z*ind(rare > 0)]",
     theta_hat="theta + eps",
 )
-SIXTY_GAUSSIANS = Witness(
-    law={"g": "gaussian(60)"}, n=60, d=60, X="eye(60)", theta="ones(60)", eps="g", theta_hat="theta + g",
-    sigma=1, delta="exp(-140)",
-)  # fmt: skip
 for repair, by_proxy, estimator in [
     (full_repair, full_by_proxy, LEAST_SQUARES),
     (support_repair, support_by_proxy, SUPPORT_FIT),
 ]:
     repair.false_below("0.999", ONE_RARE_SIGN)
-    by_proxy.false_below("2.25", SIXTY_GAUSSIANS)
+    by_proxy.false_below("2.2915", MANY_GAUSSIANS.but(theta="ones(170)", theta_hat="theta + g"))
     repair.needs(ORLICZ, BOUNDED.but(eps="[9*z]", theta_hat="[1 + 9*z]"), name="noise")
     repair.needs(estimator, BOUNDED.but(theta_hat=[9]), name="estimator")
     repair.needs(LEVEL, BOUNDED.but(delta=0), name="range_of_delta")
 support_repair.needs(ZERO_ELSEWHERE, BOUNDED.but(theta=[0], theta_hat=[9]), name="zero_elsewhere")
+
+orlicz.check(
+    "length_mean",
+    "E(length^2) <= sigma^2*(rank(M) + 2)*log(2)",
+    proof=[
+        use("length_mgf", s="1/2"),
+        use("jensen_exp", U="length^2/(2*sigma^2)", m="2*exp(-rank(M)*log(1/2)/2)"),
+        averaged("length^2 == 2*sigma^2*(length^2/(2*sigma^2))"),
+    ],
+)
+orlicz.check(
+    "no_noise",
+    "P(length^2 > 0) == 0",
+    given=["sigma <= 0"],
+    without=[POSITIVE_SIGMA],
+    instance=Witness(n=1, d=1, Z=[0], M=[[1]], sigma=0),
+    proof=[
+        use("length_mean", sigma="1"),
+        by_contradiction(),
+        use("mean_increasing", U="length^2"),
+        define("small = sqrt(E(length^2)/(rank(M) + 2))"),
+        "E(length^2)/(rank(M) + 2) > 0",
+        "small > 0",
+        "small^2*(rank(M) + 2) == E(length^2)",
+        use("length_mean", sigma="small"),
+    ],
+)
+for repair, columns, error_is_length, rate in [
+    (full_repair, "X", "theorem_07.error_is_projected_noise", "repaired_full_rate"),
+    (support_repair, "X[:, S]", "error_on_support", "repaired_support_rate"),
+]:
+    repair.does_not_need(
+        POSITIVE_SIGMA,
+        proof=[
+            case("sigma > 0", use(repair.part)),
+            "log(2/delta) > 0",
+            f"{rate} >= 0",
+            use(error_is_length),
+            use("no_noise", Z="eps", M=columns),
+            use("inclusion", A=f"mse > 1.157*{rate}", B=f"norm2(proj({columns}) @ eps)^2 > 0"),
+        ],
+        name="positive_sigma",
+    )

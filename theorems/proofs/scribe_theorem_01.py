@@ -1,11 +1,25 @@
 """Outlines, supporting claims and witnesses for `scribe_theorem_01_sparse_least_squares.py`."""
 
-from certify import Step, Witness, averaged, by_contradiction, choose, define, fix, have, obtain, suppose, use
+from certify import (
+    Step,
+    Witness,
+    averaged,
+    by_contradiction,
+    case,
+    choose,
+    define,
+    fix,
+    have,
+    obtain,
+    summed,
+    suppose,
+    use,
+)
 
 from ..scribe_benchmarks import ORLICZ
 from ..scribe_theorem_01_sparse_least_squares import by_proxy, repaired, result, search, theorem
-from ._shared import LEVEL
-from ._sparse import needs_the_model, one_row, rare_switch
+from ._shared import LEVEL, POSITIVE_SIGMA
+from ._sparse import POSITIVE_K, needs_the_model, one_row, rare_switch
 
 BOUNDED = one_row("p", sigma=2)
 result.tried_on(instance=BOUNDED)
@@ -145,17 +159,163 @@ result.check(
         ),
     ],
 )
-repaired.by(
-    use("error_mgf", s="0.63"),
-    define("U = 0.63*n*mse/(4*sigma^2)"),
-    define("level = log(2) + log(binomial(p, 2*k)) - k*log(0.37) + log(1/delta)"),
-    have("P(U >= level) <= delta", use("chernoff", t="level", m="2*binomial(p, 2*k)*exp(-k*log(0.37))")),
-    have("level <= 1.688*(log(binomial(p, 2*k)) + k + log(1/delta))", "log(binomial(p, 2*k)) >= 0", "log(1/delta) > 0"),
-    have("implies(mse > 10.72*repaired_rate, U >= level)", suppose("mse > 10.72*repaired_rate"), "level > 0"),
-    use("inclusion", A="mse > 10.72*repaired_rate", B="U >= level"),
-)
+
+
+def by_mgf(tilt: str, constant: str, factor: str) -> list[Step | str]:
+    """Chernoff's bound, whose level is at most `factor` times the rate's own."""
+    return [
+        use("error_mgf", s=tilt),
+        define(f"U = {tilt}*n*mse/(4*sigma^2)"),
+        define(f"level = log(2) + log(binomial(p, 2*k)) - k*log(1 - {tilt}) + log(1/delta)"),
+        have("P(U >= level) <= delta", use("chernoff", t="level", m=f"2*binomial(p, 2*k)*exp(-k*log(1 - {tilt}))")),
+        have(
+            f"level <= {factor}*(log(binomial(p, 2*k)) + k + log(1/delta))",
+            "log(binomial(p, 2*k)) >= 0",
+            "log(1/delta) > 0",
+        ),
+        have(
+            f"implies(mse > {constant}*repaired_rate, U >= level)",
+            suppose(f"mse > {constant}*repaired_rate"),
+            "level > 0",
+        ),
+        use("inclusion", A=f"mse > {constant}*repaired_rate", B="U >= level"),
+    ]
+
+
+repaired.by(*by_mgf("0.63", "10.72", "1.688"))
 by_proxy.by(use("theorem_09.high_probability_sharp"))
 
+# For k ≤ 2 and δ near 1, the factor 2 in the generating function costs too much. The coordinates are averaged instead.
+orlicz = result.afresh(
+    "psi2(Z) <= sigma",
+    POSITIVE_SIGMA,
+    "rank(M) < m",
+    let=[
+        "Z: random vector(n)",
+        "M: matrix(n, d)",
+        "m, sigma: real",
+        "weight(i) = proj(M)[i, i] + (m - rank(M))/n",
+        "share(i) = (proj(M) @ Z)[i]^2/(sigma^2*weight(i))",
+    ],
+    instance=Witness(n=1, d=1, Z=[0], M=[[1]], sigma=1, m=2, t=1, i=1),
+)
+orlicz.check(
+    "one_coordinate",
+    "weight(i) > 0 and E(exp(share(i))) <= 2",
+    let=["i: index(n)"],
+    proof=[
+        define("u = proj(M) @ unit(i)"),
+        "norm2(u)^2 == proj(M)[i, i]",
+        "(m - rank(M))/n > 0",
+        "weight(i) > 0",
+        define("t = sigma*sqrt(weight(i))"),
+        "norm2(u) <= sqrt(weight(i))",
+        use("psi2_direction", d="n"),
+        "psi2(dot(u, Z)) <= t",
+        use("psi2_attained", U="dot(u, Z)"),
+        averaged("exp(share(i)) <= exp(dot(u, Z)^2/t^2)", use("exp_monotone", a="share(i)", b="dot(u, Z)^2/t^2")),
+    ],
+)
+orlicz.check(
+    "tail_by_coordinates",
+    "(exp(t) - 1)*P(norm2(proj(M) @ Z)^2 >= sigma^2*m*t) <= 1",
+    proof=[
+        define("far = norm2(proj(M) @ Z)^2 >= sigma^2*m*t"),
+        define("total = sum(weight(i)*exp(share(i)) for i in index(n))"),
+        have("all(weight(i) > 0 for i in index(n))", fix("i"), use("one_coordinate")),
+        have("sum(weight(i) for i in index(n)) == m", use("rank_is_trace", A="M")),
+        have(
+            "all(finite(E(weight(i)*exp(share(i)))) and E(weight(i)*exp(share(i))) <= 2*weight(i) for i in index(n))",
+            fix("i"),
+            use("one_coordinate"),
+        ),
+        use("mean_of_sum", f="(weight(i)*exp(share(i)) for i in index(n))"),
+        summed("all(E(weight(i)*exp(share(i))) <= 2*weight(i) for i in index(n))"),
+        averaged(
+            "m + m*(exp(t) - 1)*ind(far) <= total",
+            case(
+                "far",
+                use("dot_definition", u="proj(M) @ Z", v="proj(M) @ Z"),
+                summed(
+                    "all(exp(t)*(weight(i)*(1 - t) + (proj(M) @ Z)[i]^2/sigma^2) <= weight(i)*exp(share(i))"
+                    " for i in index(n))",
+                    use("exp_tangent", a="share(i)", b="t"),
+                    "weight(i)*share(i) == (proj(M) @ Z)[i]^2/sigma^2",
+                    "weight(i)*exp(t)*(1 + share(i) - t) <= weight(i)*exp(share(i))",
+                ),
+                "exp(t)*(m*(1 - t) + norm2(proj(M) @ Z)^2/sigma^2) <= total",
+                "norm2(proj(M) @ Z)^2/sigma^2 >= m*t",
+            ),
+            summed("all(weight(i) <= weight(i)*exp(share(i)) for i in index(n))", "share(i) >= 0"),
+        ),
+        "m > 0",
+        "m*(exp(t) - 1)*P(far) <= m",
+    ],
+)
+SEARCH = "log(binomial(p, 2*k)) + log(1/delta)"
+ODDS = "1 + binomial(p, 2*k)/delta"
+result.check(
+    "tail_for_small_k",
+    f"P(mse <= 8.04*sigma^2*k*log({ODDS})/n) >= 1 - delta",
+    proof=[
+        define(f"t = log({ODDS})"),
+        define("far(S) = norm2(proj(X[:, S]) @ eps)^2 >= sigma^2*2.01*k*t"),
+        define("chosen(S) = card(S) == 2*k and far(S)"),
+        "binomial(p, 2*k) >= 1",
+        "binomial(p, 2*k)/delta > 0",
+        have(
+            "implies(mse > 8.04*sigma^2*k*t/n, any(chosen(S) for S in subset(p)))",
+            suppose("mse > 8.04*sigma^2*k*t/n"),
+            use("theorem_09.support_size"),
+            use("superset_exists", S="support(Delta)", k="2*k"),
+            obtain("larger"),
+            use("theorem_09.error_on_support", S="larger"),
+            choose("larger"),
+        ),
+        use("inclusion", A="mse > 8.04*sigma^2*k*t/n", B="any(chosen(S) for S in subset(p))"),
+        use("union_bound", p="(chosen(S) for S in subset(p))"),
+        summed(
+            "all(P(chosen(S)) <= ind(card(S) == 2*k)*delta/binomial(p, 2*k) for S in subset(p))",
+            case(
+                "card(S) == 2*k",
+                use("rank_of_columns"),
+                use("tail_by_coordinates", Z="eps", M="X[:, S]", m="2.01*k"),
+                "binomial(p, 2*k)/delta*P(far(S)) <= 1",
+                "P(far(S)) <= delta/binomial(p, 2*k)",
+                use("inclusion", A="chosen(S)", B="far(S)"),
+            ),
+            use("certain", A="not chosen(S)"),
+        ),
+    ],
+)
+result.afresh("k >= 1", "y >= 1", "k + log(y) < 3", let=["k: integer"]).check(
+    "small_k_level",
+    "8.04*k*log(1 + y) <= 7.8*(k + log(y))",
+    proof=[
+        "log(y) >= 0",
+        case("k <= 1", "k == 1", use("log_monotone", a="1 + y", b="2*y")),
+        "k == 2",
+        have("y <= 2.72", use("exp_monotone", a="log(y)", b="1")),
+        use("log_monotone", a="1 + y", b="3.72"),
+    ],
+)
+repaired.sharper(
+    "high_probability_sharp",
+    constant="7.8",
+    proof=[
+        "binomial(p, 2*k) >= 1",
+        "log(binomial(p, 2*k)) >= 0",
+        "log(1/delta) > 0",
+        case(
+            f"k + {SEARCH} < 3",
+            use("tail_for_small_k"),
+            use("small_k_level", y="binomial(p, 2*k)/delta"),
+            f"8.04*sigma^2*k*log({ODDS})/n <= 7.8*repaired_rate",
+            use("inclusion", A=f"mse <= 8.04*sigma^2*k*log({ODDS})/n", B="mse <= 7.8*repaired_rate"),
+        ),
+        *by_mgf("0.632", "7.8", "1.2324"),
+    ],
+)
 repaired.false_below(
     "3.99",
     rare_switch("p").but(
@@ -167,3 +327,31 @@ by_proxy.false_below("7.99", rare_switch("p"))
 needs_the_model(repaired, "p", ORLICZ)
 repaired.needs("k <= p/2", BOUNDED.but(k=2), name="small_k")
 repaired.needs(LEVEL, BOUNDED.but(delta=0), name="range_of_delta")
+repaired.does_not_need(
+    POSITIVE_K,
+    proof=[
+        case("k >= 1", use("high_probability_repaired")),
+        use("best_subset_minimises", u="theta"),
+        use("theorem_16.nothing_to_find"),
+        "k == 0",
+        "log(binomial(p, 2*k)) >= 0",
+        "log(1/delta) > 0",
+        "repaired_rate >= 0",
+        use("certain", A="mse <= 10.72*repaired_rate"),
+    ],
+    name="positive_k",
+)
+repaired.does_not_need(
+    POSITIVE_SIGMA,
+    proof=[
+        case("sigma > 0", use("high_probability_repaired")),
+        "log(binomial(p, 2*k)) >= 0",
+        "log(1/delta) > 0",
+        "repaired_rate >= 0",
+        use("theorem_09.basic_inequality"),
+        use("length_by_projection", A="X", u="Delta", w="eps"),
+        use("scribe_benchmarks.no_noise", Z="eps", M="X"),
+        use("inclusion", A="mse > 10.72*repaired_rate", B="norm2(proj(X) @ eps)^2 > 0"),
+    ],
+    name="positive_sigma",
+)

@@ -3,8 +3,8 @@
 from certify import Step, Witness, at, case, fix, have, obtain, summed, suppose, use
 
 from .._model import SEQUENCE_MODEL
-from ..soft_threshold import SOFT, noisy, regression, result
-from ._thresholding import A_SEQUENCE, POSITIVE_TAU, QUIET, STRONG_SIGNAL, on_the_event
+from ..soft_threshold import SOFT, mse, noisy, regression, result
+from ._thresholding import A_SEQUENCE, POSITIVE_TAU, QUIET, RARE_DROP, STRONG_SIGNAL, on_the_event
 
 
 def by_regime(observation: str, estimate: str) -> list[Step | str]:
@@ -139,3 +139,5 @@ result["penalised_regression"].by(
         use("lasso_definition", b="u", tau="2*tau"),
     ),
 )
+
+mse.false_below("17.99", RARE_DROP.but(theta=[9]))

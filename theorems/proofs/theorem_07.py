@@ -15,7 +15,7 @@ from ..theorem_07_least_squares import (
     result,
     spectral,
 )
-from ._shared import DIVIDED, LEAST_SQUARES, LEVEL, NOISE, ONE_SIGN, POSITIVE_SIGMA, wherever
+from ._shared import DIVIDED, LEAST_SQUARES, LEVEL, MANY_GAUSSIANS, NOISE, ONE_SIGN, POSITIVE_SIGMA, wherever
 
 L = sympy.log(1 / delta)
 deviation_bound = sigma**2 * (r + 2 * sympy.sqrt(r * L) + 2 * L) / n
@@ -256,21 +256,7 @@ high_probability.yields(
     label="before the last line rounds up",
 )
 expectation.false_below("0.999", ONE_SIGN)
-# With sigma a hair above 1, ball arithmetic confirms the noise's proxy, and no exact elimination is needed.
-high_probability.false_below(
-    "2.2915",
-    Witness(
-        law={"g": "gaussian(170)"},
-        n=170,
-        d=170,
-        X="eye(170)",
-        theta="zeros(170)",
-        eps="g",
-        theta_hat="g",
-        sigma="1 + exp(-20)",
-        delta="exp(-389.9)",
-    ),
-)
+high_probability.false_below("2.2915", MANY_GAUSSIANS)
 
 # Needed hypotheses. The witnesses grow with the hidden constant C.
 for statement in (expectation, high_probability):

@@ -2,15 +2,14 @@
 
 import sympy
 
-from certify import Outline, Witness, at, case, choose, define, fix, have, obtain, summed, use
+from certify import Outline, Witness, at, averaged, case, choose, define, fix, have, obtain, summed, use
 
 from .._model import d, delta, k, n, sigma
 from ..theorem_09_sparse_least_squares import at_level, fitted, in_basis, one_support, printed_bound, result, theorem
 from ._shared import DIVIDED, LEVEL, NOISE, POSITIVE_SIGMA
 from ._sparse import BEST_SUBSET, POSITIVE_K, SPARSE, by_sign_of_sigma, needs_the_model, one_row, rare_switch
 
-exponent = sympy.log(sympy.binomial(d, k)) + sympy.log(1 / delta)
-best_bound = 8 * sigma**2 / n * (k + sympy.sqrt(2 * k * exponent) + exponent)
+best_bound = 8 * sigma**2 / n * (sympy.log(sympy.binomial(d, k)) + k * sympy.log(2) + sympy.log(1 / delta))
 
 result.tried_on(instance=one_row())
 
@@ -152,62 +151,164 @@ theorem.yields(
     64 * sympy.log(6), [use("explicit"), use("inclusion", A="mse <= printed_bound", B="mse <= 64*log(6)*rate")]
 )
 
-# Sharper forms. The error lies on one of C(d, 2k) supports, and also on the true support joined with one of C(d, k).
+# A sharper constant, by a generating function in place of the net. The error lies on one of C(d, 2k) supports.
 tilted = noisy.assuming(SPARSE, BEST_SUBSET, "0 < s < 1", instance=one_row(s="1/2"))
-for name, size, fits, inside, cover in [
-    ("difference", "2*k", "k <= d/2", "S_hat", "{}"),
-    ("estimate", "k", "k <= d", "support(theta_hat)", "{} | support(theta)"),
-]:
-    each = f"for S in subset(d) if card(S) == {size}"
-    tilted.check(
-        f"mgf_by_{name}",
-        f"E(exp(s*D^2/(8*sigma^2))) <= binomial(d, {size})*exp(-k*log(1 - s))",
-        given=[fits],
-        proof=[
-            define(f"power(S) = s*noise_on({cover.format('S')})^2/(2*sigma^2)"),
-            have(
-                f"any(s*D^2/(8*sigma^2) <= power(S) {each})",
-                use("support_size") if name == "difference" else use("best_subset_minimises", u="theta"),
-                use("superset_exists", S=inside, k=size),
-                obtain("larger"),
-                use("error_on_support", S=cover.format("larger")),
-                choose("larger"),
-            ),
-            have(
-                f"all(finite(E(exp(power(S)))) and E(exp(power(S))) <= exp(-k*log(1 - s)) {each})",
-                fix("S"),
-                use("support_mgf", S=cover.format("S")),
-            ),
-            use(
-                "mgf_of_maximum",
-                U="s*D^2/(8*sigma^2)",
-                f="(power(S) for S in subset(d))",
-                g="(exp(-k*log(1 - s)) for S in subset(d))",
-                p=f"(card(S) == {size} for S in subset(d))",
-            ),
-        ],
-    )
-    level = f"log(binomial(d, {size})) - k*log(1 - s) + log(1/delta)"
-    tilted.check(
-        f"tail_by_{name}",
-        "P(mse <= t) >= 1 - delta",
-        given=[fits, LEVEL, f"8*sigma^2/n*({level}) <= s*t"],
-        instance=one_row(s="1/2", t=100),
-        proof=[
-            use(f"mgf_by_{name}"),
-            define(f"level = {level}"),
-            have(
-                "P(s*D^2/(8*sigma^2) >= level) <= delta",
-                use("chernoff", U="s*D^2/(8*sigma^2)", t="level", m=f"binomial(d, {size})*exp(-k*log(1 - s))"),
-            ),
-            have("implies(mse > t, s*D^2/(8*sigma^2) >= level)", case("mse > t", "s*mse >= 8*sigma^2/n*level")),
-            use("inclusion", A="mse > t", B="s*D^2/(8*sigma^2) >= level"),
-            use("probability_complement", A="mse <= t"),
-        ],
-    )
+tilted.check(
+    "mgf_by_difference",
+    "E(exp(s*D^2/(8*sigma^2))) <= binomial(d, 2*k)*exp(-k*log(1 - s))",
+    given=["k <= d/2"],
+    proof=[
+        define("power(S) = s*noise_on(S)^2/(2*sigma^2)"),
+        have(
+            f"any(s*D^2/(8*sigma^2) <= power(S) {EACH})",
+            use("support_size"),
+            use("superset_exists", S="S_hat", k="2*k"),
+            obtain("larger"),
+            use("error_on_support", S="larger"),
+            choose("larger"),
+        ),
+        have(
+            f"all(finite(E(exp(power(S)))) and E(exp(power(S))) <= exp(-k*log(1 - s)) {EACH})",
+            fix("S"),
+            use("support_mgf", S="S"),
+        ),
+        use(
+            "mgf_of_maximum",
+            U="s*D^2/(8*sigma^2)",
+            f="(power(S) for S in subset(d))",
+            g="(exp(-k*log(1 - s)) for S in subset(d))",
+            p="(card(S) == 2*k for S in subset(d))",
+        ),
+    ],
+)
+HEIGHT = "log(binomial(d, 2*k)) - k*log(1 - s) + log(1/delta)"
+tilted.check(
+    "tail_by_difference",
+    "P(mse <= t) >= 1 - delta",
+    given=["k <= d/2", LEVEL, f"8*sigma^2/n*({HEIGHT}) <= s*t"],
+    instance=one_row(s="1/2", t=100),
+    proof=[
+        use("mgf_by_difference"),
+        define(f"level = {HEIGHT}"),
+        have(
+            "P(s*D^2/(8*sigma^2) >= level) <= delta",
+            use("chernoff", U="s*D^2/(8*sigma^2)", t="level", m="binomial(d, 2*k)*exp(-k*log(1 - s))"),
+        ),
+        have("implies(mse > t, s*D^2/(8*sigma^2) >= level)", case("mse > t", "s*mse >= 8*sigma^2/n*level")),
+        use("inclusion", A="mse > t", B="s*D^2/(8*sigma^2) >= level"),
+        use("probability_complement", A="mse <= t"),
+    ],
+)
 
 SHARP: Outline = [use("tail_by_difference", s="0.632", t="12.66*rate")]
 theorem.sharper("high_probability_sharp", constant="12.66", proof=SHARP)
+# A sharper bound. On the k columns S that are chosen, the error is the noise on them less the part of the signal that
+# they miss. The two are orthogonal, so one generating function covers both, and there are only C(d, k) choices.
+CHOSEN = "for S in subset(d) if card(S) == k"
+MISSED = "missed(S) = X @ theta - proj(X[:, S]) @ X @ theta"
+fitted.check(
+    "error_by_what_is_missed",
+    "D^2 <= 3*noise_on(S)^2 - 4*dot(missed(S), eps) - norm2(missed(S))^2",
+    let=["S: subset(d)", MISSED],
+    given=["support(theta_hat) <= S", "card(S) <= k"],
+    proof=[
+        define("M = X[:, S]"),
+        have(
+            "X @ theta_hat == proj(M) @ Y",
+            use("best_subset_optimality", b="theta_hat"),
+            at("", "S"),
+            use("restriction_to_superset", u="theta_hat"),
+            "M @ theta_hat == X @ theta_hat",
+            use(
+                "congruence",
+                f="(norm2(Y - x)^2 - norm2(x - proj(M) @ Y)^2 for x in vector(n))",
+                x="M @ theta_hat",
+                y="X @ theta_hat",
+            ),
+            "norm2(Y - M @ theta_hat)^2 == norm2(Y - proj(M) @ Y)^2 + norm2(proj(M) @ Y - M @ theta_hat)^2",
+            use("zero_length", u="X @ theta_hat", v="proj(M) @ Y"),
+        ),
+        use("basic_inequality"),
+        use(
+            "congruence",
+            f="(4*dot(eps, x - X @ theta) - norm2(x - X @ theta)^2 for x in vector(n))",
+            x="X @ theta_hat",
+            y="proj(M) @ Y",
+        ),
+    ],
+)
+JOINT = "3*norm2(proj(M) @ eps)^2/(8*sigma^2) + dot(w, eps) - sigma^2*dot(w, w)/2"
+noisy.check(
+    "joint_mgf",
+    f"E(exp({JOINT})) <= exp(rank(M)*log(2))",
+    let=["M: matrix(n, d)", "w: vector(n)"],
+    given=["proj(M) @ w == 0"],
+    instance=one_row(M=[[1, 1]], w=[0]),
+    proof=[
+        # Write exp(|y|²/2) as a Gaussian mean of exp(g·y), and take the noise's mean first.
+        define("c = sqrt(3/4)/sigma"),
+        define("factor = exp(dot(w, eps) - sigma^2*dot(w, w)/2)"),
+        define("linear(g) = exp(dot(g, c*(proj(M) @ eps)))"),
+        define("quadratic(g) = exp(3/4*dot(g, proj(M) @ g)/2)"),
+        use("gaussian_mean_linear_form", u="c*(proj(M) @ eps)"),
+        use("gaussian_mean_scaled", c="factor", h="(linear(x) for x in vector(n))"),
+        use("gaussian_mean_projection", s="3/4", d="n", n="d"),
+        have(
+            "all(finite(E(factor*linear(g))) and E(factor*linear(g)) <= quadratic(g) for g in vector(n))",
+            fix("g"),
+            define("a = c*(proj(M) @ g) + w"),
+            use("subgaussian_direction", Z="eps", u="a", v="sigma^2"),
+            use("subgaussian_mgf", U="dot(a, eps)", v="sigma^2*dot(a, a)", s="1"),
+            averaged("factor*linear(g) <= exp(-sigma^2*dot(w, w)/2)*exp(dot(a, eps))"),
+            have(
+                "dot(g, proj(M) @ w) == 0",
+                use("congruence", f="(dot(g, x) for x in vector(n))", x="proj(M) @ w", y="zeros(n)"),
+            ),
+            use("exp_monotone", a="sigma^2*(dot(a, a) - dot(w, w))/2", b="3/4*dot(g, proj(M) @ g)/2"),
+        ),
+        use("tonelli", g="(factor*linear(x) for x in vector(n))", h="(quadratic(x) for x in vector(n))"),
+        averaged(
+            f"exp({JOINT}) <= gaussian_mean(factor*linear(x) for x in vector(n))",
+            use("exp_monotone", a=JOINT, b="dot(w, eps) - sigma^2*dot(w, w)/2 + c^2*norm2(proj(M) @ eps)^2/2"),
+        ),
+        use("exp_monotone", a="-rank(M)*log(1/4)/2", b="rank(M)*log(2)"),
+    ],
+)
+result.check(
+    "error_mgf",
+    "E(exp(D^2/(8*sigma^2))) <= binomial(d, k)*exp(k*log(2))",
+    let=[MISSED],
+    given=["k <= d"],
+    without=["k <= d/2", LEVEL],
+    proof=[
+        define("power(S) = (3*noise_on(S)^2 - 4*dot(missed(S), eps) - norm2(missed(S))^2)/(8*sigma^2)"),
+        have(
+            f"any(D^2/(8*sigma^2) <= power(S) {CHOSEN})",
+            use("best_subset_minimises", u="theta"),
+            use("superset_exists", S="support(theta_hat)"),
+            obtain("larger"),
+            use("error_by_what_is_missed", S="larger"),
+            choose("larger"),
+        ),
+        have(
+            f"all(finite(E(exp(power(S)))) and E(exp(power(S))) <= exp(k*log(2)) {CHOSEN})",
+            fix("S"),
+            define("w = -missed(S)/(2*sigma^2)"),
+            use("joint_mgf", M="X[:, S]"),
+            define(f"joint = {JOINT.replace('(M)', '(X[:, S])')}"),
+            averaged("exp(power(S)) <= exp(joint)", use("exp_monotone", a="power(S)", b="joint")),
+            use("rank_of_columns"),
+            use("exp_monotone", a="rank(X[:, S])*log(2)", b="k*log(2)"),
+        ),
+        use(
+            "mgf_of_maximum",
+            U="D^2/(8*sigma^2)",
+            f="(power(S) for S in subset(d))",
+            g="(exp(k*log(2)) for S in subset(d))",
+            p="(card(S) == k for S in subset(d))",
+        ),
+    ],
+)
 theorem.sharper(
     "deviation",
     "P(mse <= best_bound) >= 1 - delta",
@@ -216,18 +317,13 @@ theorem.sharper(
     let=[{"best_bound": best_bound}],
     bound=best_bound,
     proof=[
-        define("L = log(binomial(d, k)) + log(1/delta)"),
-        "L > 0",
+        use("error_mgf"),
+        define("level = log(binomial(d, k)) + k*log(2) + log(1/delta)"),
         have(
-            "any(x > 2*k and 2*k*log(x/(2*k)) <= x - 2*k - 2*L and 4*sigma^2*x/n == best_bound for x in real)",
-            choose("2*k + 2*sqrt(2*k*L) + 2*L"),
-            use("chi_square_exponent", r="2*k", L="L", x="2*k + 2*sqrt(2*k*L) + 2*L"),
+            "P(D^2/(8*sigma^2) >= level) <= delta",
+            use("chernoff", U="D^2/(8*sigma^2)", t="level", m="binomial(d, k)*exp(k*log(2))"),
         ),
-        obtain("x"),
-        "0 < 1 - 2*k/x < 1",
-        "8*sigma^2/n*(L - k*log(2*k/x)) <= (1 - 2*k/x)*4*sigma^2*x/n",
-        use("tail_by_estimate", s="1 - 2*k/x", t="4*sigma^2*x/n"),
-        use("inclusion", A="mse <= 4*sigma^2*x/n", B="mse <= best_bound"),
+        use("inclusion", A="mse > best_bound", B="D^2/(8*sigma^2) >= level"),
     ],
 ).guarantee("k-sparse least squares", estimator="best_subset")
 theorem.false_below("7.99", rare_switch())

@@ -18,7 +18,7 @@ from ..theorem_14_hard_threshold import (
     tau,
 )
 from ._shared import LEVEL, NOISE, ORT, POSITIVE_SIGMA
-from ._thresholding import A_REGRESSION, A_SEQUENCE, SEQUENCE_NOISE, on_the_event
+from ._thresholding import A_REGRESSION, A_SEQUENCE, RARE_DROP, SEQUENCE_NOISE, on_the_event
 
 ERROR = "norm2(hard - theta)^2"
 RECOVERED = "support(hard) == support(theta)"
@@ -133,17 +133,6 @@ quiet.check(
 mse.yields(printed_constant, error_bound(printed_constant, "error_on_event"))
 mse.sharper("mse_sharp", constant=sharp_constant, proof=error_bound(sharp_constant, "sharp_error_on_event"))
 
-# With a chance just above δ, the noise is almost −τ and pulls a signal of almost 3τ under the threshold.
-RARE_DROP = Witness(
-    law={"z": "two_point(exp(-5000))"},
-    n=1,
-    d=1,
-    k=1,
-    sigma="0.01000001",
-    delta="0.999*exp(-5000)",
-    theta=[3],
-    xi="[-z]",
-)
 mse.false_below("17.99", RARE_DROP)
 
 # For a design under ORT, with k an upper bound on the sparsity.

@@ -394,6 +394,8 @@ nonzero.yields(
     label="before the last line rounds up",
 )
 nonzero.false_below("60.6", DROPPED)
+additive.yields("224", _weakened("as_concluded", "printed_bound", "224*additive_rate", *_LOGS), let=[PRINTED_BOUND])
+additive.false_below("60.6", DROPPED)
 
 # A sharper bound. Each support S is charged δ/(13d)^|S|, and the empty one a little less than δ.
 _UNUSUAL = (

@@ -13,6 +13,7 @@ from ..theorem_17_lasso_slow_rate import (
     scaled,
     tuned,
 )
+from . import theorem_17_constant  # noqa: F401
 from ._shared import FITTED_NOISE, LASSO, LEVEL, POSITIVE_SIGMA, TUNED, wherever
 
 _SCALAR = {"n": 1, "d": 1, "X": [[1]], "sigma": 1}
@@ -26,12 +27,6 @@ FALSE_ALARM = Witness(
     delta="0.9", tau="printed_tau", theta=[0], eps="[2.3*z]",
     theta_hat="eps - [tau] if z > 0 else zeros(1)",
 )  # fmt: skip
-# A signal near 2τ, which rare noise pushes under τ.
-WORST = Witness(
-    _SCALAR, law={"z": "two_point(exp(-5000))"},
-    delta="0.999*exp(-5000)", tau="printed_tau", theta="[201.4]", eps="[-99.99*z]",
-    theta_hat="zeros(1) if z > 0 else Y - [tau]",
-)  # fmt: skip
 
 
 def _on_event(bound: str, *steps: Step | str) -> list[Step | str]:
@@ -40,7 +35,7 @@ def _on_event(bound: str, *steps: Step | str) -> list[Step | str]:
 
 
 result["high_probability"].by(
-    use("tau_range"), use("high_probability_sharp"), use("inclusion", A="mse <= 2.202*rate", B="mse <= printed_bound")
+    use("tau_range"), use("high_probability_sharp"), use("inclusion", A="mse <= 2*rate", B="mse <= printed_bound")
 )
 high_probability.guarantee(
     "Lasso, slow rate of Theorem 17", estimator="lasso", bound="printed_bound", tau="printed_tau", printed=True
@@ -229,15 +224,6 @@ high_probability.yields(
     part="high_probability_with_log_2d",
     context=result.assuming("tau == level", without=[TUNED]),
 )
-high_probability.sharper(
-    "high_probability_sharp",
-    constant="2.202",
-    proof=[
-        use("tau_range"),
-        *_on_event("mse <= 2.202*rate", use("lasso.slow_on_event"), "tau + W <= 2.202*level"),
-    ],
-)
-high_probability.false_below("1.99", WORST)
 
 # Which hypotheses are needed.
 for claim in (high_probability, mean):

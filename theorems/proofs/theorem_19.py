@@ -1,15 +1,15 @@
 """Outlines, supporting claims and witnesses for `theorem_19_lasso_fast_rate.py`."""
 
-from certify import Instances, Step, Witness, averaged, case, define, fix, have, summed, suppose, use
+from certify import Instances, Outline, Step, Witness, case, fix, have, use
 
 from ..theorem_19_lasso_fast_rate import INC, expected_l1, incoherent, l1, mse, on_event, repaired_mean, result
-from ._shared import FITTED_NOISE, LASSO, LEVEL, NOISE, POSITIVE_SIGMA, SLOPE, TUNED, wherever
+from . import theorem_19_constants  # noqa: F401
+from ._shared import LASSO, LEVEL, NOISE, POSITIVE_SIGMA, SIMPLEX, TUNED, wherever
 
 SPARSE = "signal_l0 <= k"
 EVENT = "W <= tau/2"
 UNIT = "unit = sigma*sqrt(log(2*d/delta)/n)"
-NAMES = (define(UNIT), define(FITTED_NOISE))
-ours = result.assuming(let=[UNIT, SLOPE, FITTED_NOISE, "r = rank(X)"])
+ours = result.assuming(let=[UNIT])
 
 
 # One column of two ones and no noise: the estimate is the signal less τ, however small δ is.
@@ -25,13 +25,6 @@ SHRUNK = Witness(
     eps=[0, 0],
     theta_hat="[tau]",
 )
-# Thirteen ones and a zero are as incoherent as INC(1) allows, and the noise pushes the way that the penalty does.
-WORST = Witness(
-    law={"z": "two_point(1/5)"},
-    n=14, d=1, k=1, sigma=1, delta="0.1999", tau="printed_tau",
-    X="[[ind(i < 14)] for i in index(14)]", theta=[10], eps="-0.596*z*X[:, 1]",
-    theta_hat="theta + (X.T @ eps - [14*tau])/13",
-)  # fmt: skip
 
 
 def _on_event(bound: str, fact: str) -> list[Step | str]:
@@ -56,15 +49,6 @@ result["same_event"].by(
     ),
 )
 result["expected_mse"].refuted_by(SHRUNK)
-result["expected_l1"].by(
-    *NAMES,
-    use("tau_range"),
-    use("noise_moments"),
-    use("bad_event_is_cheap"),
-    use("either_way"),
-    averaged("norm1(Delta) <= 70/9*k*(tau + W) + 5*fitted_noise*ind(W > 3*tau/5)/(12*tau)"),
-    "E(fitted_noise*ind(W > 3*tau/5))/tau <= 0.59*unit",
-)
 
 # The printed proof. Its first lines hold for any design and any τ.
 result["definition"].by(use("lasso_minimises", u="theta"))
@@ -129,18 +113,17 @@ tuned.check(
     ],
 )
 noisy = ours.apart(NOISE, INC, "k >= 1", added=[POSITIVE_SIGMA])
-_COLUMNS = have(
+noisy.check(
+    "short_columns",
     "all(sigma^2*norm2(X[:, j])^2 <= 15*n*sigma^2/14 for j in index(d))",
-    fix("j"),
-    use("column_norm"),
-    "1/(14*k) <= 1/14",
+    proof=[fix("j"), use("column_norm"), "1/(14*k) <= 1/14"],
 )
 noisy.check(
     "noise_tail",
     "P(W > t) <= 2*d*exp(-7*n*t^2/(15*sigma^2))",
     given=["t >= 0"],
     proof=[
-        _COLUMNS,
+        use("short_columns"),
         use("largest_correlation_tail", M="X", t="n*t", w="15*n*sigma^2/14"),
         use("exp_monotone", a="-(n*t)^2/(2*15*n*sigma^2/14)", b="-7*n*t^2/(15*sigma^2)"),
         use("inclusion", A="W > t", B="norminf(X.T @ eps) >= n*t"),
@@ -164,192 +147,9 @@ noisy.check(
     proof=[use("tau_range"), use("small_noise"), use("inclusion", A="W <= 1.4639*unit", B=EVENT)],
 )
 
-# Sharper forms: the optimality conditions bound each coordinate of the error.
-sharp = ours.apart(LASSO, "tau > 0", SPARSE, "k >= 1", INC, let=["leak = (X.T @ X/n - eye(d)) @ Delta"])
-sharp.check(
-    "leak", "norminf(leak) <= norm1(Delta)/(14*k)", proof=[use("holder_matrix", A="X.T @ X/n - eye(d)", u="Delta")]
-)
-sharp.check(
-    "l1_on_support",
-    "norm1(Delta[S]) <= k*(tau + W) + norm1(Delta)/14",
-    proof=[
-        use("lasso.dual_certificate"),
-        use("leak"),
-        use("norminf_triangle", u="X.T @ eps/n", v="-slope"),
-        use("norminf_triangle", u="X.T @ eps/n - slope", v="-leak"),
-        "norminf(Delta) <= tau + W + norm1(Delta)/(14*k)",
-        have("norm1(Delta[S]) <= card(S)*norminf(Delta)", only=("tau > 0",)),
-        have("norm1(Delta[S]) <= k*norminf(Delta)", only=("norm1(Delta[S]) <= card(S)*norminf(Delta)",)),
-    ],
-)
-sharp.check(
-    "no_false_discovery",
-    "norm1(Delta[~S]) == 0",
-    given=["W <= 0.366*tau"],
-    note="On this event the Lasso selects no variable outside the support.",
-    proof=[
-        use("lasso.cone"),
-        have(
-            "0.634*norm1(Delta[~S]) <= 1.366*norm1(Delta[S])",
-            "0.634*tau*norm1(Delta[~S]) <= 1.366*tau*norm1(Delta[S])",
-        ),
-        use("l1_on_support"),
-        "norm1(Delta) <= 5.57*k*tau",
-        use("leak"),
-        "norminf(leak) <= 0.4*tau",
-        use("lasso.kkt"),
-        summed(
-            "all(abs(Delta[~S][j]) <= 0 for j in index(d))",
-            case("theta[j] != 0"),
-            case("theta_hat[j] == 0"),
-            use("norminf_entry", u="leak"),
-            use("norminf_entry", u="X.T @ eps"),
-            "abs(theta_hat[j] + slope[j]) <= 0.766*tau",
-            "slope[j] == tau*sign(theta_hat[j])",
-        ),
-    ],
-)
-ours.check(
-    "sharp_on_event",
-    "implies(W <= 1.4639*unit, norm1(Delta) <= 7.67*l1_rate and mse <= 54.7*mse_rate)",
-    without=[NOISE, "n >= 2"],
-    proof=[
-        use("tau_range"),
-        suppose("W <= 1.4639*unit"),
-        "tau + W <= 7.121*unit",
-        use("no_false_discovery"),
-        use("l1_on_support"),
-        "norm1(Delta) <= 7.67*k*unit",
-        use("lasso.prediction_by_l1"),
-        have(
-            "mse <= 54.7*k*unit^2",
-            only=("mse <= (tau + W)*norm1(Delta)", "tau + W <= 7.121*unit", "norm1(Delta) <= 7.67*k*unit", "unit > 0"),
-        ),
-    ],
-)
-
-
-def _sharply(bound: str) -> list[Step | str]:
-    return [define(UNIT), use("small_noise"), use("sharp_on_event"), use("inclusion", A="W <= 1.4639*unit", B=bound)]
-
-
 mse.yields("1024", _PRINTED_MSE)
-mse.sharper("mse_sharp", constant="54.7", proof=_sharply("mse <= 54.7*mse_rate")).guarantee(
-    "Lasso, fast rate of Theorem 19", estimator="lasso", bound="mse_rate", tau="printed_tau"
-)
-mse.false_below("47.3", WORST)
 mse.guarantee("Lasso, fast rate of Theorem 19", estimator="lasso", bound="mse_rate", tau="printed_tau", printed=True)
 l1.yields("128*sqrt(2)", _PRINTED_L1)
-l1.sharper("l1_sharp", constant="7.67", proof=_sharply("norm1(Delta) <= 7.67*l1_rate"))
-l1.false_below("7.13", WORST)
-
-# In expectation. Inside a wider cone the error is a multiple of τ + W; outside it the noise is large, which is rare.
-sharp.check(
-    "either_way",
-    "norm1(Delta) <= 70/9*k*(tau + W) + 5*fitted_noise*ind(W > 3*tau/5)/(12*tau)"
-    " and mse <= 70/9*k*(tau + W)^2 + fitted_noise*ind(W > 3*tau/5)",
-    proof=[
-        case(
-            "norm1(Delta[~S]) <= 4*norm1(Delta[S])",
-            use("l1_on_support"),
-            "norm1(Delta) <= 70/9*k*(tau + W)",
-            use("lasso.prediction_by_l1"),
-            "mse <= 70/9*k*(tau + W)^2",
-        ),
-        have(
-            "W > 3*tau/5",
-            use("lasso.cone"),
-            "(tau - W)*norm1(Delta[~S]) <= (tau + W)*norm1(Delta[S])",
-            case("W >= tau"),
-        ),
-        use("lasso.whatever_the_noise"),
-        use("lasso.decomposable"),
-        "3*norm1(Delta)/5 <= norm1(theta_hat) - signal_l1",
-        "norm1(Delta) <= 5*fitted_noise/(12*tau)",
-        "mse <= fitted_noise",
-    ],
-)
-noisy.check(
-    "noise_moments",
-    "E(W) <= 1.464*unit and E(W^2) <= 30/7*unit^2",
-    added=[LEVEL],
-    proof=[
-        _COLUMNS,
-        "log(2*d/delta) >= log(2*d) > 0",
-        use("largest_correlation_mean_square", w="15*n*sigma^2/14"),
-        use("largest_correlation_mean", w="15*n*sigma^2/14"),
-        averaged("W == norminf(X.T @ eps)/n"),
-        averaged("W^2 == norminf(X.T @ eps)^2/n^2"),
-        "sqrt(2*15*n*sigma^2/14*log(2*d)) <= 1.464*n*unit",
-    ],
-)
-noisy.check(
-    "bad_event_is_cheap",
-    "E(fitted_noise*ind(W > 3*tau/5)) <= 2.35*unit^2",
-    given=[TUNED],
-    added=[LEVEL],
-    proof=[
-        use("tau_range"),
-        have("16*sigma^2*log(2*d) <= n*tau^2", "16*unit^2 <= tau^2"),
-        have(
-            "P(W > 3*tau/5) <= 1/(3*d)",
-            use("noise_tail", t="3*tau/5"),
-            "-7*n*(3*tau/5)^2/(15*sigma^2) <= -2.688*log(2*d)",
-            use("exp_monotone", a="-7*n*(3*tau/5)^2/(15*sigma^2)", b="log(1/(6*d^2))"),
-        ),
-        use("squared_norm_on_rare_event", M="X", A="W > 3*tau/5", p="1/(3*d)"),
-        averaged("fitted_noise*ind(W > 3*tau/5) == norm2(proj(X) @ eps)^2*ind(W > 3*tau/5)/n"),
-        have("(r + log(3*d))/(3*d) <= 0.7013", use("log_below_line", x="3*d")),
-        "E(norm2(proj(X) @ eps)^2*ind(W > 3*tau/5)) <= 1.623*sigma^2",
-        "1.623*sigma^2 <= 2.35*sigma^2*log(2*d)",
-    ],
-)
-result["expected_mse_repaired"].by(
-    *NAMES,
-    use("tau_range"),
-    use("noise_moments"),
-    use("bad_event_is_cheap"),
-    use("either_way"),
-    averaged("mse <= 70/9*k*(tau + W)^2 + fitted_noise*ind(W > 3*tau/5)"),
-    "tau*E(W) <= 8.282*unit^2",
-    "E((tau + W)^2) <= 53*unit^2",
-)
-result["tail_at_every_level_repaired"].by(
-    *NAMES,
-    use("tau_range"),
-    use("either_way"),
-    define("peak = sigma*sqrt(15/7*(log(4*d) + t)/n)"),
-    define("length = norm2(proj(X) @ eps)^2"),
-    define("most = 2.314*sigma^2*(rank(X) + t + log(2))"),
-    define("bound = 600*(mse_rate + sigma^2*(k*t + rank(X))/n)"),
-    "log(4*d) + t > 0",
-    have(
-        "P(W > peak) <= exp(-t)/2",
-        use("noise_tail", t="peak"),
-        use("exp_monotone", a="-7*n*peak^2/(15*sigma^2)", b="-log(4*d) - t"),
-    ),
-    have("P(length > most) <= exp(-t)/2", use("squared_norm_linear_tail", Z="eps", M="X", v="sigma^2", L="t + log(2)")),
-    have(
-        "implies(mse > bound, W > peak or length > most)",
-        case("W > peak or length > most"),
-        have("fitted_noise*ind(W > 3*tau/5) <= most/n", "fitted_noise*ind(W > 3*tau/5) <= fitted_noise"),
-        use("sum_of_errors", x="mse", w="W", v="sigma^2/n", a="log(2*d)", b="log(2*d/delta)", r="rank(X)"),
-    ),
-    use("inclusion", A="mse > bound", B="W > peak or length > most"),
-)
-result.afresh("v > 0", "k >= 1", "t > 0", "r >= 0", "log(2) <= a <= b", "tau^2 <= 32*v*b").check(
-    "sum_of_errors",
-    "x <= 600*v*(k*b + k*t + r)",
-    given=["w^2 <= 15/7*v*(log(2) + a + t)", "x <= 70/9*k*(tau + w)^2 + 2.314*v*(r + t + log(2))"],
-    proof=[
-        have("(tau + w)^2 <= 61*v*(b + t)", "(tau - 3*w)^2 >= 0", "v*log(2) <= v*a <= v*b", "v*t >= 0"),
-        "k*(tau + w)^2 <= 61*k*v*(b + t)",
-        "v*(t + log(2)) <= k*v*(b + t)",
-    ],
-)
-ON_AVERAGE = WORST.but(law={"z": "rademacher"}, delta="1/2", eps="0.277*z*X[:, 1]")
-expected_l1.false_below("6.09", ON_AVERAGE)
-repaired_mean.false_below("35.1", ON_AVERAGE)
 
 # Which hypotheses are needed. Without noise the error on one column of ones is the least of the signal and τ.
 _QUIET = Witness(
@@ -410,6 +210,7 @@ _SQUARED = (f"norm2({_ROOT} @ (t*ones(d)))^2/d", "log(4*d)/d")
 _ABSOLUTE = ("norm1(t*ones(d))", "sqrt(log(4*d)/d)")
 for claim, sides in [(mse, _SQUARED), (l1, _ABSOLUTE), (repaired_mean, _SQUARED), (expected_l1, _ABSOLUTE)]:
     claim.does_not_need("n >= 2", name="two_rows")
+    claim.does_not_need("k >= 1", proof=["k >= 1", use(claim.part)], name="positive_k")
     claim.needs(NOISE, _QUIET.but(eps=f"({_FAR} + tau)*ones(2)", theta_hat=f"theta + [{_FAR}]"), name="noise")
     claim.needs(TUNED, _QUIET.but(tau=_FAR), name="tuning")
     claim.needs(LASSO, _QUIET.but(theta_hat=[0]), name="estimator")
@@ -418,3 +219,32 @@ for claim, sides in [(mse, _SQUARED), (l1, _ABSOLUTE), (repaired_mean, _SQUARED)
         INC, _QUIET.but(X=f"[[1], [1]]/({_FAR})", theta=f"[2*tau*({_FAR})^2]", theta_hat="theta/2"), name="incoherence"
     )
     claim.needs(SPARSE, _dense(*sides, in_mean=claim in (repaired_mean, expected_l1)), name="sparsity")
+
+for claim in (mse, l1):
+    claim.does_not_need(
+        LEVEL, proof=["delta > 0", case("delta < 1", use(claim.part)), "1 - delta <= 0"], name="range_of_delta"
+    )
+for claim in (repaired_mean, expected_l1):
+    claim.does_not_need(LEVEL, name="range_of_delta")
+
+# The Lasso has no solution for a negative τ. With σ = 0 it is least squares, which fits well but need not be unique.
+_NOISELESS: Outline = [
+    use("lasso_minimises", u="theta"),
+    "sqrt(log(2*d)/n) + sqrt(log(1/delta)/n) > 0",
+    "sigma == 0",
+    "tau == 0",
+    use("linear_model.noiseless"),
+]
+mse.does_not_need(
+    POSITIVE_SIGMA,
+    proof=[case("sigma > 0", use("mse")), *_NOISELESS, use("inclusion", A="mse <= 0", B="mse <= 1024*mse_rate")],
+    name="positive_sigma",
+)
+repaired_mean.does_not_need(
+    POSITIVE_SIGMA, proof=[case("sigma > 0", use("expected_mse_repaired")), *_NOISELESS], name="positive_sigma"
+)
+_WIDE = Witness(
+    n=15, d=16, k=1, sigma=0, delta="1/2", tau=0, X=SIMPLEX, theta="zeros(16)", eps="zeros(15)", theta_hat="ones(16)"
+)
+for claim in (l1, expected_l1):
+    claim.needs(POSITIVE_SIGMA, _WIDE, name="positive_sigma")
