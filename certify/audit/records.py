@@ -246,6 +246,7 @@ class ResultRecord:
         self.editorials: list[Editorial] = []
         self.guarantees: list[Guarantee] = []
         self.current_heading = ""
+        self.is_of_paper = False  # it was read from LaTeX, and no module declares it
         self._package = _caller().f_globals.get("__package__")
 
     def __repr__(self) -> str:

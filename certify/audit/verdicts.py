@@ -33,6 +33,8 @@ class Judged:
     contradicted: bool = False  # a numeric checker contradicts the proof
     suggested: list[dict[str, Any]] = field(default_factory=list)  # proved repairs, where its module offers none
     source: str = ""  # the document's own text of the line
+    confirmed: bool | None = None  # whether the reader of LaTeX finds that the claim says what its source does
+    doubted_at: dict[str, Any] | None = None  # where a paper's link fails, perhaps only for want of a hypothesis
     remarks: list[tuple[str, str]] = field(default_factory=list)  # further facts for the reader, with their labels
 
     @property
@@ -188,6 +190,9 @@ class Audit:
     deep: bool = False
     seconds: float = 0.0
     unread: list[Mistake] = field(default_factory=list)  # displays of a paper that could not be read
+
+    without_claim: list[Mistake] = field(default_factory=list)  # those that only define, or state no relation
+    of_paper: bool = False
 
     def everything(self) -> Iterator[Judged]:
         for audited in self.results:

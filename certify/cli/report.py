@@ -24,6 +24,9 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
     type=click.Path(path_type=Path, file_okay=False),
     help="Export this run's certificates, for `certify verify`.",
 )
+@click.option(
+    "--source", "sources", metavar="FILE", type=_FILE, multiple=True, help="An audited document's text. Repeatable."
+)
 @click.option("--deep", is_flag=True, help="About 100 times the examples and draws. Resumes if interrupted.")
 @click.option("--seed", metavar="N", type=click.IntRange(0, 2**63), default=0, help="Of every random choice; 0.")
 @click.option("--jobs", metavar="N", type=int, help="Processes to use.  [default: all cores]")
@@ -36,31 +39,36 @@ def command(
     markdown: Path | None,
     junit: Path | None,
     certificates: Path | None,
+    sources: tuple[Path, ...],
     deep: bool,
     seed: int,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Audit the notes, or theorem modules of your own."""
+    """Audit the notes, theorem modules of your own, or a LaTeX paper."""
     import json
 
     from rich.console import Console
 
     from certify.audit.export import export
+    from certify.audit.paper import audit_papers, papers_among
     from certify.audit.runner import Run, audit
     from certify.audit.suite import select
+    from certify.audit.transcription import compare_with_sources, read_sources
     from certify.views import as_json as json_view
     from certify.views import junit as junit_view
     from certify.views import terminal
     from certify.views.markdown import errata
     from certify.workers import Workers
 
-    files.check_outputs((html, files.PAGE), (markdown, files.ERRATA), (junit, files.JUNIT))
-    journal = Journal() if deep else None
+    papers, texts = papers_among(targets), read_sources(sources)
+    files.check_outputs((html, files.PAGE), (markdown, files.ERRATA), (junit, files.JUNIT), inputs=[*papers, *sources])
+    journal = Journal() if deep and not papers else None
     with _resumable(journal), Workers(jobs, scheduler) as workers, terminal.progress() as progress:
         run = Run(seed, deep, workers, journal, progress)
-        found = audit(select(targets, widen="result"), run)
+        found = audit_papers(papers, run) if papers else audit(select(targets, widen="result"), run)
+        compare_with_sources(found, {} if papers else texts)
         if html:
             from certify.views.page import page
 
@@ -73,7 +81,7 @@ def command(
         export(found, certificates)
     if as_json:
         click.echo(json.dumps(json_view.report(found)))
-    elif found.results:
+    elif found.results or papers:
         terminal.show(found, Console(), everything)
     if journal:
         if journal.resumed:

@@ -117,13 +117,19 @@ def _chained(scope: Translator, arrays: list[Value], node: Node) -> Value:
             scope.sizes.merge(left.sizes[0], right.sizes[0])
             left = Value(f"{_transposed(right).text} @ {left.at(POWER)}", "row", right.sizes[1:], PRODUCT)
         elif (left.kind, right.kind) == ("vector", "row"):
-            i = scope.fresh_index(left.text, right.text)
-            j = scope.fresh_index(left.text, right.text, i)
-            row = f"[{left.at(ATOM)}[{i}]*{right.at(ATOM)}[{j}] for {j} in index({size_text(right.sizes[0])})]"
-            left = Value(f"[{row} for {i} in index({size_text(left.sizes[0])})]", "matrix", left.sizes + right.sizes)
+            left = outer(scope, left, right, "{}*{}")
         else:
             raise mismatch(node, f"{described(left.kind)} is multiplied by {described(right.kind)}")
     return left
+
+
+def outer(scope: Translator, left: Value, right: Value, entry: str) -> Value:
+    """The matrix whose entries are this text, filled in with an entry of each vector."""
+    i = scope.fresh_index(left.text, right.text)
+    j = scope.fresh_index(left.text, right.text, i)
+    entry = entry.format(f"{left.at(ATOM)}[{i}]", f"{right.at(ATOM)}[{j}]")
+    row = f"[{entry} for {j} in index({size_text(right.sizes[0])})]"
+    return Value(f"[{row} for {i} in index({size_text(left.sizes[0])})]", "matrix", left.sizes + right.sizes)
 
 
 def _transposed(value: Value) -> Value:
@@ -133,6 +139,8 @@ def _transposed(value: Value) -> Value:
 
 
 def transpose(scope: Translator, node: Node) -> Value:
+    if node.args[0].text == "entries":  # a list is written as a row, and meant as a column
+        return scope.value(node.args[0])
     return _transposed(scope.of_kind(node.args[0], *ARRAYS, *["real"] * (node.args[0].op == "brackets")))
 
 
@@ -151,7 +159,7 @@ def raised(scope: Translator, node: Node) -> Value:
         return weighted
     value = scope.value(base)
     if value.kind in ARRAYS and exponent.is_name("T", "t"):
-        return _transposed(value)
+        return value if base.text == "entries" else _transposed(value)
     if value.kind in ("subset", "formula") and exponent.is_name("c", "C"):
         return complement(value)
     if value.kind == "matrix":
@@ -199,7 +207,12 @@ def absolute(scope: Translator, node: Node) -> Value:
 
 def _weighted_square(scope: Translator, node: Node) -> Value | None:
     """The square of `\\|x\\|_A`."""
-    if len(node.args) != 2 or label(node.args[1]) in MATRIX_NORMS or scope.uses.kind(node.args[1]) != "matrix":
+    if (
+        len(node.args) != 2
+        or label(node.args[1]) in MATRIX_NORMS
+        or scope.uses.kind(node.args[1]) != "matrix"
+        or node.args[1].font == "script"
+    ):
         return None
     vector = scope.of_kind(node.args[0], "vector")
     return _dot(scope, vector, _chained(scope, [scope.value(node.args[1]), vector], node))

@@ -40,6 +40,8 @@ def binder(scope: Translator, node: Node) -> Value:
     op, body = node.text, node.args[2]
     if op == "integral":
         return _integral(scope, node)
+    if op == "entries" and not node.args[1].args[0].args[1].args[0].is_number("1"):
+        raise Unreadable("the notation's indices count from 1", node.token)
     if op.startswith("arg"):
         raise Unreadable(f"the notation has {op} only as in b \\in \\{op} ...", node.token)
     if op in ("sum", "prod") and (parted := _with_end_apart(node)):
@@ -51,6 +53,12 @@ def binder(scope: Translator, node: Node) -> Value:
         if value.kind != "index":
             raise Unreadable("the notation has sets of indices only", node.token)
         return Value(f"{{{value.text}{text}}}", "subset", value.sizes)
+    if op == "entries":
+        if " if " in text:
+            raise Unreadable("a size in the notation is one name or one number", node.token)
+        return Value(
+            f"[{value.at(OR)}{text}]", "vector", (scope.sizes.new(label(node.args[1].args[0].args[1].args[1])),)
+        )
     if op in _ON_FORMULAS:
         return formula(f"{_ON_FORMULAS[op]}({value.text}{text})", ATOM)
     return entrywise(scope, value, lambda entry: f"{op}({entry.at(OR)}{text})", text)
@@ -154,8 +162,9 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
     upper = [c for c in upper if not free_names(c.args[1]) & set(node.binds)]
     for condition in from_one + upper[:1]:
         conditions.remove(condition)
-    if not upper and name not in subscripts and not any(variable in c.args for c in conditions):
-        raise Unreadable(f"nothing says what {name} ranges over", variable.token)
+    is_below = any(c.text in ("<", "<=") and c.args[0] == variable for c in conditions)
+    if not (upper or is_below or name in subscripts):
+        raise Unreadable(f"nothing says that {name} has a finite range", variable.token)
     if (
         not upper
         and node.text in ("sum", "prod")

@@ -49,19 +49,25 @@ def nested(items: Sequence[Item], depth: int = 0) -> list[Item]:
 
 
 def _with_bars(items: list[Item]) -> list[Item]:
-    """One bar that is left over is that of a condition, as in P(A | B)."""
+    """One bar that is left over is that of a condition, as in P(A | B), or parts two arguments, as in KL(P ‖ Q)."""
     bars = [at for at, item in enumerate(items) if item.is_sign(*_BARS)]
     if not bars:
         return items
     if len(bars) > _MAX_BARS:
         raise Unreadable(f"a formula has more than {_MAX_BARS} bars", items[bars[0]].token)
-    for spare in (None, *(at for at in bars[:12] if items[at].text in ("|", "|>", "<|"))):
+    for spare in (None, *(at for at in bars[:12] if items[at].text in ("|", "|>", "<|", "‖"))):
         pairings = _Pairer(items, [at for at in bars if at != spare]).pairings(0, ())
         if (first := next(pairings, None)) is None:
             continue
         if _is_doubtful(items, first) and any(islice(pairings, 1)):
             return _spoilt(items, bars, "these bars can be paired in two ways: write \\lvert and \\rvert")
-        return _grouped([replace(item, text="∣") if at == spare else item for at, item in enumerate(items)], first)
+        return _grouped(
+            [
+                replace(item, text="," if item.text == "‖" else "∣") if at == spare else item
+                for at, item in enumerate(items)
+            ],
+            first,
+        )
     return _spoilt(items, bars, "the bars here do not pair up")
 
 

@@ -266,7 +266,10 @@ class _Splitter:
         if mark.is_sign(","):
             after = [item.kind == "digit" and not item.spaced for item in rest[:4]]
             is_thousands = ending[:1] and ending[0].kind == "digit" and after[:3] == [True] * 3 and not any(after[3:])
-            is_list = any(item.is_sign("…") for item in [*rest[:5], clause.items[-1]]) and clause.role != "claim"
+            is_list = any(item.is_sign("…") for item in [*rest[:5], clause.items[-1]]) or (
+                rest[0].kind == "digit" and not any(item.is_relation for item in rest[:3])
+            )
+            is_list = is_list and clause.role != "claim"
             return not (is_thousands or is_list or clause.role in ("condition", "varying"))
         is_note = len(rest) == 1 and rest[0].kind in ("word", "group") and (rest[0].kind == "word" or _is_note(rest[0]))
         return not mark.is_layout or is_note or any(item.is_relation for item in rest)
@@ -302,7 +305,7 @@ class _Splitter:
 def _is_note(group: Item) -> bool:
     """As in `(2)`, `(\\text{Jensen})` or `(x > 0)`, which are no factors."""
     inside = group.parts[0]
-    is_tag = all(item.kind in ("digit", "word") or item.is_sign("*", "†", ".") for item in inside)
+    is_tag = all(item.kind in ("digit", "word") or item.is_sign("*", "†", "♣", ".") for item in inside)
     return is_tag or any(item.is_relation for item in inside)
 
 

@@ -34,6 +34,7 @@ class Document:
         self.mistakes: list[Unreadable] = []  # in its `% certify` comments
         self.unclosed: list[Unreadable] = []
         tokens = self.expander.open(path)
+        self.source = tokens[-1].source
         text = "".join(token.text for token in tokens if not token.is_directive)
         expanded = self.expander.expand(tokens, preamble=r"\begin{document}" in text or r"\documentclass" in text)
         self._comments: dict[Token, list[Piece]] = {}

@@ -88,17 +88,18 @@ class Habits:
         is_sum = any(item.is_sign("+", "-") for item in inside[1:])
         says = [(letter in usage.functions, letter in usage.values) for usage in (self.near, self.far)]
         function, value = says[0] if any(says[0]) else says[1]
+        is_factor = is_sum or any(item.kind == "fraction" or item.is_sign("/") for item in inside)
+        looks_like_one = is_word or stem in _FUNCTION_LETTERS
         if self.infers_functions:
-            if _is_argument(inside) or (function and not value) or (is_word and not value):
+            if _is_argument(inside) or (function and (looks_like_one or not value)):
                 return True
-            if stem in _FUNCTION_LETTERS and (function or not (is_sum or value)):
+            if not says[0][1] and (is_word or not (is_sum if looks_like_one else is_factor or value)):
                 return True
         elif _is_argument(inside) and not value:
             function = True
-        if value and not says[0][0] and not (function and not is_sum):
+        if value and not says[0][0] and not (function and not is_sum) and (says[0][1] or not looks_like_one):
             return False
-        is_fraction = any(item.kind == "fraction" or item.is_sign("/") for item in inside)
-        if not (function or is_word or stem in _FUNCTION_LETTERS) and (is_sum or is_fraction):
+        if is_factor and not (function or looks_like_one):
             return False
         advice = f"declare `{name}: function(real)` or `{name}: real`"
         raise two_readings(f"the function {name}(...)", f"the product {name}*(...)", head.token, advice)

@@ -11,7 +11,7 @@ from certify.kernel.statement import Statement
 from certify.latex.paper import Comment, Displayed, Passage
 from certify.latex.question import declare, hypotheses, without_declarations
 from certify.latex.syntax import Node, free_names, is_symbol, label
-from certify.latex.tokens import Token, Unreadable
+from certify.latex.tokens import Unreadable, as_unreadable
 from certify.latex.translation import Translation
 from certify.latex.uses import Uses, is_over_outcomes, outside_means
 
@@ -49,7 +49,7 @@ class Line:
 @dataclass
 class Reading:
     lines: list[Line] = field(default_factory=list)
-    definitions: list[tuple[Token, str]] = field(default_factory=list)
+    definitions: list[Unreadable] = field(default_factory=list)
     unread: list[Unreadable] = field(default_factory=list)
     mistakes: list[Unreadable] = field(default_factory=list)
 
@@ -69,11 +69,11 @@ def read_passage(passage: Passage) -> Reading:
             reading.unread.append(
                 Unreadable(f"the comment at line {error.token.line} has no reading", displayed.link.token)
             )
-        except Unreadable as error:
-            reading.unread.append(Unreadable(error.reason, displayed.link.token))
+        except (Unreadable, RecursionError) as error:
+            reading.unread.append(as_unreadable(error, displayed.link.token))
         else:
             if displayed.is_definition:
-                reading.definitions.append((displayed.link.token, draft.claim))
+                reading.definitions.append(Unreadable(f"it defines {draft.claim}", displayed.link.token))
             else:
                 drafts.append(draft)
     for at, draft in enumerate(drafts):
@@ -108,7 +108,7 @@ class _Draft:
         said = {
             n: s
             for n, s in displayed.said.items()
-            if n not in commented and (reach != "here" or n in displayed.said_here)
+            if n not in commented and s.kind != "function" and (reach != "here" or n in displayed.said_here)
         }
         self.scope = scope = Translation(said, lenient=True)
         stated = self._stated(comments)
@@ -356,7 +356,7 @@ def _with_extra(
             draft.statement and statement.same_as(draft.statement)
         ):
             return scope, ""
-    except InputError:
+    except (InputError, RecursionError):
         return scope, ""
     return trial, text
 

@@ -64,7 +64,10 @@ def subscripted(scope: Translator, node: Node) -> Value:
     ):
         return part(scope, scope.value(base), keys, node)
     return unknown(
-        scope, node, is_lossy=is_bound and not all(key.op == "name" and key.text in scope.bound for key in keys)
+        scope,
+        node,
+        is_lossy=is_bound
+        and not all(key.op == "name" and (key.text in scope.bound or _is_index(scope, key)) for key in keys),
     )
 
 
@@ -131,6 +134,8 @@ def _position(scope: Translator, key: Node) -> Value:
 
 def part(scope: Translator, array: Value, keys: list[Node], node: Node) -> Value:
     positions = [_position(scope, key) for key in keys]
+    if array.kind == "vector" and [position.kind for position in positions] == ["subset", "index"]:
+        return part(scope, part(scope, array, keys[:1], node), keys[1:], node)
     if array.kind == "matrix" and len(positions) == 1:
         # One subscript takes a column, unless only a row fits.
         named = [scope.sizes.name(size) for size in (*positions[0].sizes, *array.sizes)]
@@ -174,12 +179,7 @@ def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
     keys = _keys(scope, node) if node.op == "sub" else []
     is_plain = bool(keys) and not is_lossy and len(set(keys)) == len(keys)
     family = _family(scope, node) if is_plain else label(node)
-    if (
-        not varying
-        and is_plain
-        and all(_is_index(scope, key) for key in keys)
-        and label(node.args[0]) in scope.families
-    ):
+    if is_plain and all(_is_index(scope, key) for key in keys) and label(node.args[0]) in scope.families:
         varying = [key.text for key in keys]
     if is_lossy or (varying and not is_plain):
         scope.unknowns.add(family)
@@ -187,7 +187,15 @@ def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
         return scope.symbol(node, label(node), kind).value
     indices = [Node("name", node.token, text=letter) for letter in varying]
     if not all(_is_index(scope, index) for index in indices):
-        raise Unreadable(f"the notation has no such function of {varying[0]}", node.token)
+        if (
+            varying[1:]
+            or kind != "real"
+            or not scope.lenient
+            or any(n.op == "apply" and n.args[0].is_name(*varying) for n in node.walk())
+        ):
+            raise Unreadable(f"the notation has no such function of {varying[0]}", node.token)
+        scope.unknowns.add(function := f"{label(node)}_of")
+        return _called(scope, node, function, indices[0])
     if kind == "formula" and len(indices) == 1:
         index = _position(scope, indices[0])
         symbol = scope.symbol(node, family, "property", index)
@@ -212,7 +220,9 @@ def _family(scope: Translator, node: Node) -> str:
     """The array of the x_i is called x, unless x alone is something else, as in X = X_1 + ... + X_n."""
     base = label(node.args[0])
     return (
-        f"{base}_all" if base in scope.standing_alone or (scope.kind_of(base) and base not in scope.inferred) else base
+        f"{base}_all"
+        if base in {"E", "P", *scope.standing_alone} or (scope.kind_of(base) and base not in scope.inferred)
+        else base
     )
 
 
@@ -259,15 +269,23 @@ def applied(scope: Translator, node: Node) -> Value:
     is_simple = (
         len(arguments) == 1 and scope.uses.kind(node) in (None, "real") and not free_names(head) & scope.bound.keys()
     )
-    if not (declared and declared.domain) and (
-        not is_simple or scope.kind_of(function) not in (None, "function") or function in scope.standing_alone
-    ):
+    if not (declared and declared.domain) and not is_simple:
         return unknown(scope, node, is_lossy=True)
+    if not declared and (
+        scope.kind_of(function) not in (None, "function")
+        or function in {"E", "P", *scope.standing_alone, *scope.families}
+    ):
+        scope.unknowns.add(function := f"{function}_of")
     if len(arguments) != 1:
         raise mismatch(node, f"{function} takes one argument")
-    argument = scope.of_kind(arguments[0], "real", "vector", "matrix", "subset")
+    return _called(scope, head, function, arguments[0])
+
+
+def _called(scope: Translator, node: Node, function: str, operand: Node) -> Value:
+    """A real function of which nothing is known."""
+    argument = scope.of_kind(operand, "real", "vector", "matrix", "subset")
     domain = replace(argument, kind="real", sizes=()) if argument.is_scalar else argument
-    symbol = scope.symbol(head, function, "function", domain)
+    symbol = scope.symbol(node, function, "function", domain)
     if not symbol.domain or (
         symbol.domain.kind != domain.kind and not (argument.is_scalar and symbol.domain.kind in ("index", "integer"))
     ):

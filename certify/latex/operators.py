@@ -39,6 +39,8 @@ class OperatorParser(TermParser):
                 return self.over_outcomes(name) if name in OVER_OUTCOMES else self.function(name)
         if item.kind == "letter" and item.text in ("E", "P") and self.is_operator(item):
             return self.over_outcomes(item.text)
+        if item.text == "V" and item.font == "blackboard" and not self.habits.declared("V"):
+            return self.over_outcomes("Var")
         if item.kind == "letter" and item.text in ("O", "o", "Omega", "Theta", "omega") and self.is_order(item):
             self.fail("the notation has no orders of growth: write \\lesssim")
         if item.kind == "accent" and [inner.text for inner in item.parts[0]] in (["O"], ["Omega"], ["Theta"]):
@@ -114,11 +116,9 @@ class OperatorParser(TermParser):
             item.kind == "digit" or item.kind == "fraction" or item.text == "/" for item in power.parts[0]
         ):
             raise two_readings(f"a power of {name}", "its inverse or its iterate", power.token)
-        bracketed = self.bracket_ahead()
+        bracketed = self.bracket_ahead() and not (name == "trace" and self.peek(1).text == "()")
         argument = self.primary() if bracketed else self.bare_argument(name)
         node = Node("call", token, (argument, *([self.term_of(base.parts[0], token)] if base else [])), name)
-        if bracketed and name == "trace" and self.peek().kind != "end" and self.peek().text == "()":
-            raise two_readings("the trace of the first bracket", "that of the product", token)
         if bracketed and name == "log" and self.peek().kind == "^" and self.peek().parts[0][0].kind == "letter":
             raise two_readings("a power of the logarithm", "the logarithm of a power", self.peek().token)
         node = self.raised(node, power) if power else node

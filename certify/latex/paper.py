@@ -17,7 +17,7 @@ from certify.latex.printed import Item
 from certify.latex.question import typeset
 from certify.latex.scope import Said
 from certify.latex.syntax import Node, conjunction, conjuncts, free_names, is_symbol, label
-from certify.latex.tokens import Token, Unreadable
+from certify.latex.tokens import Token, Unreadable, as_unreadable
 from certify.latex.translation import declarations, is_definable
 from certify.latex.uses import ARRAYS, Uses
 
@@ -28,7 +28,7 @@ _PROOFS = re.compile(r"\w*proof\w*|pf|solution")
 _MOST_CONDITIONS = 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Comment:
     verb: str
     token: Token
@@ -106,6 +106,7 @@ class Paper:
         self.passages: list[Passage] = []
         self.mistakes = document.mistakes
         self.unread = [*document.expander.not_followed, *document.unclosed]
+        self.without_claim: list[Unreadable] = []
         self._pieces, self._headings = document.pieces, document.expander.theorems
         self._items = {at: self._typeset(piece) for at, piece in enumerate(self._pieces) if piece.tokens}
         self._counts: dict[str, int] = {}
@@ -123,7 +124,10 @@ class Paper:
         start = self._pieces[0].token if self._pieces else None
         self._frames = [_Frame("", self._passage("text", "", start), "remark", Setting())] if start else []
         for at, piece in enumerate(self._pieces):
-            self._take(at, piece)
+            try:
+                self._take(at, piece)
+            except (Unreadable, RecursionError) as error:
+                self.unread += [as_unreadable(error, piece.token)] * (piece.kind == "display")
         self.passages = [passage for passage in self.passages if passage.displayed]
 
     @staticmethod
@@ -144,7 +148,7 @@ class Paper:
     def _passage(self, word: str, title: str, token: Token, is_result: bool = False) -> Passage:
         word = re.sub("[^a-z]", "", word.lower()) or "result"
         self._counts[word] = count = self._counts.get(word, 0) + 1
-        heading = f"{word.capitalize()} at line {token.line}" if is_result else title or "Text"
+        heading = f"{word.capitalize()} {count}" if is_result else title or "Text"
         self.passages.append(
             Passage(f"{word}_{count}", heading + f" ({title})" * bool(title and is_result), token, is_result)
         )
@@ -176,7 +180,7 @@ class Paper:
                 if piece.title in ("chapter", "section", "part"):
                     self._seen, self._random = {}, set()
                     self._said = {
-                        name: said for name, said in self._said.items() if said.kind in (*ARRAYS, "dimension")
+                        name: said for name, said in self._said.items() if said.kind in ARRAYS or name in "ndp"
                     }
             case "skip":
                 self._skipping = True
@@ -400,11 +404,8 @@ class Paper:
                 raise items
             habits = self._habits(items)
             found = links(items, habits, self._last_side)
-            if not found and any(not item.is_layout for item in items):
-                raise Unreadable(
-                    "this display states no relation",
-                    piece.tokens[0] if piece.tokens[0].text != " " else items[0].token,
-                )
+            if not found and items:
+                self.without_claim.append(Unreadable("it states no relation", items[0].token))
         except Unreadable as error:
             self.unread.append(error)
             return
@@ -419,7 +420,15 @@ class Paper:
             part = f"{frame.passage.displays}" + f"_{number}" * (len(found) > 1)
             known = self._said, frozenset(frame.passage.said), self._seen, frozenset(self._random)
             one = Displayed(
-                link, piece.text, frame.role, setting, habits, *known, part, is_premise and is_first, is_definition
+                link,
+                _rows_of(link, piece),
+                frame.role,
+                setting,
+                habits,
+                *known,
+                part,
+                is_premise and is_first,
+                is_definition,
             )
             one.only_likely, one.follows_comment = prose.only_likely(before, after), self._commented
             frame.passage.displayed.append(one)
@@ -428,3 +437,13 @@ class Paper:
             if is_premise or formula.text == "∈":
                 self._suppose(formula, "")
         self._commented = False
+
+
+def _rows_of(link: Link, display: Piece) -> str:
+    """The lines of the display's source on which this link stands."""
+    rows, source = display.text.split("\n"), display.token.source
+    start = source.text.find(display.text, display.token.offset)
+    if start < 0 or isinstance(link.formula, Unreadable):
+        return display.text
+    lines = [node.token.line - source.line_of(start) for top in (link.formula, *link.conditions) for node in top.walk()]
+    return "\n".join(row.strip() for row in rows[max(min(lines), 0) : max(lines) + 1]) or display.text

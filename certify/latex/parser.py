@@ -80,6 +80,9 @@ class Parser(OperatorParser):
             if first.text == "=" and not rest and any(later.op == "dots" for later in nodes[:ahead]):
                 first = relation("∈", first.args[0], _counting([first.args[1], *nodes[:ahead]]), first.token)
                 del nodes[:ahead]
+            elif first.text == "=" and ahead and all(one.op == "number" for one in (first.args[1], *nodes[:ahead])):
+                members = Node("tuple", first.token, (first.args[1], *nodes[:ahead]), "{}")
+                first, nodes = relation("∈", first.args[0], members, first.token), nodes[ahead:]
             elif (
                 first.text in ORDERS
                 and not waiting

@@ -13,13 +13,14 @@ MAX_NESTING = 40
 MAX_TOKENS = 20_000
 
 _SIZED = re.compile(r"\\(?:m?(left|right)|middle|[bB]igg?([lrm]?))")
-_STACKED = {r"\overset", r"\stackrel", r"\underset", r"\textcolor", r"\raisebox", r"\scalebox"}
+_STACKED = {r"\overset", r"\stackrel", r"\underset", r"\textcolor", r"\raisebox", r"\scalebox", r"\cancelto"}
 _BRACES = {r"\underbrace": "_", r"\overbrace": "^", r"\underbracket": "_", r"\overbracket": "^"}
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "<=", (">", "="): ">=", ("=", "="): "=", ("<", "<"): "≪"}
 _SMALL_WORDS = re.compile(
     r"if|for|and|or|where|with|when|whenever|otherwise|else|by|since|as|so|then|thus|hence|all|each|any|st|iff|is",
     re.IGNORECASE,
 )
+_IN_TWO_FONTS = {("arg", "min"), ("arg", "max"), ("V", "ar"), ("C", "ov"), ("P", "r"), ("P", "rob")}
 _SUPERSCRIPTS = {"²": "2", "³": "3"}
 
 
@@ -120,7 +121,7 @@ class _Typesetter:
             return [Item("^", "", token, ([Item("digit", _SUPERSCRIPTS[text], token)],))]
         if text == "&":
             return [Item("&", "", token)]
-        if text in spellings.BIG:
+        if text in spellings.BIG and text not in "∪∩":
             return [Item("word", spellings.BIG[text], token, font="big")]
         if text == "}":
             return [Item("unknown", "this brace closes nothing", token)]
@@ -206,6 +207,8 @@ class _Typesetter:
         if len(base) != 1 or base[0].kind != "sign":
             if (base and base[0].kind == "word") or [item.text for item in base] in (["E"], ["P"]):
                 return [*base, Item("_" if token.text == r"\underset" else "^", "", token, (self.inner(note),))]
+            if token.text == r"\underset" or any(part.text == r"\times" for part in note):  # it gives the size
+                return base
             return [Item("unknown", f"{token.text} has a reading only on a relation or an operator", token)]
         said = re.sub(r"\\(text|math)\w*|\\rm|\\tiny|[{}. ]", "", written(note)).lower()
         if base[0].text == "=" and said in ("def", r"\triangle", r"\delta", r"\vartriangle"):
@@ -290,12 +293,14 @@ def _joined(items: list[Item]) -> list[Item]:
             result += _words(items[at:end], items[end] if end < len(items) else None)
         elif result and result[-1].kind == item.kind == "sign" and (result[-1].text, item.text) in _PAIRS:
             result[-1] = replace(result[-1], text=_PAIRS[result[-1].text, item.text])
+        elif item.kind == "_" and result and result[-1].is_sign("∪", "∩"):
+            result[-1:] = [replace(result[-1], kind="word", text=spellings.BIG[result[-1].text], font="big"), item]
         elif [part.text for part in (*result[-2:], item)] == [".", ".", "."]:
             result[-2:] = [replace(item, text="…")]
         else:
             result.append(item)
-        if [part.text for part in result[-2:]] in (["arg", "min"], ["arg", "max"]):
-            result[-2:] = [replace(result[-2], text="arg" + result[-1].text)]
+        if tuple(part.text for part in result[-2:]) in _IN_TWO_FONTS and (result[-1].kind == "word" or result[-1].font):
+            result[-2:] = [replace(result[-2], kind="word", text=result[-2].text + result[-1].text)]
         at = end
     return result
 

@@ -15,7 +15,7 @@ from certify.latex.habits import Habits, Usage
 from certify.latex.parser import Parser
 from certify.latex.printed import Item, printed
 from certify.latex.syntax import Node, binder, conjunction, conjuncts, free_names, label
-from certify.latex.tokens import Source, Token, Unreadable, tokenize
+from certify.latex.tokens import Source, Token, Unreadable, as_unreadable, tokenize
 from certify.latex.translation import Translation, declarations, is_definable
 
 _SIZE_LETTERS = frozenset("dnpmN")
@@ -35,6 +35,13 @@ def typeset(tokens: list[Token]) -> list[Item]:
 
 def translated(question: Question, macros: str = "") -> Question:
     """The same question in the notation. Raises InputError for a line that has no reading, or two."""
+    try:
+        return _translated(question, macros)
+    except RecursionError as error:
+        raise as_unreadable(error, Token(" ", Source(question.claim), 0)) from None
+
+
+def _translated(question: Question, macros: str) -> Question:
     lines = (question.claim, *question.given, *question.let, *question.hints)
     expander = Expander()
     expander.learn(Source(macros, "the macros"))

@@ -28,6 +28,8 @@ def related(scope: Translator, node: Node) -> Value:
     sign, (left, right) = node.text, node.args
     if sign in ("∈", "=", ":=") and right.op == "binder" and right.text.startswith("arg"):
         return _minimiser(scope, left, right)
+    if sign == "=" and left.op == "binder" and left.text.startswith("arg"):
+        return _minimiser(scope, right, left)
     if sign in ("∈", "∉"):
         member = _membership(scope, left, right)
         return member if sign == "∈" else algebra.complement(member)
@@ -133,7 +135,14 @@ def _membership(scope: Translator, member: Node, region: Node) -> Value:
     if is_sphere(region):
         _of_size(scope, value := scope.of_kind(member, "vector"), region.args[1].args[:1])
         return formula(f"norm2({value.text}) == 1")
-    if scope.uses.kind(region) == "subset" and scope.uses.kind(member) not in ARRAYS:
+    is_index = member.is_name(*scope.uses.indices, *scope.bound) or (
+        scope.kind_of(label(region)) == "subset" and scope.find(label(region))
+    )
+    if (
+        scope.uses.kind(region) == "subset"
+        and scope.uses.kind(member) not in ARRAYS
+        and (is_index or not scope.lenient)
+    ):
         if member.op == "name" and member.text not in scope.bound:
             scope.symbol(member, member.text, "index")
         index, members = scope.of_kind(member, "index"), scope.value(region)
@@ -204,9 +213,11 @@ def over_outcomes(scope: Translator, node: Node) -> Value:
     if node.op == "E":
         return algebra.entrywise(scope, scope.of_kind(operands[0], "real", *ARRAYS), lambda entry: f"E({entry.text})")
     if node.op != "P":
-        if any(scope.uses.kind(operand) in ARRAYS for operand in operands):
-            raise Unreadable("the notation has no covariance matrices", node.token)
-        return call(node.op, *map(scope.number, operands))
+        values = [scope.of_kind(operand, "real", "vector") for operand in operands]
+        if all(value.is_scalar for value in values):
+            return call(node.op, *values)
+        left, right = (scope.of_kind(operands[at], "vector") for at in (0, -1))
+        return algebra.outer(scope, left, right, "Cov({}, {})")
     if operands[0].op != "given":
         return call("P", scope.formula(operands[0]))
     events = [scope.formula(event) for event in operands[0].args]

@@ -67,7 +67,7 @@ class Scope:
         self.families: set[str] = set()  # the arrays whose entries occur with a bound index
         self.definitions: dict[str, Node] = {}  # the bodies of those that were given in LaTeX
         self.signatures: dict[str, tuple[list[Value], Value]] = {}  # the parameters and the value of such a function
-        self.uses = Uses(self.kind_of)
+        self.uses = Uses(self.firm_kind_of)
 
     def copy(self) -> Self:
         other = copy(self)
@@ -75,7 +75,7 @@ class Scope:
             if isinstance(value, dict | list | set | Sizes):
                 setattr(other, name, value.copy())
         old = self.uses
-        other.uses = Uses(other.kind_of, dict(old.kinds), set(old.random), set(old.numbers), set(old.indices))
+        other.uses = Uses(other.firm_kind_of, dict(old.kinds), set(old.random), set(old.numbers), set(old.indices))
         return other
 
     def find(self, name: str) -> Symbol | None:
@@ -88,6 +88,11 @@ class Scope:
         symbol = self.find(name) or self.inferred.get(name)
         kind = symbol.kind if symbol else self.said[name].kind if name in self.said else None
         return _SCALAR_KINDS.get(kind or "", kind)
+
+    def firm_kind_of(self, name: str) -> str | None:
+        """A capital that was a size somewhere else may well be a matrix here."""
+        is_soft = name in self.said and self.said[name].kind in _SCALAR_KINDS and name.isupper()
+        return None if is_soft and not self.find(name) and name not in self.inferred else self.kind_of(name)
 
     def is_random(self, name: str) -> bool | None:
         """None where the user has not said."""
@@ -105,9 +110,13 @@ class Scope:
     def add_line(self, line: str) -> None:
         """A declaration or a definition in the notation. The kernel says what it declares."""
         self.lines.append(line)
-        self.names = Statement.read("True", (), self.let()).names
+        names = Statement.read("True", (), self.let()).names
         head = re.split("[:=(]", line, maxsplit=1)[0]
-        own = set(Statement.read("True", (), [f"{head}: real"]).names)
+        self.adopt(names, set(Statement.read("True", (), [f"{head}: real"]).names))
+
+    def adopt(self, names: Names, own: set[str]) -> None:
+        """Take the kernel's word on these names, and on every size."""
+        self.names = names
         for name, entry in self.names.items():
             if name not in own and (
                 isinstance(entry, Macro) or entry.sort.kind != "dimension" or name in self.sizes.invented

@@ -47,6 +47,7 @@ SIGNS = _table(r"""
     ' \prime ′
     ∀ \forall ;; ∃ \exists ;; ∅ \emptyset \varnothing ;; : \colon \vcentcolon ;; ∣ \mid ;; # \# ;; ∇ \nabla
     ∂ \partial
+    ♣ \clubsuit \spadesuit \heartsuit \diamondsuit \ddagger \sharp \flat \diamond \triangle \bullet \bigstar
     ± \pm ;; ∘ \circ ;; c \complement ;; [ \lbrack ;; ] \rbrack ;; ( \lparen ;; ) \rparen ;; { \{ \lbrace
     } \} \rbrace
     ⟨ \langle ;; ⟩ \rangle ;; ⌊ \lfloor ;; ⌋ \rfloor ;; ⌈ \lceil ;; ⌉ \rceil ;; | \vert ;; ‖ \| \Vert \parallel ∥
@@ -67,7 +68,7 @@ WORDS = _table(r"""
     support supp Supp support ;; diag diag Diag
 """)
 EIGENVALUES = {"lambda_min": "lambda_min", "lambda_max": "lambda_max", "sigma_max": "opnorm"}
-BIG = _table(r"sum \sum ∑ ;; prod \prod ∏ ;; integral \int ∫ ;; union \bigcup ;; intersection \bigcap")
+BIG = _table(r"sum \sum ∑ ;; prod \prod ∏ ;; integral \int ∫ ;; union \bigcup ∪ ;; intersection \bigcap ∩")
 FOREIGN_WORDS = _words(
     "lim limsup liminf det dim ker sin cos tan cot sec arcsin arccos arctan arg deg gcd lg mod bmod pmod span vol "
     "minimize maximize minimise maximise"
@@ -101,6 +102,6 @@ SILENT_WITH_ARGUMENT = _commands(
 )
 TRANSPARENT = _commands(
     "mathop mathrel mathbin mathord mathopen mathclose mathinner boxed smash mathclap mathllap mathrlap lefteqn "
-    "shoveleft shoveright substack smashoperator cramped"
+    "shoveleft shoveright substack smashoperator cramped cancel bcancel xcancel"
 )
 DISPLAYS = _words("equation align gather multline eqnarray displaymath flalign alignat dmath IEEEeqnarray xalignat")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import NoReturn, Self
@@ -131,6 +132,8 @@ class TermParser(ABC):
                 continue
             if not sign and factors[-1].op == "number" and _is_numeric(factor):
                 raise two_readings("one number", "a product", token, "write \\cdot for a product")
+            if not sign and factor.is_number("1"):  # nobody multiplies by the number 1 from the right
+                factor = replace(factor, font="bold")
             factors.append(replace(factor, font="dotted") if sign == "·" and factor.font != "brace" else factor)
         return _product(factors)
 
@@ -263,6 +266,8 @@ class TermParser(ABC):
                 return Node("transpose", node.token, (node,))
             if first.is_sign("+", "-") and node.op == "brackets":
                 return _positive_part(node, first)
+            if first.is_sign("⊥") and is_symbol(node):
+                return _renamed(node, "perp")
             if first.is_sign("†"):
                 return Node("call", node.token, (node,), "pinv")
         if len(inside) == 2 and first.is_sign("-") and inside[1].text in ("⊤", "T") and node.head.text[:1].isupper():
@@ -355,6 +360,9 @@ class TermParser(ABC):
             if len(parts) != 2:
                 raise Unreadable("an inner product has two terms", token)
             return Node("inner", token, tuple(parts))
+        if any(part.op == "dots" for part in parts) and len(parts) > 2:
+            with suppress(Unreadable):
+                return filled_in("entries", parts)
         if len(parts) > 1:
             return Node("tuple", token, tuple(parts), item.text)
         if item.text == "brace":

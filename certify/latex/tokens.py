@@ -75,6 +75,11 @@ class Unreadable(InputError):
         return pointing_at(self.token.source.text, self.token.offset, self.reason)
 
 
+def as_unreadable(error: Unreadable | RecursionError, token: Token) -> Unreadable:
+    """A long run of operators, as in `\\log\\log\\log...`, nests without any bracket."""
+    return Unreadable(error.reason if isinstance(error, Unreadable) else "the formula is nested too deep", token)
+
+
 def two_readings(first: str, second: str, token: Token, advice: str = "add brackets") -> Unreadable:
     return Unreadable(f"this has two readings, {first} and {second}: {advice}", token)
 

@@ -16,7 +16,6 @@ _CONSTANTS = frozenset(
     {*"cdkmnpqrstijCKLNT", "alpha", "gamma", "delta", "eta", "kappa", "lambda", "rho", "sigma", "tau"}
 )
 _FIXED = _CONSTANTS | {"a", "b", "e", "B", "M", "mu", "nu", "beta", "theta", "pi", "epsilon", "I", "Sigma"}
-_SETS = frozenset({"S"})
 
 
 @dataclass
@@ -62,6 +61,12 @@ class Uses:
         match node.op:
             case "name":
                 return self.known(node.text)
+            case "relation" | "and":
+                return "formula"
+            case "Var" | "Cov":
+                return "matrix" if self.kind(args[0]) == "vector" else self.kind(args[0])
+            case "binder" if node.text in ("entries", "argmin", "argmax"):
+                return "vector" if node.text == "entries" else self.known(node.binds[0])
             case "brackets" | "neg" | "divide" | "E" | "cases":
                 return self.kind(args[0])
             case "add":
@@ -91,7 +96,9 @@ class Uses:
                 return self.kind(args[0])
             case "call":
                 return {"support": "subset", "pinv": "matrix", "inv": "matrix", "diag": "matrix"}.get(node.text, "real")
-        return None if node.is_number("0") or node.font == "bold" or node.op in ("table", "tuple", "Var") else "real"
+        if node.is_number("1") and node.font in ("bold", "blackboard"):
+            return "vector"
+        return None if node.is_number("0") or node.op in ("table", "tuple") else "real"
 
     def transposes(self, node: Node) -> bool:
         """Whether `^T` is no power."""
@@ -176,7 +183,7 @@ class Uses:
         args = node.args
         if node.op == "norm":
             which = label(args[1]) if args[1:] else ""
-            if which in MATRIX_NORMS:
+            if which in MATRIX_NORMS - {"max"}:
                 self.want(args[0], "matrix")
         elif node.op == "call" and node.text in _ON_MATRICES:
             self.want(args[0], "matrix")
@@ -207,12 +214,19 @@ class Uses:
                 and all(name[0] not in "XYZWUV" for name in free_names(inner))
             )
             self.want(inner, "matrix" if is_matrix else "vector")
-            if node.args[1:] and self._looks_like_matrix(node.args[1]) and label(node.args[1]) not in MATRIX_NORMS:
+            if (
+                node.args[1:]
+                and self._looks_like_matrix(node.args[1])
+                and label(node.args[1]) not in MATRIX_NORMS
+                and node.args[1].head.font != "script"
+            ):
                 self.want(node.args[1], "matrix")
 
     def _alike(self, node: Node) -> None:
-        if node.op == "add" or (node.op == "relation" and node.text in ("=", ":=", "=:", "!=", "≡")):
-            kinds = [kind for kind in map(self.kind, node.args) if kind in (*ARRAYS, "subset")]
+        if node.op == "add" or (
+            node.op == "relation" and (node.text in ("=", ":=", "=:", "!=", "≡") or node.args[1].text.startswith("arg"))
+        ):
+            kinds = [kind for kind in map(self.kind, node.args) if kind in (*ARRAYS, "subset", "formula")]
             for arg in node.args if kinds else ():
                 self.want(arg, kinds[0])
         elif node.op == "product":
@@ -259,9 +273,15 @@ class Uses:
             later = [other for other in factors[at + 1 :] if self.kind(other) != "real" or _has_t(other)]
             if factor.op == "transpose" or self.transposes(factor):
                 base = factor.args[0]
-            elif _has_t(factor) and not self._is_constant(factor.args[0]) and self.kind(factor.args[0]) is None:
+            elif (
+                _has_t(factor)
+                and ("T" not in self.numbers or not self._is_constant(factor.args[0]))
+                and self.kind(factor.args[0]) is None
+            ):
                 base = factor.args[0]
-                if not (later or (at and factors[at - 1].head.text == base.head.text)) or base.head.is_name("e"):
+                if not (
+                    later or (at and (factors[at - 1].head.text == base.head.text or self._looks_like_matrix(base)))
+                ) or base.head.is_name("e"):
                     continue
             else:
                 continue
@@ -278,7 +298,14 @@ class Uses:
     def _after_matrix(self, factors: Sequence[Node]) -> None:
         for at, factor in enumerate(factors[1:], 1):
             before = factors[at - 1]
-            if self.kind(before) == "matrix" and self.kind(factor) is None and not self._is_constant(factor):
+            is_capital = factor.head.text[:1].isupper() and label(factor.head) not in self.numbers
+            if self.kind(before) == "row" and self.kind(factor) is None and is_capital and factors[at + 1 :]:
+                self.want(factor, "matrix")
+            elif (
+                self.kind(before) == "matrix"
+                and self.kind(factor) is None
+                and (is_capital or not self._is_constant(factor))
+            ):
                 is_inner = any(self.kind(other) in ARRAYS for other in factors[at + 1 :]) and factor.op != "transpose"
                 self.want(
                     factor,
@@ -297,6 +324,9 @@ class Uses:
         elif node.op == "add" or (node.op == "call" and node.text in ("sign", "union", "intersection", "difference")):
             for arg in args:
                 self.want(arg, kind)
+        elif node.op in ("Var", "Cov") and kind == "matrix":
+            for arg in args:
+                self.want(arg, "vector")
         elif node.op == "cases":
             for arg in args[::2]:
                 self.want(arg, kind)
@@ -310,19 +340,22 @@ class Uses:
             self.want(args[0], kind)
         elif self.kind(node) is not None or kind == "row":
             return
-        elif (
-            node.op == "sub"
-            and kind == "vector"
-            and all(self.is_set(key) or key.head.is_name(*_SETS) for key in args[1:])
-        ):
+        elif node.op == "sub" and kind == "vector" and len(args) == 2 and self._may_be_set(args[1], args[0]):
             self.want(args[1], "subset")
             self.want(args[0], kind)
         elif node.op == "sub" and node.head.op != "name":
             self.want(args[0], "matrix")
-        elif node.op == "apply":
+        elif node.op == "apply" and kind != "formula":
             self.kinds.setdefault(f"{label(args[0])}()", kind)
         elif node.op in ("name", "sub", "sup") and node.head.op == "name":
             self.kinds.setdefault(self.key(node), kind)
+
+    def _may_be_set(self, key: Node, base: Node) -> bool:
+        """In `\\beta_N`, N is a set. In `x_T` it is the last step."""
+        is_capital = key.head.op == "name" and key.head.text[0] in "AIJMNS" and label(key) not in self.numbers
+        return self.is_set(key) or (
+            is_capital and self.kind(key) is None and (key.head.text[0] == "S" or self.kind(base) == "vector")
+        )
 
     def _want_product(self, factors: Sequence[Node], kind: str) -> None:
         kinds = [self.kind(factor) for factor in factors]
@@ -375,9 +408,17 @@ class Uses:
             first = {
                 name for name in free if _is_random_by_custom(name, name in arrays) or self.known(name) == "formula"
             }
+            matrices = {name for name in first if self.known(name) == "matrix"}
+            first -= matrices if has_one or first - matrices else set()
             if not (first or has_one):
                 customary = {name for name in open_names if _is_random_by_custom(name, name in arrays)}
-                first = free - _FIXED or {"epsilon"} & free or customary or (free if len(free) == 1 else set())
+                first = (
+                    free - _FIXED
+                    or {"epsilon"} & free
+                    or customary
+                    or free & arrays
+                    or (free if len(free) == 1 else set())
+                )
             self.random |= first
 
 
@@ -405,7 +446,12 @@ def _symbols(node: Node) -> Iterable[Node]:
         yield node
     elif node.op != "law":
         for arg in node.args[:1] if node.op in ("norm", "sub") else node.args[2:] if node.op == "binder" else node.args:
-            if not (node.op == "apply" and arg is node.args[0] and "hat" not in arg.head.text):
+            if not (
+                node.op == "apply"
+                and arg is node.args[0]
+                and "hat" not in arg.head.text
+                and node.args[1].text not in _CONSTANTS
+            ):
                 yield from _symbols(arg) if not (node.op == "sup" and arg.is_name("T", "c")) else ()
 
 

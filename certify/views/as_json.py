@@ -7,6 +7,7 @@ from typing import Any
 from certify import __version__
 from certify.audit.constants import Figure, Row
 from certify.audit.records import PROBES
+from certify.audit.suite import Mistake
 from certify.audit.verdicts import Audit, Audited, Judged
 from certify.views import words
 
@@ -23,9 +24,14 @@ def report(audit: Audit) -> dict[str, Any]:
         "axioms": audit.axioms,
         "false_alarm_rate": audit.false_alarm,
         **troubles(audit),
-        "unread": [{"file": place.file, "line": place.line, "reason": text} for place, text in audit.unread],
+        "unread": _places(audit.unread),
+        "without_claim": _places(audit.without_claim),
         "seconds": round(audit.seconds, 2),
     }
+
+
+def _places(listed: Sequence[Mistake]) -> list[dict[str, Any]]:
+    return [{"file": place.file, "line": place.line, "reason": text} for place, text in listed]
 
 
 def troubles(audit: Audit) -> dict[str, Any]:
@@ -99,12 +105,16 @@ def claim(audit: Audit, audited: Audited, judged: Judged) -> dict[str, Any]:
         "label": "" if declared.purpose in PROBES else declared.label,
         "problem": judged.trouble,
     }
+    if judged.confirmed is not None:
+        record["confirmed"] = judged.confirmed
+    if audit.of_paper:
+        record["file"] = declared.place.file
     return record | {key: value for key, value in optional.items() if value}
 
 
 def _witness(judged: Judged) -> dict[str, Any] | None:
     if not (outcome := words.outcome(judged)):
-        return None
+        return judged.doubted_at
     sides = {"left": judged.sides.left, "right": judged.sides.right} if judged.sides else {}
     return words.witness_record(judged) | sides | {"reason": outcome}
 

@@ -26,7 +26,7 @@ STYLES = {
     "tested": "cyan", "proved": "green", "cited": "dim", "broken": "red", "sound": "green", "absent": "dim",
     "unlinked": "yellow",
 }  # fmt: skip
-MOST_RESULTS_IN_FULL = 4
+MOST_RESULTS_IN_FULL, MOST_LINKS_IN_FULL = 4, 60
 _LONGEST_VALUE, _PACKED_WIDTH = 120, 64
 
 
@@ -79,7 +79,9 @@ def progress() -> Iterator[runner.Progress]:
 
 def show(audit: Audit, console: Console, everything: bool = False) -> None:
     """An audit of many results is summed up, unless everything is asked for."""
-    in_full = everything or len(audit.results) <= MOST_RESULTS_IN_FULL
+    in_full = everything or (
+        len(audit.claims) <= MOST_LINKS_IN_FULL if audit.of_paper else len(audit.results) <= MOST_RESULTS_IN_FULL
+    )
     for document in words.documents(audit):
         console.print(plain(f"Audited {document}"))
     console.print(Text("\n".join(words.headline(audit)), "bold"))
@@ -95,6 +97,8 @@ def show(audit: Audit, console: Console, everything: bool = False) -> None:
             console.print("", _heading(judged), indented(finding(audit, judged)), sep="\n")
     if in_full:
         _show_the_rest(audit, console)
+    elif curable := [judged for judged in audit.claims if "Proved with" in dict(judged.remarks)]:
+        _show_each(curable, "Proved once a hypothesis is declared", console)
     if audit.unread:
         section(console, "Not read", indented((str(place), reason) for place, reason in audit.unread))
     if audit.constants:
@@ -113,17 +117,23 @@ def _in_brief(judged: Judged) -> Text:
     return Text.assemble(plain(*name), plain(f"{mark}{doubt}: {why} "), (claim.id, "dim"))
 
 
+def _show_each(claims: Sequence[Judged], title: str, console: Console) -> None:
+    section(console, title)
+    for judged in claims:
+        rows = [("Place", words.place(judged.claim)), ("Source", judged.source), ("Claim", judged.claim.text)]
+        rows += [("Checked", words.checked_on(judged)), ("Why", judged.reason), *judged.remarks]
+        console.print(_heading(judged), indented(rows))
+
+
 def _show_the_rest(audit: Audit, console: Console) -> None:
     if undecided := [j for j in audit.claims if j.verdict in ("unknown", "tested") and not j.is_finding]:
-        section(console, "Not decided by the kernel")
-        for judged in undecided:
-            rows = [("Place", words.place(judged.claim)), ("Source", judged.source), ("Claim", judged.claim.text)]
-            rows += [("Checked", words.checked_on(judged)), ("Why", judged.reason), *judged.remarks]
-            console.print(_heading(judged), indented(rows))
+        _show_each(undecided, "Not decided by the kernel", console)
+    if beside := [j for j in audit.claims if j.source and not j.is_finding and j not in undecided]:
+        _show_each(beside, "The other claims, beside their sources", console)
     if notes := [(audited.result, note) for audited in audit.results for note in audited.result.editorials]:
         rows = [(result.id, (f"line {line}: " if line else "") + note) for result, (line, note) in notes]
         section(console, "Editorial notes", indented(rows))
-    if audit.claims:
+    if audit.claims and not audit.of_paper:
         section(console, "Claims", *_claims(audit))
 
 
@@ -197,7 +207,7 @@ def finding(audit: Audit, judged: Judged, explaining: bool = False) -> list[tupl
         ("Where", packed(words.definitions([claim] * (not explaining) + [repair.claim for repair in repairs]))),
     ]
     touched = ", ".join(one.id for one in words.touched(audit, claim)) or words.UNTOUCHED
-    return rows if explaining else [*rows, *judged.remarks, ("Touches", touched)]
+    return rows if explaining else [*rows, *judged.remarks, ("Touches", touched * (not audit.of_paper))]
 
 
 def _with_verdict(text: str, verdict: str) -> Text:
@@ -256,6 +266,6 @@ def _further_commands(audit: Audit, in_full: bool) -> list[tuple[str, str]]:
     path = "" if claim.result.folder == DEFAULT_FOLDER else f" {shlex.quote(os.path.relpath(claim.result.place.file))}"
     rows = [("One claim in full", f"certify explain {claim.stored_id}{path}")]
     if not in_full:
-        rows.append(("One result", f"certify report{path or f' {claim.result.name}'}"))
-        rows.append(("Everything", f"add --all for the {words.causes(audit)}"))
+        rows += [("One result", f"certify report{path or f' {claim.result.name}'}")] * (not audit.of_paper)
+        rows.append(("Everything", f"add --all for {'every link' if audit.of_paper else f'the {words.causes(audit)}'}"))
     return [*rows, ("A typeset page", "add --html report.html")]

@@ -68,11 +68,22 @@ def listed_counts(counts: dict[str, int]) -> str:
 
 
 def headline(audit: Audit) -> list[str]:
+    if audit.of_paper:
+        counts = Counter(judged.verdict for judged in audit.claims)
+        shown = {
+            word: counts[word]
+            for word in ("proved", "refuted", "ill-formed", "vacuous")
+            if counts[word] or word in ("proved", "refuted")
+        }
+        shown |= {"open": counts["unknown"], "unread": len(audit.unread)}
+        return [f"{counted(sum(shown.values()), 'link')}: {listed_counts(shown)}"]
     statements = [judged for judged in audit.claims if judged.claim.role == "statement"]
     lines = [f"{counted(len(statements), 'statement')}: {listed_counts(tally(statements))}"] if statements else []
     if len(audit.claims) > len(statements):
         lines.append(f"{counted(len(audit.claims), 'claim')} in all: {listed_counts(audit.counts)}")
-    return lines + [f"{counted(len(audit.unread), 'display')} could not be read"] * bool(audit.unread)
+    if compared := [judged.confirmed for judged in audit.claims if judged.confirmed is not None]:
+        lines.append(f"The reader of LaTeX confirms {sum(compared):,} of the {len(compared):,} that are as printed")
+    return lines
 
 
 def documents(audit: Audit) -> list[str]:
@@ -104,6 +115,8 @@ def causes(audit: Audit) -> str:
 
 
 def place(claim: ClaimRecord) -> str:
+    if claim.result.is_of_paper:
+        return f"{claim.place}, {claim.where}"
     document = f"{claim.result.document} line {claim.line}".strip() if claim.line else ""
     return ", ".join(filter(None, (claim.where, document)))
 
@@ -124,10 +137,14 @@ def departures(claim: ClaimRecord) -> list[tuple[str, Mark]]:
 def kind(judged: Judged) -> str:
     if judged.claim.root.role == "reading":
         return "under a second reading"
+    if judged.claim.result.is_of_paper:
+        return "under the declared hypotheses"
     return KINDS[judged.claim.fails.kind] if judged.claim.fails else "not recorded in its module"
 
 
 def labelling(audit: Audit) -> str:
+    if audit.of_paper:
+        return "The kernel gives the verdicts, on each line as it was read. Compare that reading with its source."
     labellers = sorted({audited.labelled_by for audited in audit.results if audited.findings})
     return f"The kernel gives the verdicts. Whether a finding is a slip or an error is {' or '.join(labellers)}."
 

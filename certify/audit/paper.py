@@ -1,0 +1,144 @@
+"""A LaTeX paper as an audit, so that every view of the report shows it."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from certify.audit.certifier import FAILING, Certifier, Settled
+from certify.audit.marks import LITERAL
+from certify.audit.records import ClaimRecord, Place, ResultRecord, Scope
+from certify.audit.runner import Run
+from certify.audit.suite import Mistake, Suites
+from certify.audit.verdicts import Audit, Audited, Judged
+from certify.checking.answers import accept
+from certify.checking.refereeing import Ruling, referee
+from certify.kernel.errors import InputError
+from certify.latex.lines import Line, read_passage
+from certify.latex.paper import Paper, Passage
+from certify.latex.tokens import Unreadable
+
+DEEP_PATIENCE = 10
+_LINKS_IN_A_TASK = 12  # outside a theorem, where a line seldom rests on one far above it
+
+
+class _Rulings(Certifier):
+    """Holds what the referee has settled, and searches for nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(Suites(), stored_only=True)
+        self.derived: set[ClaimRecord] = set()
+
+    def enter(self, claim: ClaimRecord, ruling: Ruling) -> Settled:
+        settled = self._settled[claim] = Settled(
+            unsettled=ruling.reason, fault=ruling.fault * (ruling.verdict == "unknown")
+        )
+        if ruling.certificate:
+            settled.certificate = ruling.certificate
+            settled.checked = accept(
+                ruling.certificate, claim.text, claim.context.hypotheses, claim.context.lines, self.library
+            )
+        return settled
+
+    def unlinked(self, claim: ClaimRecord, settled: Settled) -> str:
+        return "" if claim in self.derived else "it is not derived from the lines of its proof"
+
+
+def papers_among(targets: Sequence[str]) -> list[Path]:
+    papers = [Path(target) for target in targets if target.lower().endswith((".tex", ".ltx"))]
+    if papers and len(papers) < len(targets):
+        raise InputError("a paper is audited by itself: give no module or result beside it")
+    return papers
+
+
+def audit_papers(paths: Sequence[Path], run: Run, only: str = "") -> Audit:
+    """With `only`, the id of a result or of one of its claims, the other results are left out."""
+    started = time.monotonic()
+    found = Audit([], certifier := _Rulings(), [], run.seed, run.deep, of_paper=True)
+    passages: list[tuple[ResultRecord, list[Line]]] = []
+    for number, path in enumerate(paths, 1):
+        paper = Paper(path)
+        unread, mistakes, without_claim = paper.unread, paper.mistakes, paper.without_claim
+        for passage in paper.passages:
+            result = _result(passage, path, f"paper{number}_" * (len(paths) > 1))
+            if only.partition(".")[0] in ("", result.id):
+                reading = read_passage(passage)
+                unread, mistakes = unread + reading.unread, mistakes + reading.mistakes
+                without_claim += reading.definitions
+                passages += [(result, reading.lines)] * bool(reading.lines)
+        found.unread += _placed(unread * (not only))
+        found.without_claim += _placed(without_claim * (not only))
+        found.module_mistakes += _placed(mistakes)
+    if not (passages or found.unread or found.without_claim or found.module_mistakes):
+        raise InputError(f"{paths[0]} has no {f'result {only}' if only else 'displayed formula'}")
+    rulings = _rulings([lines for _, lines in passages], run)
+    for (result, lines), ruled in zip(passages, rulings, strict=True):
+        judged = [_judged(result, line, lines, ruled, certifier) for line in lines]
+        found.results.append(Audited(result, {one.claim: one for one in judged}, certifier))
+    found.seconds = time.monotonic() - started
+    return found
+
+
+def _placed(remarks: Sequence[Unreadable]) -> list[Mistake]:
+    return sorted({Mistake(Place(one.token.source.name, one.token.line), one.reason) for one in remarks})
+
+
+def _result(passage: Passage, path: Path, prefix: str) -> ResultRecord:
+    result = ResultRecord(prefix + passage.id, passage.title, path.name)
+    result.place, result.is_of_paper = Place(str(path), passage.token.line), True
+    return result
+
+
+def _rulings(passages: list[list[Line]], run: Run) -> list[dict[str, Ruling]]:
+    tasks = []
+    for at, lines in enumerate(passages):
+        size = _LINKS_IN_A_TASK if all(line.role == "remark" for line in lines) else len(lines)
+        tasks += [(at, lines[start : start + size]) for start in range(0, len(lines), size)]
+    tasks.sort(key=lambda task: -len(task[1]))
+    rulings: list[dict[str, Ruling]] = [{} for _ in passages]
+    work = partial(referee, DEEP_PATIENCE if run.deep else 1)
+    for index, ruled in run.workers.run(work, [lines for _, lines in tasks], _lost):
+        rulings[tasks[index][0]] |= ruled
+        run.progress("Judging the links", sum(map(len, rulings)), sum(map(len, passages)))
+    return rulings
+
+
+def _lost(lines: Sequence[Line]) -> dict[str, Ruling]:
+    return {line.part: Ruling(fault="it ended each process that worked on it") for line in lines}
+
+
+def _judged(
+    result: ResultRecord, line: Line, lines: list[Line], rulings: dict[str, Ruling], certifier: _Rulings
+) -> Judged:
+    ruling, place = rulings[line.part], Place(line.file, line.line)
+    scope = Scope(None, line.given, {"let": line.let})
+    role = "remark" if line.is_premise else line.role
+    claim = result.claims[line.part] = ClaimRecord(
+        result, scope, line.part, role, line.claim, place, LITERAL, line.line
+    )
+    claim.where = result.title
+    judged = Judged(claim, certifier.enter(claim, ruling), suggested=ruling.repairs, source=line.source)
+    judged.problem = f"it is {judged.verdict}" * (judged.verdict in FAILING)
+    certifier.derived |= {claim} if ruling.outline else set()
+    if ruling.rests_on:
+        earlier = [
+            f"{one.part} at line {one.line} ({rulings[one.part].verdict})"
+            for one in lines
+            if one.part in ruling.rests_on
+        ]
+        judged.remarks += [("Follows from", ", ".join(earlier))] * (judged.verdict != "unknown")
+        judged.settled.unsettled = f"it rests on {' and '.join(earlier)}, from which it follows"
+    if ruling.counterexample and not ruling.rests_on:
+        judged.doubted_at = record = ruling.counterexample
+        values = [
+            f"{name} {sign} {text}"
+            for key, sign in (("law", "~"), ("values", "="))
+            for name, text in record.get(key, {}).items()
+        ]
+        judged.remarks.append(("Fails at" if "as it stands" in ruling.reason else "May fail at", ", ".join(values)))
+    if ruling.cure:
+        judged.remarks.append(("Proved with", "\n".join(ruling.cure)))
+    if ruling.to_declare:
+        advice = "Add `% certify given` for each hypothesis. To say that there is none:"
+        judged.remarks.append(("To decide it", f"{advice}\n{ruling.to_declare}"))
+    return judged
