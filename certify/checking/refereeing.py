@@ -11,7 +11,10 @@ from certify.kernel.certificates import Certificate
 from certify.kernel.definedness import defined
 from certify.kernel.errors import InputError
 from certify.kernel.meter import counting_cpu_time, time_share
+from certify.kernel.normal import canonical
+from certify.kernel.notation import parse
 from certify.kernel.printing import show
+from certify.kernel.statement import Statement
 from certify.kernel.terms import conjuncts
 from certify.latex.lines import Extra, Line
 from certify.latex.spellings import LETTERS
@@ -68,9 +71,7 @@ class _Hearing:
         if decision.verdict == "unknown" and (not line.doubt or (hints and not decision.evidence)):
             decision = self.check(GLANCE if line.doubt else DECLARED, hints=hints)
         if decision.verdict == "proved":
-            return Ruling(
-                "proved", decision.certificate, outline=[one.name for one in hints if one.text in decision.hints]
-            )
+            return Ruling("proved", decision.certificate, outline=_passed_through(decision, hints))
         doubt = line.doubt or (self.doubt_from_prose() if decision.verdict in _FAILING else "")
         if decision.verdict != "unknown" and not doubt:
             return self.against(decision)
@@ -137,6 +138,18 @@ class _Hearing:
         guessed = [one for one in guessed if one.text not in {known.text for known in prose}]
         found = self.enough_of([*guessed, *prose]) or (self.enough_of(guessed) if prose else [])
         return [f"% certify given {_on_one_line(one.name)}" for one in found]
+
+
+def _passed_through(decision: Decision, hints: Sequence[Extra]) -> list[str]:
+    """The earlier links that stand in the proof, which keeps only the steps that it needs."""
+    if not (decision.hints and decision.statement and decision.certificate):
+        return []
+    names = decision.statement.names
+    steps = set()
+    for step in decision.certificate["proof"]:
+        with suppress(InputError):
+            steps.add(canonical(parse(step.get("claim", "True"), names)))
+    return [one.name for one in hints if canonical(Statement.read(one.text, (), decision.let).conclusion) in steps]
 
 
 def _customary(decision: Decision) -> list[Extra]:

@@ -28,6 +28,8 @@ def nested(items: Sequence[Item], depth: int = 0) -> list[Item]:
             raise Unreadable(f"the formula is nested more than {MAX_NESTING} deep", item.token)
         if item.parts:
             item = replace(item, parts=tuple(nested(part, depth + len(stack)) for part in item.parts))
+            if item.kind in ("^", "_") and all(part.is_layout for part in item.parts[0]):
+                continue
         if item.is_sign(*_CLOSED_BY):
             stack.append([item])
         elif item.is_sign("no bracket"):

@@ -230,8 +230,8 @@ class Paper:
                 for node in nodes
                 if node.args
             }
-            if isinstance(items, Unreadable):
-                self.mistakes.append(items)
+            if isinstance(items, Unreadable) or not items:
+                self.mistakes.append(items or Unreadable("this comment holds no formula", piece.token))
                 return
             lines.append((tuple(items), names, heads))
         else:

@@ -49,7 +49,9 @@ class Parser(OperatorParser):
                 return Node(op, token, tuple(self.formula_of(part, token) for part in parts))
         if items[0].is_sign("¬"):
             return Node("not", token, (self.formula_of(items[1:], token),))
-        return conjunction(self.conditions(items, token))
+        if not (conditions := self.conditions(items, token)):
+            raise Unreadable("a term is missing here", token)
+        return conjunction(conditions)
 
     def quantified(self, items: Sequence[Item]) -> Node | None:
         """`\\forall x: A`, or `A \\text{ for all } x`."""

@@ -11,7 +11,7 @@ from typing import NoReturn, Self
 
 from certify.latex.habits import Habits
 from certify.latex.printed import Item, split
-from certify.latex.syntax import Node, filled_in, is_symbol, label, relation
+from certify.latex.syntax import INDEX_LETTERS, Node, filled_in, is_symbol, label, relation
 from certify.latex.tokens import Token, Unreadable, two_readings
 
 _LATTICE = {"∧": "min", "∨": "max", "∪": "union", "∩": "intersection", "∖": "difference"}
@@ -174,10 +174,20 @@ class TermParser(ABC):
                 return node
             elif item.text == "()" and (self.follows_tilde(named) or self.habits.applies(named, item)):
                 node = self.applied(named, node, self.pop())
-            elif item.text == "[]" and not powers and len(item.parts[0]) == 1 and item.parts[0][0].kind == "letter":
+            elif item.text == "[]" and not powers and self.is_entry(named, item.parts[0]):
                 node = self.subscripted(node, self.pop())
             else:
                 return node
+
+    def is_entry(self, name: Node, inside: Sequence[Item]) -> bool:
+        """As in `v[j]` or `A[i, j]`."""
+        kind = self.habits.declared(label(name))
+        keys = split(inside, ",")
+        if not all(len(key) == 1 and key[0].kind in ("letter", "digit") for key in keys):
+            return False
+        return kind in ("vector", "matrix") or (
+            not kind and all(key[0].text in {*INDEX_LETTERS, *self.bound} for key in keys)
+        )
 
     def follows_tilde(self, name: Node) -> bool:
         """The name of a law, as in `X \\sim N(0, 1)`."""
@@ -308,7 +318,6 @@ class TermParser(ABC):
                     all(part and part[0].text in ("d", "∂") for part in item.parts)
                     and len(item.parts[1]) > 1
                     and item.parts[1][1].kind in ("letter", "accent")
-                    and not self.habits.declared("d")
                 ):
                     raise Unreadable("the notation has no derivatives", token)
                 return Node("divide", token, tuple(self.term_of(part, token) for part in item.parts))
@@ -329,7 +338,9 @@ class TermParser(ABC):
         first, text = self.peek(), ""
         while True:
             after = [self.peek(ahead).kind == "digit" for ahead in range(1, 5)]
-            if self.peek().kind == "digit" or (self.peek().is_sign(".") and after[0] and "." not in text):
+            if (self.peek().kind == "digit" and self.peek().font == first.font) or (
+                self.peek().is_sign(".") and after[0] and "." not in text
+            ):
                 text += self.pop().text
             elif self.peek().is_sign(",") and after == [True, True, True, False] and not self.peek(1).spaced:
                 self.pop()

@@ -30,8 +30,12 @@ def errata(audit: Audit) -> str:
         lines += [f"{opening} {words.labelling(audit)} `certify explain ID` shows each in full.", ""]
     else:
         lines += ["No claim was found to fail.", ""]
-    lines += [f"- The audit itself fails at {_code(j.claim.id)}: {_text(j.trouble)}" for j in audit.problems]
-    lines += [f"- A module has a mistake: {_text(str(mistake))}" for mistake in audit.mistakes]
+    troubled = [judged for judged in audit.problems if not (audit.of_paper and judged.is_finding)]
+    lines += [f"- The audit itself fails at {_code(j.claim.id)}: {_text(j.trouble)}" for j in troubled]
+    lines += [
+        f"- A {'comment' if audit.of_paper else 'module'} has a mistake: {_text(str(mistake))}"
+        for mistake in audit.mistakes
+    ]
     lines += [""] * bool(lines[-1])
     for title, of_statements in (("False statements", True), ("Lines of proofs, and remarks", False)):
         groups = [group for group in audit.errata if (group[0].claim.role == "statement") == of_statements]
@@ -43,6 +47,12 @@ def errata(audit: Audit) -> str:
     listed = {
         "Editorial notes": [
             f"{words.short_name(result)}{f', line {line}' * bool(line)}: {note}" for result, line, note in notes
+        ],
+        "Open for want of a hypothesis": [
+            f"{judged.claim.place}: {judged.claim.text}. "
+            + " ".join(f"{label}: {text}." for label, text in judged.remarks)
+            for judged in audit.claims
+            if judged.doubted_at
         ],
         "Not read": list(map(str, audit.unread)),
     }
@@ -76,7 +86,7 @@ def _finding(audit: Audit, judged: Judged, level: str) -> list[str]:
         *(("Suggested repair, proved", _code(words.suggestion(judged, repair))) for repair in judged.suggested),
         *(("Second reading", f"{_text(j.claim.label)}: {j.verdict}") for j in audited.children(judged, "reading")),
         *((_text(label), _text(text)) for label, text in judged.remarks),
-        ("Touches", ", ".join(_code(one.id) for one in words.touched(audit, claim)) or words.UNTOUCHED),
+        ("Touches", ", ".join(_code(one.id) for one in words.touched(audit, claim)) or words.untouched(audit)),
     ]
     heading = (
         f"{level} {_text(words.short_name(claim.result))}, {_code(claim.id)}: {judged.verdict}, {words.kind(judged)}"

@@ -206,8 +206,8 @@ def finding(audit: Audit, judged: Judged, explaining: bool = False) -> list[tupl
         *(("Also read", _with_verdict(one.claim.label, one.verdict)) for one in audited.children(judged, "reading")),
         ("Where", packed(words.definitions([claim] * (not explaining) + [repair.claim for repair in repairs]))),
     ]
-    touched = ", ".join(one.id for one in words.touched(audit, claim)) or words.UNTOUCHED
-    return rows if explaining else [*rows, *judged.remarks, ("Touches", touched * (not audit.of_paper))]
+    touched = ", ".join(one.id for one in words.touched(audit, claim)) or words.untouched(audit)
+    return rows if explaining else [*rows, *judged.remarks, ("Touches", touched)]
 
 
 def _with_verdict(text: str, verdict: str) -> Text:

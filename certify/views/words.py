@@ -46,7 +46,6 @@ MARKS = {
     "implied": "the document does not say this, but its argument relies on it",
     "added": "a hypothesis that the document leaves out",
 }
-UNTOUCHED = "nothing: no other claim is proved from this one or from its repair"
 # What stands between backticks is notation, in which {0}, {1} and {2} are the law's operands.
 _LAWS = {
     "two_point": "is `1 - ({0})` with chance `{0}`, and `-({0})` otherwise",
@@ -279,6 +278,10 @@ def touched(audit: Audit, finding: ClaimRecord) -> list[ClaimRecord]:
     statements = [claim for claim in resting if claim.role == "statement"]
     failing = [judged.claim for judged in audit.followers.get(finding, ())]
     return list(dict.fromkeys([*failing, *(statements or resting)]))
+
+
+def untouched(audit: Audit) -> str:
+    return "" if audit.of_paper else "nothing: no other claim is proved from this one or from its repair"
 
 
 def held_fixed(curves: Sequence[Curve]) -> dict[str, str]:

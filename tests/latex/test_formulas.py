@@ -1,0 +1,183 @@
+"""One line of LaTeX: what it is read as, and what is refused."""
+
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import certify
+from certify.cli import cli
+from certify.kernel.errors import InputError
+from certify.kernel.normal import canonical
+from certify.kernel.notation import parse
+from certify.kernel.statement import Statement
+from certify.latex.question import Question, translated
+
+REAL = Path(__file__).parents[2].parent / "shared/claims/real.jsonl"
+LET = (
+    "u, v, beta0, beta_hat: vector(d)", "X: matrix(n, d)", "y: vector(n)", "A, B: matrix(d, d)", "S, T: subset(d)",
+    "U, V: random real", "Z: random vector(n)", "f: function(real)",
+)  # fmt: skip
+
+TERMS = {
+    r"\tfrac12 x^2 + \frac1n - {a \over b} + \sqrt[3]{x} \sqrt2": "x^2/2 + 1/n - a/b + x^(1/3)*sqrt(2)",
+    r"\log n \log 2d + \log\log n + \ln^2 x + \log_2 n": "log(n)*log(2*d) + log(log(n)) + log(x)^2 + log2(n)",
+    r"\sqrt{\log p / n} + \log 1/\delta + \log x^2": "sqrt(log(p)/n) + log(1/delta) + log(x^2)",
+    r"(x)_+ + [x - 1]^+ + (a \wedge b) + (a \vee b)": "max(x, 0) + max(x - 1, 0) + min(a, b) + max(a, b)",
+    r"\bigl| |a| - |b| \bigr| + ||a|-|c|| + 2|a||b|": "abs(abs(a) - abs(b)) + abs(abs(a) - abs(c)) + 2*abs(a)*abs(b)",
+    r"\binom{n}{k} n! \cdot 10^{-3} \times 1{,}000": "binomial(n, k)*factorial(n)",
+    r"\mathbb{1}\{x>0\} + \mathbf{1}_{\{x \le 1\}} + I[x>2]": "ind(x > 0) + ind(x <= 1) + ind(x > 2)",
+    r"t(1 - t) + f(x + 1)^2 + \mathrm{e}^{-x} \exp\{x\}": "t*(1 - t) + f(x + 1)^2 + exp(-x)*exp(x)",
+    r"{a + b}^2 + 2\underbrace{(a + b)}_{c} \, \! \;": "a + b^2 + 2*(a + b)",
+    r"\hat\mu_n + \bar W + c_0 + x_\lambda + K_{\max}": "mu_hat_n + W_bar + c0 + x_lambda + K_max",
+    r"\varepsilon + \varphi + a^\star + \tilde{\bm a} + δ²": "epsilon + phi + a_star + a_tilde + delta^2",
+    r"u^\top v + u^T v + u'v + u \cdot v + \left< u, v \right>": "5*dot(u, v)",
+    r"\lVert u \rVert_{\ell_1} + \norm{u}_\infty + ||u||^2_2 + |u|_0": "norm1(u) + norminf(u) + norm2(u)^2 + norm0(u)",
+    r"\|u\|_p": "sum(abs(u[j])^p for j in index(d))^(1/p)",
+    r"\|A\|_F + \|A\|_{\mathrm{op}} + \|u\|_A^2": "frobenius(A) + opnorm(A) + dot(u, A @ u)",
+    r"\operatorname{tr}(AB) + \lambda_{\min}(X^TX/n)": "trace(A @ B) + lambda_min(X.T @ X/n)",
+    r"y^\intercal X (A + \lambda I)^{-1} u": "dot(y, X @ inv(A + lambda*eye(d)) @ u)",
+    r"\|\hat\beta_{S^c} - \beta^0_{S \cap T}\|_1 |S|": "norm1(beta_hat[~S] - beta0[S & T])*card(S)",
+    r"\max_{1 \le j \le d} |X_j^\top y|": "max(abs(dot(X[:, j], y)) for j in index(d))",
+    r"\sum_{i=1}^n (y_i - X_i^T u)^2": "sum((y[i] - dot(X[i, :], u))^2 for i in index(n))",
+    r"\sum_i y_i - \mu": "sum(y[i] for i in index(n)) - mu",
+    r"\sum_j u_j - v_j": "sum(u[j] - v[j] for j in index(d))",
+    r"\prod_j u_j \prod_j v_j": "prod(u[j] for j in index(d))*prod(v[j] for j in index(d))",
+    r"\sum_{1 \le i < j \le d} A_{ij}": "sum(A[i, j] for i in index(d) for j in index(d) if i < j)",
+    r"\sum_{j \notin S} |u_j|": "sum(abs(u[j]) for j in index(d) if j not in S)",
+    r"\sum_{k=0}^n 2^k": "1 + sum(2^k for k in index(n))",
+    r"y_1^2 + y_2^2 + \dots + y_n^2": "sum(y[i]^2 for i in index(n))",
+    r"\sup_{\|w\|_2 \le 1} w^\top u": "sup(dot(w, u) for w in vector(d) if norm2(w) <= 1)",
+    r"\inf_{t \in (0, 1]} t": "inf(t for t in real if 0 < t <= 1)",
+    r"\E U^2 - \E[U]^2 + \mathbb{E}(U - a)^2 + \E U \E V + {\rm I\!E} UV": (
+        "E(U^2) - E(U)^2 + E((U - a)^2) + E(U)*E(V) + E(U*V)"
+    ),
+    r"\Pr[U > t] + P(U > t, V > t) + \mathbb P\{U > 0 \text{ or } V > 0\}": (
+        "P(U > t) + P(U > t and V > t) + P(U > 0 or V > 0)"
+    ),
+    r"\P(\exists i \in [n] : Z_i > t)": "P(any(Z[i] > t for i in index(n)))",
+    r"\mathbb{V}\mathrm{ar}(U) + \|U\|_{\psi_2} + \|U\|_{L^p}": "Var(U) + psi2(U) + E(abs(U)^p)^(1/p)",
+    r"\int_0^\infty \Pr(U > t)\,\mathrm{d}t": "integral(P(U > t) for t in real if t >= 0)",
+    r"\begin{cases} x & \text{if } x > 0, \\ 0 & \text{otherwise.} \end{cases}": "(x if x > 0 else 0)",
+}  # fmt: skip
+
+
+def read(claim, given=(), let=(), macros=""):
+    return translated(Question(f"${claim}$", tuple(given), tuple(let)), macros)
+
+
+@pytest.mark.parametrize("latex", TERMS)
+def test_a_term_is_read_as_its_author_means_it(latex):
+    statement = Statement.read(*read(f"{latex} \\le z", let=LET)[:3])
+    expected = Statement.read(f"{TERMS[latex]} <= z", (), LET)
+    assert canonical(statement.conclusion) is canonical(expected.conclusion)
+
+
+@pytest.mark.parametrize(
+    ("latex", "words"),
+    [
+        (r"a/bc", "two readings, a/(b*c) and (a/b)*c"),
+        (r"1/2x", "two readings"),
+        (r"g(x + a)", "the function g(...) and the product g*(...)"),
+        (r"\log ab", "log(a*b) and log(a)*b"),
+        (r"\log 2/\delta", "log(a/b) and log(a)/b"),
+        (r"\E[U - a]^2", "a power of the mean and the mean of a power"),
+        (r"a \wedge b + c", "two readings"),
+        (r"2\frac12", "one number and a product"),
+        (r"10^10", "a power of one digit"),
+        (r"x^a^b", "a power of a power"),
+        (r"a - \underbrace{b + c}_{d}", "two readings"),
+        (r"|u|", "the Euclidean norm"),
+        (r"\|X\|_\infty", "an operator norm"),
+        (r"u_t", "a part of u and the name u_t"),
+        (r"\operatorname{tr}((X_S^T X_S)^{-1})", "no submatrices"),
+        (r"\frac{df}{dx}", "no derivatives"),
+        (r"\E[U \mid V]", "no conditional expectations"),
+        (r"\E_U U + \E_V V", "one law"),
+        (r"\sum_{k \ge 1} 2^{-k}", "finite"),
+        (r"O(n)", "no orders of growth"),
+        (r"\mystery{x}", r"\mystery is not defined"),
+        (r"(x", "never closed"),
+        (r"u + 1", "a vector meets a number"),
+        ("(" * 60 + "x" + ")" * 60, "nested more than"),
+        (r"\log" * 2000 + " x", "nested too deep"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_what_has_no_reading_or_two_is_refused_at_its_place(latex, words):
+    with pytest.raises(InputError, match=r"\^$") as refusal:
+        read(f"{latex} \\le z", let=LET)
+    assert words in str(refusal.value)
+
+
+def test_a_chain_keeps_its_links_and_drops_its_reasons():
+    display = r"""\begin{aligned} (a+b)^2 &\overset{(i)}{=} a^2 + 2ab + b^2 && \text{(expand)} \\
+        &\lesssim 2a^2 \\ &\quad + 2b^2 \qquad \text{by AM-GM, as $ab \ge 0$}. \end{aligned}"""
+    assert read(display) == Question("(a + b)^2 == a^2 + 2*a*b + b^2 <~ 2*a^2 + 2*b^2", (), ())
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [r"\log x \le x \text{ for all } x > 0.", r"\forall x > 0: \log x \le x", r"\log x \le x, \quad x > 0"],
+)
+def test_a_condition_beside_the_claim_is_a_hypothesis(latex):
+    assert read(latex) == Question("log(x) <= x", ("x > 0",), ())
+
+
+def test_hypotheses_declare_define_and_quantify():
+    given = [r"|w_j| \le 1", r"\lambda \in \mathbb{R}_+", r"\epsilon \sim N(0, \sigma^2 I)"]
+    let = [r"M \in \mathbb{R}^{n \times d}", r"w \in \R^d, \epsilon \in \R^n", r"$r = Mw + \epsilon$"]
+    question = read(r"\E\|r\|^2 \ge \lambda", given, let)
+    assert question.given == ("all(abs(w[j]) <= 1 for j in index(d))", "lambda >= 0", "gaussian(epsilon, sigma^2)")
+    assert {"M: matrix(n, d)", "epsilon: random vector(n)", "r = M @ w + epsilon"} <= set(question.let)
+
+
+def test_sorts_follow_from_use_but_a_size_is_not_guessed():
+    assert read(r"\|Mx\|_2 \le \|M\|_F \|x\|_2").let == ("M: matrix(dim1, dim2)", "x: vector(dim2)")
+    assert read(r"\E e^{t(W - \mu)} \ge 1").let == ("W: random real",)
+    with pytest.raises(InputError, match=r"as in `x: vector\(d\)`"):
+        read(r"\|x\|_1 \le \sqrt d \|x\|_2")
+    with pytest.raises(InputError, match="not the same name as eps"):
+        read(r"\epsilon > 0", ["eps > 1"])
+
+
+@pytest.mark.parametrize(
+    "macros",
+    [
+        r"\newcommand{\size}[2][1]{\left\|#2\right\|_{#1}}",
+        r"\def\inner<#1>{\|#1\|_1} \def\size#1{\inner<#1>}",
+        r"\DeclarePairedDelimiterXPP\size[1]{}\lVert\rVert{_1}{#1}",
+        r"\NewDocumentCommand\size{s o m}{\IfNoValueTF{#2}{\|#3\|_1}{wrong}}",
+        r"\let\old\| \renewcommand{\|}{\old} \iffalse \def\size{wrong} \else \def\size#1{\|#1\|_1} \fi",
+        r"\makeatletter \def\size{\@ifstar{\plain}{\plain}} \def\plain#1{\|#1\|_1} % \def\size{wrong}",
+    ],
+)
+def test_the_authors_macros_are_expanded(macros):
+    assert read(r"\size{u} \ge 0", let=LET, macros=macros).claim == "norm1(u) >= 0"
+
+
+@pytest.mark.parametrize("macros", [r"\def\x{\x}", r"\def\x{\x\x}", r"\def\x{\y1}\def\y#1{\y{#1#1}}"])
+def test_a_runaway_macro_is_refused(macros):
+    with pytest.raises(InputError, match="past the limit of 50,000 tokens"):
+        read(r"\x > 0", macros=macros)
+
+
+def test_check_echoes_its_reading_and_takes_macros_in_every_way(tmp_path):
+    macros, claim = r"\newcommand{\sq}[1]{#1^2}", r"2ab \le \sq a + \sq b"
+    assert certify.check(claim, macros=macros, verdict_only=True)
+    (tmp_path / "own.sty").write_text(macros)
+    shown = CliRunner().invoke(cli, ["check", claim, "--macros", str(tmp_path / "own.sty"), "--verdict-only"])
+    assert shown.exit_code == 0 and claim in shown.output and "2*a*b <= a^2 + b^2" in shown.output
+    (tmp_path / "lines.jsonl").write_text(json.dumps({"claim": r"\sq a \le a", "macros": macros}))
+    shown = CliRunner().invoke(cli, ["check", "--from", str(tmp_path / "lines.jsonl"), "--json", "--verdict-only"])
+    assert json.loads(shown.stdout)["claims"][0]["verdict"] == "refuted"
+
+
+@pytest.mark.skipif(not REAL.exists(), reason="needs other people's notes, which are not part of the project")
+def test_real_lines_are_read_as_they_were_transcribed():
+    records = [record for record in map(json.loads, REAL.read_text().splitlines()) if record.get("latex")]
+    assert records
+    for record in records:
+        statement = Statement.read(*read(record["latex"], record["given"], record["let"], record.get("macros", ""))[:3])
+        assert canonical(statement.conclusion) is canonical(parse(record["claim"], statement.names)), record["id"]

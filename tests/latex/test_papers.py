@@ -1,0 +1,185 @@
+"""A whole paper: what holds where, who is accused of what, and the views."""
+
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from certify.cli import cli
+from certify.kernel.errors import InputError
+from certify.kernel.statement import Statement
+from certify.latex.confirming import Transcribed
+from certify.latex.lines import read_passage
+from certify.latex.paper import Paper
+
+ROOT = Path(__file__).parents[2]
+NOTES = ROOT.parent / "shared/notes"
+
+
+@pytest.fixture
+def paper(tmp_path):
+    def written(body, name="paper.tex"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(body)
+        return tmp_path / name
+
+    return written
+
+
+def lines_of(path):
+    return [line for passage in Paper(path).passages for line in read_passage(passage).lines]
+
+
+def report(path, *options):
+    result = CliRunner().invoke(cli, ["report", str(path), "--json", "--jobs", "1", *options])
+    found = json.loads(result.stdout)
+    return result.exit_code, [claim for one in found["results"] for claim in one["claims"]], found
+
+
+def test_each_link_has_the_line_of_its_relation_sign(paper):
+    path = paper(r"""\begin{align*}
+        (a + b)^2 &= a^2 + 2ab
+            + b^2 \label{eq} \\[2pt]   % a \le 0
+        \intertext{and since $2ab \le a^2 + b^2$,}
+        &\le 2a^2 + 2b^2 \approx c \\
+        x &\ge -|x|, & y &\le |y|
+        \end{align*}""")
+    assert [(line.line, line.claim) for line in lines_of(path)] == [
+        (2, "(a + b)^2 == a^2 + 2*a*b + b^2"),
+        (5, "a^2 + 2*a*b + b^2 <= 2*a^2 + 2*b^2"),
+        (6, "x >= -abs(x)"),
+        (6, "y <= abs(y)"),
+    ]
+    assert [(one["line"], one["reason"]) for one in report(path)[2]["unread"]] == [
+        (5, "the notation has no relation ≈")
+    ]
+
+
+def test_a_comment_holds_to_the_end_of_its_environment_and_on_into_the_proof(paper):
+    path = paper(r"""% certify given a > 0
+        \begin{lemma}\label{first}
+        % certify given b > 0
+        \[ ab > 0 \] \end{lemma}
+        \begin{proof}
+        % certify given c > 0
+        \[ abc > 0 \]
+        % certify skip
+        \[ 0 > 1 \] \end{proof}
+        \begin{lemma} \[ a > 0 \] \end{lemma}
+        \begin{proof}[Another proof of \ref{first}] \[ ba > 0 \] \end{proof}""")
+    assert {line.claim: (line.role, *line.given) for line in lines_of(path)} == {
+        "a*b > 0": ("statement", "a > 0", "b > 0"),
+        "a*b*c > 0": ("step", "a > 0", "b > 0", "c > 0"),
+        "a > 0": ("statement", "a > 0"),
+        "b*a > 0": ("step", "a > 0", "b > 0"),
+    }
+
+
+def test_sorts_and_definitions_come_from_the_prose(paper):
+    path = paper(r"""Let $X \in \mathbb{R}^{n \times p}$, and let $A$ and $B$ be square matrices.
+        \[ AB = BA \] Define $r = y - X\beta$. Then \[ \frac1n \|r\|^2 \ge w_1, \] where $w \in \mathbb{R}^p$.""")
+    commuting, residual = lines_of(path)
+    assert commuting.claim == "A @ B == B @ A"
+    assert {"X: matrix(n, p)", "y: vector(n)", "beta: vector(p)", "r = y - X @ beta"} <= set(residual.let)
+
+
+def test_inputs_and_styles_are_followed_inside_the_folder_only(paper, tmp_path):
+    paper(r"\[ 1 > 2 \]", "outside.tex")
+    paper(r"\newcommand{\sq}[1]{#1^2}", "paper/own.sty")
+    paper("\n" + r"\[ \sq{x} \ge 0 \]", "paper/part.tex")
+    (tmp_path / "paper/link.tex").symlink_to(tmp_path / "outside.tex")
+    body = (
+        r"\usepackage{amsmath,own} \begin{document} \input{part} \input{../outside} \input link \end{document} \[1>3\]"
+    )
+    code, claims, found = report(paper(body, "paper/main.tex"))
+    assert [(Path(claim["file"]).name, claim["line"], claim["verdict"]) for claim in claims] == [
+        ("part.tex", 2, "proved")
+    ]
+    assert (code, len(found["unread"])) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"), [(r"\input{paper}", "includes itself"), (r"\def\x{\x y} \[ \x \]", "limit of 50,000 tokens")]
+)
+def test_what_never_ends_is_refused(paper, body, words):
+    with pytest.raises(InputError, match=f"paper.tex:1: .*{words}"):
+        Paper(paper(body))
+
+
+def test_a_missing_hypothesis_is_offered_as_a_comment_which_then_proves_the_link(paper):
+    display = r"\[ \frac{x^2}{\lambda} + \lambda \ge 2x \]"
+    code, (claim,), _ = report(paper(display))
+    comment = {remark["label"]: remark["text"] for remark in claim["remarks"]}["Proved with"]
+    assert (code, claim["verdict"], comment) == (0, "unknown", r"% certify given \lambda > 0")
+    assert claim["witness"]["values"].keys() == {"x", "lambda"}
+    assert report(paper(f"{comment}\n{display}"))[1][0]["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        (r"\[ x^2 \le x \]", "unknown"),
+        (r"\[ 2^{10} \le 1000 \]", "refuted"),
+        (r"\[ \frac13 = 0.33 \]", "unknown"),
+        (r"So \[ 1 < 0, \] a contradiction.", "unknown"),
+        ("% certify given x > 0\n" r"\[ x^2 \le x \]", "refuted"),
+        ("% certify given x > 0\n" r"Take $x \le 1$. Then \[ x^2 \le x \]", "unknown"),
+        ("% certify given x > 0\n" r"Suppose that \[ x^2 \le x \]", "unknown"),
+        ("% certify given x > 0\n" r"\[ x^2 \le x \text{ for small } x \]", "unknown"),
+        ("% certify given x > 0\n" r"Hence \[ t = 2x \]", "unknown"),
+        ("% certify given x > 0\n" r"\[ x > 0 \] Also \[ xy \ge 0 \]", "unknown"),
+        ("% certify given x > 0\n" r"Here $y$ is the mass. So \[ xy \ge 0 \]", "unknown"),
+        ("% certify given x > 0\n" r"\[ \ell(x, x) \ge 0 \]", "unknown"),
+        ("% certify let u: vector(d)\n% certify let v: vector(n)\n" r"\[ u^T v \le 1 \]", "ill-formed"),
+    ],
+)
+def test_the_author_is_accused_only_where_the_hypotheses_are_declared(paper, body, verdict):
+    code, claims, _ = report(paper(body))
+    assert (claims[-1]["verdict"], code) == (verdict, verdict != "unknown")
+
+
+def test_a_line_that_rests_on_an_undecided_one_says_so(paper):
+    body = r"\begin{proof} We know \[ a^2 \le b \] and so \[ 2a \le 1 + b. \] \end{proof}"
+    _, (first, second), _ = report(paper(body))
+    assert first["verdict"] == second["verdict"] == "unknown"
+    assert "rests on display_1 at line 1" in second["reason"]
+
+
+def test_a_comment_that_has_no_reading_is_a_mistake(paper):
+    code, claims, found = report(paper("\n% certify given x >\n" r"\[ x \ge 0 \]"))
+    assert (code, claims, [mistake["line"] for mistake in found["mistakes"]]) == (2, [], [2])
+
+
+def test_every_view_shows_the_two_slips_of_the_example(tmp_path):
+    views = {"--html": tmp_path / "page.html", "--markdown": tmp_path / "errata.md", "--junit": tmp_path / "ci.xml"}
+    options = [str(word) for pair in views.items() for word in pair]
+    code, claims, _ = report(ROOT / "examples/paper.tex", *options, "--certificates", str(tmp_path / "proofs"))
+    slips = [claim for claim in claims if claim["verdict"] == "refuted"]
+    assert (code, [claim["line"] for claim in slips]) == (1, [26, 51])
+    assert all(claim["id"] in path.read_text() for claim in slips for path in views.values())
+    assert CliRunner().invoke(cli, ["verify", *map(str, (tmp_path / "proofs").iterdir())]).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("claim", "confirmed"),
+    [
+        ("norm1(theta_hat - theta) <= 4*k*tau", True),
+        ("norm1(theta_hat - theta) <= 3*k*tau", False),
+        ("norm1(theta_hat - theta) < 4*k*tau", False),
+        ("norm1(theta_hat - theta) <= 4*d*tau", False),
+        ("norm1(theta - theta) <= 4*k*tau", False),
+        ("2*tau == tau + tau", False),
+    ],
+)
+def test_a_transcription_is_confirmed_only_if_it_says_the_same(paper, claim, confirmed):
+    notes = Transcribed(paper(r"So $$\|\hat\theta^{LS} - \theta^*\|_1 \le 4 \tau k = 4k\tau.$$", "notes.txt"))
+    statement = Statement.read(claim, (), ["theta, theta_hat: vector(d)", "k, tau: real"])
+    assert notes.compare(statement, 1)[0] is confirmed
+
+
+@pytest.mark.skipif(not NOTES.exists(), reason="needs the audited notes, which are not part of the project")
+def test_explain_shows_the_notes_own_line():
+    options = ["explain", "theorem_19.cone", "--json", "--source", str(NOTES / "slides.txt")]
+    shown = CliRunner().invoke(cli, options).stdout
+    assert '"confirmed": true' in shown and "theta_{S^c}" in shown
