@@ -231,7 +231,7 @@ class Paper:
                 if node.args
             }
             if isinstance(items, Unreadable) or not items:
-                self.mistakes.append(items or Unreadable("this comment holds no formula", piece.token))
+                self.mistakes.append(Unreadable(getattr(items, "reason", "it holds no formula"), piece.token))
                 return
             lines.append((tuple(items), names, heads))
         else:
