@@ -93,10 +93,14 @@ class Habits:
         if self.infers_functions:
             if _is_argument(inside) or (function and (looks_like_one or not value)):
                 return True
+            if stem in _FUNCTION_LETTERS and len(stem) > 1 and not value:
+                return True
             if not says[0][1] and (is_word or not (is_sum if looks_like_one else is_factor or value)):
                 return True
         elif _is_argument(inside) and not value:
             function = True
+        if says[0][1] and not looks_like_one and stem.isupper():
+            return False
         if value and not says[0][0] and not (function and not is_sum) and (says[0][1] or not looks_like_one):
             return False
         if is_factor and not (function or looks_like_one):

@@ -89,7 +89,7 @@ def _drafted(displayed: Displayed) -> _Draft:
     if isinstance(displayed.link.formula, Unreadable):
         raise displayed.link.formula
     errors = []
-    for reach in ("all", "said", "here"):
+    for reach in ("all", "said", "here", "capitals"):
         try:
             return _Draft(displayed, displayed.link.formula, reach)
         except _BadComment:
@@ -97,7 +97,7 @@ def _drafted(displayed: Displayed) -> _Draft:
                 raise
         except Unreadable as error:
             errors.append(error)
-    raise errors[-1]
+    raise errors[-2]
 
 
 class _Draft:
@@ -108,12 +108,12 @@ class _Draft:
         said = {
             n: s
             for n, s in displayed.said.items()
-            if n not in commented and s.kind != "function" and (reach != "here" or n in displayed.said_here)
+            if n not in commented and s.kind != "function" and (reach in ("all", "said") or n in displayed.said_here)
         }
         self.scope = scope = Translation(said, lenient=True)
         stated = self._stated(comments)
         conditions = without_declarations(scope, link.conditions)
-        definitions = _needed(displayed, [formula, *conditions]) if reach != "here" else {}
+        definitions = _needed(displayed, [formula, *conditions]) if reach in ("all", "said") else {}
         own = [formula, *conditions, *(node for _, node in stated if isinstance(node, Node))]
         self._prime([*own, *definitions.values()])
         scope.study([*own, *definitions.values()])
@@ -162,6 +162,7 @@ class _Draft:
         """Start from what the text around has shown, but for a letter that is plainly a number here."""
         uses, local = self.scope.uses, Uses(lambda name: None)
         local.study(formulas)
+        uses.capital_vectors = self.reach == "capitals"
         if self.reach == "all":
             uses.kinds |= {
                 n: kind for n, kind in self.displayed.seen.items() if n not in local.numbers and not uses.known(n)

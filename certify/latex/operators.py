@@ -4,10 +4,22 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 
 from certify.latex.printed import Item, split
 from certify.latex.spellings import FOREIGN_WORDS, WORDS
-from certify.latex.syntax import INDEX_LETTERS, OVER_OUTCOMES, Node, binder, filled_in, free_names, is_symbol, relation
+from certify.latex.syntax import (
+    INDEX_LETTERS,
+    OVER_OUTCOMES,
+    Node,
+    binder,
+    filled_in,
+    free_names,
+    is_symbol,
+    relation,
+    substituted,
+)
 from certify.latex.terms import TermParser
 from certify.latex.tokens import Unreadable, two_readings
 
@@ -184,7 +196,7 @@ class OperatorParser(TermParser):
             raise Unreadable("the notation has no conditional expectations", group.token)
         if name != "P":
             return self.listed(inside, group.token)
-        events = [self.formula_of(part, group.token) for part in (inside, *conditions)]
+        events = [_with_complements(self.formula_of(part, group.token)) for part in (inside, *conditions)]
         return [Node("given", group.token, tuple(events))] if conditions else events
 
     def bracket_is_all(self) -> bool:
@@ -238,7 +250,14 @@ class OperatorParser(TermParser):
             return factor.op != "binder" or bool(free_names(factor) & variables) or not variables
 
         negative = self.peek().token if self.take("-") else None
-        first = self.product(goes_on)
+        start, first = self.at, self.product(goes_on)
+        if name == "prod" and first.op == "product" and variables and not free_names(first.args[-1]) & variables:
+            own = [at for at, factor in enumerate(first.args) if free_names(factor) & variables]
+            if own and first.args[own[-1]].op != "brackets":
+                raise two_readings("a factor of each term", "of the whole product", first.args[-1].token)
+            if own:
+                self.at, left = start, iter(range(own[-1], 0, -1))
+                first = self.product(lambda factor: any(islice(left, 1)))
         terms, kept, end = [Node("neg", negative, (first,)) if negative else first], 1, self.at
         while self.peek().is_sign("+", "-") and name != "prod":
             try:
@@ -286,13 +305,23 @@ class OperatorParser(TermParser):
         inside = inside[:-1] if inside and inside[-1].is_sign("·", ",") else inside
         body = self.term_of(inside, token) if inside else Node("number", token, text="1")
         if lower and upper:
-            ends = tuple(self.term_of(end.parts[0], token) for end in (lower, upper))
+            ends = tuple(self.term_of(split(end.parts[0], "=")[-1], token) for end in (lower, upper))
             region = Node("tuple", token, ends, "[]")
         elif lower:
             region = self.term_of(lower.parts[0], token)
         else:
             raise Unreadable("this integral does not say what it ranges over", token)
         return binder("integral", [variable], [relation("∈", variable, region)], body, token)
+
+
+def _with_complements(event: Node) -> Node:
+    """A bar over an event is its complement."""
+    if is_symbol(event) and event.head.text.endswith("_bar"):
+        plain = replace(event.head, text=event.head.text.removesuffix("_bar"))
+        return Node("not", event.token, (substituted(event, event.head.text, plain),))
+    if event.op in ("brackets", "and", "or") or event.text in ("union", "intersection"):
+        return event.with_args(*map(_with_complements, event.args))
+    return event
 
 
 def _holds_relation(items: Sequence[Item]) -> bool:

@@ -177,6 +177,8 @@ class _Typesetter:
             self.font = spellings.FONT_SWITCHES[text]
         elif text in spellings.SILENT_WITH_ARGUMENT:
             stream.take("*"), stream.optional(), stream.argument()
+            if text in (r"\addtocounter", r"\setcounter"):
+                stream.argument()
             return [Item("row", "", token)] * text.endswith("intertext")
         elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
             length = ""

@@ -75,7 +75,14 @@ class Scope:
             if isinstance(value, dict | list | set | Sizes):
                 setattr(other, name, value.copy())
         old = self.uses
-        other.uses = Uses(other.firm_kind_of, dict(old.kinds), set(old.random), set(old.numbers), set(old.indices))
+        other.uses = Uses(
+            other.firm_kind_of,
+            dict(old.kinds),
+            set(old.random),
+            set(old.numbers),
+            old.capital_vectors,
+            set(old.indices),
+        )
         return other
 
     def find(self, name: str) -> Symbol | None:

@@ -96,9 +96,18 @@ def substituted(node: Node, name: str, value: Node) -> Node:
 
 
 def binder(op: str, variables: Sequence[Node], conditions: Sequence[Node], body: Node, token: Token) -> Node:
-    return Node(
+    """A variable such as `x_1` is given its label as its name."""
+    named = {
+        variable: Node("name", variable.token, text=label(variable)) for variable in variables if variable.op == "sub"
+    }
+
+    def renamed(node: Node) -> Node:
+        return named.get(node) or node.with_args(*map(renamed, node.args))
+
+    node = Node(
         "binder", token, (Node("tuple", token, tuple(variables)), Node("and", token, tuple(conditions)), body), op
     )
+    return renamed(node) if named and op not in ("sum", "prod") else node
 
 
 def relation(sign: str, left: Node, right: Node, token: Token | None = None) -> Node:

@@ -307,7 +307,7 @@ class TermParser(ABC):
                 return Node("space", token, text=_SPACES[item.text])
             case "letter":
                 return Node("name", token, text=item.text, font=item.font)
-            case "word" if item.font == "letters" and not self.habits.declared(item.text):
+            case "word" if item.font == "letters" and not (self.habits.declared(item.text) or item.text.istitle()):
                 raise two_readings(f"the name {item.text}", "a product of its letters", token, "write \\mathrm{...}")
             case "word":
                 return Node("name", token, text=item.text, font="word")
@@ -349,6 +349,8 @@ class TermParser(ABC):
 
     def accented(self, item: Item) -> Node:
         inner = self.term_of(item.parts[0], item.token)
+        if inner.op == "product" and all(arg.op == "name" and arg.text.isupper() for arg in inner.args):
+            inner = Node("name", item.token, text=label(inner), font="word")
         if inner.head.op != "name":
             raise Unreadable("an accent has a reading only on a letter", item.token)
         return _renamed(inner, item.text)

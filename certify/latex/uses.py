@@ -26,6 +26,7 @@ class Uses:
     kinds: dict[str, str] = field(default_factory=dict)
     random: set[str] = field(default_factory=set)
     numbers: set[str] = field(default_factory=set)  # names that stand where only a number can
+    capital_vectors: bool = False  # X, Y, Z, U, V and W are taken for vectors, where they could be matrices
     indices: set[str] = field(default_factory=lambda: set(INDEX_LETTERS))
 
     def study(self, formulas: Sequence[Node]) -> None:
@@ -213,7 +214,7 @@ class Uses:
                 and self._looks_like_matrix(inner)
                 and all(name[0] not in "XYZWUV" for name in free_names(inner))
             )
-            self.want(inner, "matrix" if is_matrix else "vector")
+            self.want(inner, "matrix" if is_matrix or _is_plainly_square(inner) else "vector")
             if (
                 node.args[1:]
                 and self._looks_like_matrix(node.args[1])
@@ -231,6 +232,12 @@ class Uses:
                 self.want(arg, kinds[0])
         elif node.op == "product":
             self._after_matrix(node.args)
+        elif node.op == "apply" and len(node.args) == 2 and not self.declared(label(node.args[0])):
+            domain = f"{label(node.args[0])}(#)"
+            if (kind := self.kind(node.args[1])) in ("vector", "matrix"):
+                self.kinds.setdefault(domain, kind)
+            elif domain in self.kinds and not self._is_constant(node.args[1]):
+                self.want(node.args[1], self.kinds[domain])
 
     def _event(self, node: Node) -> None:
         if node.op in ("brackets", "and", "or", "not", "given") or (
@@ -259,7 +266,8 @@ class Uses:
         if node.op in ("sup", "transpose"):
             return self._looks_like_matrix(node.args[0])
         head = node.head
-        is_indexed = node.op == "sub" and self.key(node).endswith("#") and head.text[0] in "XYZ"
+        is_indexed = node.op == "sub" and self.key(node).endswith("#") and head.text[:1] in "XYZ"
+        is_indexed = is_indexed or (self.capital_vectors and head.text[:1] in "XYZUVW")
         return (
             kind is None
             and head.op == "name"
@@ -468,6 +476,16 @@ def outside_means(node: Node) -> set[str]:
 def _is_set_operation(node: Node) -> bool:
     is_complement = node.op == "sup" and node.args[1].is_name("c")
     return is_complement or (node.op == "call" and node.text in ("union", "intersection", "difference"))
+
+
+def _is_plainly_square(node: Node) -> bool:
+    """It has a term that ends in I or in a transpose."""
+    if node.op in ("add", "neg", "brackets"):
+        return any(map(_is_plainly_square, node.args))
+    last = node.args[-1] if node.op == "product" else node
+    return last.head.is_name("I") or (
+        node.op == "product" and (last.op == "transpose" or _has_t(last)) and last.head.text.isupper()
+    )
 
 
 def _has_t(node: Node) -> bool:

@@ -23,7 +23,8 @@ GRAMMAR = {
     "K": [
         ("a", "a"), ("b", "b"), ("t", "t"), ("(N)", "(N)"), ("\\left[ N \\right]^2", "(N)^2"),
         ("\\frac{N}{N}", "((N)/(N))"), ("\\sqrt{N}", "sqrt(N)"), ("e^{N}", "exp(N)"), ("\\log\\big(N\\big)", "log(N)"),
-        ("| N |", "abs(N)"), ("\\lvert K - K \\rvert", "abs(K - K)"), ("\\|V\\|_1", "norm1(V)"), ("||V||_2^2", "norm2(V)^2"),
+        ("| N |", "abs(N)"), ("\\lvert K - K \\rvert", "abs(K - K)"),
+        ("\\|V\\|_1", "norm1(V)"), ("||V||_2^2", "norm2(V)^2"),
         ("\\langle V, V \\rangle", "dot(V, V)"), ("\\max\\{N, N\\}", "max(N, N)"), ("(N)_+", "max(N, 0)"),
         ("\\mathbb{E}[U K]", "E(U*K)"), ("\\Pr(U > N)", "P(U > N)"), ("\\mathbf{1}\\{N \\le N\\}", "ind(N <= N)"),
         ("\\Big(\\sum_{j=1}^d u_j K\\Big)", "sum(u[j]*K for j in index(d))"),
