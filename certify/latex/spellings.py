@@ -97,7 +97,8 @@ SILENT = {"~", " ", "\\ ", "\\\n", "\\\t", "$"} | _commands(
     "centering noindent footnotemark square blacksquare Box space mathpunct unskip therefore newline"
 )
 SILENT_WITH_ARGUMENT = _commands(
-    "label tag phantom hphantom vphantom vspace mspace color footnote stepcounter addtocounter setcounter noalign index marginpar "
+    "label tag phantom hphantom vphantom vspace mspace color footnote stepcounter addtocounter setcounter "
+    "noalign index marginpar "
     "intertext shortintertext eqref ref cref Cref cite citep citet"
 )
 TRANSPARENT = _commands(
