@@ -33,7 +33,7 @@ _MOST_CHANGES = 600
 _WORSE = 0.75  # how much less likely than the first repair a further one may be
 _TRIES = 3  # of changes about the same thing
 _LARGE = number(12)  # a claim with `<~` that fails with this constant is taken to fail with all
-_STEPS = (40_000, 300_000)  # for a proof: of every change that no counterexample defeats, and then of the likeliest
+_STEPS = (40_000, 200_000)  # for a proof: of every change that no counterexample defeats, and then of the likeliest
 
 
 class Repair(NamedTuple):
@@ -149,7 +149,7 @@ class Repairing:
         for change in changes:
             self.budget.spend(len(change.claim))
             try:
-                search = Search(self.decision.about(change.claim, *filter(None, [change.added])), self.budget)
+                search = self._search(change.claim, change)
                 meaning = None if search.decided else canonical(search.statement.conclusion)
             except InputError:
                 continue
@@ -188,13 +188,19 @@ class Repairing:
         if {"<", ">"} <= _directions(change.claim) != _directions(self.decision.claim):
             return True
         reasons = [*filter(None, [change.edge]), *_plain_reasons(change.claim)]
-        return not all(self._can_fail(reason, statement) for reason in reasons)
+        return any(self._always(reason, change) for reason in reasons)
 
-    def _can_fail(self, claim: str, statement: Statement) -> bool:
+    def _always(self, claim: str, change: Change) -> bool:
         try:
-            return self._seems_false(Statement.read(claim, statement.given, statement.let))
+            search = self._search(claim, change)
         except InputError:
-            return True
+            return False
+        if search.decided or self._seems_false(search.statement):
+            return False
+        return search.prove(_STEPS[0] // 2)
+
+    def _search(self, claim: str, change: Change) -> Search:
+        return Search(self.decision.about(claim, *filter(None, [change.added])), self.budget)
 
     def _mends(self, change: Change, search: Search, steps: int) -> bool:
         if not search.prove_with_any_constant(steps) or not search.decision:
