@@ -64,7 +64,7 @@ class Explanation:
             section(
                 console, "Counterexample" if claim.purpose else f"Finding: {words.kind(judged)}{mark}", indented(rows)
             )
-        if steps := self._steps(judged.settled.checked):
+        if (judged.verdict == "proved" or self.all_steps) and (steps := self._steps(judged.settled.checked)):
             title = "Proof" if judged.verdict == "proved" else "Why it fails at the witness"
             section(console, title, numbered(steps))
         if self.audited.weighs_hypotheses(judged) and (hypotheses := self.audited.hypotheses(judged)):

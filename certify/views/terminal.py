@@ -204,7 +204,7 @@ def finding(audit: Audit, judged: Judged, explaining: bool = False) -> list[tupl
         *(("Repair", _with_verdict(words.with_changes(repair), repair.verdict)) for repair in repairs),
         *(("Suggested", _with_verdict(words.suggestion(judged, one), "proved")) for one in judged.suggested),
         *(("Also read", _with_verdict(one.claim.label, one.verdict)) for one in audited.children(judged, "reading")),
-        ("Where", packed(words.definitions([claim] * (not explaining) + [repair.claim for repair in repairs]))),
+        ("Where", "\n".join(words.definitions([claim] * (not explaining) + [repair.claim for repair in repairs]))),
     ]
     touched = ", ".join(one.id for one in words.touched(audit, claim)) or words.untouched(audit)
     return rows if explaining else [*rows, *judged.remarks, ("Touches", touched)]
