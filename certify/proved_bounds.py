@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from flint import fmpq
 
@@ -23,7 +23,6 @@ ANY_ESTIMATOR, INTERCEPT = "any", "intercept"
 
 _DIGITS = 6
 _PACKAGE = Path(__file__).parent
-_CACHE = _PACKAGE / "__pycache__" / "proved_bounds.json"
 
 
 class ProvedBound(NamedTuple):
@@ -61,28 +60,30 @@ def rounded_up(value: Scalar) -> fmpq | None:
 
 
 @cache
-def proved_bounds() -> list[ProvedBound]:
+def proved_bounds(command: Literal["fit", "design"]) -> list[ProvedBound]:
     """Checking takes a second or two. So the outcome is kept beside Python's compiled files, until any file changes."""
-    digest = sha256()
+    digest, kept = sha256(), _PACKAGE / "__pycache__" / f"bounds_for_{command}.json"
     for folder in (_PACKAGE, _PACKAGE.parent / "theorems"):
         for path in sorted(folder.rglob("*")):
             if path.suffix in (".py", ".json") and path.parent.name != "__pycache__":
                 digest.update(path.read_bytes())
     with suppress(OSError, ValueError, KeyError, TypeError):
-        return [ProvedBound(*fields) for fields in json.loads(_CACHE.read_bytes())[digest.hexdigest()]]
-    found = _checked()
+        return [ProvedBound(*fields) for fields in json.loads(kept.read_bytes())[digest.hexdigest()]]
+    found = _checked(command == "fit")
     with suppress(InputError):
-        files.write(_CACHE, json.dumps({digest.hexdigest(): found}), files.Kind("a cache", opening=""))
+        files.write(kept, json.dumps({digest.hexdigest(): found}), files.Kind("a cache", opening=""), make_folder=True)
     return found
 
 
-def _checked() -> list[ProvedBound]:
+def _checked(for_any_estimator: bool) -> list[ProvedBound]:
     from certify.audit.certifier import Certifier
     from certify.audit.suite import Suites, default_suite
     from certify.from_sympy import notation
 
     certifier, found = Certifier(Suites(), stored_only=True), []
     for offer in (one for result in default_suite().load_all() for one in result.guarantees):
+        if (offer.estimator == ANY_ESTIMATOR) != for_any_estimator:
+            continue
         settled = certifier.settle(offer.claim)
         if settled.checked and settled.checked.verdict == "proved" and settled.certificate:
             citation = {

@@ -182,9 +182,8 @@ def test_a_change_to_any_file_has_the_proofs_checked_again(tmp_path, monkeypatch
     (tmp_path / "certify").mkdir()
     checks = []
     monkeypatch.setattr(proved_bounds, "_PACKAGE", tmp_path / "certify")
-    monkeypatch.setattr(proved_bounds, "_CACHE", tmp_path / "cache.json")
-    monkeypatch.setattr(proved_bounds, "_checked", lambda: checks.append(1) or [])
+    monkeypatch.setattr(proved_bounds, "_checked", lambda _: checks.append(1) or [])
     for text in ("1", "1", "2"):
         (tmp_path / "certify" / "proof.json").write_text(text)
-        proved_bounds.proved_bounds.__wrapped__()
+        proved_bounds.proved_bounds.__wrapped__("fit")
     assert len(checks) == 2

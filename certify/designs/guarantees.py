@@ -22,7 +22,7 @@ from certify.kernel.rationals import as_fraction, as_rational
 from certify.kernel.statement import Statement
 from certify.kernel.terms import FALSE, TRUE, ZERO, Term, lift, parts, subterms, variable
 from certify.kernel.values import Scalar
-from certify.proved_bounds import ANY_ESTIMATOR, INTERCEPT, ProvedBound, proved_bounds, rounded_up
+from certify.proved_bounds import INTERCEPT, ProvedBound, proved_bounds, rounded_up
 
 # The option that settles each symbol. κ is certified only for a given k.
 _OPTIONS = {"k": "--k", "kappa": "--k", "sigma": "--sigma", "l1_norm": "--l1-norm"}
@@ -161,13 +161,15 @@ def _evaluated(design: Facts, proved: ProvedBound) -> Bound:
 
 def _with_intercept(design: Facts, slopes: Scalar, in_expectation: bool) -> Any:
     """The bound for the whole model, from that for the slopes at the level δ/2."""
-    proved = next(one for one in proved_bounds() if (one.estimator, one.in_expectation) == (INTERCEPT, in_expectation))
+    proved = next(
+        one for one in proved_bounds("design") if (one.estimator, one.in_expectation) == (INTERCEPT, in_expectation)
+    )
     known = _values(design, proved.statement) | {variable("slopes"): slopes}
     return Evaluator(known).value(proved.bound)
 
 
 def _for_designs() -> list[ProvedBound]:
-    return [proved for proved in proved_bounds() if proved.estimator not in (ANY_ESTIMATOR, INTERCEPT)]
+    return [proved for proved in proved_bounds("design") if proved.estimator != INTERCEPT]
 
 
 def conditions_on(fact: str) -> list[conditions.Condition]:

@@ -19,7 +19,7 @@ from certify.kernel.precision import working_bits
 from certify.kernel.rationals import as_fraction, round_to_digits
 from certify.kernel.terms import TRUE, Term, parts
 from certify.kernel.values import function
-from certify.proved_bounds import ANY_ESTIMATOR, proved_bounds, rounded_up
+from certify.proved_bounds import proved_bounds, rounded_up
 from certify.tables.table import Table
 
 MAX_COLUMNS = 500  # for the least-squares fit that the bound compares with
@@ -85,9 +85,9 @@ def answered(question: Question) -> Guarantee | str:
         return f"{why}, so nothing bounds the noise; give --sigma"
     values = {"n": fmpq(n), "delta": delta, "excess": question.loss - least, "rss": n * most}
     values |= {"sigma": sigma} if sigma else {"c": _share_of_mean(n - rank, delta)}
-    for proved in proved_bounds():
+    for proved in proved_bounds("fit"):
         statement = proved.statement
-        if proved.estimator != ANY_ESTIMATOR or ("c" in statement.names) != (sigma is None):
+        if ("c" in statement.names) != (sigma is None):
             continue
         known: dict[Term, fmpq] = {var: values[var.name] for var in statement.variables if var.name in values}
         known |= {term: fmpq(rank) for term in parts(proved.bound) if term.op == "rank"}

@@ -60,7 +60,7 @@ def check_fit(certificate: dict[str, Any]) -> str:
         with step("tree"):
             selection = Selection(loss, criterion.most_columns, criterion.l0_penalty, new_budget())
             check_tree(selection, field(certificate, "tree", list), lower, theta if unique else None)
-    elif lower > lower_bound(criterion, theta):
+    elif lower > 0 and lower > lower_bound(criterion, theta):
         raise Rejected("lower_bound: it is above the dual bound" + optimal * ", so the KKT conditions fail")
     with step("unique"):
         if unique is False and _point(certificate.get("another"), criterion, value, budget) == theta:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
+from operator import mul
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -161,13 +162,19 @@ class DataLoss(Loss):
         scaled = fmpz_mat([self.response]) * denominator - row * self._take(list(theta))
         return list(map(int, scaled.entries())), fmpq(1, denominator * self._scale)
 
+    def value(self, theta: Sparse) -> fmpq:
+        residual, unit = self.residual(theta)
+        return sum(map(mul, residual, residual)) * unit**2 / self.n
+
     def _take(self, columns: Sequence[int]) -> fmpz_mat:
         """These columns of X, as rows. A solve and its check ask for the same ones."""
         if not columns:
             return fmpz_mat(0, self.n)
         if list(columns) != self._last_taken[0]:
             d = self.d
-            self._last_taken = list(columns), fmpz_mat([self.entries[j::d] for j in columns])
+            is_all = list(columns) == list(range(d))
+            taken = self._design.transpose() if is_all else fmpz_mat([self.entries[j::d] for j in columns])
+            self._last_taken = list(columns), taken
         return self._last_taken[1]
 
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
