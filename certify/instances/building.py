@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from certify.instances.adjusting import Adjustment
-from certify.instances.choices import Style
+from certify.instances.choices import Choices, Style
 from certify.instances.drawing import Drawer, Scope, any_value
 from certify.instances.hints import Instances
 from certify.instances.plan import ORDERS, Condition, Plan, Step
@@ -181,11 +181,16 @@ class Builder:
         return met
 
     def meets(self, condition: Condition, instance: Instance) -> bool:
-        (points, formula), place = condition.at_points, instance.evaluator
+        return all(holds(condition.at_points[1], place) for place in self.sample_points(condition, instance))
+
+    def sample_points(self, condition: Condition, instance: Instance) -> Iterator[Evaluator]:
+        points, place = condition.at_points[0], instance.evaluator
         if not points:
-            return holds(formula, place)
-        samples = ({var: any_value(var, place, instance.style.choices) for var in points} for _ in range(_POINTS))
-        return all(holds(formula, place.where(sample)) for sample in samples)
+            yield place
+            return
+        choices = Choices.seeded(len(points))
+        for _ in range(_POINTS):
+            yield place.where({var: any_value(var, place, choices) for var in points})
 
     def _too_large(self, instance: Instance) -> bool:
         sizes = ([instance.values.get(dim, dim.value or 1) for dim in dims] for dims in self.shapes)

@@ -132,6 +132,11 @@ class Enumerator(Builder):
         return left is TRUE or (left is not FALSE and plausible(left, self.budget))
 
     def meets(self, condition: Condition, instance: Instance) -> bool:
+        if condition.at_points[0]:
+            with suppress(*NO_VALUE):  # a quick way to see that it fails
+                formula = condition.at_points[1]
+                if any(self.value(formula, place) is FALSE for place in self.sample_points(condition, instance)):
+                    return False
         if self.strict:
             with suppress(*NO_VALUE):
                 return self.residue(condition.check, instance) is TRUE

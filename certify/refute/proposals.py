@@ -1,15 +1,15 @@
 """Values at which a claim seems false or undefined, from the cheapest place to look to the dearest."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from math import prod
 from random import Random
 
 from certify.instances.building import Instance
 from certify.instances.choices import Choices
-from certify.instances.enumerating import PLAINEST, Enumerator, dimensions, small_sizes
+from certify.instances.enumerating import PLAINEST, Enumerator, small_sizes
 from certify.instances.exact_points import solutions_of
 from certify.instances.noise import SHARED
 from certify.instances.records import Record
@@ -23,72 +23,90 @@ from certify.refute.families import families
 from certify.refute.reductions import Reduction, around, by_blocks, failures, family_name, of_scalars
 
 EFFORTS = 4
+_SIGNS, _SKEWED, _RARE = "rademacher", "two_point(1/10)", "two_point(1/1000)"
+_THREE_VALUES = "discrete([-1, 0, 1], [1/4, 1/2, 1/4])"
 _LAWS = (
-    "rademacher", "two_point(1/10)", SHARED + "rademacher", "gaussian",
-    SHARED + "discrete([-1, 0, 1], [1/4, 1/2, 1/4])", "spike", "two_point(1/1000)", "two_point(1/10^9)",
-)  # fmt: skip
-_SMALL = ((1, 2), (1, 2, 3), (2, 3, 4, 6), (3, 5, 8))
-_LARGE = ((), (9, 25), (16, 64, 200), (144, 1000, 20000))
+    (_SIGNS, _SKEWED, SHARED + _SIGNS, "gaussian"),
+    (_RARE, SHARED + _THREE_VALUES, _SIGNS, _SKEWED, "spike"),
+    (_SIGNS, "spike", _SKEWED, SHARED + _SIGNS, "two_point(1/10^9)", "gaussian"),
+    (_SKEWED, _SIGNS, _RARE, "spike", SHARED + _THREE_VALUES, "gaussian", "two_point(1/10^9)"),
+)
+_LAWS_AT_LARGE = (_SIGNS, SHARED + _SIGNS, "spike", "gaussian", _SKEWED)
+_SMALL = ((1, 2), (1, 2, 3), (2, 3, 4, 6), (1, 2, 3, 5, 8))
+_LARGE = ((), (25,), (9, 64, 200), (16, 144, 1000, 20000))
 _LONGEST_BLOCK = (200, 3_000, 50_000, 500_000)
-_STEPS_FOR_A_ROUND = 600
 _LAYOUTS = ((1, False), (2, True), (2, False), (3, True))
+# For each effort, the steps of each place to look. The prover waits meanwhile, so they are few.
+_STEPS = (50_000, 70_000, 130_000, 300_000)
+_STEPS_FOR_A_ROUND = 600
+Searches = Iterator[tuple[float, Callable[[], Iterator[Record]]]]  # each with the most steps that it may take
 
 
 def proposals(statement: Statement, effort: int, budget: Budget) -> Iterator[Record]:
-    """Each effort, from 0 to EFFORTS − 1, costs about three times the one before."""
+    """Each effort, from 0 to EFFORTS − 1, costs two or three times the one before."""
     rng = Random(effort)
-    for steps, search in _searches(statement, effort, budget, rng):
-        found: list[Record] = []
-        with budget.share(steps):
-            try:
+    for place in [_scalars] if _is_scalar(statement) else [_small_sizes, _blocks, _large_sizes]:
+        left: float = _STEPS[effort] * (9 if place is _scalars else 1)
+        for steps, search in place(statement, effort, budget, rng):
+            found: list[Record] = []
+            before = budget.spent
+            with budget.share(steps), suppress(*NO_VALUE):
                 for record in islice(search(), 3 + effort):
-                    found += [record] * (record not in found)
-            except NO_VALUE:
-                continue
-        for record in found:
+                    found.append(record)
+            left -= min(budget.spent - before, steps)
             named = statement.hides_constant and family_name(statement) != "C"
-            yield record | {"family": family_name(statement)} if named else record
+            yield from (record | {"family": family_name(statement)} if named else record for record in found)
+            if left <= 0:
+                break
 
 
-def _searches(
-    statement: Statement, effort: int, budget: Budget, rng: Random
-) -> Iterator[tuple[int, Callable[[], Iterator[Record]]]]:
+def _scalars(statement: Statement, effort: int, budget: Budget, rng: Random) -> Searches:
     scale = 3**effort
-    numbers = partial(_among_numbers, budget=budget, rng=rng)
-    if _is_scalar(statement):
-        for target, samples in zip(failures(statement), (300, 80), strict=True):
-            yield 25_000 * scale, partial(numbers, partial(of_scalars, statement), target, samples * scale)
-        return
+    for target, samples in zip(failures(statement), (300, 80), strict=True):
+        yield 25_000 * scale, partial(_where, target, of_scalars(statement), samples * scale, budget, rng)
+
+
+def _small_sizes(statement: Statement, effort: int, budget: Budget, rng: Random) -> Searches:
     sizes = list(islice(small_sizes(statement, _SMALL[effort]), 4 + 4 * effort))
-    laws = _LAWS[: 8 if effort else 4] if statement.probabilistic else _LAWS[:1]
+    laws = _LAWS[effort] if statement.probabilistic else [_SIGNS]
+    steps = max(1_500, _STEPS[effort] / (3 * len(sizes) * min(len(laws), 4) or 1) * bool(effort))
     for sized in _each(statement, sizes, laws, budget, rng):
-        yield 1_500 * scale, sized.among_instances
-        yield 5_000 * 2**effort, partial(sized.near_instances, 60 * 2**effort, 2 + effort)
-    if not statement.probabilistic:
-        has_sets = any(var.sort.kind == "subset" for var in statement.variables)
-        for layout in _LAYOUTS[: 2 + 2 * bool(effort)]:
-            for _ in range(1 + has_sets * (1 + effort)):
-                blocks = partial(by_blocks, statement, *layout, _LONGEST_BLOCK[effort], rng)
-                yield 5_000 * scale, partial(numbers, blocks, failures(statement)[0], 100 * 2**effort)
-    large = islice(small_sizes(statement, (1, *_LARGE[effort]) if dimensions(statement) else ()), 1, 10)
-    for sized in _each(statement, [size for size in large if prod(size.values()) <= 25_000], laws[:6], budget, rng):
-        yield 2_500 * scale + 60 * min(sized.cells, 700), sized.among_instances
-        if sized.cells <= 700:
-            yield 2_500 * scale, partial(sized.near_instances, 100, 2 + effort)
+        yield steps, sized.among_instances
+        yield max(5_000, 2 * steps), partial(sized.near_instances, 60 * 2**effort, 2 + effort)
+
+
+def _blocks(statement: Statement, effort: int, budget: Budget, rng: Random) -> Searches:
+    def search(count: int, first_is_single: bool) -> Iterator[Record]:
+        reduction = by_blocks(statement, count, first_is_single, _LONGEST_BLOCK[effort], rng)
+        return _where(reduction.translate(failures(statement)[0]), reduction, 100 * 2**effort, budget, rng)
+
+    has_sets = any(var.sort.kind == "subset" for var in statement.variables)
+    for layout in _LAYOUTS[: 2 + 2 * bool(effort)] * (not statement.probabilistic) * (1 + has_sets * (1 + effort)):
+        yield 5_000 * 3**effort, partial(search, *layout)
+
+
+def _large_sizes(statement: Statement, effort: int, budget: Budget, rng: Random) -> Searches:
+    sizes = [
+        size for size in islice(small_sizes(statement, (1, *_LARGE[effort])), 12) if 1 < prod(size.values()) <= 25_000
+    ]
+    laws = _LAWS_AT_LARGE if statement.probabilistic else [_SIGNS]
+    for sized in _each(statement, sizes, laws, budget, rng):
+        yield 2_000 * 2**effort + 40 * min(sized.cells, 2_000), sized.among_instances
+        if sized.cells <= 256:
+            yield 4_000 * 2**effort, partial(sized.near_instances, 100, 2 + effort)
 
 
 def _each(
-    statement: Statement, sizes: Iterable[dict[str, int]], laws: Sequence[str], budget: Budget, rng: Random
+    statement: Statement, sizes: Sequence[dict[str, int]], laws: Sequence[str], budget: Budget, rng: Random
 ) -> Iterator["_Sized"]:
-    """A law is passed over where the hypotheses force the same noise as an earlier one."""
-    for size in sizes:
-        seen = set()
-        for law in laws:
-            with suppress(*NO_VALUE):
-                search = Enumerator(statement, size, budget, law)
-                if (noise := tuple(search.noise.sources.values())) not in seen:
-                    seen.add(noise)
-                    yield _Sized(search, rng)
+    """The early sizes with the early laws first. A law is passed over where the hypotheses force another."""
+    seen = set()
+    for at, k in sorted(product(range(len(sizes)), range(len(laws))), key=lambda pair: (pair[0] + 1) * (pair[1] + 1)):
+        with suppress(*NO_VALUE):
+            search = Enumerator(statement, sizes[at], budget, laws[k])
+            if (noise := (at, *search.noise.sources.values())) not in seen:
+                seen.add(noise)
+                yield _Sized(search, rng)
 
 
 def _is_scalar(statement: Statement) -> bool:
@@ -98,13 +116,6 @@ def _is_scalar(statement: Statement) -> bool:
 
 def _has_no_arrays(term: Term) -> bool:
     return not term.sort.dims and all(map(_has_no_arrays, term.args))
-
-
-def _among_numbers(
-    reduce: Callable[[], Reduction], failure: Term, samples: int, budget: Budget, rng: Random
-) -> Iterator[Record]:
-    reduction = reduce()
-    return _where(reduction.translate(failure), reduction, samples, budget, rng)
 
 
 def _where(target: Term, reduction: Reduction, samples: int, budget: Budget, rng: Random) -> Iterator[Record]:
@@ -145,19 +156,21 @@ class _Sized:
                 return
 
     def near_instances(self, samples: int, draws: int) -> Iterator[Record]:
-        search, seen, rigid = self.search, set(), False
-        # A hypothesis about all vectors is only sampled, which is slow and easy to cheat with many numbers.
-        few = self.cells <= 16 and not search.sampled
+        search, seen, rigid = self.search, set(), set[Term]()
+        # A hypothesis about all vectors is only sampled, which is slow, and easy to cheat with many numbers.
+        quantified = {var for c in search.plan.conditions if c.at_points[0] for var in c.formula.free}
         for draw in range(draws + 1):
             like = self.met[int(len(self.met) * self.rng.random() ** 2) * bool(draw)] if self.met else None
+            by_entry = self.cells <= 16 and not quantified and draw % 3 != 1
+            kept = rigid | (quantified if like and draw % 2 == 0 else set())
             found: list[Record] = []
             try:
-                with search.budget.share(search.budget.left / (2 if draw < draws else 1)):
-                    reduction = around(search, like, self.rng, few and draw % 3 != 1, rigid)
+                with search.budget.share(max(search.budget.left / 2, 4_000)):
+                    reduction = around(search, like, self.rng, by_entry, kept)
                     for target in map(reduction.translate, failures(search.statement)):
                         if (key := (target, *reduction.premises)) not in seen:
                             seen.add(key)
                             found += islice(_where(target, reduction, samples, search.budget, self.rng), 2)
-            except NO_VALUE:
-                rigid = True  # as for a rank or an inverse, which the evaluator finds only from numbers
+            except NO_VALUE:  # as for a rank or an inverse, which the evaluator finds only from numbers
+                rigid = {var for var in search.plan.variables if var.sort.kind == "matrix"}
             yield from found

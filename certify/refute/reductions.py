@@ -69,10 +69,10 @@ def of_scalars(statement: Statement) -> Reduction:
     return Reduction(list(statement.variables), list(statement.premises), lambda formula: formula, record)
 
 
-def around(search: Enumerator, like: Instance | None, rng: Random, by_entry: bool, rigid: bool) -> Reduction:
+def around(search: Enumerator, like: Instance | None, rng: Random, by_entry: bool, kept: set[Term]) -> Reduction:
     """Keep the sets, functions and noise of an instance, and let its numbers move.
 
-    An array has one number `by_entry`, or else one for its scale. A matrix stays as it is if it must be `rigid`.
+    An array has one number `by_entry`, or else one for its scale. The variables that are `kept` stay as they are.
     """
     statement, conditions, symbols = search.statement, search.plan.conditions, []
 
@@ -92,10 +92,12 @@ def around(search: Enumerator, like: Instance | None, rng: Random, by_entry: boo
 
     def moving(var: Term, own: Term) -> Term:
         kind, dims, noise = var.sort.kind, var.sort.dims, search.noise.units.get(var)
+        if var in kept:
+            return own
         if kind == "integer" and not var.random:
             symbols.append(variable(f"${var.name}", var.sort))
             return symbols[-1]
-        if kind not in ("real", "vector", "matrix")[: 3 - rigid] or (noise and var in search.plan.laws):
+        if kind not in ("real", "vector", "matrix") or (noise and var in search.plan.laws):
             return own
         if not noise:
             return entries(var.name, dims) if by_entry or not dims else entries(var.name, ()) * own
