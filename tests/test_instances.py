@@ -186,3 +186,8 @@ def test_a_false_line_is_refuted(name):
 def test_an_instance_under_a_minimiser_or_a_shifted_law_needs_no_proof(given, let):
     statement = Statement.read("0 <= 1", given, let)
     assert read_witness(statement, find_instance(statement, Budget(100_000))).obligation("proved") is TRUE
+
+
+def test_a_maximum_of_many_gaussians_is_refuted():
+    claim = "P(norminf(Z) <= sqrt(t^2 + log(n))) >= 1 - exp(-t^2/2)"
+    assert find_witness(Statement.read(claim, ["gaussian(Z, 1)", "t > 0"], ENTRIES), Budget(3_000_000))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cmp_to_key
-from itertools import combinations, pairwise, product
+from itertools import combinations, pairwise
 from math import prod
 
 from flint import fmpq
@@ -198,18 +198,27 @@ def chance(event: Term, noise: Noise | None = None) -> Scalar:
     if not all(_independent(*pair) for pair in combinations(forms, 2)):
         raise Undecided("the joint law of these Gaussian terms")
     cells = [_intervals(form, [level for i, level, _ in cuts.values() if i == at]) for at, form in enumerate(forms)]
-    if prod(map(len, cells)) > MAX_CELLS:
-        raise Undecided("the probability of so many comparisons under Gaussian noise")
-    chances = []
-    for cell in product(*cells):
-        spend(4 * len(cuts))
-        # A form has no atom, so an equation with it almost never holds.
-        holds = {
-            part: part.op == "ne" or (part.op != "eq" and (level in cell[at][1]) == rising)
-            for part, (at, level, rising) in cuts.items()
-        }
-        chances.append(exact.product([exact.indicator(_settled(event, holds)), *[share for share, _ in cell]]))
-    return exact.total(chances)
+    # What is left of the event once the first forms are in their intervals, with the chance of that.
+    left: dict[Term, Scalar] = {event: UNITY}
+    for at, intervals in enumerate(cells):
+        if len(left) * len(intervals) > MAX_CELLS:
+            raise Undecided("the probability of so many comparisons under Gaussian noise")
+        before, left = left, {}
+        for rest, reached in before.items():
+            shares: dict[Term, list[Scalar]] = {}
+            for share, below in intervals:
+                spend(4 * len(cuts))
+                # A form has no atom, so an equation with it almost never holds.
+                holds = {
+                    part: part.op == "ne" or (part.op != "eq" and (level in below) == rising)
+                    for part, (own, level, rising) in cuts.items()
+                    if own == at
+                }
+                shares.setdefault(_settled(rest, holds), []).append(share)
+            for settled, parts in shares.items():
+                share = exact.total(parts) if len(shares) > 1 else UNITY
+                left[settled] = exact.total([left.get(settled, NOUGHT), exact.times(reached, share)])
+    return exact.total(exact.times(exact.indicator(rest), reached) for rest, reached in left.items())
 
 
 def _comparisons(event: Term) -> Iterator[Term]:

@@ -104,6 +104,7 @@ class Tally:
             value = instance.evaluator.value(self.goal)
         except NO_VALUE as error:
             self.obstacle = f"the kernel cannot evaluate {error}"
+            self.undecided += isinstance(error, TooLarge) * _PATIENCE // 2  # which is slow to find out
             return None
         if value not in (TRUE, FALSE):
             self.obstacle = "the kernel's evaluator leaves it open"
