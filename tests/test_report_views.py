@@ -163,6 +163,7 @@ def test_an_exported_certificate_stands_alone(found, tmp_path):
         ("0 < delta <= 1", "0<δ≤1"),
         ("implies(a <= b, norm1(u[~S]) <~ card(S))", "a≤b⟹‖uSc‖1≲|S|"),
         ("sum(u[j] + 1 for j in S)*a == 0", "(∑j∈S(uj+1))a=0"),
+        ("least_squares(2*u, eye(d), u)", "2u∈argminv∈ℝd‖u−Idv‖22"),
         ("not (a == 1 or b == 1)", "a≠1andb≠1"),
     ],
 )

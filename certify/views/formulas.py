@@ -53,6 +53,11 @@ class Sheet:
         try:
             statement = Statement.read(text, (), scope.lines)
         except InputError:
+            with suppress(InputError):  # its shapes do not fit, so they are what the reader needs
+                declared = Statement.read("True", (), scope.lines)
+                for name in sorted(_involved(text, declared) & declared.names.keys()):
+                    if isinstance(entry := declared.names[name], Term):
+                        mathml.typeset(entry, declared.names, legend=self._legend)
             return Markup("<code>{}</code>").format(text)
         return self.part_of(statement.conclusion, statement)
 

@@ -211,7 +211,7 @@ class _Setter:
         op, args = term.op, term.args
         if op in ESTIMATORS or op in ("and", "all"):
             with suppress(Rejected):  # under a binder, the point may be a bound variable
-                if minimiser := self._minimiser(unfolded(term) or term):
+                if minimiser := self._minimiser(unfolded(term) or term, args[:1] if op in ESTIMATORS else ()):
                     return minimiser
         if sides := as_equivalence(term):
             return self.at(sides[0], _AND) + _infix("⟺") + self.at(sides[1], _AND), _IMPLIES
@@ -327,13 +327,13 @@ class _Setter:
         name = upright if term.op in OVER_OUTCOMES else symbol(look.symbol)
         return name + _fenced(self.listed(args), look.brackets), _PRIMARY
 
-    def _minimiser(self, formula: Term) -> tuple[str, int] | None:
-        """`b ∈ arg min`, if the formula says that a variable is feasible and beats every feasible point."""
+    def _minimiser(self, formula: Term, points: tuple[Term, ...]) -> tuple[str, int] | None:
+        """`b ∈ arg min`, if the formula says that a given point, or else a variable, is the best feasible one."""
         *conditions, beats = conjuncts(formula)
         if beats.op != "all" or beats.args[2].op != "le":
             return None
         var, allowed, (reached, objective) = *beats.args[:2], beats.args[2].args
-        for point in (free for free in reached.free if free.sort == var.sort and free not in objective.free):
+        for point in points or (free for free in reached.free if free.sort == var.sort and free not in objective.free):
             feasible, tie = instance(beats, point)
             if tie.args[1] is reached and feasible is conjunction(conditions):
                 aside = [part for part in conjuncts(allowed) if part in conditions]  # not about the point
