@@ -153,6 +153,8 @@ def inner(scope: Translator, node: Node) -> Value:
 
 def raised(scope: Translator, node: Node) -> Value:
     base, exponent = node.args
+    if label(exponent) == "plus" and scope.uses.kind(base) == "matrix" and not scope.find(label(node)):
+        return function(scope, Node("call", node.token, (base,), "pinv"))
     if naming.is_named_power(scope, node):
         return naming.superscripted(scope, node)
     if base.op == "norm" and exponent.is_number("2") and (weighted := _weighted_square(scope, base)):
@@ -290,7 +292,9 @@ def function(scope: Translator, node: Node) -> Value:
             return Value(f"log({value.text})/log({scope.number(args[1]).text})", level=PRODUCT)
         case "root":
             return Value(f"{scope.number(args[0]).at(ATOM)}^(1/{scope.number(args[1]).at(ATOM)})", level=POWER)
-        case "positive_part":
+        case "raised_plus" if scope.uses.kind(args[0]) == "matrix":
+            return function(scope, replace(node, text="pinv"))
+        case "positive_part" | "raised_plus":
             return call("max", scope.number(args[0]), Value("0"))
         case "sign" | "abs":
             value = scope.of_kind(args[0], "real", "vector")
@@ -314,8 +318,15 @@ def function(scope: Translator, node: Node) -> Value:
     raise Unreadable(f"the notation has no {name}", node.token)
 
 
+def _set(scope: Translator, node: Node) -> Value:
+    if node.op == "brackets" and node.text == "{}" and naming.is_index(scope, node.args[0]):
+        index = naming.position(scope, node.args[0])
+        return Value(f"{{{index.text}}}", "subset", index.sizes)
+    return scope.of_kind(node, "subset", "formula")
+
+
 def _set_operation(scope: Translator, node: Node) -> Value:
-    values = [scope.of_kind(arg, "subset", "formula") for arg in node.args]
+    values = [_set(scope, arg) for arg in node.args]
     first = alike(scope, values, node)
     if node.text == "difference":
         values[1:] = map(complement, values[1:])

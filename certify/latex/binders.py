@@ -141,6 +141,8 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
         if is_sphere(region):
             return _Ranging(variable, Value(name, "vector", (_size(scope, region.args[1].args[0]),)))
     subscripts = {n.text for part in node.walk() if part.op == "sub" for key in part.args[1:] for n in key.walk()}
+    if node.text not in ("sum", "prod", "set") and any(c.text == "∈" and c.args[0] == variable for c in conditions):
+        subscripts -= {name} - INDEX_LETTERS
     kind = scope.uses.kinds.get(name) or scope.kind_of(name)
     if kind in (*ARRAYS, "subset"):
         known = scope.find(name) or scope.inferred.get(name)

@@ -39,7 +39,7 @@ class Link:
 @dataclass
 class _Clause:
     items: list[Item]
-    role: str = "claim"  # or condition, varying (a condition after `for all`), aside (after a comma) or words
+    role: str = "claim"  # or condition, varying (a condition after `for all`), aside (after a comma), bracket or words
     row: int = 0
     arrow: Item | None = None  # that leads to it from the clause before
 
@@ -60,8 +60,11 @@ def links(items: Sequence[Item], habits: Habits, before: Node | None = None) -> 
     last: list[Link] = []
     for number, clause in enumerate(clauses):
         parser = Parser(clause.items, clause.items[0].token, habits)
+        if clause.role == "bracket" and not _is_range(parser):
+            clause.role = "words"
         if clause.role == "aside" and not (found and _is_range(parser)):
-            clause.role = "claim" if clause.has_relation else "words"
+            is_endless = clause.items[-1].is_sign("…") and bool(found)
+            clause.role = "claim" if clause.has_relation and not is_endless else "words"
         if clause.role != "claim":
             same_row = [link for link in found if clauses[link.chain].row == clause.row]
             _qualify(same_row or last, clause, parser)
@@ -219,7 +222,9 @@ class _Splitter:
             at += 1
             if _is_reason(item) and clause.items:
                 return
-            if item.kind == "prose":
+            if item.is_sign(":") and all(one.kind == "word" for one in clause.items):  # it ends a caption
+                clause.items.clear()
+            elif item.kind == "prose":
                 self.words(item)
             elif item.is_sign(*ARROWS):
                 self.start("claim", item if self.chain.items else None)
@@ -271,13 +276,17 @@ class _Splitter:
             )
             is_list = is_list and clause.role != "claim"
             return not (is_thousands or is_list or clause.role in ("condition", "varying"))
-        is_note = len(rest) == 1 and rest[0].kind in ("word", "group") and (rest[0].kind == "word" or _is_note(rest[0]))
+        is_note = (
+            len(rest) == 1
+            and rest[0].kind in ("word", "group")
+            and (rest[0].kind == "word" or _is_note(rest[0]) or (mark.kind == "&" and rest[0].text == "()"))
+        )
         return not mark.is_layout or is_note or any(item.is_relation for item in rest)
 
     def bracketed_aside(self, group: Item) -> None:
         """A relation in brackets may be a condition, or a reason."""
         if any(item.is_relation for item in group.parts[0]):
-            self.clauses.append(_Clause(list(group.parts[0]), "aside", self.row))
+            self.clauses.append(_Clause(list(group.parts[0]), "bracket", self.row))
 
     def words(self, item: Item) -> None:
         said = item.text.strip(",.;: ")

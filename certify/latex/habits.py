@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from certify.latex.printed import Item
 from certify.latex.spellings import EIGENVALUES
-from certify.latex.syntax import Node, label
+from certify.latex.syntax import INDEX_LETTERS, Node, label
 from certify.latex.tokens import two_readings
 
 _FUNCTION_LETTERS = frozenset({"f", "g", "h", "F", "G", "H", "ell", "phi", "psi", "Phi", "Psi", "Gamma"})
@@ -94,6 +94,13 @@ class Habits:
             if _is_argument(inside) or (function and (looks_like_one or not value)):
                 return True
             if stem in _FUNCTION_LETTERS and len(stem) > 1 and not value:
+                return True
+            if (
+                not says[0][1]
+                and head.op == "sub"
+                and not is_sum
+                and not any(part.op == "name" and part.text in INDEX_LETTERS for part in head.args[1].walk())
+            ):
                 return True
             if not says[0][1] and (is_word or not (is_sum if looks_like_one else is_factor or value)):
                 return True

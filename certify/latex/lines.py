@@ -96,6 +96,8 @@ def _drafted(displayed: Displayed) -> _Draft:
             if reach == "here":
                 raise
         except Unreadable as error:
+            if "submatrices" in error.reason:
+                raise
             errors.append(error)
     raise errors[-2]
 
@@ -110,6 +112,7 @@ class _Draft:
             for n, s in displayed.said.items()
             if n not in commented and s.kind != "function" and (reach in ("all", "said") or n in displayed.said_here)
         }
+        said = {name: one for name, one in said.items() if reach != "capitals" or any(one.sizes)}
         self.scope = scope = Translation(said, lenient=True)
         stated = self._stated(comments)
         conditions = without_declarations(scope, link.conditions)
@@ -162,7 +165,8 @@ class _Draft:
         """Start from what the text around has shown, but for a letter that is plainly a number here."""
         uses, local = self.scope.uses, Uses(lambda name: None)
         local.study(formulas)
-        uses.capital_vectors = self.reach == "capitals"
+        matrices = {name for name, said in self.displayed.said.items() if said.kind == "matrix"}
+        uses.capital_vectors = self.reach == "capitals" and not matrices & free_names(self.formula)
         if self.reach == "all":
             uses.kinds |= {
                 n: kind for n, kind in self.displayed.seen.items() if n not in local.numbers and not uses.known(n)

@@ -149,5 +149,5 @@ CUSTOMARY = r"""
 \NewDocumentCommand\qty{g}{\IfValueT{#1}{\{#1\}}} \def\var{\Var} \def\cov{\Cov} \def\sgn{\sign}
 \def\dd{\mathrm d} \def\d{\mathrm d} \def\diff{\mathrm d} \def\pqty#1{(#1)} \def\bqty#1{[#1]} \def\vb#1{\mathbf{#1}}
 \def\mathpalette#1#2{#1\textstyle{#2}} \def\mathchoice#1#2#3#4{#1}
-\def\ensuremath#1{#1} \def\xspace{} \def\protect{} \def\bgroup{} \def\egroup{}
+\def\ensuremath#1{#1} \def\xspace{} \def\protect{} \def\sp{^} \def\sb{_} \def\bgroup{} \def\egroup{}
 """

@@ -67,7 +67,7 @@ def subscripted(scope: Translator, node: Node) -> Value:
         scope,
         node,
         is_lossy=is_bound
-        and not all(key.op == "name" and (key.text in scope.bound or _is_index(scope, key)) for key in keys),
+        and not all(key.op == "name" and (key.text in scope.bound or is_index(scope, key)) for key in keys),
     )
 
 
@@ -99,7 +99,7 @@ def _is_part(scope: Translator, node: Node, keys: list[Node]) -> bool:
         return True
     if own == kind or (own and kind == "vector") or len(keys) > 1 + (kind == "matrix"):
         return False
-    if all(_is_index(scope, key) or (key.op == "label" and key.text == "all") for key in keys):
+    if all(is_index(scope, key) or (key.op == "label" and key.text == "all") for key in keys):
         return True
     if any((key.op == "label" and not key.args) or key.is_number("0") for key in keys) or not scope.find(label(base)):
         return False
@@ -115,7 +115,7 @@ def _is_integer(scope: Translator, key: Node) -> bool:
     return (symbol := scope.find(label(key))) is not None and symbol.kind == "integer"
 
 
-def _is_index(scope: Translator, key: Node) -> bool:
+def is_index(scope: Translator, key: Node) -> bool:
     if key.op != "name":
         return False
     if key.text in scope.bound:
@@ -124,8 +124,8 @@ def _is_index(scope: Translator, key: Node) -> bool:
     return symbol.kind == "index" if symbol else key.text in scope.uses.indices and not scope.is_size(key.text)
 
 
-def _position(scope: Translator, key: Node) -> Value:
-    if _is_index(scope, key) and key.text not in scope.bound:
+def position(scope: Translator, key: Node) -> Value:
+    if is_index(scope, key) and key.text not in scope.bound:
         return scope.symbol(key, key.text, "index").value
     return (
         Value(":", "all") if key.op == "label" and key.text == "all" else scope.of_kind(key, "index", "subset", "real")
@@ -133,8 +133,8 @@ def _position(scope: Translator, key: Node) -> Value:
 
 
 def part(scope: Translator, array: Value, keys: list[Node], node: Node) -> Value:
-    positions = [_position(scope, key) for key in keys]
-    if array.kind == "vector" and [position.kind for position in positions] == ["subset", "index"]:
+    positions = [position(scope, key) for key in keys]
+    if array.kind == "vector" and [place.kind for place in positions] == ["subset", "index"]:
         return part(scope, part(scope, array, keys[:1], node), keys[1:], node)
     if array.kind == "matrix" and len(positions) == 1:
         # One subscript takes a column, unless only a row fits.
@@ -144,21 +144,21 @@ def part(scope: Translator, array: Value, keys: list[Node], node: Node) -> Value
     if array.kind not in ("vector", "row", "matrix") or len(positions) != len(array.sizes):
         raise mismatch(node, "the subscripts are not those of a vector or a matrix")
     kept, texts, picks = list[int](), list[str](), list[str]()
-    for position, size in zip(positions, array.sizes, strict=True):
-        scope.sizes.merge(size, *position.sizes)
-        kept += [size] * (position.kind in ("subset", "all"))
+    for place, size in zip(positions, array.sizes, strict=True):
+        scope.sizes.merge(size, *place.sizes)
+        kept += [size] * (place.kind in ("subset", "all"))
         if (
-            position.kind == "real"
-            and position.text != "1"
-            and not (position.text.isdigit() and (scope.sizes.name(size) or "").isdigit())
+            place.kind == "real"
+            and place.text != "1"
+            and not (place.text.isdigit() and (scope.sizes.name(size) or "").isdigit())
         ):
             # The notation has no v[i + 1] or v[n], but a sum over that one place says the same.
             index = scope.fresh_index(array.text, *texts, *(other.text for other in positions))
-            picks.append(f" for {index} in index({size_text(size)}) if {index} == {position.text}")
-            if not free_names(node) & scope.bound.keys() and position.text != scope.sizes.name(size):
-                scope.assumed.append(f"1 <= {position.text} <= {size_text(size)}")
-            position = Value(index)
-        texts.append(position.text)
+            picks.append(f" for {index} in index({size_text(size)}) if {index} == {place.text}")
+            if not free_names(node) & scope.bound.keys() and place.text != scope.sizes.name(size):
+                scope.assumed.append(f"1 <= {place.text} <= {size_text(size)}")
+            place = Value(index)
+        texts.append(place.text)
     text = f"{array.at(ATOM)}[{', '.join(texts)}]"
     if picks and kept:
         raise Unreadable("a column or a row is chosen by an index, or is the first", node.token)
@@ -179,14 +179,14 @@ def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
     keys = _keys(scope, node) if node.op == "sub" else []
     is_plain = bool(keys) and not is_lossy and len(set(keys)) == len(keys)
     family = _family(scope, node) if is_plain else label(node)
-    if is_plain and all(_is_index(scope, key) for key in keys) and label(node.args[0]) in scope.families:
+    if is_plain and all(is_index(scope, key) for key in keys) and label(node.args[0]) in scope.families:
         varying = [key.text for key in keys]
     if is_lossy or (varying and not is_plain):
         scope.unknowns.add(family)
     if not varying:
         return scope.symbol(node, label(node), kind).value
     indices = [Node("name", node.token, text=letter) for letter in varying]
-    if not all(_is_index(scope, index) for index in indices):
+    if not all(is_index(scope, index) for index in indices):
         if (
             varying[1:]
             or kind != "real"
@@ -197,7 +197,7 @@ def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
         scope.unknowns.add(function := f"{label(node)}_of")
         return _called(scope, node, function, indices[0])
     if kind == "formula" and len(indices) == 1:
-        index = _position(scope, indices[0])
+        index = position(scope, indices[0])
         symbol = scope.symbol(node, family, "property", index)
         scope.sizes.merge(*index.sizes, *(symbol.domain.sizes if symbol.domain else ()))
         return call(symbol.name, index, kind="formula")

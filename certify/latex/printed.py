@@ -20,7 +20,13 @@ _SMALL_WORDS = re.compile(
     r"if|for|and|or|where|with|when|whenever|otherwise|else|by|since|as|so|then|thus|hence|all|each|any|st|iff|is",
     re.IGNORECASE,
 )
-_IN_TWO_FONTS = {("arg", "min"), ("arg", "max"), ("V", "ar"), ("C", "ov"), ("P", "r"), ("P", "rob")}
+_IN_TWO_FONTS = {
+    *(("arg", word) for word in ("min", "max", "inf", "sup")),
+    ("V", "ar"),
+    ("C", "ov"),
+    ("P", "r"),
+    ("P", "rob"),
+}
 _SUPERSCRIPTS = {"²": "2", "³": "3"}
 
 

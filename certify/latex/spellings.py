@@ -63,7 +63,8 @@ OPERATORS = frozenset("+-·×*/∧∨∪∩∖±∘")
 # The functions and operators that have a meaning here, under the notation's name where it has one.
 WORDS = _table(r"""
     log log ln Log ;; exp exp ;; cosh cosh ;; sinh sinh ;; tanh tanh ;; sqrt sqrt ;; sign sign sgn Sign ;; abs abs
-    max max ;; min min ;; sup sup ;; inf inf ;; argmin argmin Argmin ;; argmax argmax Argmax ;; P Pr Prob prob IP
+    max max ;; min min ;; sup sup ;; inf inf ;; argmin argmin Argmin arginf
+    argmax argmax Argmax argsup ;; P Pr Prob prob IP
     E IE ;; Var Var var VAR ;; Cov Cov cov ;; trace tr Tr trace Trace ;; rank rank Rank rk ;; card card Card
     support supp Supp support ;; diag diag Diag
 """)

@@ -210,7 +210,16 @@ class TermParser(ABC):
             return node.with_args(self.subscripted(node.args[0], script))
         if node.op == "space":
             return replace(node, font="".join(item.text for item in inside))
-        return Node("sub", node.token, (node, *self.keys(script)))
+        first, *rest = self.keys(script)
+        if (
+            rest
+            and is_symbol(node)
+            and (first.is_number("0") or (first.op == "label" and not first.args and first.text != "all"))
+        ):
+            return Node(
+                "sub", node.token, (Node("sub", node.token, (node, first)), *rest)
+            )  # \beta_{0,S} is a part of \beta_0
+        return Node("sub", node.token, (node, first, *rest))
 
     def keys(self, script: Item) -> list[Node]:
         """A script that is no term, as in `K_{\\max}` or `x_{1:n}`, is only part of a name."""
@@ -226,7 +235,7 @@ class TermParser(ABC):
                 keys.append(Node("label", script.token, text=text))
             else:
                 try:
-                    keys.append(self.term_of(part, script.token))
+                    keys.append(_as_complement(self.term_of(part, script.token)))
                 except Unreadable:
                     keys.append(_as_label(part, script.token))
         return keys
@@ -275,7 +284,7 @@ class TermParser(ABC):
             if first.is_sign("⊤") or (first.text in ("T", "t") and first.font == "upright"):
                 return Node("transpose", node.token, (node,))
             if first.is_sign("+", "-") and node.op == "brackets":
-                return _positive_part(node, first)
+                return replace(_positive_part(node, first), text="raised_plus")
             if first.is_sign("⊥") and is_symbol(node):
                 return _renamed(node, "perp")
             if first.is_sign("†"):
@@ -440,6 +449,13 @@ def _positive_part(node: Node, sign: Item) -> Node:
     if sign.text == "-":
         raise two_readings("max(-x, 0)", "min(x, 0)", sign.token, "write one of them")
     return Node("call", node.token, (node,), "positive_part")
+
+
+def _as_complement(key: Node) -> Node:
+    """`v_{-S}` is `v_{S^c}`."""
+    if key.op != "neg" or not is_symbol(key.args[0]) or not key.args[0].head.text[0].isupper():
+        return key
+    return Node("sup", key.token, (key.args[0], Node("name", key.token, text="c")))
 
 
 def _as_label(items: Sequence[Item], token: Token) -> Node:

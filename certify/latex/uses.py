@@ -93,7 +93,7 @@ class Uses:
                 )
             case "binder":
                 return "subset" if node.text == "set" else self.kind(args[2]) if node.text == "sum" else "real"
-            case "call" if node.text in ("sign", "union", "intersection", "difference"):
+            case "call" if node.text in ("sign", "raised_plus", "union", "intersection", "difference"):
                 return self.kind(args[0])
             case "call":
                 return {"support": "subset", "pinv": "matrix", "inv": "matrix", "diag": "matrix"}.get(node.text, "real")
@@ -328,7 +328,8 @@ class Uses:
         """Give kinds to the unknown names in the node, so that it has this one."""
         args = node.args
         if node.op in ("brackets", "neg", "divide", "E"):
-            self.want(args[0], kind)
+            if not (node.text == "{}" and kind == "subset"):
+                self.want(args[0], kind)
         elif node.op == "add" or (node.op == "call" and node.text in ("sign", "union", "intersection", "difference")):
             for arg in args:
                 self.want(arg, kind)
@@ -394,12 +395,13 @@ class Uses:
             for link in conjuncts(formula):
                 if any(map(is_over_outcomes, link.walk())) and link.text not in (":=", "=:"):
                     outside |= outside_means(link)
-        bound = {name for formula in formulas for node in formula.walk() for name in node.binds}
+        binders = [node for formula in formulas for node in formula.walk() if node.binds]
         for mean in sorted(means, key=lambda node: len(free_names(node))):
             law = mean.args[-1]
             operands = mean.args[:1] if mean.op in ("norm", "relation") else mean.args
             symbols = [symbol for operand in operands if operand.op != "law" for symbol in _symbols(operand)]
-            names = {symbol.head.text for symbol in symbols} - bound
+            bound = {name for node in binders if any(part is mean for part in node.walk()) for name in node.binds}
+            names = {symbol.head.text for symbol in symbols} & free_names(mean) - bound
             has_one = any(is_random(name) or name in self.random for name in names)
             open_names = {
                 name for name in names if is_random(name) is None and not (name == "e" and not self.known("e"))
@@ -470,7 +472,7 @@ def outside_means(node: Node) -> set[str]:
         return set()
     if node.op in ("name", "sub") and node.head.op == "name":
         return {node.head.text}
-    return set().union(*map(outside_means, node.args[2:] if node.op == "binder" else node.args))
+    return set().union(*map(outside_means, node.args[2:] if node.op == "binder" else node.args)) - set(node.binds)
 
 
 def _is_set_operation(node: Node) -> bool:
