@@ -104,7 +104,7 @@ class _Hearing:
     def doubt_from_prose(self) -> str:
         """A counterexample must also stand with what the text supposes. Its cases may exclude each other."""
         supposed = [*self.line.conditions, *(one for one in self.open if one.is_premise)]
-        verdict = self.check(GLANCE, supposed).verdict if supposed else "refuted"
+        verdict = self.check(DECLARED, supposed).verdict if supposed else "refuted"
         if verdict == "vacuous" and all(self.check(GLANCE, [one]).verdict in _FAILING for one in supposed):
             return ""
         return "" if verdict in _FAILING else "the text supposes more than the comments declare"

@@ -16,9 +16,11 @@ _BEFORE = re.compile(rf"\b((?:random )?){_NOUN}(?: §,?| and)* ?$")
 _AFTER = re.compile(rf"^(?:,? ?(?:and )?§)* ?(?:be|is|are|denotes?) (?:an? |the )?{_ADJECTIVES}{_NOUN}\b")
 _OF = re.compile(r"\b(of|by|on|with)( \w+)? ?$")
 _SUPPOSES = re.compile(
-    r"\b(suppos\w+|assum\w+|if|let|provided|whenever|as long as|such that|conditions?|event|choos\w+|chosen|pick|"
-    r"requir\w+|want|need|suffices|enough|wish|solv\w+|constraints?|subject to|case|when|unless|iff|satisfying|"
-    r"defin\w+|model|set|take|taking|setting|consider|contradict\w*|otherwise|equivalent\w*)\b"
+    r"\b(suppose|supposing|assume[sd]?|assuming|if|iff|let|provided|whenever|as long as|such that|choose|chosen|pick|"
+    r"requires?|want|need|suffices|enough|wish|solves?|subject to|unless|satisfying|define[sd]?|consider)\b"
+    # These say so only among the last words.
+    r"|\b(assumptions?|conditions?|events?|constraints?|case|when|model|set|take|taking|setting|choosing|solving|"
+    r"contradiction|otherwise|equivalent(ly)?|equations?|hypothesis)( \S+){0,2} ?:?$"
 )
 _CONCLUDES = re.compile(
     r"\b(then|we (have|get|obtain|find|see|conclude)|one has|hence|thus|therefore|gives?|yields?|implies|"
@@ -53,11 +55,14 @@ def _last_clause(before: str) -> str:
 
 def supposes(before: str) -> bool:
     """Whether the words lead up to something that is not claimed. `If x > 0, ...` leads up to a claim."""
-    clause = _last_clause(before)
+    clause = re.split(f"{FORMULA} ,(?! (?:and|where|with|such|for|or|{FORMULA}))", _last_clause(before))[-1]
+    is_reason = clause.endswith(",") and not re.search(
+        r"(that is|namely|i\.e\.|contradiction|otherwise|equivalently),$", clause
+    )
     return (
-        bool(_SUPPOSES.search(clause))
-        and not clause.endswith(f"{FORMULA} ,")
-        and not re.search(r"\bby (the )?(definition|assumption)", clause)
+        bool(_SUPPOSES.search(clause.rstrip(",")))
+        and not is_reason
+        and not re.search(r"\b(by|under|from) (\w+ )?(assumption|condition)", clause)
     )
 
 
@@ -80,4 +85,4 @@ def only_likely(before: str, after: str) -> bool:
 
 
 def is_absurd(after: str) -> bool:
-    return bool(re.search("contradict|absurd|impossible|false|wrong|mod", first_sentence(after)))
+    return bool(re.search("contradict|absurd|impossible|false|wrong|\\bmod(ulo)?\\b", first_sentence(after)))
