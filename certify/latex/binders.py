@@ -47,7 +47,11 @@ def binder(scope: Translator, node: Node) -> Value:
     if op in ("sum", "prod") and (parted := _with_end_apart(node)):
         return scope.value(parted)
     with ranging(scope, node) as clauses:
-        value = scope.formula(body) if op in _ON_FORMULAS else scope.of_kind(body, "real", *ARRAYS * (op == "sum"))
+        value = (
+            scope.formula(body)
+            if op in _ON_FORMULAS
+            else scope.of_kind(body, "real", *{"sum": ARRAYS, "entries": ("row",)}.get(op, ()))
+        )
     text = "".join(clauses)
     if op == "set":
         if value.kind != "index":
@@ -56,8 +60,9 @@ def binder(scope: Translator, node: Node) -> Value:
     if op == "entries":
         if " if " in text:
             raise Unreadable("a size in the notation is one name or one number", node.token)
+        size = scope.sizes.new(label(node.args[1].args[0].args[1].args[1]))
         return Value(
-            f"[{value.at(OR)}{text}]", "vector", (scope.sizes.new(label(node.args[1].args[0].args[1].args[1])),)
+            f"[{value.at(OR)}{text}]", *(("vector", (size,)) if value.is_scalar else ("matrix", (size, *value.sizes)))
         )
     if op in _ON_FORMULAS:
         return formula(f"{_ON_FORMULAS[op]}({value.text}{text})", ATOM)

@@ -57,6 +57,8 @@ def _with_bars(items: list[Item]) -> list[Item]:
         return items
     if len(bars) > _MAX_BARS:
         raise Unreadable(f"a formula has more than {_MAX_BARS} bars", items[bars[0]].token)
+    if len(bars) == 2 and bars[1] == bars[0] + 1 and items[bars[0]].text == "|" and 0 < bars[0] < len(items) - 2:
+        return _with_bars([*items[: bars[0]], replace(items[bars[0]], text="‖"), *items[bars[1] + 1 :]])
     for spare in (None, *(at for at in bars[:12] if items[at].text in ("|", "|>", "<|", "‖"))):
         pairings = _Pairer(items, [at for at in bars if at != spare]).pairings(0, ())
         if (first := next(pairings, None)) is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from certify.kernel.errors import InputError
@@ -266,6 +267,12 @@ def applied(scope: Translator, node: Node) -> Value:
     if declared and isinstance(scope.names.get(declared.name), Macro):
         scope.mentioned.add(declared.name)
         return _defined(scope, declared.name, [scope.value(argument) for argument in arguments], node)
+    if arguments[1:] and not declared and all(scope.uses.kind(arg) in (None, "real") for arg in (node, *arguments)):
+        trial = scope.copy()  # several numbers are one vector to the notation
+        column = Node("table", node.token, tuple(Node("tuple", node.token, (argument,)) for argument in arguments))
+        with suppress(Unreadable):
+            applied(trial, node.with_args(head, column))
+            return applied(scope, node.with_args(head, column))
     is_simple = (
         len(arguments) == 1 and scope.uses.kind(node) in (None, "real") and not free_names(head) & scope.bound.keys()
     )

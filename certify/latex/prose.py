@@ -19,7 +19,7 @@ _SUPPOSES = re.compile(
     r"\b(suppose|supposing|assume[sd]?|assuming|if|iff|let|provided|whenever|as long as|such that|choose|chosen|pick|"
     r"requires?|want|need|suffices|enough|wish|solves?|subject to|unless|satisfying|define[sd]?|consider)\b"
     # These say so only among the last words.
-    r"|\b(assumptions?|conditions?|events?|constraints?|case|when|model|set|take|taking|setting|choosing|solving|"
+    r"|\b(assumptions?|conditions?|events?|constraints?|case|when|model|(?<!\w )set|we set|take|taking|setting|choosing|solving|"
     r"contradiction|otherwise|equivalent(ly)?|equations?|hypothesis)( \S+){0,2} ?:?$"
 )
 _CONCLUDES = re.compile(
@@ -62,7 +62,7 @@ def supposes(before: str) -> bool:
     return (
         bool(_SUPPOSES.search(clause.rstrip(",")))
         and not is_reason
-        and not re.search(r"\b(by|under|from) (\w+ )?(assumption|condition)", clause)
+        and not re.search(r"\b(by|under|from|using)\b.*(assumption|condition|hypothesis)", clause)
     )
 
 

@@ -43,7 +43,7 @@ SIGNS = _table(r"""
     ⇔ \iff \Leftrightarrow \Longleftrightarrow ⟺ ;; - − – ;; · \cdot \cdotp \centerdot ⋅ ;; × \times ;; * \ast \star ∗ ⋆
     / \slash \div ;; ∧ \wedge \land ;; ∨ \vee \lor ;; ¬ \neg \lnot ;; ∪ \cup ;; ∩ \cap
     ∖ \setminus \backslash \smallsetminus
-    … \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots ⋯ ;; ∞ \infty ;; ⊤ \top \intercal ;; † \dagger \dag
+    … \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots ⋯ ;; ∞ \infty ;; ⊤ \top \intercal ;; † \dagger \dag
     ' \prime ′
     ∀ \forall ;; ∃ \exists ;; ∅ \emptyset \varnothing ;; : \colon \vcentcolon ;; ∣ \mid ;; # \# ;; ∇ \nabla
     ∂ \partial

@@ -129,6 +129,8 @@ def filled_in(op: str, terms: Sequence[Node]) -> Node:
     failure = Unreadable(
         "the dots have a reading only between like terms that count from 1, as in a_1 + ... + a_n", dots.token
     )
+    if len(terms) == at + 4 and terms[-2].op == "dots":  # as in x_1, ..., x_i, ..., x_n
+        terms = [*terms[: at + 1], terms[-1]]
     if at == 0 or at != len(terms) - 2:
         raise failure
     used = {node.text for term in terms for node in term.walk()}

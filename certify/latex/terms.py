@@ -279,7 +279,7 @@ class TermParser(ABC):
         if node.op == "space":
             if first.is_sign("+"):
                 return replace(node, font="+")
-            return node.with_args(*(self.term_of(part, script.token) for part in split(inside, "×")))
+            return node.with_args(*(self.term_of(part, script.token) for part in split(inside, "×", ",")))
         if len(inside) == 1:
             if first.is_sign("⊤") or (first.text in ("T", "t") and first.font == "upright"):
                 return Node("transpose", node.token, (node,))
@@ -340,6 +340,9 @@ class TermParser(ABC):
             case "table":
                 rows = [split(row, "&") for row in split(item.parts[0], "row") if row]
                 cells = [Node("tuple", token, tuple(self.term_of(cell, token) for cell in row)) for row in rows]
+                listed = [cell for row in cells for cell in row.args]
+                if any(cell.op == "dots" for cell in listed) and len(listed) == len(cells):
+                    return filled_in("entries", listed)
                 return Node("table", token, tuple(cells))
         return self.group(item)
 

@@ -67,7 +67,8 @@ class Uses:
             case "Var" | "Cov":
                 return "matrix" if self.kind(args[0]) == "vector" else self.kind(args[0])
             case "binder" if node.text in ("entries", "argmin", "argmax"):
-                return "vector" if node.text == "entries" else self.known(node.binds[0])
+                listed = "matrix" if self.kind(args[2]) == "row" else "vector"
+                return listed if node.text == "entries" else self.known(node.binds[0])
             case "brackets" | "neg" | "divide" | "E" | "cases":
                 return self.kind(args[0])
             case "add":
@@ -203,6 +204,8 @@ class Uses:
     def _multiplied(self, node: Node) -> None:
         if node.op == "product":
             self._transposed(node.args)
+        elif node.text == "entries" and (node.args[2].op == "transpose" or _has_t(node.args[2])):
+            self.want(node.args[2].args[0], "vector")
         elif node.op == "inner" or (node.op == "call" and node.text == "support"):
             for arg in node.args:
                 self.want(arg, "vector")
