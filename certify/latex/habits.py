@@ -81,7 +81,7 @@ class Habits:
         inside, name = group.parts[0], label(head)
         if kind := self.declared(name) or (head.op == "sub" and self.declared(head.head.text)):
             return kind == "function"
-        if name in EIGENVALUES:
+        if name in EIGENVALUES or any(item.is_sign(",") for item in inside):
             return True
         stem = head.head.text.partition("_")[0]
         letter, is_word = (stem, head.op == "sub"), head.head.font == "word"

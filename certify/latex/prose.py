@@ -19,8 +19,8 @@ _SUPPOSES = re.compile(
     r"\b(suppose|supposing|assume[sd]?|assuming|if|iff|let|provided|whenever|as long as|such that|choose|chosen|pick|"
     r"requires?|want|need|suffices|enough|wish|solves?|subject to|unless|satisfying|define[sd]?|consider)\b"
     # These say so only among the last words.
-    r"|\b(assumptions?|conditions?|events?|constraints?|case|when|model|(?<!\w )set|we set|take|taking|setting|choosing|solving|"
-    r"contradiction|otherwise|equivalent(ly)?|equations?|hypothesis)( \S+){0,2} ?:?$"
+    r"|\b(assumptions?|conditions?|events?|constraints?|case|when|model|(?<!\w )set|we set|take|"
+    r"taking|setting|choosing|solving|contradiction|otherwise|equivalent(ly)?|equations?|hypothesis)( \S+){0,2} ?:?$"
 )
 _CONCLUDES = re.compile(
     r"\b(then|we (have|get|obtain|find|see|conclude)|one has|hence|thus|therefore|gives?|yields?|implies|"

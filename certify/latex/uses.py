@@ -62,6 +62,8 @@ class Uses:
         match node.op:
             case "name":
                 return self.known(node.text)
+            case "transpose" | "sup" if args[0].text == "entries":
+                return self.kind(args[0])
             case "relation" | "and":
                 return "formula"
             case "Var" | "Cov":
