@@ -103,6 +103,18 @@ def test_the_verdict_is_graded_and_a_neighbouring_problem_comes_first(run_certif
     assert doubled.index("2τ in place of τ") < doubled.index("not optimal") < doubled.index("Estimator")
 
 
+def test_a_printed_summary_with_too_few_digits_is_told_so():
+    best = fit(least_squares=True, intercept=True)
+    printed = [round(value, 2) for value in (best.intercept, *best.coefficients)]
+    compared = fit(least_squares=True, intercept=True, coefficients=printed).compared
+    assert (compared.verdict, "rounded" in compared.conventions[0]) == ("off", True)
+
+
+def test_another_reference_level_is_named():
+    with pytest.raises(InputError, match="'g' has columns here for 'v', 'w'"):
+        fit("factor.csv", lasso=1, intercept=True, coefficients={"gu": 1, "gv": 2})
+
+
 def test_a_fitted_estimator_gives_its_own_problem():
     linear = pytest.importorskip("sklearn.linear_model")
     from sklearn.pipeline import make_pipeline

@@ -30,6 +30,7 @@ class Timeout:
     def __init__(self, seconds: object) -> None:
         if (allowed := as_rational(seconds, "--timeout")) <= 0:
             raise InputError("--timeout must be above 0")
+        self._cause = TIME_OUT
         self._end = now() + (float(allowed) if allowed < 10**9 else 10**9)
 
     @property
@@ -54,11 +55,12 @@ class Timeout:
             try:
                 yield ending
             except OutOfTime:
-                ending.shortfall = TIME_OUT
+                ending.shortfall = self._cause
             except OutOfBudget:
                 ending.shortfall = SIZE_LIMIT
         if deadline.interrupted:
-            ending.shortfall, self._end = INTERRUPTED, now()
+            ending.shortfall = self._cause = INTERRUPTED
+            self._end = now()
 
 
 @contextmanager

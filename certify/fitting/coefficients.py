@@ -67,7 +67,11 @@ def _by_name(names: list[str], values: list[fmpq], table: Table) -> Answer:
     found: dict[int | None, fmpq] = {}
     for name, value in zip(names, values, strict=True):
         if name not in places and name.lower() not in _INTERCEPT_NAMES:
-            raise InputError(f"{quoted(name)} is not a predictor; use the table's names, or one bare number a line")
+            advice = "use the table's names, or one bare number a line"
+            for factor in {factor for factor, _ in table.levels if name.removeprefix("C(").startswith(factor)}:
+                coded = ", ".join(quoted(word) for one, word in table.levels if one == factor)
+                advice = f"{quoted(factor)} has columns here for {coded}, so refit against the level that is left"
+            raise InputError(f"{quoted(name)} is not a predictor; {advice}")
         place = places.get(name)
         # Given model.matrix's column of ones, glmnet lists a second intercept, which is 0.
         if place in found and (place is not None or (value and found[place])):

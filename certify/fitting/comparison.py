@@ -116,6 +116,11 @@ def compare(
     else:
         verdict = "exact" if feasible and not gap else "within tolerance"
     original = in_table_units(model, best.slopes, best.offset)
+    given_as = (original[0], in_table_units(model, ours.theta, fmpq(0))[0])
+    if not best.answer.in_table_units:
+        given_as = (fractions(best.slopes, model.d), fractions(ours.theta, model.d))
+    if verdict == "off" and is_known and not conventions and _is_rounded(*given_as):
+        conventions = ["its coefficients rounded to the few digits that you gave; give more digits"]
     return Compared(
         verdict=verdict,
         reading=list(best.answer.reading),
@@ -132,6 +137,12 @@ def compare(
         objective=as_fraction(objective),
         conventions=conventions,
     )
+
+
+def _is_rounded(theirs: list[Fraction], ours: list[Fraction]) -> bool:
+    """Whether they are ours to two or more decimal places, and not ours exactly."""
+    pairs = [pair for pair in zip(theirs, ours, strict=True) if any(pair)]
+    return theirs != ours and any(all(a == round(b, places) for a, b in pairs) for places in range(2, 9))
 
 
 def _conventions(
