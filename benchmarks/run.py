@@ -23,6 +23,8 @@ SECTIONS = {
     "restricted": ("restricted_eigenvalue", "section"),
     "restricted-large": ("restricted_eigenvalue", "large_section"),
     "claims": ("claims", "section"),
+    "fits": ("fits", "section"),
+    "fits-largest": ("fits", "largest_section"),
     "tables": ("tables", "section"),
     "commands": ("commands", "section"),
     "report": ("commands", "report_section"),

@@ -77,7 +77,7 @@ def _line(design: Design, bound: Bound) -> Text:
         line.append(", useless", "yellow")
     if bound.estimator == "lasso" and bound.tau and design.tau_zero is not None and bound.tau >= design.tau_zero:
         line.append(", where the Lasso is zero", "yellow")
-    line.append(f"  {name_of(bound)}", "dim")
+    line.append(f"  [{name_of(bound)}]", "dim")
     if bound.applies is None:
         line.append(f"\n  if it applies; {safe(bound.reason)}", "yellow")
     return line

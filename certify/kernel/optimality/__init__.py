@@ -1,4 +1,4 @@
-"""Checking the certificates of `fit`. docs/fit.md describes their fields."""
+"""Checking the certificates of `fit`. docs/data_certificates.md describes their fields."""
 
 from typing import Any
 
