@@ -45,6 +45,7 @@ def binder(scope: Translator, node: Node) -> Value:
     if op.startswith("arg"):
         raise Unreadable(f"the notation has {op} only as in b \\in \\{op} ...", node.token)
     if op in ("sum", "prod") and (parted := _with_end_apart(node)):
+        scope.uses.study([parted])
         return scope.value(parted)
     with ranging(scope, node) as clauses:
         value = (
@@ -83,8 +84,15 @@ def _with_end_apart(node: Node) -> Node | None:
         return None
     condition = relation("∈", variables.args[0], Node("range", node.token, ends))
     rest = node.with_args(variables, conditions.with_args(condition), body)
-    term = Node("brackets", node.token, (substituted(body, label(variables.args[0]), apart),), "()")
+    term = Node("brackets", node.token, (_added_up(substituted(body, label(variables.args[0]), apart)),), "()")
     return Node("add" if node.text == "sum" else "product", node.token, (term, rest))
+
+
+def _added_up(node: Node) -> Node:
+    """So that the first of the `x_{i+1}` is `x_1`."""
+    if node.op == "add" and len(node.args) == 2 and node.args[0].is_number("0"):
+        return node.args[1]
+    return node.with_args(*map(_added_up, node.args))
 
 
 @contextmanager

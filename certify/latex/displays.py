@@ -12,7 +12,7 @@ from certify.latex.parser import FOR_ALL, Parser, implication, quantifier_and_bo
 from certify.latex.printed import Item, split
 from certify.latex.spellings import ARROWS
 from certify.latex.syntax import Node, conjunction, is_symbol, relation
-from certify.latex.tokens import Token, Unreadable
+from certify.latex.tokens import Token, Unreadable, two_readings
 
 _CONDITION = re.compile(
     r"(and )?(if|when(ever)?|where|with|provided( that)?|as long as|assuming|given|such that|s\.? ?t\.?|"
@@ -55,6 +55,7 @@ class _Clause:
 def links(items: Sequence[Item], habits: Habits, before: Node | None = None) -> list[Link]:
     """`before` is the last side of the previous display, for one that opens with its relation."""
     clauses = [clause for clause in _Splitter(items).clauses if clause.items]
+    continues = any(item.is_relation for item in [item for item in items if not item.is_layout][:1])
     found: list[Link] = []
     waiting: list[_Clause] = []
     last: list[Link] = []
@@ -70,7 +71,10 @@ def links(items: Sequence[Item], habits: Habits, before: Node | None = None) -> 
             _qualify(same_row or last, clause, parser)
             waiting += [clause] * (not found)
             continue
-        previous, last = last, [replace(link, chain=number) for link in _chain(parser, None if found else before)]
+        previous, last = (
+            last,
+            [replace(link, chain=number) for link in _chain(parser, before if continues and not found else None)],
+        )
         if clause.arrow and previous and last:
             if not clauses[previous[0].chain].arrow:
                 found = [link for link in found if link.chain != previous[0].chain]
@@ -113,7 +117,11 @@ def _chain(parser: Parser, before: Node | None) -> Iterator[Link]:
 
 def _attempt(parser: Parser, items: Sequence[Item], token: Token, formula: bool = False) -> Node | Unreadable:
     try:
-        return parser.formula_of(items, token) if formula else parser.term_of(items, token)
+        node = parser.formula_of(items, token) if formula else parser.term_of(items, token)
+        for term in node.args if node.op == "add" else [node]:
+            if term.op == "brackets" and term.args[0].op == "number":
+                raise two_readings("a number", "the label of a formula", term.token, "leave out the brackets")
+        return node
     except Unreadable as error:
         return error
 

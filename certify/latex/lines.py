@@ -302,9 +302,8 @@ class _Draft:
             return f"{unknowns[0]} stands for a term that the notation lacks"
         if shown.only_likely and self.statement and self.statement.conclusion.random:
             return "the text claims it only with some probability"
-        if not free_names(self.formula) - {"e"} and not self.let:
-            is_rounded = self.formula.text == "=" and any("." in part.text for part in self.formula.walk())
-            return "its decimals may be rounded" * is_rounded
+        if not free_names(self.formula) - {"e"} and not shown.setting.comments and not self.let:
+            return _doubt_about_arithmetic(self.formula)
         comments, loose = shown.setting.comments, sorted(variables - self._commented())
         is_own = shown.follows_comment or any(comment.passage is passage for comment in comments)
         if not comments or (loose and not is_own):
@@ -320,6 +319,18 @@ class _Draft:
             sizes = [name for name in variables & set("dnpmN") if name in loose]
             return f"no comment says whether {sizes[0]} is the size of an array" if sizes else ""
         return ""
+
+
+def _doubt_about_arithmetic(formula: Node) -> str:
+    """A line without letters can lack no hypothesis, but it may follow a convention."""
+    parts = list(formula.walk())
+    if formula.text == "=" and any(part.op == "number" and "." in part.text for part in parts):
+        return "its decimals may be rounded"
+    if any(part.text == "log" and part.token.text == r"\log" and len(part.args) == 1 for part in parts):
+        return "its logarithm may have another base"
+    if all(side.op == "number" for side in formula.args) or any(part.is_number("0") for part in parts[1:-1]):
+        return "it may state a convention or a contradiction"
+    return ""
 
 
 def _needed(displayed: Displayed, formulas: Sequence[Node]) -> dict[str, Node]:

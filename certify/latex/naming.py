@@ -184,6 +184,15 @@ def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
         varying = [key.text for key in keys]
     if is_lossy or (varying and not is_plain):
         scope.unknowns.add(family)
+    if not varying and is_plain and label(node.args[0]) in scope.families and not keys[0].is_number("0"):
+        is_entry = keys[0].is_number("1") or (
+            kind == "real" and (keys[0].op == "number" or label(keys[0]) in scope.upper_ends)
+        )
+        if len(keys) == 1 and is_entry and kind in ("real", "vector"):
+            return _of_family(scope, node, family, kind, keys)
+        if not scope.lenient and keys[0].op != "label":
+            raise two_readings(f"an entry of {family}", f"the name {label(node)}", node.token, "declare one of them")
+        scope.unknowns.add(label(node))
     if not varying:
         return scope.symbol(node, label(node), kind).value
     indices = [Node("name", node.token, text=letter) for letter in varying]
@@ -202,6 +211,10 @@ def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
         symbol = scope.symbol(node, family, "property", index)
         scope.sizes.merge(*index.sizes, *(symbol.domain.sizes if symbol.domain else ()))
         return call(symbol.name, index, kind="formula")
+    return _of_family(scope, node, family, kind, indices)
+
+
+def _of_family(scope: Translator, node: Node, family: str, kind: str, indices: list[Node]) -> Value:
     array = {("real", 1): "vector", ("real", 2): "matrix", ("vector", 1): "matrix"}.get((kind, len(indices)))
     if not array:
         raise Unreadable("the notation has no lists of matrices or sets, and no array with three indices", node.token)

@@ -16,7 +16,7 @@ from certify.latex.parser import Parser
 from certify.latex.printed import Item
 from certify.latex.question import typeset
 from certify.latex.scope import Said
-from certify.latex.syntax import Node, conjunction, conjuncts, free_names, is_symbol, label
+from certify.latex.syntax import INDEX_LETTERS, Node, conjunction, conjuncts, free_names, is_symbol, label
 from certify.latex.tokens import Token, Unreadable, as_unreadable
 from certify.latex.translation import declarations, is_definable
 from certify.latex.uses import ARRAYS, Uses
@@ -379,8 +379,10 @@ class Paper:
         if not is_definable(head) or (body.op == "binder" and body.text.startswith("arg")) or body.op == "number":
             return False
         name = label(head.args[0] if head.op == "apply" else head)
+        named = head.args[0] if head.op == "apply" else head
+        is_indexed = any(free_names(key) & INDEX_LETTERS for key in named.args[1:])
         is_commented = any(name in comment.names for comment in frame.setting.comments)
-        if is_commented or self._key(head).endswith("#") or any(label(part) == name for part in body.walk()):
+        if is_commented or is_indexed or any(label(part) == name for part in body.walk()):
             return False
         kept = {
             n: node

@@ -120,6 +120,8 @@ class Parser(OperatorParser):
             elif upper and node.text == "=":
                 ends = node.args[1], self.term_of(upper.parts[0], token)
                 conditions.append(relation("∈", node.args[0], Node("range", token, ends)))
+            elif node.text == "=" and node.args[1].is_number("1") and operator.text in ("sum", "prod"):
+                variables.append(node.args[0])  # its upper end was left out
             else:
                 conditions.append(node)
         if upper and not any(condition.args[1].op == "range" for condition in conditions):

@@ -301,6 +301,8 @@ def _joined(items: list[Item]) -> list[Item]:
             result += _words(items[at:end], items[end] if end < len(items) else None)
         elif result and result[-1].kind == item.kind == "sign" and (result[-1].text, item.text) in _PAIRS:
             result[-1] = replace(result[-1], text=_PAIRS[result[-1].text, item.text])
+        elif [part.text for part in (*result[-2:], item)] == ["s", ".", "t"]:
+            result[-2:] = [replace(item, kind="prose", text="such that")]
         elif item.kind == "_" and result and result[-1].is_sign("∪", "∩"):
             result[-1:] = [replace(result[-1], kind="word", text=spellings.BIG[result[-1].text], font="big"), item]
         elif [part.text for part in (*result[-2:], item)] == [".", ".", "."]:

@@ -65,6 +65,7 @@ class Scope:
         self.mentioned: set[str] = set()
         self.standing_alone: set[str] = set()  # the letters that occur with no subscript and no argument
         self.families: set[str] = set()  # the arrays whose entries occur with a bound index
+        self.upper_ends: set[str] = set()  # of the ranges of indices
         self.definitions: dict[str, Node] = {}  # the bodies of those that were given in LaTeX
         self.signatures: dict[str, tuple[list[Value], Value]] = {}  # the parameters and the value of such a function
         self.uses = Uses(self.firm_kind_of)

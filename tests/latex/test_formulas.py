@@ -136,6 +136,7 @@ def test_hypotheses_declare_define_and_quantify():
 def test_sorts_follow_from_use_but_a_size_is_not_guessed():
     assert read(r"\|Mx\|_2 \le \|M\|_F \|x\|_2").let == ("M: matrix(dim1, dim2)", "x: vector(dim2)")
     assert read(r"\E e^{t(W - \mu)} \ge 1").let == ("W: random real",)
+    assert read(r"x_1 \le \sum_{i=1}^n x_i").claim == "x[1] <= sum(x[i] for i in index(n))"
     with pytest.raises(InputError, match=r"as in `x: vector\(d\)`"):
         read(r"\|x\|_1 \le \sqrt d \|x\|_2")
     with pytest.raises(InputError, match="not the same name as eps"):

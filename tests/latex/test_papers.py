@@ -122,6 +122,8 @@ def test_a_missing_hypothesis_is_offered_as_a_comment_which_then_proves_the_link
         (r"\[ x^2 \le x \]", "unknown"),
         (r"\[ 2^{10} \le 1000 \]", "refuted"),
         (r"\[ \frac13 = 0.33 \]", "unknown"),
+        (r"\[ 0 \ln 0 = 0 \]", "unknown"),
+        (r"\[ \log 8 = 3 \]", "unknown"),
         (r"So \[ 1 < 0, \] a contradiction.", "unknown"),
         ("% certify given x > 0\n" r"\[ x^2 \le x \]", "refuted"),
         ("% certify given x > 0\n" r"Take $x \le 1$. Then \[ x^2 \le x \]", "unknown"),
@@ -137,6 +139,16 @@ def test_a_missing_hypothesis_is_offered_as_a_comment_which_then_proves_the_link
 def test_the_author_is_accused_only_where_the_hypotheses_are_declared(paper, body, verdict):
     code, claims, _ = report(paper(body))
     assert (claims[-1]["verdict"], code) == (verdict, verdict != "unknown")
+
+
+def test_a_label_is_no_term(paper):
+    assert (
+        lines_of(paper(r"\[ (2) \le (1) \] \[ a \le b \] \[ \text{the rest} = c \] \[ \le d \]"))[0].claim == "a <= b"
+    )
+    assert [line.claim for line in lines_of(paper(r"\[ a \le b \] \[ \le c \] \[ \text{the rest} = d \]"))] == [
+        "a <= b",
+        "b <= c",
+    ]
 
 
 def test_a_line_that_rests_on_an_undecided_one_says_so(paper):
