@@ -44,6 +44,8 @@ def binder(scope: Translator, node: Node) -> Value:
         raise Unreadable("the notation's indices count from 1", node.token)
     if op.startswith("arg"):
         raise Unreadable(f"the notation has {op} only as in b \\in \\{op} ...", node.token)
+    if op in ("sup", "inf", "max", "min") and not free_names(body) & set(node.binds):
+        raise Unreadable(f"nothing shows how the term depends on {node.binds[0]}", node.token)
     if op in ("sum", "prod") and (parted := _with_end_apart(node)):
         scope.uses.study([parted])
         return scope.value(parted)

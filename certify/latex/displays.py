@@ -55,7 +55,9 @@ class _Clause:
 def links(items: Sequence[Item], habits: Habits, before: Node | None = None) -> list[Link]:
     """`before` is the last side of the previous display, for one that opens with its relation."""
     clauses = [clause for clause in _Splitter(items).clauses if clause.items]
-    continues = any(item.is_relation for item in [item for item in items if not item.is_layout][:1])
+    continues = any(
+        item.is_relation for item in [item for item in items if not (item.is_layout or _is_reason(item))][:1]
+    )
     found: list[Link] = []
     waiting: list[_Clause] = []
     last: list[Link] = []
@@ -228,6 +230,8 @@ class _Splitter:
             item, clause = row[at], self.current
             rest = [later for later in row[at + 1 :] if not later.is_layout]
             at += 1
+            if _is_reason(item) and item.kind == "group" and rest and rest[0].is_relation:
+                continue
             if _is_reason(item) and clause.items:
                 return
             if item.is_sign(":") and all(one.kind == "word" for one in clause.items):  # it ends a caption

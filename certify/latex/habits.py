@@ -91,7 +91,7 @@ class Habits:
         is_factor = is_sum or any(item.kind == "fraction" or item.is_sign("/") for item in inside)
         looks_like_one = is_word or stem in _FUNCTION_LETTERS
         if self.infers_functions:
-            if _is_argument(inside) or (function and (looks_like_one or not value)):
+            if _is_argument(inside) or (function and (looks_like_one or not value or not (is_sum or says[0][1]))):
                 return True
             if stem in _FUNCTION_LETTERS and len(stem) > 1 and not value:
                 return True

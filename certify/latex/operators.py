@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -188,6 +188,8 @@ class OperatorParser(TermParser):
             return []
         drawn, *law = split(script.parts[0], "∼", "∈", "←")
         letters = tuple(Node("name", item.token, text=item.text) for item in drawn if item.kind == "letter")
+        if any(item.text in self.bound for item in _flattened(script.parts[0])):
+            raise Unreadable("the notation has one law for all that is random, and this one varies", script.token)
         return [Node("law", script.token, letters, "".join(item.text for item in script.parts[0]), "drawn" * bool(law))]
 
     def operands(self, name: str, group: Item) -> list[Node]:
@@ -310,8 +312,14 @@ class OperatorParser(TermParser):
         elif lower:
             region = self.term_of(lower.parts[0], token)
         else:
-            raise Unreadable("this integral does not say what it ranges over", token)
+            region = Node("space", token, text="real")
         return binder("integral", [variable], [relation("∈", variable, region)], body, token)
+
+
+def _flattened(items: Sequence[Item]) -> Iterator[Item]:
+    for item in items:
+        yield item
+        yield from (inner for part in item.parts for inner in _flattened(part))
 
 
 def _with_complements(event: Node) -> Node:

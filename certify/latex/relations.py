@@ -9,7 +9,7 @@ from certify.latex import algebra
 from certify.latex.binders import counted, is_sphere, ranging, signs_in
 from certify.latex.scope import Translator, mismatch
 from certify.latex.spellings import ORDERS
-from certify.latex.syntax import Node, conjunction, is_symbol, label, relation
+from certify.latex.syntax import Node, conjunction, free_names, is_symbol, label, relation
 from certify.latex.tokens import Unreadable
 from certify.latex.uses import ARRAYS
 from certify.latex.values import ATOM, PRODUCT, RELATION, SUM, Value, call, formula, joined, size_text
@@ -210,6 +210,8 @@ def _chained(links: list[Value], link: Value) -> list[Value]:
 
 def over_outcomes(scope: Translator, node: Node) -> Value:
     operands = [arg for arg in node.args if arg.op != "law"]
+    if not set().union(*map(free_names, operands)) - scope.bound.keys():
+        raise Unreadable(f"nothing inside {node.op}(...) is random", node.token)
     if node.op == "E":
         return algebra.entrywise(scope, scope.of_kind(operands[0], "real", *ARRAYS), lambda entry: f"E({entry.text})")
     if node.op != "P":

@@ -186,7 +186,7 @@ class TermParser(ABC):
         if not all(len(key) == 1 and key[0].kind in ("letter", "digit") for key in keys):
             return False
         return kind in ("vector", "matrix") or (
-            not kind and all(key[0].text in {*INDEX_LETTERS, *self.bound} for key in keys)
+            not kind and all(key[0].text in {*INDEX_LETTERS, *self.bound, *"123"} for key in keys)
         )
 
     def follows_tilde(self, name: Node) -> bool:

@@ -96,6 +96,8 @@ def test_a_term_is_read_as_its_author_means_it(latex):
         (r"\E[U \mid V]", "no conditional expectations"),
         (r"\E_U U + \E_V V", "one law"),
         (r"\sum_{k \ge 1} 2^{-k}", "finite"),
+        (r"\sum_{j=1}^d \P_j(U > j)", "this one varies"),
+        (r"\sup_\theta \E U", "how the term depends on theta"),
         (r"O(n)", "no orders of growth"),
         (r"\mystery{x}", r"\mystery is not defined"),
         (r"(x", "never closed"),
