@@ -295,6 +295,9 @@ class TermParser(ABC):
             named = self.raised(node.args[0], script)  # in \theta^0_S the superscript belongs to the name
             if first.text == "0" or named.args[1].op == "tuple":
                 return node.with_args(named, *node.args[1:])
+        if is_symbol(node) and any(item.is_sign(",") for item in inside):
+            keys = self.keys(replace(script, parts=(inside[first.is_sign(",") :],)))
+            return Node("sup", node.token, (node, Node("tuple", script.token, tuple(keys))))
         if is_symbol(node) and len(inside) == 1 and (first.text == "()" or first.is_sign("+", "-")):
             keys = self.keys(first) if first.parts else [_as_label(inside, script.token)]
             if not node.is_name("e") and (not first.parts or all(key.op not in ("divide", "neg") for key in keys)):
