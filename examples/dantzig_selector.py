@@ -36,7 +36,7 @@ result = Result("dantzig", "The Dantzig selector", let=MODEL)
 
 # Where the noise is quiet the truth is feasible, so the estimate is no longer than it.
 event = result.assuming(QUIET, "correlation(theta_hat) <= tau", "norm1(theta_hat) <= norm1(theta)")
-event.step("cone", "norm1(Delta[~S]) <= norm1(Delta[S])", proof=[use("lasso.decomposable")])
+event.step("cone", "norm1(Delta[~S]) <= norm1(Delta[S])")
 event.step(
     "by_l1_error",
     "mse <= 2*tau*norm1(Delta)",

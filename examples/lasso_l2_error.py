@@ -32,8 +32,8 @@ QUIET = "norminf(X.T @ eps)/n <= tau/2"
 result = Result("lasso_l2", "The ℓ₂ error of the Lasso", let=MODEL)
 
 event = result.assuming(LASSO, "tau > 0", QUIET)
-event.step("cone", "norm1(Delta[~S]) <= 3*norm1(Delta[S])", proof=[use("lasso.cone")])
-event.step("by_l1_error", "norm2(X @ Delta)^2/n <= 3/2*tau*norm1(Delta[S])", proof=[use("lasso.cone")])
+event.step("cone", "norm1(Delta[~S]) <= 3*norm1(Delta[S])")
+event.step("by_l1_error", "norm2(X @ Delta)^2/n <= 3/2*tau*norm1(Delta[S])")
 event.step(
     "on_event",
     "norm2(Delta)^2 <= 9/4*k*tau^2/kappa^2",

@@ -10,11 +10,7 @@ _BY_SIZE = f"min({_OF_SIZE('m')} for m in integer if 0 <= m <= d)"
 sized.check(
     "size_is_taken",
     "any(norm0(t) == k for t in vector(d))",
-    proof=[
-        obtain("T", "any(card(T) == k for T in subset(d))"),
-        choose("ones(d)[T]"),
-        "norm0(ones(d)[T]) == card(T)",
-    ],
+    proof=[obtain("T", "any(card(T) == k for T in subset(d))"), choose("ones(d)[T]"), "norm0(ones(d)[T]) == card(T)"],
 )
 result.check("overall_exists", f"{_OVERALL} >= 0")
 sized.check(
@@ -62,20 +58,8 @@ on_support.check(
         "norm2(Y - M @ u)^2 == norm2(Y - proj(M) @ Y)^2 + norm2(proj(M) @ Y - M @ u)^2",
     ],
 )
-on_support.check(
-    "exact_support",
-    "norm0(u[S] + h*ones(d)[~support(u)][S]) == card(S)",
-    given=["h > 0"],
-    proof=[
-        define("v = u[S] + h*ones(d)[~support(u)][S]"),
-        summed("all(ind(v[j] != 0) == ind(j in S) for j in index(d))", case("not j in S"), case("u[j] == 0")),
-    ],
-)
-on_support.check(
-    "refit_perturbed",
-    "loss((pinv(X[:, S]) @ Y)[S] + h*u[S]) == refit(S) + h^2*norm2(X @ u[S])^2/n",
-    proof=[use("projection_definition", A="X[:, S]"), "X @ (pinv(X[:, S]) @ Y)[S] == proj(X[:, S]) @ Y"],
-)
+on_support.check("exact_support", "norm0(u[S] + h*ones(d)[~support(u)][S]) == card(S)", given=["h > 0"])
+on_support.check("refit_perturbed", "loss((pinv(X[:, S]) @ Y)[S] + h*u[S]) == refit(S) + h^2*norm2(X @ u[S])^2/n")
 result.afresh("gap > 0", "c >= 0").check(
     "small_step",
     "any(h > 0 and h^2*c <= gap for h in real)",
@@ -154,11 +138,7 @@ _BY_SUPPORT = have("cost == sum(card(T)^3 for T in subset(d))", use("subsets_by_
 result["cost_at_most"].by(
     _BY_SUPPORT, summed("all(card(T)^3 <= d^3 for T in subset(d))", "0 <= card(T) <= d", "card(T)^2 <= d^2")
 )
-result.afresh("x >= 0", "a >= 0").check(
-    "cube_above",
-    "a^3*(1 - exp(a)*exp(-x)) <= x^3",
-    proof=[case("x <= a", "exp(a - x) >= 1", "a^3*(exp(a - x) - 1) >= 0"), "a^2 <= x^2", "a^3 <= x^3"],
-)
+result.afresh("x >= 0", "a >= 0").check("cube_above", "a^3*(1 - exp(a)*exp(-x)) <= x^3")
 result["cost_at_least"].by(
     # A fixed share of the supports have more than d/4 members.
     _BY_SUPPORT,
@@ -170,9 +150,6 @@ result["cost_at_least"].by(
         "exp(-card(T)) <= (1/e)^card(T)",
     ),
     use("binomial_theorem", a="1/e"),
-    have(
-        "exp(d/4)*(1 + 1/e)^d <= 0.88*2^d",
-        use("exp_monotone", a="d/4 + d*log(1 + 1/e)", b="log(0.88) + d*log(2)"),
-    ),
+    have("exp(d/4)*(1 + 1/e)^d <= 0.88*2^d", use("exp_monotone", a="d/4 + d*log(1 + 1/e)", b="log(0.88) + d*log(2)")),
     "d^3*exp(d/4)*(1 + 1/e)^d <= 0.88*order",
 )

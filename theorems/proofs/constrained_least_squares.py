@@ -47,7 +47,6 @@ result.check(
     "norm2(X @ theta_hat - X @ theta)^2 <= 2*dot(eps, X @ Delta)",
     given=["loss(theta_hat) <= loss(theta)"],
 )
-result["basic_inequality"].by(at("", "theta"))
 result["sup_out"].by(
     have("in_difference(Delta)", choose("theta_hat"), choose("theta")),
     suppose("bounds_difference"),

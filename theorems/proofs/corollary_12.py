@@ -1,6 +1,6 @@
 """Outlines, supporting claims and witnesses for `corollary_12_sparse_mean.py`."""
 
-from certify import Outline, Witness, averaged, case, choose, define, fix, have, obtain, use
+from certify import Outline, Witness, averaged, case, choose, fix, have, obtain, use
 
 from ..corollary_12_sparse_mean import corollary, cut, printed_constant, result, scalars, sizes
 from ._shared import POSITIVE_SIGMA
@@ -20,7 +20,7 @@ BY_LEMMA_10: Outline = [
 ]
 result["expectation"].by(*BY_LEMMA_10)
 
-sizes.check("sparsity_factor", "k*(1 + log(2)) <= k*log(e*d/k)", proof=[use("log_monotone", a="2*k", b="d")])
+sizes.check("sparsity_factor", "k*(1 + log(2)) <= k*log(e*d/k)")
 result.check(
     "mean_by_mgf",
     "E(mse) <= 8*sigma^2/n*(log(binomial(d, k)) + k*log(2))",
@@ -48,7 +48,7 @@ OF_T = "({} for t in real)".format
 BEYOND = "P(D^2 >= n*t)"
 DECAY = "exp(-n*(t + H)/(32*sigma^2))"
 SHIFTED = "P(D^2 >= n*(t + H))"
-WHOLE, HEAD, REST = (OVER(BEYOND, where) for where in ("t >= 0", "0 <= t <= H", "t >= H"))
+WHOLE = OVER(BEYOND, "t >= 0")
 
 # In both counterexamples, the error has the same length for every outcome.
 result["layers"].refuted_by(one_row(sigma=2, eps="[2*z]", proof=[use("tail_of_constant", c="2")]))
@@ -131,24 +131,7 @@ corollary.yields(printed_constant, BY_LEMMA_10)
 
 # Lemma 10 is loose where 2k is near d. With the binomial coefficient itself, the worst case is k = 1 and d = 3.
 COUNTED = "32*(log(count) + 1) <= 86.7*k*log(e*d/k)"
-sizes.check(
-    "count_for_one",
-    COUNTED,
-    given=["k == 1"],
-    proof=[
-        have(
-            "log(binomial(d, 2*k)) <= log(d*(d - 1)/2)",
-            use("binomial_edge", m="d", k="2*k - 2"),
-            use("binomial_step", m="d", k="2*k - 2"),
-            use("binomial_step", m="d", k="2*k - 1"),
-            use("log_monotone", a="binomial(d, 2*k)", b="d*(d - 1)/2"),
-        ),
-        have("log(k) <= 0", use("log_monotone", a="k", b="1")),
-        case("d <= 2", use("log_monotone", a="d - 1", b="1"), use("log_monotone", a="2", b="d")),
-        use("log_concave", a="d - 1", b="1", c="2/3"),
-        use("log_monotone", a="2", b="d - 1"),
-    ],
-)
+sizes.check("count_for_one", COUNTED, given=["k == 1"])
 sizes.check(
     "count_for_more",
     COUNTED,
@@ -180,17 +163,7 @@ result.check(
     proof=[use("theorem_09.basic_inequality"), use("length_by_projection", A="X", u="Delta", w="eps")],
 )
 result.afresh("k > 0", "0 < a < b", "a*k <= x <= b*k").check(
-    "log_above_chord",
-    "(b*k - x)*log(a) + (x - a*k)*log(b) <= (b - a)*k*log(x/k)",
-    proof=[
-        define("y = x/k"),
-        "a <= y <= b",
-        use("log_tangent", b="y"),
-        use("log_tangent", a="b", b="y"),
-        "(b - y)*log(a) <= (b - y)*(log(y) + a/y - 1)",
-        "(y - a)*log(b) <= (y - a)*(log(y) + b/y - 1)",
-        "(b - y)*log(a) + (y - a)*log(b) <= (b - a)*log(y)",
-    ],
+    "log_above_chord", "(b*k - x)*log(a) + (x - a*k)*log(b) <= (b - a)*k*log(x/k)"
 )
 corollary.sharper(
     "expectation_sharp",

@@ -15,34 +15,9 @@ PROJECTED = {"Z": "eps", "M": "X", "v": "sigma^2"}
 
 result.tried_on(instance=ONE_MEAN)
 fitted = result.apart("least_squares(b, X, Y)")
-fitted.check(
-    "normal_equations",
-    "dot(X @ u, Y - X @ b) == 0",
-    let=["u: vector(d)"],
-    proof=[use("least_squares_optimality")],
-)
-fitted.check(
-    "split_noise",
-    f"norm2(X @ (b - theta)) == {LENGTH} and norm2(Y - X @ b)^2 == {OUTSIDE}",
-    proof=[
-        use("theorem_07.error_is_projected_noise", theta_hat="b"),
-        f"norm2(X @ (b - theta))^2 == {LENGTH}^2",
-        use("normal_equations", u="b - theta"),
-    ],
-)
-result.afresh("0 <= x <= sqrt(n)*a + l", "a >= 0", "l >= 0", "n > 0").check(
-    "squared", "x^2/n <= (a + l/sqrt(n))^2", proof=["x/sqrt(n) <= a + l/sqrt(n)", "(x/sqrt(n))^2 <= (a + l/sqrt(n))^2"]
-)
-result.check(
-    "distance",
-    "excess >= 0 and norm2(X @ (theta_hat - b)) <= sqrt(n)*sqrt(excess)",
-    proof=[
-        use("normal_equations", u="theta_hat - b"),
-        "norm2(X @ (theta_hat - b))^2 <= n*excess",
-        "excess >= 0",
-        "norm2(X @ (theta_hat - b))^2 <= (sqrt(n)*sqrt(excess))^2",
-    ],
-)
+fitted.check("split_noise", f"norm2(X @ (b - theta)) == {LENGTH} and norm2(Y - X @ b)^2 == {OUTSIDE}")
+result.afresh("0 <= x <= sqrt(n)*a + l", "a >= 0", "l >= 0", "n > 0").check("squared", "x^2/n <= (a + l/sqrt(n))^2")
+result.check("distance", "excess >= 0 and norm2(X @ (theta_hat - b)) <= sqrt(n)*sqrt(excess)")
 result["triangle"].by(
     use("distance"),
     use("split_noise"),
@@ -50,9 +25,7 @@ result["triangle"].by(
     use("squared", x="norm2(X @ (theta_hat - theta))", a="sqrt(excess)", l=LENGTH),
 )
 result.afresh("x <= (a + l/sqrt(n))^2", "a >= 0", "l >= 0", "n > 0", "l^2 <= q").check(
-    "weakened",
-    "x <= (a + sqrt(q/n))^2",
-    proof=["q >= 0", "(l/sqrt(n))^2 <= q/n", "l/sqrt(n) <= sqrt(q/n)", "(a + l/sqrt(n))^2 <= (a + sqrt(q/n))^2"],
+    "weakened", "x <= (a + sqrt(q/n))^2"
 )
 
 

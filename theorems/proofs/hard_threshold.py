@@ -76,7 +76,6 @@ result["least_squares_rate_repaired"].by(
         B="norm2(proj(eye(d)) @ xi)^2/2 >= sigma^2/n*(2*log(1/delta) - rank(eye(d))*log(1/2))",
     ),
 )
-result["rates_agree"].by("k > 0", "log(c) <= 0", use("log_product", c="k", a="c", b="d"), "log(e/(2*c)) > 0")
 
 # One coordinate.
 result["coordinate_noise"].by(use("subgaussian_direction", Z="xi", v="sigma^2/n", u="unit(j)"))
@@ -91,14 +90,7 @@ result["coordinate_bound"].by(
 
 # All coordinates at once.
 result.afresh(let=["n: dimension", "t = sigma*sqrt(2*log(m/delta)/n)"]).check(
-    "gaussian_level",
-    "t > 0 and m*exp(-t^2/(2*sigma^2/n)) <= delta",
-    given=[POSITIVE_SIGMA, LEVEL, "m >= 1"],
-    proof=[
-        "log(m/delta) > 0",
-        "t^2/(2*sigma^2/n) == log(m/delta)",
-        use("exp_monotone", a="-t^2/(2*sigma^2/n)", b="-log(m/delta)"),
-    ],
+    "gaussian_level", "t > 0 and m*exp(-t^2/(2*sigma^2/n)) <= delta", given=[POSITIVE_SIGMA, LEVEL, "m >= 1"]
 )
 LARGEST = "max(abs(xi[i]) for i in index(d))"
 everywhere.check(
@@ -130,11 +122,7 @@ scalar.check(
         "a^2 <= 4*tau^2",
     ],
 )
-estimator.check(
-    "objective_as_sum",
-    "objective(u) == sum((y[i] - u[i])^2 + 4*tau^2*ind(u[i] != 0) for i in index(d))",
-    proof=[use("dot_definition", u="y - u", v="y - u"), use("norm0_definition")],
-)
+estimator.check("objective_as_sum", "objective(u) == sum((y[i] - u[i])^2 + 4*tau^2*ind(u[i] != 0) for i in index(d))")
 estimator.check(
     "optimality",
     f"objective(hard) == {LEAST} <= objective(u)",

@@ -5,9 +5,7 @@ from certify import Witness, at, by_contradiction, case, define, fix, have, obta
 from ..incoherence import EVERY_ORDER, INC, ORT, result
 from ._shared import SIMPLEX
 
-result["lengths"].by(fix("j"), use("largest_entry", A="deviation", i="j"))
 result["angles"].refuted_by(Witness(n=4, d=2, k=1, X="[[2, 1/10], [0, 2], [0, 0], [0, 0]]"))
-result["angles_repaired"].by(fix("i", "j"), use("largest_entry", A="deviation"), "ind(i == j) == 0")
 result["converse"].by(
     use("largest_entry_attained", A="deviation"),
     obtain("i"),

@@ -5,7 +5,7 @@ The notes compare objectives. The optimality conditions say more.
 
 import sympy
 
-from certify import at, case, fix, have, suppose, use
+from certify import at, fix, have, suppose, use
 
 from .._model import d, delta, k, kappa, n, sigma, signal_l1, tau
 from ..lasso_estimator import result
@@ -54,25 +54,11 @@ lasso.check(
     "oracle",
     "mse <= dot(eps, X @ Delta)/n + tau*(signal_l1 - norm1(theta_hat))",
     note="Half of what comparing objectives gives.",
-    proof=[use("dual_certificate"), use("holder", u="theta", v="slope")],
 )
-lasso.check(
-    "prediction_by_l1",
-    "mse <= (tau + W)*norm1(Delta)",
-    proof=[use("dual_certificate"), use("holder", u="Delta", v="slope"), use("holder", u="Delta", v="X.T @ eps")],
-)
+lasso.check("prediction_by_l1", "mse <= (tau + W)*norm1(Delta)")
 lasso.apart().check("decomposable", "signal_l1 - norm1(theta_hat) <= norm1(Delta[S]) - norm1(Delta[~S])")
-lasso.check(
-    "cone",
-    "mse <= (tau + W)*norm1(Delta[S]) - (tau - W)*norm1(Delta[~S])",
-    proof=[use("oracle"), use("decomposable"), use("holder", u="Delta", v="X.T @ eps")],
-)
-lasso.check(
-    "slow_on_event",
-    "mse <= (tau + W)*signal_l1",
-    given=["W <= tau"],
-    proof=[use("oracle"), use("holder", u="theta", v="X.T @ eps"), use("holder", u="theta_hat", v="X.T @ eps")],
-)
+lasso.check("cone", "mse <= (tau + W)*norm1(Delta[S]) - (tau - W)*norm1(Delta[~S])")
+lasso.check("slow_on_event", "mse <= (tau + W)*signal_l1", given=["W <= tau"])
 lasso.check(
     "whatever_the_noise",
     "mse + 2*tau*(norm1(theta_hat) - signal_l1) <= fitted_noise"
@@ -87,9 +73,7 @@ lasso.check(
 
 sparse = lasso.assuming("signal_l0 <= k", "kappa > 0")
 result.afresh("x^2 <= a*y", "kappa*y^2 <= k*x^2", "kappa > 0", "k >= 0", "y >= 0").check(
-    "solved_for_error",
-    "x^2 <= k*a^2/kappa",
-    proof=[case("x^2 == 0"), "x^2 > 0", "x^4 <= a^2*y^2", "kappa*x^4 <= a^2*k*x^2"],
+    "solved_for_error", "x^2 <= k*a^2/kappa"
 )
 sparse.check(
     "fast_on_event",

@@ -6,9 +6,6 @@ from ..lemma_10_binomial_bound import lemma, result
 
 result["bound"].by(use("log_form"), use("exp_monotone", a="log(binomial(n, k))", b="k*log(e*n/k)"))
 
-result["compound_interest"].by(
-    have("k*log(1 + 1/k) <= 1", use("log_tangent", a="1 + 1/k", b="1")), use("exp_monotone", a="k*log(1 + 1/k)", b="1")
-)
 
 # The induction that the slides leave to the reader, in logarithms.
 result.check(

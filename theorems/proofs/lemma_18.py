@@ -37,7 +37,6 @@ result["bound"].by(*PRINTED_PROOF)
 
 # The printed proof.
 
-
 result["cross_as_sum"].by(
     use("form_as_sum", A="G", v="head", w="tail"), use("same_size", a="cross", b=f"sum(product(i, j) {PAIRS})")
 )
@@ -62,24 +61,12 @@ incoherent.check(
     proof=[*map(use, ["cross_as_sum", "cross_termwise_repaired", "cross_incoherence", "cross_norms", "cross_cone"])],
 )
 
-result["combined"].by(use("head_bound"), use("cross_bound"))
-result["conclusion"].by(use("cauchy_schwarz_on_support"), "norm1(head)^2 <= k*norm2(head)^2")
 
 # Double sums, for any matrix and any two vectors.
 sums = result.afresh(let=["A: matrix(d, d)", "v, w: vector(d)", "term(i, j) = v[i]*A[i, j]*w[j]"])
 ROW = "for j in index(d) if i != j"
 result.afresh().check("same_size", "abs(a) == abs(b)", given=["a == b"])
-sums.check(
-    "form_as_sum",
-    f"dot(v, A @ w) == sum(term(i, j) {PAIRS})",
-    proof=[
-        use("dot_definition", u="v", v="A @ w"),
-        summed(
-            "all(v[i]*(A @ w)[i] == sum(term(i, j) for j in index(d)) for i in index(d))",
-            use("dot_definition", u="A[i, :]", v="w"),
-        ),
-    ],
-)
+sums.check("form_as_sum", f"dot(v, A @ w) == sum(term(i, j) {PAIRS})")
 sums.check(
     "off_diagonal_triangle",
     f"abs(sum(term(i, j) {PAIRS})) <= sum(abs(term(i, j)) {PAIRS} if i != j)",
@@ -111,18 +98,7 @@ sums.check(
         )
     ],
 )
-sums.check(
-    "off_diagonal_norms",
-    f"sum(abs(v[i])*abs(w[j]) {PAIRS} if i != j) <= norm1(v)*norm1(w)",
-    proof=[
-        use("norm1_definition", u="v"),
-        summed(
-            f"all(sum(abs(v[i])*abs(w[j]) {ROW}) <= abs(v[i])*norm1(w) for i in index(d))",
-            use("norm1_definition", u="w"),
-            summed("all(ind(i != j)*abs(w[j]) <= abs(w[j]) for j in index(d))"),
-        ),
-    ],
-)
+sums.check("off_diagonal_norms", f"sum(abs(v[i])*abs(w[j]) {PAIRS} if i != j) <= norm1(v)*norm1(w)")
 
 # The constant. The printed proof throws away |X·tail|²; completing the square keeps what it must contribute.
 bound.yields(stated_constant, PRINTED_PROOF)

@@ -11,8 +11,6 @@ result["centred_noise"].by(
     use("subgaussian_mgf", U="eps[i]", v="sigma^2*dot(unit(i), unit(i))", s="0"),
 )
 result["mse_as_norm"].refuted_by(Witness(n=2, d=1, X=[[1], [1]], theta=[0], theta_hat=[1]))
-result["mse_as_norm_repaired"].by(use("dot_definition", u="mu_hat - mu", v="mu_hat - mu"))
-result["mse_of_fit"].by(use("mse_as_norm_repaired"))
 
 result.check(
     "noiseless",

@@ -52,9 +52,7 @@ signs.check(
         use("rademacher_mean", U="X[i, j]", s="0"),
     ],
 )
-result["diagonal"].by(use("dot_definition", u="X[:, j]", v="X[:, j]"))
 result["diagonal_is_one"].by(summed("all(X[r, j]^2 == 1 for r in index(n))", use("squared_entry", i="r")))
-result["off_diagonal"].by(use("dot_definition", u="X[:, j]", v="X[:, l]"))
 result["products"].by(use("rademacher_products", R="X", k="l"))
 result["products_subgaussian"].by(
     use("products"), use("rademacher_entry", Z="xi(j, l)", j="i"), use("rademacher_subgaussian", U="xi(j, l)[i]")
@@ -216,16 +214,11 @@ tail.check(
 )
 result["at_the_level"].tried_on(instance=TWO_COLUMNS)
 result["at_the_level"].by(use("tail_bound", t="1/(14*k)"))
-result["small_enough"].by("n/(392*k^2) >= log(d^2/delta)", use("exp_monotone", a="-n/(392*k^2)", b="-log(d^2/delta)"))
 
 # Incoherent designs exist, and may be as wide as one likes.
 result["existence"].tried_on(instance=ONE_COLUMN)
 result["existence"].by(
-    have(
-        "P(deviation > 1/(14*k)) < 1",
-        use("tail_bound", t="1/(14*k)"),
-        use("small_enough", delta="1"),
-    ),
+    have("P(deviation > 1/(14*k)) < 1", use("tail_bound", t="1/(14*k)"), use("small_enough", delta="1")),
     by_contradiction(),
     at("", "X"),
     use("certain", A="deviation > 1/(14*k)"),

@@ -58,11 +58,7 @@ copied = Witness(
         f"P({WITHIN}) < 1/2",
     ],
 )  # fmt: skip
-result.afresh("m >= 4", "d == m*m").check(
-    "logs_of_a_square",
-    "1 <= log(2*d)/log(m) and log(4*d)/log(m) <= 3",
-    proof=["d > 0", use("log_product", a="m", b="m", c="d"), use("log_monotone", a="4", b="m")],
-)
+result.afresh("m >= 4", "d == m*m").check("logs_of_a_square", "1 <= log(2*d)/log(m) and log(4*d)/log(m) <= 3")
 
 result["suffices"].refuted_by(copied)
 result["suffices_repaired"].by(

@@ -9,14 +9,10 @@ from ._sparse import BEST_SUBSET, POSITIVE_K, SPARSE, one_row
 result.tried_on(instance=one_row("p"))
 
 result["bound"].by(use("conclusion"))
-result["submatrix_rank"].by(use("rank_of_columns"))
 
 
-result["beats_the_truth"].by(use("best_subset_minimises", u="theta"))
-result["basic_inequality"].by(use("beats_the_truth"))
 result["normalised"].refuted_by(one_row("p", eps=[0]))
 result["normalised_repaired"].by(*DIVIDED)
-result["support_size"].by(use("theorem_09.support_size"))
 
 in_basis.tried_on(instance=one_row("p", m=1, eps=[1], Phi=[[1]], nu=[1]))
 result["coordinates"].by(
@@ -25,8 +21,6 @@ result["coordinates"].by(
     choose("Phi.T @ X[:, S_hat] @ Delta"),
     "norm2(X @ Delta - Phi @ Phi.T @ X[:, S_hat] @ Delta) == 0",
 )
-result["ratio_in_basis"].by(use("theorem_09.ratio_in_basis"))
-result["unit_direction"].by(use("ratio_in_basis"))
 result["sup_out"].by(use("theorem_09.sup_out"), use("theorem_09.largest_supports"))
 result["conclusion"].by(use("theorem_09.error_bound"))
 for part in ("rotated_noise", "rotated_noise_by_proxy"):
@@ -45,7 +39,6 @@ result["rotated_noise_by_proxy"].by(use("theorem_09.rotated_noise_repaired"))
 
 lemma.yields(4, [use("conclusion")])
 # The noise reaches halfway to a second column, and the fit jumps all the way there.
-
 lemma.false_below(
     "3.9999",
     Witness(

@@ -69,14 +69,7 @@ def growing(factor: int, *bounded: Step) -> Witness:
 
 
 result.afresh("x > 0", "k > 2*x", "m >= 2", "log(m) >= k", "p == k*m", let=["k, m: integer"]).check(
-    "blocks_beat_the_bound",
-    "x/log(m)*(log(p/(2*k)) + k + log(2)) < k",
-    proof=[
-        "k > 0",
-        "p > 0",
-        use("log_product", a="p/(2*k)", b="2", c="m"),
-        "k/log(m) <= 1",
-    ],
+    "blocks_beat_the_bound", "x/log(m)*(log(p/(2*k)) + k + log(2)) < k"
 )
 
 proxy = result.afresh("subgaussian(Z, v)", "v > 0", "t > 0", let=["Z: random vector(n)"])

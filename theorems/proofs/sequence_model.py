@@ -9,7 +9,6 @@ result["gaussian_case"].tried_on(instance=Witness(law={"g": "gaussian(2)"}, d=2,
 result["gaussian_case"].by(use("gaussian_vector_subgaussian", Z="eps", v="sigma^2"))
 
 # What ORT says of the design.
-result["gram_rank"].by(use("congruence[matrix]", F="(rank(M) for M in matrix(d, d))", A="G", B="eye(d)"))
 result["enough_rows"].by(use("gram_rank"), use("rank_scaled", c="1/n", A="X.T @ X"))
 embedding = result.afresh(let=["j, l: index(d)", "n: dimension"])
 embedding.check(
@@ -39,14 +38,9 @@ result["attainable"].by(
     use("same_columns", A="M.T @ M/n", B="eye(d)"),
     choose("M"),
 )
-result["column_norms"].by("norm2(X[:, j])^2 == n")
 
 # From the regression to the sequence, and back.
-result.check(
-    "largest_error",
-    "norminf(y - theta) == norminf(xi)",
-    proof=[use("congruence", f="(norminf(v) for v in vector(d))", x="y - theta", y="xi")],
-)
+result.check("largest_error", "norminf(y - theta) == norminf(xi)")
 result["noise"].tried_on(instance=A_REGRESSION)
 result["noise"].by(
     have(
@@ -69,4 +63,3 @@ result["converse"].by(
 
 # The two criteria differ by a constant. The slides' θ is `u`.
 result["offset"].refuted_by(Witness(n=1, d=1, sigma=1, X=[[1]], theta=[1], eps=[0]))
-result["least_squares"].by(use("least_squares_optimality"))

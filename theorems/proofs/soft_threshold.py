@@ -49,22 +49,7 @@ on_event.check(
         use("theorem_14.sparse_error", b="soft", c="3*tau"),
     ],
 )
-on_event.check(
-    "support_on_event",
-    "support(soft) == support(theta)",
-    given=[STRONG_SIGNAL],
-    proof=[
-        have(
-            "all(iff(i in support(soft), i in support(theta)) for i in index(d))",
-            fix("i"),
-            use("coordinate_error", j="i"),
-            case("theta[i] == 0"),
-            "abs(theta[i]) > 3*tau",
-            "soft[i] != 0",
-        ),
-        use("same_members", S="support(soft)", T="support(theta)"),
-    ],
-)
+on_event.check("support_on_event", "support(soft) == support(theta)", given=[STRONG_SIGNAL])
 noisy.tried_on(instance=A_SEQUENCE)
 result["mse"].by(
     *on_the_event("norm2(soft - theta)^2 <= 18*rate", use("theorem_14.threshold_squared"), use("error_on_event"))
@@ -117,9 +102,7 @@ result["penalised"].by(
 )
 CRITERION = "norm2(Y - X @ {0})^2/n + 4*tau*norm1({0})".format
 regression.check(
-    "regression_growth",
-    f"{CRITERION('u')} >= {CRITERION('soft')} + norm2(u - soft)^2",
-    proof=[use("growth")],
+    "regression_growth", f"{CRITERION('u')} >= {CRITERION('soft')} + norm2(u - soft)^2", proof=[use("growth")]
 )
 result["penalised_regression"].by(
     have(

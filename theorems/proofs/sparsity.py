@@ -17,19 +17,7 @@ result["limit"].by(
 )
 
 small_power = result.assuming("0 < q <= 1", let=[SPREAD])
-small_power.check(
-    "power_near_one",
-    "abs(x^q - 1) <= q*(x + 1/x)",
-    given=["x > 0"],
-    proof=[
-        have(
-            "x^q <= 1 + q*(x - 1)",
-            use("exp_tangent", a="0", b="q*log(x)"),
-            use("exp_tangent", a="log(x)", b="q*log(x)"),
-        ),
-        have("x^q >= 1 - q/x", use("exp_tangent", a="q*log(x)", b="0"), use("log_tangent", a="1", b="x")),
-    ],
-)
+small_power.check("power_near_one", "abs(x^q - 1) <= q*(x + 1/x)", given=["x > 0"])
 TERM = "ind(theta[j] != 0)*q*(abs(theta[j]) + 1/abs(theta[j]))"
 small_power.check(
     "limit_rate",

@@ -28,8 +28,6 @@ result["high_probability"].by(use("high_probability_sharp"))
 result["mean_of_mse"].by(use("expectation_sharp"), averaged("norm2(X @ theta_hat - X @ theta)^2 == n*mse"))
 
 # The basic inequality.
-result["beats_truth"].by(use("least_squares_minimises", u="theta"))
-result["basic_inequality"].by(use("beats_truth"))
 result["normalised"].refuted_by(ONE_SIGN.but(n=2, X=[[1], [0]], eps="[0, z]", theta_hat=[1]))
 result["normalised_repaired"].by(*DIVIDED)
 
@@ -38,22 +36,8 @@ LINE = ONE_SIGN.but(m=1, Phi=[[1]], u=[1], nu="[z]", s=1)
 basis.tried_on(instance=LINE)
 
 result["coordinates_exist"].by(choose("Phi.T @ X @ Delta"))
-result["in_coordinates"].by(
-    use("congruence", f="(norm2(x) for x in vector(n))", x="X @ Delta", y="Phi @ nu"),
-    use("congruence", f="(dot(eps, x) for x in vector(n))", x="X @ Delta", y="Phi @ nu"),
-)
-result["isometry"].by(use("same_length"))
-result["rotated_noise"].by(use("same_length"))
 result["sup_out"].by(use("same_length"), use("dual_norm2", u="eps_tilde"), use("cauchy_schwarz", u="eps_tilde", v="nu"))
-coordinates.check(
-    "same_length",
-    "norm2(Phi @ nu) == norm2(nu) and norm2(nu) > 0",
-    proof=[
-        use("congruence", f="(norm2(x) for x in vector(n))", x="X @ Delta", y="Phi @ nu"),
-        "norm2(Phi @ nu)^2 == norm2(nu)^2",
-        "norm2(Phi @ nu) == norm2(nu)",
-    ],
-)
+coordinates.check("same_length", "norm2(Phi @ nu) == norm2(nu) and norm2(nu) > 0")
 result["squared_sup_out"].by(
     use("basic_inequality"),
     use("length_by_projection", A="X", u="Delta", w="eps"),
@@ -70,7 +54,6 @@ basis.check(
 )
 
 # The rotated noise is sub-Gaussian.
-result["image_on_sphere_repaired"].by("norm2(Phi @ u)^2 == 1")
 DIRECTION = (
     use("image_on_sphere_repaired"),
     use("subgaussian_projection", Z="eps", u="Phi @ u", v="sigma^2", w="sigma^2"),
@@ -128,7 +111,6 @@ result["quantile"].by(
     f"2.314*sigma^2*(r + L) <= {QUANTILE}",
     use("inclusion", A=f"largest > {QUANTILE}", B="length^2 > 2.314*sigma^2*(r + L)"),
 )
-result["quantile_squared"].by("L > 0", use("square_of_sum", a="4*sigma*sqrt(r)", b="2*sigma*sqrt(2*L)"))
 
 # From the fit to the coefficients.
 regular.tried_on(instance=ONE_SIGN.but(delta="1/2"))
@@ -165,30 +147,12 @@ spectral.tried_on(
     )
 )
 result["eigen_coordinates"].by(choose("U.T @ u"), "norm2(U.T @ u)^2 == 1")
-result["form_as_sum"].by(
-    summed(
-        "all(alpha[i]*(Sigma @ alpha)[i] == eigenvalues[i]*alpha[i]^2 for i in index(d))",
-        use("congruence", f="(dot(x, alpha) for x in vector(d))", x="Sigma[i, :]", y="eigenvalues[i]*unit(i)"),
-    ),
-    use("dot_definition", u="alpha", v="Sigma @ alpha"),
-)
 result["least_eigenvalue"].by(
     use("form_decomposed"), use("form_rotated"), use("form_as_sum"), use("unit_weights"), use("rayleigh", G="B")
 )
-result["unit_weights"].by(use("dot_definition", u="alpha", v="alpha"), "total == 1")
 
 # Sharper forms.
-fitted.check(
-    "error_is_projected_noise",
-    "mse == length^2/n",
-    let=[LENGTH],
-    proof=[
-        use("proposition_01.projection"),
-        use("projection_fixes_columns", A="X"),
-        use("congruence", f="(norm2(x - X @ theta) for x in vector(n))", x="X @ theta_hat", y="proj(X) @ Y"),
-        "norm2(X @ Delta) == length",
-    ],
-)
+fitted.check("error_is_projected_noise", "mse == length^2/n", let=[LENGTH])
 MEAN_OF_PROJECTION = (
     define(LENGTH),
     use("error_is_projected_noise"),
@@ -221,8 +185,7 @@ high_probability.sharper(
 
 # Constants.
 expectation.yields(
-    16,
-    [use("squared_sup_out"), use("mean_bound"), averaged("mse <= 4*largest/n"), "E(largest)/n <= 4*mean_rate"],
+    16, [use("squared_sup_out"), use("mean_bound"), averaged("mse <= 4*largest/n"), "E(largest)/n <= 4*mean_rate"]
 ).guarantee("Least squares, in expectation", estimator="least_squares", printed=True)
 result.check(
     "as_derived",
@@ -243,8 +206,7 @@ result.check(
     ],
 )
 high_probability.yields(
-    128,
-    [use("as_concluded"), "sigma^2*L/n >= 0", use("inclusion", A=f"mse <= {CONCLUDED}", B="mse <= 128*tail_rate")],
+    128, [use("as_concluded"), "sigma^2*L/n >= 0", use("inclusion", A=f"mse <= {CONCLUDED}", B="mse <= 128*tail_rate")]
 ).guarantee("Least squares", estimator="least_squares", printed=True)
 high_probability.yields(
     96,

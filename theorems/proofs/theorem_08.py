@@ -43,26 +43,7 @@ result["sup_out_repaired"].by(
     "norm1(Delta) <= 2",
     "norm1(Delta)*W <= 2*W",
 )
-any_data.check(
-    "peak_is_correlation",
-    "peak == W",
-    proof=[
-        have(
-            "all(dot(eps, X @ x) <= W for x in vector(d) if norm1(x) <= 1)",
-            fix("x"),
-            use("holder", u="x", v="X.T @ eps"),
-        ),
-        use("sup_least", "peak", b="W"),
-        have(
-            "W <= peak",
-            use("norminf_attained", u="X.T @ eps"),
-            obtain("j"),
-            use("norm1_of_unit"),
-            at("peak", "unit(j)"),
-            at("peak", "-unit(j)"),
-        ),
-    ],
-)
+any_data.check("peak_is_correlation", "peak == W")
 
 # The ball and its image as polytopes. The weights a and b sit on the vertices e_j and −e_j.
 result["ball_is_polytope"].by(
@@ -171,9 +152,7 @@ result["tail_of_supremum"].by(
 LARGE_ENOUGH = "t^2 >= 32*sigma^2/n*log(2*d/delta)"
 result["level"].by(
     have(
-        f"implies({TAIL} <= delta, {LARGE_ENOUGH})",
-        suppose(f"{TAIL} <= delta"),
-        use("log_monotone", a=TAIL, b="delta"),
+        f"implies({TAIL} <= delta, {LARGE_ENOUGH})", suppose(f"{TAIL} <= delta"), use("log_monotone", a=TAIL, b="delta")
     ),
     have(f"implies({LARGE_ENOUGH}, {TAIL} <= delta)", suppose(LARGE_ENOUGH)),
 )
@@ -365,9 +344,7 @@ high_probability.sharper(
     ],
 ).guarantee("Least squares over the unit l1 ball", estimator="l1_ball")
 result.apart(POSITIVE_SIGMA, "0 <= a <= c^2*b", "b >= 0", "c > 0").check(
-    "scaled_root",
-    "sigma*sqrt(n)*sqrt(a)/n <= c*sigma*sqrt(b/n)",
-    proof=[use("sqrt_monotone", b="c^2*b"), "sqrt(a) <= c*sqrt(b)"],
+    "scaled_root", "sigma*sqrt(n)*sqrt(a)/n <= c*sigma*sqrt(b/n)"
 )
 
 # Constants.

@@ -15,23 +15,15 @@ result.tried_on(instance=one_row())
 
 result["high_probability"].by(use("explicit"), use("inclusion", A="mse <= printed_bound", B="mse <= 64*log(6)*rate"))
 
-# The printed proof: first what holds for every outcome.
-
-result["basic_inequality"].by(use("best_subset_minimises", u="theta"))
+# The printed proof.
 result["normalised"].refuted_by(one_row(eps=[0]))
 result["normalised_repaired"].by(*DIVIDED)
-result["sparse_difference"].by(
-    use("best_subset_minimises", u="theta"), use("norm0_triangle", u="theta_hat", v="-theta")
-)
-result["submatrix_rank"].by(use("rank_of_columns"))
-result["support_size"].by(use("sparse_difference"))
 
 EXACT = Witness(
     n=1, d=2, m=1, k=1, X=[[1, 1]], theta=[1, 0], eps=[1], theta_hat=[2, 0], Phi=[[1]], nu=[1]
 )  # fmt: skip
 in_basis.tried_on(instance=EXACT)
 result["coordinates"].by(use("projection_fixes_columns", A="X[:, S_hat]"), choose("Phi.T @ X[:, S_hat] @ Delta"))
-result["ratio_in_basis"].by("D == norm2(Phi @ nu)", "norm2(Phi @ nu)^2 == norm2(nu)^2", "D == norm2(nu)")
 UP_TO = "max(noise_on(S) for S in subset(d) if card(S) <= 2*k)"
 result["sup_out"].by(
     use("ratio_in_basis"),
@@ -57,11 +49,7 @@ fitted.check(
     "D^2 <= 4*noise_on(S)^2",
     let=["S: subset(d)"],
     given=["S_hat <= S"],
-    proof=[
-        use("basic_inequality"),
-        use("correlation_on_support", u="Delta", w="eps"),
-        "(D - 2*noise_on(S))^2 >= 0",
-    ],
+    proof=[use("basic_inequality"), use("correlation_on_support", u="Delta", w="eps"), "(D - 2*noise_on(S))^2 >= 0"],
 )
 result["error_bound"].by(
     use("support_size"),

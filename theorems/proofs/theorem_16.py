@@ -20,14 +20,14 @@ from ..theorem_16_bic import (
     result,
     tuned,
 )
+from . import theorem_16_constant  # noqa: F401
 from ._shared import DIVIDED, LEVEL, NOISE, POSITIVE_SIGMA, TUNED
 
 log_ed = sympy.log(sympy.E * d)
 confidence = sympy.log(1 / delta)
 printed_bound = sigma**2 * (224 * signal_l0 * log_ed + 32 * confidence) / n
-sharp_bound = sigma**2 * (signal_l0 * (192 * log_ed + 237) / 5 + 24 * confidence) / n
 
-PRINTED_BOUND, SHARP_BOUND = {"printed_bound": printed_bound}, {"sharp_bound": sharp_bound}
+PRINTED_BOUND = {"printed_bound": printed_bound}
 SHARP = "sigma^2*(signal_l0*(192*log(e*d) + 237)/5 + 24*log(1/delta))/n"
 BIC = "bic(theta_hat, X, Y, tau^2)"
 NONZERO = "signal_l0 >= 1"
@@ -70,23 +70,18 @@ result["adaptive"].by(
 )
 
 # The printed proof. Its first lines hold for any τ and any noise.
-result["definition"].by(use("bic_minimises", u="theta"))
-result["basic_inequality"].by(use("definition"))
 result["normalised"].refuted_by(KEPT)
 result["normalised_repaired"].by(*DIVIDED)
 result["young"].by(use("young_scalar_repaired", a="dot(eps, X @ Delta/D^2)", b="D"))
 result["young_factors"].refuted_by(Witness(a=4, b=1))
 result["young_scalar"].refuted_by(Witness(a="1/4", b=1))
-result["young_scalar_repaired"].by("(2*a - b)^2 >= 0")
 result["club"].refuted_by(KEPT)
 result["club_repaired"].by(
     use("basic_inequality"), use("normalised_repaired"), use("young_scalar_repaired", a="along(Delta)", b="D")
 )
 
 result["by_cardinality"].refuted_by(Witness(d=1, u=[0]))
-result["by_cardinality_repaired"].by(choose("support(u)"))
 
-result["span_dimension"].by(use("rank_of_columns", S="S | support(theta)"), use("card_union", T="support(theta)"))
 anything.check(
     "within_span",
     "abs(dot(eps, X @ (u - theta))) <= Z(S)*norm2(X @ (u - theta))",
@@ -187,11 +182,7 @@ noisy.check(
     proof=[
         define("x = t/4 + n*tau^2*card(S)/2"),
         use("span_tail", s="1/4"),
-        use(
-            "exp_monotone",
-            a="-x/(8*sigma^2) - rank(span(S))*log(3/4)/2",
-            b="-x/(8*sigma^2) + rank(span(S))*log(6)",
-        ),
+        use("exp_monotone", a="-x/(8*sigma^2) - rank(span(S))*log(3/4)/2", b="-x/(8*sigma^2) + rank(span(S))*log(6)"),
     ],
 )
 result["one_support"].by(use("one_support_halved"))
@@ -199,7 +190,7 @@ result["by_dimension"].by(
     use("span_dimension"),
     use("exp_monotone", a="rank(span(S))*log(6) - (t/4 + n*tau^2*card(S)/2)/(8*sigma^2)", b=EXPONENT),
 )
-tuned.check("penalty", "n*tau^2 == sigma^2*(16*log(6) + 32*log(e*d))", proof=["log(e*d) > 0"])
+tuned.check("penalty", "n*tau^2 == sigma^2*(16*log(6) + 32*log(e*d))")
 result["by_penalty"].refuted_by(SILENT.but(t=1, S="support(ones(1))"))
 result["by_penalty_repaired"].by(
     use("penalty"),
@@ -337,17 +328,6 @@ result["total_3"].by(
         f"{_TERM('j')} == exp(j*log(e*d))*{_TERM('2*j')}",
     )
 )
-result["total_4"].by(summed(f"all({_TERM('j')} == (e*d)^(-j)*{_TAIL} for j in index(d))"))
-result["total_5"].by(
-    have(
-        "sum((e*d)^(-j) for j in index(d)) <= 1",
-        summed(
-            "all((e*d)^(-j) <= 1/d for j in index(d))",
-            "(j - 1)*log(d) >= 0",
-            use("exp_monotone", a="-j*log(e*d)", b="-log(d)"),
-        ),
-    )
-)
 
 _CHOSEN = "32*sigma^2*signal_l0*log(12) + 32*sigma^2*log(1/delta)"
 _EXPANDED = "64*sigma^2*log(e*d)*signal_l0 + {}*sigma^2*signal_l0 + 32*sigma^2*log(1/delta)".format
@@ -359,8 +339,6 @@ result["chosen_level"].by(
     use("inclusion", A=f"D^2 > {REACHED}", B=_FAR),
 )
 result["expanded"].refuted_by(KEPT)
-result["expanded_repaired"].by(use("penalty"))
-result["rounded"].by("sigma^2*signal_l0*log(d) >= 0", "sigma^2*signal_l0 >= 0")
 
 # Two repairs of the statement.
 result["high_probability_repaired"].by(*_weakened("explicit", SHARP, "85.8*additive_rate", *_LOGS))
@@ -396,102 +374,6 @@ nonzero.yields(
 nonzero.false_below("60.6", DROPPED)
 additive.yields("224", _weakened("as_concluded", "printed_bound", "224*additive_rate", *_LOGS), let=[PRINTED_BOUND])
 additive.false_below("60.6", DROPPED)
-
-# A sharper bound. Each support S is charged δ/(13d)^|S|, and the empty one a little less than δ.
-_UNUSUAL = (
-    "card({0}) + signal_l0 >= 1 and 6*Z({0})^2 >= n*tau^2*card({0}) + sigma^2*(10.831*signal_l0 + 20*log(1/delta))"
-).format
-calibrated = result.assuming(without=[BIC])
-calibrated.check(
-    "charge",
-    f"P({_UNUSUAL('S')}) <= delta*((1/(13*d))^card(S) - 0.08*ind(card(S) == 0))",
-    proof=[
-        define("x = (n*tau^2*card(S) + sigma^2*(10.831*signal_l0 + 20*log(1/delta)))/6"),
-        define("exponent = -0.3*x/sigma^2 - rank(span(S))*log(0.4)/2"),
-        have(
-            "exponent <= log(delta) - card(S)*log(13*d) - 0.0834*signal_l0",
-            use("penalty"),
-            use("span_dimension"),
-            "card(S)*log(d) >= 0",
-            "6*x/sigma^2 == (16*log(6) + 32*log(e*d))*card(S) + 10.831*signal_l0 + 20*log(1/delta)",
-        ),
-        have(
-            f"P({_UNUSUAL('S')}) <= exp(exponent)",
-            use("span_tail", s="0.6"),
-            use("inclusion", A=_UNUSUAL("S"), B="Z(S)^2 >= x"),
-        ),
-        case(
-            "card(S) >= 1",
-            "ind(card(S) == 0) == 0",
-            use("exp_monotone", a="exponent", b="log(delta) + card(S)*log(1/(13*d))"),
-        ),
-        "card(S) == 0",
-        use("power_zero", a="1/(13*d)", b="card(S)"),
-        "ind(card(S) == 0) == 1",
-        case(NONZERO, use("exp_monotone", a="exponent", b="log(0.92*delta)")),
-        use("certain", A=f"not ({_UNUSUAL('S')})"),
-    ],
-)
-anything.check(
-    "total_charge",
-    "sum((1/(13*d))^card(T) - 0.08*ind(card(T) == 0) for T in subset(d)) <= 1",
-    proof=[
-        use("binomial_theorem", a="1/(13*d)"),
-        use("binomial_edge", m="d", k="0"),
-        have(
-            "(1 + 1/(13*d))^d <= 1.08",
-            have("d*log(1 + 1/(13*d)) <= 1/13", use("log_tangent", a="1 + 1/(13*d)", b="1")),
-            use("exp_monotone", a="d*log(1 + 1/(13*d))", b="log(1.08)"),
-        ),
-    ],
-)
-_SOME_UNUSUAL = f"any({_UNUSUAL('T')} for T in subset(d))"
-calibrated.check(
-    "noise_event",
-    f"P({_SOME_UNUSUAL}) <= delta",
-    proof=[
-        summed(
-            f"all(P({_UNUSUAL('T')}) <= delta*((1/(13*d))^card(T) - 0.08*ind(card(T) == 0)) for T in subset(d))",
-            use("charge", S="T"),
-        ),
-        use("union_bound[subset]", p=f"({_UNUSUAL('T')} for T in subset(d))"),
-        use("total_charge"),
-    ],
-)
-result.check(
-    "large_error_is_unusual",
-    _SOME_UNUSUAL,
-    let=[SHARP_BOUND],
-    given=["mse > sharp_bound"],
-    without=[NOISE],
-    instance=SILENT.but(eps=[10], theta_hat=[10]),
-    proof=[
-        define("level = sigma^2*(signal_l0*(38.4*log(e*d) + 47.4) + 24*log(1/delta))"),
-        "D^2 > level",
-        have(
-            "norm0(theta_hat) + signal_l0 >= 1",
-            have("level >= 0", "log(e*d) > 0", "log(1/delta) > 0"),
-            case("norm0(theta_hat) + signal_l0 <= 0", use("nothing_to_find")),
-        ),
-        have("n*tau^2*signal_l0 <= sigma^2*signal_l0*(28.669 + 32*log(e*d))", use("penalty"), "sigma^2*signal_l0 >= 0"),
-        use("error_by_span", S="support(theta_hat)"),
-        "card(support(theta_hat)) == norm0(theta_hat)",
-        choose("support(theta_hat)"),
-    ],
-)
-additive.sharper(
-    "explicit",
-    "P(mse <= sharp_bound) >= 1 - delta",
-    let=[SHARP_BOUND],
-    bound=sharp_bound,
-    proof=[
-        use("noise_event"),
-        have(
-            f"implies(mse > sharp_bound, {_SOME_UNUSUAL})", suppose("mse > sharp_bound"), use("large_error_is_unusual")
-        ),
-        use("inclusion", A="mse > sharp_bound", B=_SOME_UNUSUAL),
-    ],
-).guarantee("BIC", estimator="bic", bound="sharp_bound", tau="printed_tau")
 
 # Which hypotheses the repairs need.
 QUIET = Witness(_SCALAR, sigma=1, delta="1/2", tau="printed_tau", theta=[10], eps=[0], theta_hat=[10])

@@ -42,11 +42,7 @@ high_probability.guarantee(
 )
 result["expectation"].refuted_by(FALSE_ALARM)
 
-# The printed proof. Its first lines hold for any design and any τ.
-result["definition"].by(use("lasso_minimises", u="theta"))
-result["basic_inequality"].by(use("definition"))
-result["holder_bound"].by(use("holder", u="theta", v="X.T @ eps"), use("holder", u="theta_hat", v="X.T @ eps"))
-
+# The printed proof.
 result["column_noise"].by(
     at(NORMALISED, "j"), "norm2(X[:, j])^2 <= n", use("subgaussian_projection", u="X[:, j]", w="n*sigma^2")
 )
@@ -69,12 +65,8 @@ result["each_tail"].by(
 _CHOSEN = "sigma*sqrt(2*n*log(2*d)) + sigma*sqrt(2*n*log(1/delta))"
 result["chosen_level"].refuted_by(DROPPED)
 result["chosen_level_repaired"].by(use("level_is_chosen"), use("tau_range"))
-scaled.check("level_is_chosen", f"{_CHOSEN} == n*level", proof=["log(2*d) > 0", "log(1/delta) > 0"])
-scaled.check(
-    "level_is_enough",
-    "level > 0 and n*level^2/(2*sigma^2) >= log(2*d/delta)",
-    proof=["log(2*d) > 0", "log(1/delta) > 0"],
-)
+scaled.check("level_is_chosen", f"{_CHOSEN} == n*level")
+scaled.check("level_is_enough", "level > 0 and n*level^2/(2*sigma^2) >= log(2*d/delta)")
 tuned.check(
     "tau_range",
     "0 < level <= tau <= 1.202*level",
@@ -104,7 +96,6 @@ any_design.check(
 )
 result["slow_bound"].by(use("tau_range"), *_on_event("D^2 <= 4*n*tau*signal_l1", use("slow_on_event")))
 result["conclusion"].refuted_by(DROPPED)
-result["conclusion_repaired"].by(use("tau_range"))
 
 # The printed bound in expectation.
 result["tail_at_every_level"].refuted_by(CAUTIOUS.but(xi=1))
@@ -171,23 +162,10 @@ result["absorbed"].refuted_by(DROPPED.but(delta="exp(-2*C^2)", theta="[2*C]"))
 result["absorbed_repaired"].by(
     use("mean_bound_repaired"), use("tau_range"), "tau*signal_l1 <= 1.202*rate", "sigma^2*(r + 1)/n >= 0"
 )
-result["constant_exists"].by(
-    "log(2*d) > 0",
-    have("sqrt(2*log(2*d)) + 2*sqrt(2*pi) <= 7.44*sqrt(log(2*d))", "sqrt(log(2*d)) >= 0.8325"),
-    "signal_l1*sigma/sqrt(n)*(7.44*sqrt(log(2*d)) - sqrt(2*log(2*d)) - 2*sqrt(2*pi)) >= 0",
-)
 
 # The remarks.
 result["tau_depends_on_delta"].by("0 < log(1/delta) < log(1/smaller)", "sqrt(log(1/delta)) < sqrt(log(1/smaller))")
-result["slow_order"].by(
-    "0 < log(1/delta) <= log(d)",
-    "sqrt(log(1/delta)) <= sqrt(log(d))",
-    have("sqrt(2*log(2*d)) <= 2*sqrt(log(d))", "log(2*d) <= 2*log(d)"),
-    "level <= (2 + sqrt(2))*sigma*sqrt(log(d)/n)",
-)
-result["slower"].by("log(d) >= 0", "factor*sqrt(log(d)) <= sqrt(n)")
 result["fast_under_incoherence"].by(use("theorem_19.mse"))
-result["correlation_alone"].by(use("slow_on_event"))
 
 # The repair, and the constants.
 _RARE = "norm2(proj(X) @ eps)^2/n*ind(W > level)"

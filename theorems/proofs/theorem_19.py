@@ -3,7 +3,7 @@
 from certify import Instances, Outline, Step, Witness, case, fix, have, use
 
 from ..theorem_19_lasso_fast_rate import INC, expected_l1, incoherent, l1, mse, on_event, repaired_mean, result
-from . import theorem_19_constants  # noqa: F401
+from . import theorem_19_expectation, theorem_19_probability  # noqa: F401
 from ._shared import LASSO, LEVEL, NOISE, POSITIVE_SIGMA, SIMPLEX, TUNED, wherever
 
 SPARSE = "signal_l0 <= k"
@@ -51,9 +51,6 @@ result["same_event"].by(
 result["expected_mse"].refuted_by(SHRUNK)
 
 # The printed proof. Its first lines hold for any design and any τ.
-result["definition"].by(use("lasso_minimises", u="theta"))
-result["basic_inequality"].by(use("definition"))
-result["padded"].by(use("basic_inequality"))
 result["column_noise"].by(
     use("column_norm"), use("column_norm_rounded"), use("subgaussian_projection", u="X[:, j]", w="2*n*sigma^2")
 )
@@ -69,16 +66,10 @@ _NEAR_THE_EDGE = {
     "eps": "[1, -398]",
 }
 on_event.tried_on(instances=Instances(extremes=[_NEAR_THE_EDGE]))
-result["dagger_1"].by(use("padded"), use("noise_by_holder"))
 on_event.check(
     "dagger",
     "D^2 + n*tau*norm1(Delta) <= 4*n*tau*norm1(theta_hat[S] - theta)",
     proof=[use("dagger_1"), use("dagger_3"), use("dagger_4")],
-)
-result["error_on_support"].by(use("dagger"))
-result["cone"].by(use("error_on_support"))
-result["l1_by_l2"].by(
-    "norm1(Delta[S])^2 <= card(S)*norm2(Delta[S])^2", "norm1(Delta[S]) <= sqrt(card(S))*norm2(Delta[S])"
 )
 
 result["restricted_eigenvalue"].by(
