@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from certify.instances.building import fits
 from certify.instances.hints import Instances
@@ -26,9 +26,7 @@ Record = dict[str, Any]
 def written(value: Any) -> str:
     if isinstance(value, frozenset):
         return f"{{{', '.join(map(str, sorted(value)))}}}"
-    if isinstance(value, fmpq | Term):
-        return show(value) if isinstance(value, Term) else str(value)
-    return f"[{', '.join(map(written, exact.rows(value)))}]"
+    return str(value.tolist() if isinstance(value, fmpq_mat) else value)
 
 
 def record_of(case: SpecialCase, values: Mapping[Term, Any]) -> Record:

@@ -85,10 +85,11 @@ class Evaluator:
     def value(self, term: Term) -> Any:
         if term.value is not None:
             return term.value
-        if term in self.known:
-            return self.known[term]
+        if (result := self.known.get(term)) is not None:
+            return result
         if self.outer and self.own.isdisjoint(term.free):
-            return self.outer.value(term)
+            self.known[term] = result = self.outer.value(term)
+            return result
         self.work.spend(1 + self._cells(term) // 4 if term.sort.dims else 1)
         operation = OPERATIONS.get(term.op)
         self.known[term] = result = operation.evaluate(self, term) if operation else self._by_syntax(term)
@@ -99,15 +100,15 @@ class Evaluator:
     def operands(self, term: Term) -> list[Any]:
         """The values of the operands. Room for an array is counted before it is built."""
         values = [self.value(arg) for arg in term.args]
-        if term.sort.dims:
-            self._hold(self._cells(term), sum(map(_longest, values)))
+        if term.sort.dims and (bits := sum(map(_longest, values))) > _SHORT:
+            self._hold(self._cells(term), bits)
         return values
 
     def size(self, dim: Term) -> int:
-        value = self.value(dim)
-        if not isinstance(value, fmpq):
+        value = dim.value or self.known.get(dim) or self.value(dim)
+        if type(value) is not fmpq:
             raise Undecided(f"the dimension {dim} has no value")
-        return int(value.p)
+        return int(value)
 
     def positions(self, array: Term) -> range:
         return range(1, self.size(array.sort.dims[0]) + 1)
@@ -155,6 +156,8 @@ class Evaluator:
                 ordered = sorted(zip(term.args, operands, strict=True), key=lambda pair: not pair[0].scalar)
                 factor = exact.product(value for _, value in ordered[:-1])
                 return _scaled(factor, ordered[-1][1], term.sort.kind)
+            case "neg" if type(first) is fmpq:
+                return -first
             case "neg":
                 return _scaled(-UNITY, first, kind)
             case "div" if not term.scalar:
@@ -318,7 +321,11 @@ def _longest(value: Any) -> int:
     """The bits of the longest rational in a value."""
     if type(value) is fmpq:
         return value.height_bits()
-    return max([entry.height_bits() for entry in exact.entries(value) if type(entry) is fmpq], default=0)
+    cells = exact.entries(value)
+    try:
+        return max(map(fmpq.height_bits, cells))
+    except TypeError:  # some are terms
+        return max([entry.height_bits() for entry in cells if type(entry) is fmpq], default=0)
 
 
 def _only_through(formula: Term, card: Term) -> bool:

@@ -1,7 +1,9 @@
 """Exact values. A scalar is a rational, or a term where it is irrational or depends on a parameter."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import chain
+from operator import eq, le, lt, ne
 from typing import Any
 
 from flint import arb, fmpq, fmpq_mat
@@ -18,6 +20,7 @@ Vector = list[Scalar]
 Matrix = fmpq_mat | list[Vector]
 Distribution = list[tuple[Scalar, Vector]]  # the chance and the entries of each outcome
 NOUGHT, UNITY = fmpq(0), fmpq(1)
+_RELATIONS = {"le": le, "lt": lt, "eq": eq, "ne": ne}
 
 
 class Undecided(Exception):
@@ -51,14 +54,12 @@ def times(left: Scalar, right: Scalar) -> Scalar:
 
 
 def product(factors: Iterable[Scalar]) -> Scalar:
-    result: Scalar = UNITY
-    for factor in factors:
-        result = times(result, factor)
-    return result
+    listed = list(factors)
+    return reduce(times, listed) if listed else UNITY
 
 
 def minus(left: Scalar, right: Scalar) -> Scalar:
-    return total([left, times(-UNITY, right)])
+    return total([left, -right if type(right) is fmpq else times(-UNITY, right)])
 
 
 def function(op: str, *operands: Scalar) -> Scalar:
@@ -92,6 +93,8 @@ def decided(formula: Term) -> bool:
 
 def compare(op: str, left: Scalar, right: Scalar) -> Term:
     """TRUE, FALSE, or the comparison itself where it stays open."""
+    if type(left) is fmpq is type(right):
+        return TRUE if _RELATIONS[op](left, right) else FALSE
     check_time()
     decided = balls.decide(op, balls.sign(minus(right, left)))
     return make(op, lift(left), lift(right)) if decided is None else truth(decided)
@@ -104,6 +107,8 @@ def indicator(formula: Term) -> Scalar:
 def largest(scalars: Sequence[Scalar]) -> Scalar:
     if len(scalars) == 1:
         return scalars[0]
+    if len(rationals := [scalar for scalar in scalars if type(scalar) is fmpq]) == len(scalars):
+        return max(rationals)
     middle = len(scalars) // 2
     return function("max", largest(scalars[:middle]), largest(scalars[middle:]))
 

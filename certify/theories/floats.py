@@ -55,6 +55,7 @@ class Batch:
 
     def __init__(self, values: Mapping[Term, Array], tolerance: float = TOLERANCE, floor: float = TOLERANCE) -> None:
         self.known, self.tolerance, self.floor = dict(values), tolerance, floor
+        self._gaps: dict[Term, tuple[Array, Array | float]] = {}
 
     def where(self, var: Term, value: Array) -> "Batch":
         kept = {term: known for term, known in self.known.items() if var not in term.free}
@@ -96,11 +97,13 @@ class Batch:
         if formula.args[0].sort.kind == "subset":
             return np.asarray(np.all(left == right, axis=axes) == (op == "eq"))
         whole = all(side.whole for side in formula.args)
-        with np.errstate(all="ignore"):
-            gap = right - left
+        if formula not in self._gaps:
             # Only a difference of random numbers can leave a rounding error in the place of 0.
             floor = self.floor if formula.random or op in ("eq", "ne") else 0.0
-            margin = 0.25 if whole else self.tolerance * np.minimum(np.abs(left), np.abs(right)) + floor
+            with np.errstate(all="ignore"):
+                margin = 0.25 if whole else self.tolerance * np.minimum(np.abs(left), np.abs(right)) + floor
+                self._gaps[formula] = right - left, margin
+        gap, margin = self._gaps[formula]
         lean = 0 if whole else lean
         if op in ("eq", "ne"):
             equal = ~np.any(np.abs(gap) > margin, axis=axes) if axes else ~(np.abs(gap) > margin)

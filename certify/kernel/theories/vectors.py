@@ -17,7 +17,7 @@ theory = Theory(
 
 
 def _sizes(array: Any) -> Vector:
-    return [exact.function("abs", entry) for entry in exact.entries(array)]
+    return [abs(entry) if type(entry) is fmpq else exact.function("abs", entry) for entry in exact.entries(array)]
 
 
 def _nonzero(vector: Vector) -> list[Term]:
