@@ -105,7 +105,8 @@ def full_name(result: ResultRecord) -> str:
 
 def claim_name(claim: ClaimRecord) -> str:
     """Such as "Theorem 19, expected mse"."""
-    return f"{short_name(claim.result)}, {claim.part.replace('_', ' ')}"
+    part = re.sub(r"(?<=\d)_(?=\d)", ".", claim.part).replace("_", " ")
+    return f"{short_name(claim.result)}, {part}"
 
 
 def causes(audit: Audit) -> str:
