@@ -81,7 +81,7 @@ def test_json(found):
     assert (claims["norms.holder"]["line"], claims["norms.holder_repaired"]["repairs"]) == (7, "norms.holder")
     assert claims["norms.holder"]["touches"] == ["norms.bound", "norms.bound_printed", "tails.user"]
     assert claims["norms.bound"]["examples"] >= 50
-    assert "dot_definition" in claims["tails.user"]["axioms"]
+    assert set() < set(claims["norms.holder_repaired"]["axioms"]) <= set(claims["tails.user"]["axioms"])
     # Φ(√log 100) = 0.98406, and the quantiles of χ² with one degree of freedom are 2.706 and 10.828.
     assert claims["tails.tail"]["witness"]["reason"] == "0.9841 < 99/100"
     assert [one["ratio"] for one in claims["tails.grows"]["evidence"]] == ["2.7", "10.8"]
