@@ -118,6 +118,9 @@ def test_skipped_blank_rows_are_counted(read):
         ("a,b\n1,2020-01-05\n2,2020-01-05\n3,2021-01-05\n", "'2020-01-05' is not a number"),
         ("a,b\n1,ann\n2,bob\n3,eve\n", "no factor"),
         ("a,b,c\n1,x,\n2,3,4\ninf,5,6\n", r"3 problems:\n.*'a'.*\n.*'b'.*\n.*'c'"),
+        ("site,2019,2020\nu,1,2\nv,3,4\nu,5,6\n", "names or data"),
+        ("site,a\nu,1\nv,3\nu,5\nTotal,9\n", "summary rows"),
+        ("site,a\nu,1\nu,3\n", "no other word"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -193,7 +196,7 @@ def test_a_note_may_run_over_two_lines(read):
 
 
 def test_truth_values_and_words(read):
-    table = read("t,g\nTRUE,none\nfalse,Low\nTrue,high\nFALSE,none\nTRUE,NA\n", has_intercept=True, drop_missing=True)
+    table = read("t,g\nTRUE,none\nfalse,Low\nTrue,high\nFALSE,none\nTRUE,NA\n", None, True, drop_missing=True)
     assert (table.names, cells(table)) == (("t", "gLow", "gnone"), [[1, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, 1]])
 
 

@@ -74,7 +74,7 @@ def design(
     gap, allowed, workers = as_rational(gap, "--gap"), Timeout(timeout), Workers(jobs, scheduler)
     _require(fmpq(1, 10**6) <= gap <= 1, "--gap must be between 1e-6 and 1; 0.01 is 1%")
     with allowed.needed("reading the table"):
-        given = load_table(table, response, has_intercept=intercept or standardize, **reading)
+        given = load_table(table, response, intercept or standardize, **reading)
         _require((assumptions.k or 1) <= given.d, f"--k is more than the number of predictors, {given.d}")
         data = given.as_model(model_named(intercept, standardize))
         plain, products = _by_columns(given, data, gap, assumptions)

@@ -9,10 +9,15 @@ from certify.kernel.meter import OutOfTime, check_time, seconds_left
 from certify.kernel.optimality.loss import Loss, Sparse, solve, sparse
 
 
-def require_time(loss: Loss, size: int) -> None:
-    """An exact solve on so many columns cannot be interrupted, so it starts only if it should end in time."""
-    if size > 30 and 2e-7 * loss.elimination_steps(size) > seconds_left():
-        raise OutOfTime
+def require_time(loss: Loss, size: int, entries: int = 0) -> None:
+    """An exact solve on so many columns cannot be interrupted, so it starts only if it should end in time.
+
+    That includes reducing, writing and checking so many further `entries`, which are as long as the solution's.
+    """
+    if size > 30:
+        seconds = 2e-7 * loss.elimination_steps(size) + 2.5e-10 * entries * (size * loss.bits) ** 1.5
+        if seconds > seconds_left():
+            raise OutOfTime
     check_time()
 
 
@@ -29,7 +34,7 @@ def independent_columns(matrix: fmpz_mat) -> list[int]:
 def shortest_solution(loss: Loss) -> tuple[Sparse, Sparse | None]:
     """The solution θ of least norm. If G is singular, also a w with θ = Gw, which shows that it is."""
     everything = range(loss.d)
-    require_time(loss, min(loss.d, loss.n) * (2 if loss.d > loss.n else 1))
+    require_time(loss, min(loss.d, loss.n) * (2 if loss.d > loss.n else 1), loss.d)
     if loss.independent(everything):
         return loss.regress(everything)[1], None
     theta, weights = _in_row_space(loss, independent_columns(loss.spanning(everything)))

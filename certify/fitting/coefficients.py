@@ -10,7 +10,7 @@ from flint import fmpq
 
 from certify.fitting import printed
 from certify.kernel.errors import InputError
-from certify.kernel.optimality.loss import Sparse, sparse
+from certify.kernel.optimality.loss import Sparse, dot, sparse
 from certify.kernel.rationals import as_rational, quoted
 from certify.tables.table import Table
 
@@ -113,7 +113,7 @@ def _constant_as_intercept(answer: Answer, table: Table) -> Answer:
 
 def _from_table_units(answer: Answer, table: Table) -> Answer:
     columns = table.predictors
-    shift = sum((value * columns[j].mean for j, value in answer.slopes.items()), fmpq(0))
+    shift = dot(answer.slopes, [columns[j].mean for j in answer.slopes])
     slopes = {j: value / columns[j].scale for j, value in answer.slopes.items()}
     intercept = None if answer.intercept is None else answer.intercept + shift
     return Answer(slopes, intercept, (*answer.reading, "in the table's units, as glmnet reports them"), True)

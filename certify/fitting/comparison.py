@@ -17,7 +17,7 @@ from certify.kernel.errors import InputError
 from certify.kernel.meter import check_time, time_share
 from certify.kernel.optimality import best_intercept
 from certify.kernel.optimality.criterion import Criterion
-from certify.kernel.optimality.loss import Sparse, dense, norm1, sparse
+from certify.kernel.optimality.loss import Sparse, dense, dot, norm1, sparse
 from certify.kernel.rationals import as_fraction, square_root_below
 from certify.tables.results import fractions
 from certify.tables.table import Model, Table
@@ -185,7 +185,7 @@ def _gain_by_rescaling(criterion: Criterion, slopes: Sparse) -> fmpq:
     if criterion.radius is not None or not slopes:
         return fmpq(0)
     loss = criterion.loss
-    along = sum((value * loss.b[j] for j, value in slopes.items()), fmpq(0)) / loss.divisor
+    along = dot(slopes, [loss.b[j] for j in slopes]) / loss.divisor
     curvature = loss.value(slopes) - loss.value({}) + 2 * along
     best = max(along - criterion.l1_penalty * norm1(slopes), fmpq(0))
     return (curvature - best) ** 2 / curvature if curvature else fmpq(0)

@@ -99,7 +99,7 @@ def fit(
     if response is None:
         raise InputError("say which column is the response, with --response")
     with allowed.needed("reading the table"):
-        given = load_table(table, response, has_intercept=intercept or standardize, **reading)
+        given = load_table(table, response, intercept or standardize, **reading)
         regression = Regression(data := given.as_model(model_named(intercept, standardize)), estimator)
         answers = [] if coefficients is None else readings(coefficients, data)
         hint = without_rounding(data, answers[0].slopes, {}) if answers else {}

@@ -6,7 +6,7 @@ Digits go through flint and never through Python's `int`, which refuses more tha
 import re
 from fractions import Fraction
 from numbers import Rational
-from typing import Literal
+from typing import Literal, NamedTuple, cast
 
 from flint import fmpq, fmpz
 
@@ -61,8 +61,15 @@ def as_rational(value: object, name: str) -> fmpq:
         raise InputError(f"{name}: {error}") from None
 
 
+@Rational.register
+class _Reduced(NamedTuple):
+    numerator: int
+    denominator: int
+
+
 def as_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+    """Given a Rational, Fraction skips its own gcd, which is slow for long numbers."""
+    return Fraction(cast(Rational, _Reduced(int(value.p), int(value.q))))
 
 
 def write_rational(value: fmpq | fmpz | int) -> str:

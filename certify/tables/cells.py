@@ -124,14 +124,9 @@ class Cells:
                     self.missing[row] = word
                 elif has_numbers or not self.faults:
                     self.faults[row] = f"{quoted(word)} is not a number; correct it or --ignore the column"
-        elif len(distinct) > _MANY_LEVELS and all(word[0].isdigit() for word in distinct):
+        elif cause := _why_no_factor(distinct, len(self.words)):
             row, word = next(iter(self.words.items()))
-            self.faults[row] = f"{quoted(word)} is not a number; remove the units or --ignore the column"
-        elif len(distinct) == len(self.words) or len(distinct) > max(len(self.words) // 2, _MANY_LEVELS):
-            row, word = next(iter(self.words.items()))
-            self.faults[row] = (
-                f"{quoted(word)} is not a number, and so few words recur that it is no factor; --ignore it"
-            )
+            self.faults[row] = f"{quoted(word)} is not a number, and {cause}"
         else:
             self.categories = sorted(distinct, key=lambda word: (word.casefold(), word.swapcase()))  # as R sorts
             return
@@ -171,3 +166,13 @@ class Cells:
         codes = np.array([places.get(self.words.get(row, ""), 0) for row in range(self.n)])[rows]
         used, codes = np.unique(codes, return_inverse=True)
         return [(self.categories or [])[place] for place in used], codes
+
+
+def _why_no_factor(distinct: set[str], count: int) -> str:
+    if len(distinct) == 1:
+        return "the column is no factor, as it has no other word; --ignore it"
+    if len(distinct) > _MANY_LEVELS and all(word[0].isdigit() for word in distinct):
+        return "the column is no factor, as it has so many values; remove their units or --ignore it"
+    if len(distinct) == count or len(distinct) > max(count // 2, _MANY_LEVELS):
+        return "the column is no factor, as so few of its words recur; --ignore it"
+    return ""

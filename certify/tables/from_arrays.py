@@ -47,7 +47,8 @@ class ArrayColumns:
                 columns.append(series.to_numpy(object) if has_gaps else np.asarray(series))
         return columns
 
-    def read(self, names: list[str]) -> Iterator[Cells]:
+    def read(self, names: list[str], beside: int = 0) -> Iterator[Cells]:
+        """`beside` is the number of columns that were read with these from elsewhere."""
         places = {name: place for place, name in enumerate(self.names)}
         columns = {name: self._columns[places[name]][self._skipped :] for name in names}
         texts = {
@@ -56,7 +57,7 @@ class ArrayColumns:
             if values.dtype.kind in "OUT"
         }
         marks = self._marks or marks_in(texts, self.row_numbers) or Marks()
-        is_large = len(self.row_numbers) * len(names) > _MANY_CELLS
+        is_large = len(self.row_numbers) * (len(names) + beside) > _MANY_CELLS
         for name, values in columns.items():
             check_time()
             cells = Cells(name, len(values))

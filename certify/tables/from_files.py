@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import chain
+from operator import countOf
 from typing import Any
 
 import numpy as np
@@ -45,8 +46,11 @@ class FileColumns:
             formats.check_size(len(self.row_numbers), self._layout.width)
             if self._others > MAX_OTHER_CELLS:
                 raise InputError(f"more than {MAX_OTHER_CELLS:,} cells hold no plain number, which is the limit")
-        if self._layout.row_names is not None:
-            label = self._last_row[self._layout.row_names]
+        last = len(self.row_numbers) - 1
+        labels = [] if self._layout.row_names is None else [self._last_row[self._layout.row_names]]
+        for words in (cells.words for cells in columns.values() if last in cells.words):
+            labels += [words[last]] * (countOf(words.values(), words[last]) == 1)
+        for label in labels:
             if label.strip(" :\n").lower() in _SUMMARIES:
                 raise InputError(f"row {self.row_numbers[-1]} is named {quoted(label)}; delete summary rows")
         if blank := sum(number < self.row_numbers[-1] for number in self._blank_rows):

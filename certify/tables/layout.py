@@ -122,6 +122,13 @@ def _is_header(first: Row, rest: list[Row], mentioned: Collection[str]) -> bool:
     if counts_from_zero and cells == ["", *numbers]:  # how pandas writes unnamed columns
         return True
     doubtful = any(is_word(cell) and is_number(under) for cell, under in zip(cells, below, strict=False))
+    # Above a factor, a word that never comes again may well be its name.
+    doubtful |= len(rest) > 2 and any(
+        is_word(cell)
+        and len(words := {row.cells[place].strip() for row in rest if place < len(row.cells)}) < len(rest)
+        and cell not in words
+        for place, cell in enumerate(cells)
+    )
     fractional = any(not cell.strip().lstrip("+-").isdigit() for cell in below)
     if doubtful or (counts_from_zero and len(numbers) > 2 and fractional):
         position, cell = next(((i, cell) for i, cell in enumerate(cells, 1) if is_word(cell)), (1, cells[0]))

@@ -30,8 +30,9 @@ _MOST_SHOWN = 10
 def load_table(
     source: Any,
     response: Any = None,
-    *,
     has_intercept: bool = False,
+    /,
+    *,
     ignore: str | Iterable[str] = (),
     drop_missing: bool = False,
     skip_rows: int = 0,
@@ -63,7 +64,7 @@ def load_table(
         raise InputError("the table has no column left to use as a predictor")
     cells = list(opened.read(names if response_name is None else [*names, response_name]))
     if response is not None and response_name is None:
-        cells.append(_separate_response(response, source, len(opened.row_numbers)))
+        cells.append(_separate_response(response, source, len(opened.row_numbers), len(names)))
     notes = [*opened.notes, *(f"The column {name} is taken for row names." for name in indexes)]
     notes += [f"Ignored: {', '.join(ignored)}."] * bool(ignored)
     for place, column in enumerate(cells):
@@ -103,7 +104,7 @@ def _some(items: Sequence[object]) -> str:
     return ", ".join(map(str, items[:_MOST_SHOWN])) + ", …" * (len(items) > _MOST_SHOWN)
 
 
-def _separate_response(response: Any, source: Any, n: int) -> Cells:
+def _separate_response(response: Any, source: Any, n: int, d: int) -> Cells:
     opened = ArrayColumns(response)
     if len(opened.names) != 1 or len(opened.row_numbers) != n:
         raise InputError(
@@ -111,7 +112,7 @@ def _separate_response(response: Any, source: Any, n: int) -> Cells:
         )
     if hasattr(source, "iloc") and hasattr(response, "iloc") and not source.index.equals(response.index):
         raise InputError("the response and the table have different indexes; align them first")
-    (cells,) = opened.read(opened.names)
+    (cells,) = opened.read(opened.names, beside=d)
     name = opened.names[0] if hasattr(response, "columns") else getattr(response, "name", None)
     cells.name = "y" if name is None else str(name)
     return cells

@@ -11,7 +11,7 @@ from certify.kernel.meter import Budget
 from certify.kernel.optimality.branches import Selection
 from certify.kernel.optimality.convex import check_unique, lower_bound
 from certify.kernel.optimality.criterion import ESTIMATORS, Criterion
-from certify.kernel.optimality.loss import Sparse
+from certify.kernel.optimality.loss import Sparse, dot
 from certify.kernel.optimality.reading import (
     MAX_VECTOR_BITS,
     check_is_gram,
@@ -86,7 +86,7 @@ def check_fit(certificate: dict[str, Any]) -> str:
 
 def best_intercept(means: list[fmpq], theta: Sparse) -> fmpq:
     """For the means of the predictors, and then that of the response."""
-    return means[-1] - sum((means[j] * t for j, t in theta.items()), fmpq(0))
+    return means[-1] - dot(theta, [means[j] for j in theta])
 
 
 def _point(texts: object, criterion: Criterion, value: fmpq, budget: Budget) -> Sparse:

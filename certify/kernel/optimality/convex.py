@@ -8,7 +8,7 @@ from certify.kernel import datasets
 from certify.kernel.errors import Rejected
 from certify.kernel.meter import Budget
 from certify.kernel.optimality.criterion import Criterion
-from certify.kernel.optimality.loss import Loss, Sparse, norm1, sign
+from certify.kernel.optimality.loss import Loss, Sparse, dot, norm1, sign
 
 
 def lower_bound(criterion: Criterion, theta: Sparse) -> fmpq:
@@ -18,7 +18,7 @@ def lower_bound(criterion: Criterion, theta: Sparse) -> fmpq:
     least = criterion.loss.value(theta)
     if largest == 0:
         return least
-    aligned = sum((t * numerators[j] for j, t in theta.items()), fmpq(0)) / denominator
+    aligned = dot(theta, [numerators[j] for j in theta]) / denominator
     if criterion.radius is not None:
         return max(least + 2 * aligned - 2 * criterion.radius * largest, fmpq(0))
     # For u = shrink·residual, |Xᵀu|∞/n ≤ τ, so every objective is at least (2u·y - |u|²)/n.

@@ -22,8 +22,13 @@ def sparse(theta: Sequence[fmpq]) -> dict[int, fmpq]:
     return {j: value for j, value in enumerate(theta) if value}
 
 
+def dot(theta: Sparse, others: Sequence[fmpq | fmpz | int]) -> fmpq:
+    """With one number for each nonzero entry. Over a common denominator, a long sum needs only one gcd."""
+    return (fmpq_mat(1, len(theta), list(theta.values())) * fmpq_mat(len(theta), 1, others))[0, 0]
+
+
 def norm1(theta: Sparse) -> fmpq:
-    return sum(map(abs, theta.values()), fmpq(0))
+    return dot(theta, [sign(value.p) for value in theta.values()])
 
 
 def sign(value: fmpq | fmpz | float) -> int:
@@ -88,7 +93,7 @@ class Loss(ABC):
 
     def value(self, theta: Sparse) -> fmpq:
         image, denominator = self.times(theta)
-        change = sum((t * (image[j] - 2 * self.b[j] * denominator) for j, t in theta.items()), fmpq(0))
+        change = dot(theta, [image[j] - 2 * self.b[j] * denominator for j in theta])
         return (self.c + change / denominator) / self.divisor
 
     def independent(self, columns: Sequence[int]) -> bool:
@@ -116,7 +121,7 @@ class Loss(ABC):
         if values is None:
             return self.regress(self.dependencies(columns)[0])
         theta = {j: value for j, value in zip(columns, values, strict=True) if value}
-        return (self.c - sum((self.b[j] * t for j, t in theta.items()), fmpq(0))) / self.divisor, theta
+        return (self.c - dot(theta, [self.b[j] for j in theta])) / self.divisor, theta
 
 
 class GramLoss(Loss):
