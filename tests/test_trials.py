@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -195,3 +197,10 @@ def test_the_cone_program_finds_a_counterexample():
 
 def test_the_cone_program_refuses_a_claim_that_its_dual_does_not_cover():
     assert try_cone(statement("norm2(u)^2 <= 9*norm2(X @ u)^2/n", CONE)).reason
+
+
+def test_the_manual_shows_what_its_example_prints(capsys):
+    page = (Path(__file__).parents[1] / "docs" / "trials.md").read_text(encoding="utf-8")
+    code, printed = re.search(r"```python\n(.*?)```\n\n```text\n(.*?)```", page, re.DOTALL).groups()
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines()[::2] == printed.splitlines()[::2]  # the others depend on the draws

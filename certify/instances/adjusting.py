@@ -124,6 +124,8 @@ class Adjustment:
         if formula.op == "ne":
             return
         yield from self._masked()
+        if self.kind == "matrix" and self.sizes[0] == self.sizes[1] and isinstance(self.value, fmpq_mat):
+            yield self.value + self.value.transpose()
         if self.condition.stage == 4 and formula.op == "eq" and formula.args[0].scalar:
             euclidean = self.kind == "vector" and "norm1" not in self.condition.ops
             for value in [on_sphere(self.value), self.value] if euclidean else [self.value]:
