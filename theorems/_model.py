@@ -13,6 +13,8 @@ SCRIBE = Document("scribe", "a scribe note on sparse regression, after Rigollet 
 n, d, k, r, sigma, delta, tau, kappa = sympy.symbols("n d k r sigma delta tau kappa")
 signal_l0, signal_l1 = sympy.symbols("signal_l0 signal_l1")
 
+IN_WORDS = "The notes say this in words."
+
 LINEAR_MODEL = [
     "X: matrix(n, d)",
     "theta: vector(d)",  # θ*

@@ -7,13 +7,14 @@ It is true, and its best constant is 8. The slides give no proof.
 True
 """
 
-from sympy import E, log
+from sympy import E as e
+from sympy import log
 
 from certify import Result
 
 from ._model import LINEAR_MODEL, SLIDES, d, delta, k, n, sigma
 
-rate = sigma**2 * k / n * log(E * d / (2 * k)) + sigma**2 * k / n * log(6) + sigma**2 / n * log(1 / delta)
+rate = sigma**2 * k / n * log(e * d / (2 * k)) + sigma**2 * k / n * log(6) + sigma**2 / n * log(1 / delta)
 
 result = Result(
     "corollary_11",

@@ -8,13 +8,14 @@ k*sigma**2*log(E*d/k)/n
 True
 """
 
-from sympy import E, log
+from sympy import E as e
+from sympy import log
 
 from certify import Result, implied, link, restored, slip
 
 from ._model import LINEAR_MODEL, SLIDES, d, k, n, sigma
 
-rate = sigma**2 * k / n * log(E * d / k)
+rate = sigma**2 * k / n * log(e * d / k)
 printed_constant = 32 * (3 + 2 * log(6)) / (1 + log(2))
 
 result = Result(

@@ -6,13 +6,14 @@ One display loses the square of a norm. The estimator is a minimiser of the crit
 True
 """
 
-from sympy import E, log, sqrt
+from sympy import E as e
+from sympy import log, sqrt
 
 from certify import Result, reformulated, slip
 
-from ._model import LINEAR_MODEL, SEQUENCE_MODEL, SLIDES, SUMMARISED_REGRESSION, d, delta, k, n, sigma
+from ._model import IN_WORDS, LINEAR_MODEL, SEQUENCE_MODEL, SLIDES, SUMMARISED_REGRESSION, d, delta, k, n, sigma
 
-known_sparsity_rate = sigma**2 * k / n * log(E * d / (2 * k))
+known_sparsity_rate = sigma**2 * k / n * log(e * d / (2 * k))
 dense_rate = sigma**2 * d / n
 level_factor = 1 + log(1 / delta)  # C_δ, up to a number
 single_threshold = sigma * sqrt(2 * log(2 / delta) / n)
@@ -75,7 +76,7 @@ result.remark(
 
 result.heading("One coordinate")
 result.remark("pure_noise", "y[j] == xi[j]", given=["theta[j] == 0"], line=820)
-noisy.remark("coordinate_noise", "subgaussian(xi[j], sigma^2/n)", line=820)
+noisy.remark("coordinate_noise", reformulated("subgaussian(xi[j], sigma^2/n)", IN_WORDS), line=820)
 noisy.remark(
     "null_coordinate_bound",
     "P(abs(xi[j]) <= tau) >= 1 - delta",

@@ -8,7 +8,7 @@ False
 
 from certify import Result, reformulated, restored, slip
 
-from ._model import SLIDES
+from ._model import IN_WORDS, SLIDES
 
 result = Result(
     "incoherence",
@@ -25,7 +25,7 @@ ANGLES = f"all(abs(dot(X[:, i], X[:, j]))/n <= 1/(14*k) {PAIRS})"
 result.heading("Assumption INC(k)")
 result.remark(
     "converse",
-    INC,
+    reformulated(INC, IN_WORDS),
     given=[LENGTHS, restored(ANGLES, "The factor 1/n is back, as in the repair of line 1374.")],
     line=1366,
     note="The two conditions on columns give INC(k) back.",

@@ -8,13 +8,13 @@ It is true. So a union bound over all supports of size k costs about k·log(n/k)
 True
 """
 
-from sympy import E
+from sympy import E as e
 
 from certify import Result
 
 from ._model import SLIDES, k, n
 
-bound = (E * n / k) ** k
+bound = (e * n / k) ** k
 
 result = Result(
     "lemma_10",

@@ -8,7 +8,7 @@ True
 
 from certify import Result, implied, reformulated
 
-from ._model import SLIDES
+from ._model import IN_WORDS, SLIDES
 
 result = Result(
     "proposition_01",
@@ -28,7 +28,7 @@ result = Result(
 any_data = result.apart()
 
 result.heading("Definition 6")
-result.remark("projection", "mu_hat == proj(X) @ Y", line=146)
+result.remark("projection", reformulated("mu_hat == proj(X) @ Y", IN_WORDS), line=146)
 result.remark(
     "maximum_likelihood",
     reformulated(
@@ -41,7 +41,7 @@ result.remark(
 
 result.heading("Proposition 1")
 normal_equations = result.statement("normal_equations", "X.T @ mu_hat == X.T @ Y", line=156)
-any_data.statement("pseudoinverse", "least_squares(shortest, X, Y)", line=160)
+any_data.statement("pseudoinverse", reformulated("least_squares(shortest, X, Y)", IN_WORDS), line=160)
 
 result.heading("Proof of Proposition 1")
 any_data.step(

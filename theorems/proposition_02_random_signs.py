@@ -13,7 +13,7 @@ from sympy import exp, log
 
 from certify import Result, link, reformulated, restored, slip
 
-from ._model import SLIDES, d, delta, k, n
+from ._model import IN_WORDS, SLIDES, d, delta, k, n
 
 rows_needed = 392 * k**2 * log(1 / delta) + 784 * k**2 * log(d)
 failure_chance = d**2 * exp(-n / (392 * k**2))
@@ -36,13 +36,20 @@ result = Result(
 )
 
 result.heading("Proposition 2")
-incoherence = result.statement("incoherence", "P(norminf(X.T @ X/n - eye(d)) <= 1/(14*k)) >= 1 - delta", line=1387)
+incoherence = result.statement(
+    "incoherence", reformulated("P(norminf(X.T @ X/n - eye(d)) <= 1/(14*k)) >= 1 - delta", IN_WORDS), line=1387
+)
 
 result.heading("After Proposition 2")
 SOME_DESIGN = "any(norminf(M.T @ M/n - eye(d)) <= 1/(14*k) for M in matrix(n, d))"
 existence = result.apart(
     "rademacher(X)", "k >= 1", reformulated("n >= 784*k^2*log(d)", "The unnamed constant is taken as 784.")
-).remark("existence", SOME_DESIGN, line=1391, note="X is the proposition's matrix of signs, which has any size.")
+).remark(
+    "existence",
+    reformulated(SOME_DESIGN, IN_WORDS),
+    line=1391,
+    note="X is the proposition's matrix of signs, which has any size.",
+)
 result.editorial(1393, "A constant C is announced, but the display before it has ≳ and no C.")
 result.afresh("k >= 1", added=["n >= 196*k^2", "d == n + 1"], let=["k: integer"]).remark(
     "wide_designs",
@@ -58,7 +65,7 @@ any_matrix = result.apart(let=["i: index(n)", "j, l: index(d)"])
 signs = any_matrix.assuming("rademacher(X)")
 pair = signs.assuming("j != l")
 signs.step("entries", "X[i, j] == 1 or X[i, j] == -1", line=1407)
-any_matrix.step("diagonal", "G[j, j] == sum(X[r, j]^2 for r in index(n))/n", line=1409)
+any_matrix.step("diagonal", reformulated("G[j, j] == sum(X[r, j]^2 for r in index(n))/n", IN_WORDS), line=1409)
 signs.step("diagonal_is_one", "sum(X[r, j]^2 for r in index(n))/n == 1", line=1411)
 any_matrix.step("off_diagonal", "G[j, l] == sum(X[r, j]*X[r, l] for r in index(n))/n == average(j, l)", line=1415)
 pair.step("products", "rademacher(xi(j, l))", line=1417)

@@ -8,7 +8,7 @@ True
 
 from certify import Result, error, implied, reformulated, slip
 
-from ._model import LINEAR_MODEL, SLIDES
+from ._model import IN_WORDS, LINEAR_MODEL, SLIDES
 from .theorem_19_lasso_fast_rate import mse_rate, printed_tau
 
 RESTRICTED_EIGENVALUE = reformulated(
@@ -45,7 +45,7 @@ suffices = result.remark(
         " almost least squares, whose error grows with d and not with log d."
     ),
 )
-with_columns = suffices.repair(given=["all(norm2(X[:, j]) <= sqrt(2)*sqrt(n) for j in index(d))"], constant=144)
+with_columns = suffices.repair(added=["all(norm2(X[:, j]) <= sqrt(2)*sqrt(n) for j in index(d))"], constant=144)
 
 incoherent = result.assuming("norminf(X.T @ X/n - eye(d)) <= 1/(14*k)", "k >= 1", "kappa == 1/2")
 incoherent.remark(
@@ -60,7 +60,7 @@ incoherent.remark(
 ).repair("norm2(X @ u)^2 >= kappa*n*norm2(u[T])^2")
 result.remark(
     "sparse_in_cone",
-    "any(norm1(u[~U]) <= 3*norm1(u[U]) for U in subset(d) if card(U) <= k)",
+    reformulated("any(norm1(u[~U]) <= 3*norm1(u[U]) for U in subset(d) if card(U) <= k)", IN_WORDS),
     given=["norm0(u) <= k"],
     line=1729,
 )

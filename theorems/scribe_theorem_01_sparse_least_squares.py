@@ -13,7 +13,7 @@ from sympy import Symbol, binomial, log
 
 from certify import Result, reformulated, restored, slip
 
-from ._model import SCRIBE, SCRIBE_MODEL, delta, k, n, sigma
+from ._model import IN_WORDS, SCRIBE, SCRIBE_MODEL, delta, k, n, sigma
 from .scribe_benchmarks import AS_PROXY, ORLICZ, PROXY
 
 p = Symbol("p")
@@ -38,7 +38,7 @@ search = result.apart(added=["1 <= k", "k <= p"], let=["refit(S) = norm2(Y - pro
 BEST_FIT = "Being the best of the least squares fits on k columns is spelt out."
 search.remark(
     "brute_force",
-    "best_subset(theta_hat, X, Y, k)",
+    reformulated("best_subset(theta_hat, X, Y, k)", IN_WORDS),
     given=[
         reformulated("norm0(theta_hat) <= k", BEST_FIT),
         reformulated("all(norm2(Y - X @ theta_hat)^2 <= refit(S) for S in subset(p) if card(S) == k)", BEST_FIT),

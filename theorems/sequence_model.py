@@ -8,7 +8,7 @@ True
 
 from certify import Result, implied, link, reformulated, restored, slip
 
-from ._model import SLIDES, SUMMARISED_REGRESSION
+from ._model import IN_WORDS, SLIDES, SUMMARISED_REGRESSION
 
 result = Result(
     "sequence_model",
@@ -47,8 +47,8 @@ result.afresh("d <= n").remark(
     line=699,
 )
 columns = result.assuming(let=["i, j: index(d)"])
-columns.remark("orthogonal_columns", "dot(X[:, i], X[:, j]) == 0", given=["i != j"], line=700)
-columns.remark("column_norms", "norm2(X[:, j]) == sqrt(n)", line=700)
+columns.remark("orthogonal_columns", reformulated("dot(X[:, i], X[:, j]) == 0", IN_WORDS), given=["i != j"], line=700)
+columns.remark("column_norms", reformulated("norm2(X[:, j]) == sqrt(n)", IN_WORDS), line=700)
 
 result.heading("Reduction to the sequence model")
 any_design.remark("summary", "y == G @ theta + X.T @ eps/n", line=714)
@@ -99,4 +99,6 @@ result.remark(
     line=745,
     fails=slip("The definition of Q repeats its first factor as if that were its value. Q is never positive."),
 ).repair("Q == -norm2(Y - X @ y)^2/n", context=result)
-result.remark("least_squares", "theta_hat == y", given=["least_squares(theta_hat, X, Y)"], line=747)
+result.remark(
+    "least_squares", reformulated("theta_hat == y", IN_WORDS), given=["least_squares(theta_hat, X, Y)"], line=747
+)

@@ -10,9 +10,9 @@ True
 
 from sympy import exp, log, sqrt, symbols
 
-from certify import Result
+from certify import Result, reformulated
 
-from ._model import SLIDES, d, delta, sigma
+from ._model import IN_WORDS, SLIDES, d, delta, sigma
 
 t = symbols("t")
 rate = sigma * sqrt(d)
@@ -35,7 +35,9 @@ result = Result(
 )
 
 result.heading("Definition 2")
-result.remark("unit_directions", "subgaussian(dot(u, X), sigma^2)", given=["norm2(u) == 1"], line=47)
+result.remark(
+    "unit_directions", reformulated("subgaussian(dot(u, X), sigma^2)", IN_WORDS), given=["norm2(u) == 1"], line=47
+)
 result.editorial(51, "Definition 3 calls its matrix a vector, and takes v from the sphere of R^d where R^T is meant.")
 
 result.heading("Theorem 4")

@@ -13,15 +13,16 @@ True
 `line=` is a line of the slides' text, and README.md in this folder says how to read the rest of the page.
 """
 
-from sympy import E, log, sqrt
+from sympy import E as e
+from sympy import log, sqrt
 
 from certify import Result, error, link, reformulated, restored, slip
 
 from ._model import SLIDES, d, delta, n, sigma, signal_l0
 
-printed_tau = sqrt(16 * log(6) * sigma**2 / n + 32 * sigma**2 * log(E * d) / n)  # (♠)
-rate = signal_l0 * sigma**2 * log(E * d / delta) / n
-additive_rate = sigma**2 * (signal_l0 * log(E * d) + log(1 / delta)) / n
+printed_tau = sqrt(16 * log(6) * sigma**2 / n + 32 * sigma**2 * log(e * d) / n)  # (♠)
+rate = signal_l0 * sigma**2 * log(e * d / delta) / n
+additive_rate = sigma**2 * (signal_l0 * log(e * d) + log(1 / delta)) / n
 
 result = Result(
     "theorem_16",
@@ -40,10 +41,12 @@ result = Result(
         "D = norm2(X @ Delta)",  # ‖Xθ̂ − Xθ*‖₂
         "mse = norm2(X @ Delta)^2/n",
         "signal_l0 = norm0(theta)",  # ‖θ*‖₀
+        # The formulas at the top of the page, under the same names.
         {"printed_tau": printed_tau, "rate": rate, "additive_rate": additive_rate},
         # For the proof. `along(v)` is εᵀU(v) for the unit vector U(v) along Xv, and 0 where Xv = 0.
         "along(v) = dot(eps, X @ v)/norm2(X @ v) if norm2(X @ v) > 0 else 0",
-        # The slides' Φ_{S,*} is an orthonormal basis of `span(S)`. Over the unit ball, εᵀΦ_{S,*}·u peaks at `Z(S)`.
+        # The slides' Φ_{S,*} is an orthonormal basis of the columns of `span(S)`: those in S or in the support of θ*,
+        # for `|` is union. Over the unit ball, εᵀΦ_{S,*}·u peaks at `Z(S)`.
         "span(T) = X[:, T | support(theta)]",
         "Z(T) = norm2(proj(span(T)) @ eps)",
     ],
@@ -70,8 +73,9 @@ additive = high_probability.repair(
     note="The term log(1/δ) stands alone, as it does at the end of the printed proof.",
 )
 nonzero = high_probability.repair(
+    "P(mse <~ rate) >= 1 - delta",
     part="high_probability_nonzero",
-    given=["signal_l0 >= 1"],
+    added=["signal_l0 >= 1"],
     constant="85.8",
     note="It follows that the printed bound holds for every signal but 0.",
 )
@@ -88,8 +92,8 @@ result.remark(
     line=1078,
 )
 
-# A line of the proof that holds is proved from the hypotheses that it needs, which are one of these sets.
-# A line that fails is refuted under all the hypotheses of the theorem, which is what `result.step` assumes.
+# `result.step` assumes all the hypotheses of the theorem. A line that needs fewer is proved from one of these sets.
+# A line is false only if it has `fails=`.
 anything = result.apart()  # no hypothesis
 any_tau = result.apart("bic(theta_hat, X, Y, tau^2)")  # BIC with any τ and any noise
 any_noise = result.apart(added=["sigma > 0"])  # only σ > 0
@@ -162,16 +166,13 @@ ON_SPAN = "4*Z(T)^2 - 2*n*tau^2*card(T)"
 NONEMPTY = "for T in subset(d) if card(T) >= 1"
 result.step(
     "sup_out",
-    reformulated(
-        f"{GAIN} <= max({ON_SPAN} {NONEMPTY})",
-        f"These are the two ends of the display. Its second link is true, so it is the first that fails. {AS_UNIT}",
-    ),
+    reformulated(f"{GAIN} <= max({ON_SUPPORT} {NONEMPTY})", AS_UNIT),
     line=1154,
     fails=error(
         "The maximum leaves out θ̂ = 0. With no signal and no noise the left side is 0, and the right is negative.",
         follows="by_cardinality",
     ),
-).repair(f"{GAIN} <= max({ON_SUPPORT} for T in subset(d))", context=anything, note="The first link, with 0 ≤ k ≤ d.")
+).repair(f"{GAIN} <= max({ON_SUPPORT} for T in subset(d))", context=anything, note="The sizes run from 0 to d.")
 anything.step(
     "orthonormal_basis",
     reformulated(f"max({ON_SUPPORT} {NONEMPTY}) <= max({ON_SPAN} {NONEMPTY})", f"{AS_UNIT} {AS_LENGTH}"),
@@ -212,11 +213,15 @@ result.step(
 )
 
 result.heading("Proof of Theorem 16, adding up")  # The slides' k is card(T), and then j.
+ONE_SUM = "The double sum over k and S is written as one sum over the nonempty sets."
 at_level = result.assuming("t > 0", without=["0 < delta < 1"])
 at_level.step(
     "total_1",
-    "P(D^2 >= 2*n*tau^2*signal_l0 + t)"
-    f" <= sum(exp(-t/(32*sigma^2) - 2*card(T)*log(e*d) + signal_l0*log(12)) {NONEMPTY})",
+    reformulated(
+        "P(D^2 >= 2*n*tau^2*signal_l0 + t)"
+        f" <= sum(exp(-t/(32*sigma^2) - 2*card(T)*log(e*d) + signal_l0*log(12)) {NONEMPTY})",
+        ONE_SUM,
+    ),
     line=1202,
     note="True, though the printed lines do not cover θ̂ = 0: our proof bounds that case separately.",
 )
@@ -224,7 +229,9 @@ any_noise.chain(
     "",
     f"sum(exp(-t/(32*sigma^2) - 2*card(T)*log(e*d) + signal_l0*log(12)) {NONEMPTY})",
     link(
-        "== sum(binomial(d, j)*exp(-t/(32*sigma^2) - 2*j*log(e*d) + signal_l0*log(12)) for j in index(d))",
+        reformulated(
+            "== sum(binomial(d, j)*exp(-t/(32*sigma^2) - 2*j*log(e*d) + signal_l0*log(12)) for j in index(d))", ONE_SUM
+        ),
         part="total_2",
     ),
     link("<= sum(exp(-t/(32*sigma^2) - j*log(e*d) + signal_l0*log(12)) for j in index(d))", part="total_3"),

@@ -10,14 +10,15 @@ sigma*signal_l1*sqrt(log(2*d)/n)
 True
 """
 
-from sympy import E, Rational, log, sqrt
+from sympy import E as e
+from sympy import Rational, log, sqrt
 
-from certify import Result, error, implied, link, reformulated, restored, slip
+from certify import Result, error, implied, link, literal, reformulated, restored, slip
 
 from ._model import LINEAR_MODEL, SLIDES, d, delta, n, r, sigma, signal_l1, tau
 from .theorem_19_lasso_fast_rate import printed_tau as fast_tau
 
-printed_tau = sigma * sqrt(2 * log(E * d) / n) + sigma * sqrt(2 * log(1 / delta) / n)  # half of (⋄)
+printed_tau = sigma * sqrt(2 * log(e * d) / n) + sigma * sqrt(2 * log(1 / delta) / n)  # half of (⋄)
 level = sigma * sqrt(2 * log(2 * d) / n) + sigma * sqrt(2 * log(1 / delta) / n)
 rate = signal_l1 * level
 printed_bound = 4 * rate
@@ -25,6 +26,8 @@ expected_rate = signal_l1 * sigma * sqrt(log(2 * d) / n)
 expected_bound = 2 * tau * signal_l1 + Rational("2.32") * sigma**2 * delta * (r + log(1 / delta)) / n
 
 NOISE = restored("subgaussian(eps, sigma^2)", "The noise is a vector, but subG has lost its subscript n.")
+POSITIVE_TAU = implied("tau > 0", "Definition 15 has τ > 0.")
+SOME_CONSTANT = "The slides write ≤ C for some numerical constant C, which is what <~ means."
 NORMALISED = "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))"
 
 result = Result(
@@ -62,7 +65,7 @@ high_probability = result.statement(
 result.heading("Theorem 17, in expectation")
 expectation = result.statement(
     "expectation",
-    "E(mse) <~ expected_rate",
+    literal("E(mse) <~ expected_rate", SOME_CONSTANT),
     bound=expected_rate,
     line=1230,
     fails=error(
@@ -77,7 +80,7 @@ mean = expectation.repair(
 
 # A line that holds is proved from the hypotheses that it needs. One that fails is refuted under all of them.
 anything = result.apart()
-any_design = result.apart("lasso(theta_hat, X, Y, tau)", "tau > 0")
+any_design = result.apart("lasso(theta_hat, X, Y, tau)", POSITIVE_TAU)
 noisy = result.apart(NOISE, NORMALISED, added=["sigma > 0"])
 scaled = result.apart(added=["sigma > 0", "0 < delta < 1"])
 tuned = scaled.assuming("tau == printed_tau")
@@ -93,7 +96,7 @@ anything.chain(
     "D^2",
     link(
         "<= 2*dot(eps, X @ Delta) + 2*n*tau*(signal_l1 - norm1(theta_hat))",
-        given=["lasso(theta_hat, X, Y, tau)", "tau > 0"],
+        given=["lasso(theta_hat, X, Y, tau)", POSITIVE_TAU],
         part="basic_inequality",
     ),
     link(
@@ -158,7 +161,7 @@ tail.repair(
 tail.repair(
     "P(mse > 4*signal_l1*sigma*sqrt(2*log(2*d)/n) + 4*signal_l1*sigma*sqrt(2*xi/n)) <= exp(-xi)",
     part="tail_at_its_own_level",
-    given=["xi == log(1/delta)"],
+    added=["xi == log(1/delta)"],
     note="This is all that the bound with high probability gives.",
 )
 result.step(
@@ -209,7 +212,7 @@ result.apart(added=["sigma > 0"]).step(
 )
 result.step(
     "absorbed",
-    "E(mse) <~ expected_rate",
+    literal("E(mse) <~ expected_rate", SOME_CONSTANT),
     line=1340,
     fails=error(
         "No constant will do, even for θ* ≠ 0: a signal of size τ is lost, and τ grows without limit as δ shrinks.",

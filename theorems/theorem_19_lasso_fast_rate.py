@@ -25,7 +25,9 @@ mse_rate = k * sigma**2 * log(2 * d / delta) / n
 l1_rate = k * (sigma * sqrt(log(2 * d / delta) / n))
 expected_mse_rate = k * sigma**2 * log(2 * d) / n
 
-INC = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"  # the incoherence condition INC(k) of line 1364, for k ≥ 1
+INC = "norminf(X.T @ X/n - eye(d)) <= 1/(14*k)"  # the incoherence condition INC(k) of line 1364
+POSITIVE_K = implied("k >= 1", "Line 1362 defines INC(k) for an integer k > 0.")
+POSITIVE_TAU = implied("tau > 0", "Definition 15 has τ > 0.")
 
 result = Result(
     "theorem_19",
@@ -45,13 +47,14 @@ result = Result(
         "signal_l0 = norm0(theta)",  # ‖θ*‖₀
         "signal_l1 = norm1(theta)",  # ‖θ*‖₁
         "W = norminf(X.T @ eps)/n",  # the largest correlation of the noise with a column
+        # The formulas at the top of the page, under the same names.
         {"printed_tau": printed_tau, "mse_rate": mse_rate, "l1_rate": l1_rate, "expected_mse_rate": expected_mse_rate},
     ],
     given=[
         "n >= 2",
         "subgaussian(eps, sigma^2)",
         "signal_l0 <= k",
-        "k >= 1",
+        POSITIVE_K,
         INC,
         "tau == printed_tau",
         "lasso(theta_hat, X, Y, tau)",  # theta_hat minimises ‖Y − Xt‖²/n + 2τ‖t‖₁
@@ -87,15 +90,15 @@ expected_mse = result.statement(
 repaired_mean = expected_mse.repair("E(mse) <~ mse_rate", bound=mse_rate, constant=69, note="log(2d/δ) for log(2d).")
 expected_l1 = result.statement("expected_l1", "E(norm1(Delta)) <~ l1_rate", bound=l1_rate, constant="11.4", line=1547)
 
-# A line of the proof that holds is proved from the hypotheses that it needs, which are one of these sets.
-# A line that fails is refuted under all the hypotheses of the theorem, which is what `result.step` assumes.
+# `result.step` assumes all the hypotheses of the theorem. A line that needs fewer is proved from one of these sets.
+# A line is false only if it has `fails=`.
 anything = result.apart()  # no hypothesis
-any_design = result.apart("lasso(theta_hat, X, Y, tau)", "tau > 0")  # the Lasso with any τ, design and noise
-column = result.apart(INC, "k >= 1", let=["j: index(d)"])  # column j of an incoherent design
+any_design = result.apart("lasso(theta_hat, X, Y, tau)", POSITIVE_TAU)  # the Lasso with any τ, design and noise
+column = result.apart(INC, POSITIVE_K, let=["j: index(d)"])  # column j of an incoherent design
 on_event = any_design.assuming(  # the Lasso, where the noise is small
     implied("W <= tau/2", "From line 1605 the proof argues on this event, which has probability at least 1 − δ.")
 )
-incoherent = on_event.assuming("signal_l0 <= k", "k >= 1", INC)  # the event, a sparse signal and INC(k)
+incoherent = on_event.assuming("signal_l0 <= k", POSITIVE_K, INC)  # the event, a sparse signal and INC(k)
 
 result.heading("Proof of Theorem 19, the basic inequality")
 any_design.step(
@@ -116,7 +119,7 @@ any_design.step(
 result.heading("Proof of Theorem 19, the noise term")
 anything.step("noise_by_holder", "dot(eps, X @ Delta) <= norminf(eps @ X)*norm1(Delta)", line=1599)
 column.step("column_norm", "norm2(X[:, j])^2 <= (1/(14*k) + 1)*n", line=1601)
-anything.step("column_norm_rounded", "(1/(14*k) + 1)*n <= 2*n", given=["k >= 1"], line=1601)
+anything.step("column_norm_rounded", "(1/(14*k) + 1)*n <= 2*n", given=[POSITIVE_K], line=1601)
 column.step(
     "column_noise", "subgaussian(dot(eps, X[:, j]), 2*n*sigma^2)", given=["subgaussian(eps, sigma^2)"], line=1601
 )
@@ -142,7 +145,7 @@ result.heading("Proof of Theorem 19, the prediction error")
 result.editorial(1661, "Lemma 18 asks for k ≤ d, which the theorem does not assume. The lemma holds without it.")
 anything.step("l1_by_l2", "norm1(theta_hat[S] - theta) <= sqrt(card(S))*norm2(theta_hat[S] - theta)", line=1663)
 incoherent.step("restricted_eigenvalue", "sqrt(card(S))*norm2(theta_hat[S] - theta) <= sqrt(2*k/n)*D", line=1663)
-anything.step("dropping", "D^2 <= D^2 + n*tau*norm1(Delta)", given=["tau > 0"], line=1667)
+anything.step("dropping", "D^2 <= D^2 + n*tau*norm1(Delta)", given=[POSITIVE_TAU], line=1667)
 incoherent.step("quadratic", "D^2 + n*tau*norm1(Delta) <= 4*n*tau*sqrt(2*k/n)*D", line=1667)
 incoherent.step("prediction_error", "D^2 <= 32*n*k*tau^2", line=1671)
 
@@ -150,7 +153,9 @@ result.heading("Proof of Theorem 19, the ℓ₁ error")
 incoherent.step("weighted_l1", "n*tau*norm1(Delta) <= 4*n*tau*sqrt(2*k/n)*D", line=1689)
 incoherent.step("l1_by_prediction", "norm1(Delta) <= 4*sqrt(2*k/n)*D", line=1693)
 incoherent.step("l1_by_tau", "4*sqrt(2*k/n)*D <= 4*sqrt(2*k/n)*sqrt(32*n*k*tau^2)", line=1693)
-anything.step("l1_simplified", "4*sqrt(2*k/n)*sqrt(32*n*k*tau^2) == 32*k*tau", given=["k >= 1", "tau > 0"], line=1693)
+anything.step(
+    "l1_simplified", "4*sqrt(2*k/n)*sqrt(32*n*k*tau^2) == 32*k*tau", given=[POSITIVE_K, POSITIVE_TAU], line=1693
+)
 
 result.heading("Proof of Theorem 19, the bounds in expectation")
 AS_12 = "The line only cites the argument of Corollary 12, which integrates such a tail over all t > 0."
@@ -167,8 +172,9 @@ tail.repair(
     note="This holds at every level. Where the noise is too large for the cone, the error of least squares is added.",
 )
 tail.repair(
+    "P(mse <~ k*sigma^2*(log(2*d) + t)/n) >= 1 - exp(-t)",
     part="tail_at_its_own_level",
-    given=["t == log(1/delta)"],
+    added=["t == log(1/delta)"],
     constant=1024,
     note="This is all that the bound with high probability gives.",
 )

@@ -130,7 +130,34 @@ _SUPS_EXIST = [
     use("some_support"),
 ]
 anything.check("some_support", f"any(True {NONEMPTY})", proof=[choose("support(ones(d))"), "norm0(ones(d)) == d"])
-result["sup_out"].refuted_by(SILENT)
+anything.check(
+    "nothing_gained",
+    f"{_OVER_SUPPORTS} < {GAIN}",
+    given=["tau > 0", "norm2(eps) <= 0", "norm0(theta_hat) <= 0"],
+    proof=[
+        use("some_support"),
+        use("orthonormal_basis"),
+        obtain("best", _OVER_SPANS),
+        have("Z(best)^2 <= 0", use("projection_shrinks", A="span(best)", w="eps")),
+        "n*tau^2*card(best) > 0",
+        "n*tau^2*norm0(theta_hat) <= 0",
+    ],
+)
+# The kernel cannot evaluate a supremum over the vectors with a given support. A size that is written as a sum stays a
+# symbol, so nothing is evaluated, and the steps show all that is needed.
+result["sup_out"].refuted_by(
+    Witness(
+        d="0 + 1", n="d", sigma=1, delta="1/2", t="printed_tau", tau="t",
+        X="eye(d)", theta="zeros(d)", eps="zeros(d)", theta_hat="zeros(d)",
+        proof=[
+            "log(e*d) > 0",
+            "t > 0",
+            use("theorem_19.dense_signal"),
+            use("bic_definition", b="zeros(d)", X="eye(d)", Y="zeros(d)", penalty="t^2"),
+            use("nothing_gained", X="eye(d)", theta="zeros(d)", eps="zeros(d)", theta_hat="zeros(d)", tau="t"),
+        ],
+    )
+)  # fmt: skip
 _OVER_ALL = f"max({_ON_SUPPORT('T')} - 2*n*tau^2*card(T) for T in subset(d))"
 _AT_THE_ESTIMATE = (use("sup_on_support", S="support(theta_hat)"), at(_ON_SUPPORT("support(theta_hat)"), "theta_hat"))
 result["sup_out_repaired"].by(_SUPS_EXIST[0], *_AT_THE_ESTIMATE, at(_OVER_ALL, "support(theta_hat)"))
