@@ -1,6 +1,7 @@
 """Exact least squares: the shortest solution, and the directions that leave a fit unchanged."""
 
 from collections.abc import Sequence
+from math import inf
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
@@ -14,7 +15,7 @@ def require_time(loss: Loss, size: int, entries: int = 0) -> None:
 
     That includes reducing, writing and checking so many further `entries`, which are as long as the solution's.
     """
-    if size > 30:
+    if size > 30 and seconds_left() < inf:
         seconds = 2e-7 * loss.elimination_steps(size) + 2.5e-10 * entries * (size * loss.bits) ** 1.5
         if seconds > seconds_left():
             raise OutOfTime

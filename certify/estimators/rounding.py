@@ -1,5 +1,6 @@
 """Between exact numbers and floats, with care for columns of very different size."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -61,8 +62,13 @@ def in_floats(loss: Loss) -> tuple[Floats, Floats, int, int]:
 
 def _near_one(integers: list[fmpz]) -> tuple[Floats, int]:
     """The integers over a power of two near the largest of them, and its exponent."""
-    exponent = max(map(fmpz.bit_length, integers))
-    return to_floats(list(map(int, integers)), exponent), exponent
+    try:
+        values = np.fromiter(map(float, integers), float, len(integers))
+    except OverflowError:
+        exponent = max(map(fmpz.bit_length, integers))
+        return to_floats(list(map(int, integers)), exponent), exponent
+    exponent = math.frexp(np.abs(values).max())[1]
+    return np.ldexp(values, -exponent), exponent
 
 
 def unit_columns(X: Floats) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any, Self
 
 import numpy as np
@@ -40,6 +41,7 @@ class Cells:
     def __init__(self, name: str, n: int) -> None:
         self.name, self.n = name, n
         self.integers: NDArray[Any] | None = None
+        self.places = 0  # after the decimal point of those integers
         self.decimals: tuple[NDArray[Any], ...] = ()
         self.ratios: dict[int, tuple[int, int]] = {}
         self.words: dict[int, str] = {}
@@ -68,6 +70,9 @@ class Cells:
             return self
         if kind != "f":
             return self.add(enumerate(values.tolist() if kind in "Uu" else values), marks)
+        if not is_large and size == 8 and (short := _short_decimals(values)):
+            self.integers, self.places = short
+            return self
         if not is_large or size not in (4, 8):
             return self.add(enumerate(map(str, values.tolist() if size == 8 else values)), Marks())
         from certify.tables.scanning import scan_floats
@@ -135,7 +140,7 @@ class Cells:
     def numbers(self, rows: Rows) -> Column:
         """The column on these rows, none of which is missing or at fault."""
         if self.integers is not None:
-            return Column.of(self.name, self.integers[rows], fmpq(1))
+            return Column.of(self.name, self.integers[rows], fmpq(1, 10**self.places))
         ratios = self.ratios
         if self.decimals:
             from certify.tables.scanning import as_words
@@ -166,6 +171,16 @@ class Cells:
         codes = np.array([places.get(self.words.get(row, ""), 0) for row in range(self.n)])[rows]
         used, codes = np.unique(codes, return_inverse=True)
         return [(self.categories or [])[place] for place in used], codes
+
+
+def _short_decimals(floats: NDArray[np.float64]) -> tuple[NDArray[np.int64], int] | None:
+    """Two decimals of at most 15 digits never round to one double, so the double identifies its decimal."""
+    largest = float(np.abs(floats).max())
+    for places in takewhile(lambda places: largest * 10.0**places < 1e15, range(16)):
+        integers = np.rint(floats * 10.0**places)
+        if (integers / 10.0**places == floats).all():
+            return integers.astype(np.int64), places
+    return None
 
 
 def _why_no_factor(distinct: set[str], count: int) -> str:
