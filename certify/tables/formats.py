@@ -86,37 +86,33 @@ def read_text(path: Path, skip_rows: int) -> Iterator[Batch]:
         with path.open(encoding="utf-8-sig") as file:
             source = iter(partial(file.readline, _LONGEST_LINE), "")
             lines = _more_lines(islice(source, skip_rows, None))
-            if lines and re.fullmatch(r"sep=[!-~ \t]\n", lines[0]):  # Excel's way to name the separator
+            if lines and re.fullmatch(r"sep=[,;|:\t ~^#!/@&*]\n", lines[0]):  # Excel's way to name the separator
                 separator, lines[0] = lines[0][4], "\n"
             else:
                 separator = _separator(lines)
-            if path.stat().st_size > 2 * MAX_CELLS and lines:
-                _check_length(
-                    path,
-                    skip_rows + 1,
-                    len(_QUOTED.sub("q", lines[-1]).strip(separator + "\n").split(separator.strip() or None)),
-                )
-            done = skip_rows
-            while lines:
-                if "\0" in (whole := "".join(lines)):
-                    raise UnicodeError
-                if (
-                    text := _unquoted(whole, separator)
-                ) is None:  # a quoted cell may run on into lines that are not in this batch
-                    rows = list(_records(chain(lines, source), len(lines), separator, done))
-                    yield Batch(rows)
-                    done = rows[-1].number + "".join(rows[-1].cells).count("\n")
-                else:
-                    numbers = range(done + 1, done + len(lines) + 1)
-                    yield Batch(
-                        _records(lines, len(lines), separator, done), text.removesuffix("\n") + "\n", separator, numbers
-                    )
-                    done += len(lines)
-                lines = _more_lines(source)
+            if lines and path.stat().st_size > 2 * MAX_CELLS:
+                _check_length(path, skip_rows + 1, lines[-1], separator)
+            yield from _batches(lines, source, separator, skip_rows)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8, xlsx or npy") from None
+
+
+def _batches(lines: list[str], source: Iterator[str], separator: str, done: int) -> Iterator[Batch]:
+    while lines:
+        whole = "".join(lines).removesuffix("\n") + "\n"
+        if "\0" in whole:
+            raise UnicodeError
+        if text := _unquoted(whole, separator):
+            numbers = range(done + 1, done + len(lines) + 1)
+            yield Batch(_records(lines, len(lines), separator, done), text, separator, numbers)
+            done += len(lines)
+        else:  # a quoted cell may run on into lines that are not in this batch
+            rows = list(_records(chain(lines, source), len(lines), separator, done))
+            done = rows[-1].number + "".join(rows[-1].cells).count("\n")
+            yield Batch(rows)
+        lines = _more_lines(source)
 
 
 def _unquoted(text: str, separator: str) -> str | None:
@@ -142,8 +138,9 @@ def _more_lines(source: Iterator[str]) -> list[str]:
     return lines
 
 
-def _check_length(path: Path, above: int, columns: int) -> None:
+def _check_length(path: Path, above: int, line: str, separator: str) -> None:
     """Counting lines is far quicker than reading them."""
+    columns = len(_QUOTED.sub("q", line).strip(separator + "\n").split(separator.strip(" ") or None))
     with path.open("rb") as file:
         check_size(sum(piece.count(b"\n") for piece in iter(partial(file.read, 2**20), b"")) - above, columns)
 
