@@ -170,7 +170,7 @@ class Enumerator(Builder):
             found += plain_values.plain(var.sort)[-1:]
         elif not rule or not rule.binding or (rule.compute and rule.source.op not in ESTIMATORS):
             found += plain_values.plain(var.sort)
-        self.budget.spend(8 * len(found))
+        self.budget.spend(len(found) * (8 if var.random else 1))
         return found
 
     def offers(self, step: Step, instance: Instance) -> Iterator[Offer]:

@@ -92,4 +92,6 @@ def closed_forms(predicate: Term) -> list[Term]:
     names = dict(zip(("X", "Y", "level"), predicate.args[1:], strict=False))
     names |= dimension_names(names["X"].sort)
     names |= {"score": parse("X.T @ Y", names), "length": parse("[dot(X[:, j], X[:, j]) for j in index(d)]", names)}
-    return [parse(text, names) for text in (SOLVERS[predicate.op].if_orthogonal, "zeros(d)")]
+    # With no penalty or bound, what the design does not see is free.
+    longer = [] if "level" in names else ["pinv(X) @ (Y - X @ (10*ones(d))) + 10*ones(d)"]
+    return [parse(text, names) for text in (SOLVERS[predicate.op].if_orthogonal, *longer, "zeros(d)")]

@@ -23,13 +23,13 @@ from certify.refute.families import families
 from certify.refute.reductions import Reduction, around, by_blocks, failures, family_name, of_scalars
 
 EFFORTS = 4
-_SIGNS, _SKEWED, _RARE = "rademacher", "two_point(1/10)", "two_point(1/1000)"
+_SIGNS, _SKEWED, _RARE, _RAREST = "rademacher", "two_point(1/10)", "two_point(1/1000)", "two_point(1/10^20)"
 _THREE_VALUES = "discrete([-1, 0, 1], [1/4, 1/2, 1/4])"
 _LAWS = (
     (_SIGNS, _SKEWED, SHARED + _SIGNS, "gaussian"),
     (_RARE, SHARED + _THREE_VALUES, _SIGNS, _SKEWED, "spike"),
-    (_SIGNS, "spike", _SKEWED, SHARED + _SIGNS, "two_point(1/10^9)", "gaussian"),
-    (_SKEWED, _SIGNS, _RARE, "spike", SHARED + _THREE_VALUES, "gaussian", "two_point(1/10^9)"),
+    (_RAREST, _SIGNS, "spike", _SKEWED, SHARED + _SIGNS, "gaussian"),
+    (_SKEWED, _SIGNS, _RARE, "spike", SHARED + _THREE_VALUES, "gaussian", _RAREST),
 )
 _LAWS_AT_LARGE = (_SIGNS, SHARED + _SIGNS, "spike", "gaussian", _SKEWED)
 _SMALL = ((1, 2), (1, 2, 3), (2, 3, 4, 6), (1, 2, 3, 5, 8))
