@@ -247,3 +247,13 @@ def test_a_cross_validated_lasso_is_guaranteed_to_beat_the_mean(file, response):
     X, y = table.drop(columns=[response, "train", "Unnamed: 0"], errors="ignore"), table[response]
     found = certify.fit(X, y, model=linear.LassoCV().fit(X, y))
     assert found.guarantee.bound < found.guarantee.variance_of_y == pytest.approx(y.var(ddof=0))
+
+
+def test_files_that_could_be_misread():
+    with pytest.raises(InputError, match="row 3: a quote is left open"):
+        fit("open_quote.csv", ignore="note", least_squares=True)
+    with pytest.raises(InputError, match=r"the formula '=A2\+A3'"):
+        fit("uncomputed_formulas.xlsx", least_squares=True)
+    typed = [["1.234", "2.5"], ["2.125", "3.5"], ["3.375", "1.5"], ["4.625", "0.5"]]
+    read = fit("numbers_beside_text.xlsx", least_squares=True, decimal="comma")
+    assert read.coefficients == certify.fit(typed, [1, 4, 2, 7], least_squares=True).coefficients
