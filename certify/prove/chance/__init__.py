@@ -1,42 +1,143 @@
 """Proof search about probabilities, expectations and laws."""
 
 from functools import partial
+from itertools import chain
 
-from certify.kernel.normal import canonical
-from certify.kernel.terms import Term, subterms
-from certify.prove.chance import distributions, tails
-from certify.prove.chance.inquiry import Answers, Inquiry, Method
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, gap
+from certify.kernel.terms import Term, make, negate
+from certify.prove import laws
+from certify.prove.chance import (
+    distributions,
+    good_events,
+    independence,
+    integrability,
+    markov,
+    means,
+    outcomes,
+    tails,
+    values,
+)
+from certify.prove.chance.inquiry import Answers, Inquiry, Method, at_any_point, part_by_part, question_of, words_in
 from certify.prove.chance.lemmas import by_lemmas
+from certify.prove.chance.shapes import everywhere
+from certify.prove.chance.side_conditions import side_condition
 from certify.prove.derivation import Known
-from certify.prove.state import ProofState
+from certify.prove.search import BRIEF, FAIR, briefly, prove
+from certify.prove.state import ProofState, is_comparison
 
-STEPS = (0, 100_000, 400_000)
-
-
-def _stated_bounds(inquiry: Inquiry, mean: Term) -> Answers:
-    return [known for known in inquiry.stated("le") if canonical(known.formula.args[0]) is canonical(mean)]
+STEPS = (3_000, 100_000, 700_000)
 
 
+def _as_guard(inquiry: Inquiry, claim: Term) -> Answers:
+    yield means.by_means(inquiry.knowing(), claim, side_condition)
+
+
+def _finds(law: str) -> list[Method]:
+    methods = (distributions.by_hypotheses, distributions.by_generating_function, distributions.by_structure)
+    return [partial(method, law) for method in methods]
+
+
+_STEPS_OF_VALUE = (
+    partial(values.by_outcomes, only_unknowns=True),
+    values.of_variance,
+    values.by_linearity,
+    values.by_hypotheses,
+    values.by_outcomes,
+    values.by_independence,
+    values.by_vectors,
+    values.by_sums,
+    values.by_triggers,
+    values.within,
+)
+
+# For each question, the methods that may answer it. The subject of the first group is a formula, which is the answer.
 METHODS: dict[str, list[Method]] = {
-    "tail": [tails.by_unions, tails.by_exceedance, tails.by_markov],
-    "upper": [_stated_bounds, partial(by_lemmas, "upper")],
-    "rademacher": [],
+    "all": [at_any_point],
+    "and": [part_by_part],
+    "comparison": [partial(by_lemmas, "comparison"), tails.by_tails, _as_guard],
+    "tail": [
+        tails.by_allowance,
+        markov.by_means_allowed,
+        good_events.by_stated_chances,
+        tails.by_unions,
+        markov.by_moments,
+        tails.by_exceedance,
+        markov.by_chernoff,
+        partial(markov.by_moments, stated=True),
+        good_events.by_good_event,
+    ],
     "law": [distributions.by_weakening],
-    **{
-        law: [partial(distributions.by_hypotheses, law), partial(distributions.by_structure, law)]
-        for law in ("gaussian", "subgaussian")
-    },
+    "independent": [independence.of_entries, independence.of_pair],
+    "finite": [integrability.by_parts],
+    "moment": [integrability.by_stated_moments, integrability.by_structure],
+    "means": [means.by_averaging, good_events.by_domination],
+    # The subject of these is a term, and the answer a bound on it, an equation for it, or its law.
+    "upper": [means.stated_bounds, means.upper_bounds],
+    "lower": [means.lower_bounds],
+    "expansion": [partial(values.to_the_end, "expansion", [values.by_linearity])],
+    "value": [partial(values.to_the_end, "value", _STEPS_OF_VALUE)],
+    **{law: _finds(law) for law in ("gaussian", "subgaussian", "subexponential")},
+    "rademacher": [partial(distributions.by_hypotheses, "rademacher"), partial(by_lemmas, "rademacher")],
+    "signs": [distributions.squares_of_signs],
 }
 
 
+def _specialise(state: ProofState, claim: Term) -> None:
+    """Take what holds of every entry at the entries that the claim names."""
+    points = [part for part in dict.fromkeys(everywhere(claim)) if part.sort.kind == "index" and part.name[:1] != "#"]
+    for known in state.others if points else ():  # the list grows as nested quantifiers open
+        for point in points if known.formula.op == "all" else ():
+            if point.sort == known.formula.args[0].sort and not point.random and ("at", known, point) not in state.done:
+                state.done.add(("at", known, point))
+                state.add(state.derivation.specialise(known, point))
+    if points:
+        laws.settle(state)
+
+
+def _add_gaussian_means(inquiry: Inquiry) -> None:
+    for atom in dict.fromkeys(part for part in everywhere(inquiry.claim) if part.op == "gaussian_mean"):
+        if ("gaussian mean", atom) not in inquiry.state.done:
+            inquiry.state.done.add(("gaussian mean", atom))
+            if known := outcomes.gaussian_mean_value(inquiry, atom):
+                inquiry.state.add(known, law=True, eliminate=canonical(atom))
+
+
+def _is_prepared(state: ProofState, claim: Term) -> bool:
+    """Whether comparisons that are known speak of all its probabilities and means, as after an outline's steps."""
+    compared = [known.formula for known in state.stated if known.step and is_comparison(known.formula)]
+    known = {atom for formula in compared for atom in ring.atoms_of(gap(formula))}
+    wanted = [atom for atom in ring.atoms_of(gap(claim)) if atom.probabilistic]
+    return any(
+        atom in known or (atom.op == "P" and canonical(make("P", negate(atom.args[0]))) in known) for atom in wanted
+    )
+
+
+def _of_comparison(inquiry: Inquiry, claim: Term, level: int) -> Known | None:
+    if _is_prepared(inquiry.state, claim) and (known := briefly(inquiry.knowing().asked(claim), claim, FAIR)):
+        return known
+    if known := next(
+        filter(None, chain(by_lemmas("comparison", inquiry, claim), tails.by_tails(inquiry, claim))), None
+    ):
+        return known
+    return means.by_means(inquiry, claim, lambda state, plain: None if plain is claim else prove(state, plain, level))
+
+
 def by_probability(state: ProofState, claim: Term, level: int) -> Known | None:
-    """Prove a law, or add the standard bounds for the probability and the means in a comparison."""
-    inquiry = Inquiry(state, METHODS)
+    """The bounds that are found on the way are left in the state, for the other tactics."""
+    question, inquiry = question_of(claim), Inquiry(state, claim, METHODS)
+    if "gaussian_mean" in words_in(claim):
+        _add_gaussian_means(inquiry)
+    if (
+        not claim.probabilistic
+        or ("chance", canonical(claim)) in state.done
+        or (level == BRIEF and question != "finite")
+    ):
+        return state.lookup(claim)
     with state.budget.share(STEPS[level]):
-        if claim.op in METHODS or (claim.op == "all" and claim.probabilistic and not claim.random):
+        _specialise(state, claim)
+        if question not in ("", "tail", "comparison"):
             return inquiry.prove(claim)
-        if claim.probabilistic and claim.op == "le":
-            found = [inquiry.prove(tail) for tail in tails.tails_wanted(state, claim)]
-            found += [inquiry.answer("upper", part) for part in subterms(claim) if part.op == "E"]
-            state.add(*filter(None, found))
-    return state.lookup(claim)
+        state.add(*means.signs(inquiry, claim), law=True)
+        return state.child().quick(claim) or (_of_comparison(inquiry, claim, level) if question else None)
+    return None

@@ -1,18 +1,31 @@
 """Which law a compound term has. An answer speaks of the term less some constant, which is then its mean."""
 
-from certify.kernel.normal import canonical, polynomial
-from certify.kernel.terms import ONE, TRUE, Term, bind, make, opened
-from certify.kernel.vocabulary import entry
-from certify.prove.chance.inquiry import Answers, Inquiry
+from collections.abc import Iterator
+
+from certify.kernel.normal import canonical, polynomial, term_of
+from certify.kernel.operations import LAWS
+from certify.kernel.terms import ONE, TRUE, Term, conjunction, make, opened
+from certify.prove.chance.inquiry import Answers, Inquiry, words_in
 from certify.prove.chance.lemmas import applied, by_lemmas
-from certify.prove.chance.shapes import cancelled, factored, ratio, split
+from certify.prove.chance.outcomes import said_to_take_two_values
+from certify.prove.chance.shapes import (
+    as_linear_forms,
+    as_one_sum,
+    as_square,
+    cancelled,
+    everywhere,
+    factored,
+    is_entry,
+    ratio,
+    split,
+)
 from certify.prove.derivation import Known
 from certify.prove.laws.binders import by_random_part
-from certify.prove.matching import halves
+from certify.prove.state import eq
 
 
 def _multiple(inquiry: Inquiry, known: Known, factor: Term, term: Term) -> Known | None:
-    """The law of the term, which is the factor times the known one's subject, but for a constant."""
+    """The law of the term, which is the factor times the known one's subject."""
     law, (subject, *parameters) = known.formula.op, known.formula.args
     if canonical(factor) is ONE and canonical(subject) is canonical(term):
         return known
@@ -22,56 +35,104 @@ def _multiple(inquiry: Inquiry, known: Known, factor: Term, term: Term) -> Known
 def by_hypotheses(law: str, inquiry: Inquiry, term: Term) -> Answers:
     for known in inquiry.stated(law):
         subject = known.formula.args[0]
-        if not term.scalar:
+        if not term.scalar or law == "rademacher":
             yield known if subject.sort == term.sort and not canonical(subject - term).random else None
         elif subject.scalar and (factor := ratio(term, subject)):
             centre = cancelled(factor * split(polynomial(subject))[1])
             yield _multiple(inquiry, known, factor, split(polynomial(term))[0] + centre)
 
 
-def _direction(atom: Term, noise: Term) -> Term | None:
-    """The fixed vector whose inner product with the noise is this atom."""
-    if atom.op == "sum" and atom.args[0].sort.kind == "index" and atom.args[0].sort.dims == noise.sort.dims:
-        var, _, body = opened(atom)
-        weight = ratio(body, entry(noise, var))
-        if weight and weight.op == "dot" and weight.args[0] is make("unit", var):
-            return weight.args[1]
-        return make("ones", *noise.sort.dims) if weight is ONE else weight and bind("entries", var, TRUE, weight)
-    readings = [pair[::way] for pair in halves(atom) for way in (1, -1)] if atom.op == "dot" else []
-    return next((u for u, v in readings if v is noise and not u.random), None)
+def generating_bounds(inquiry: Inquiry) -> Iterator[tuple[Known, Term, Term, Term]]:
+    """Each hypothesis all(E(exp(s*U)) <= bound for s in real if ...), with its s, its U and its bound."""
+    for known in inquiry.stated("all"):
+        var, _, body = opened(known.formula)
+        if var.sort.kind == "real" and body.op in ("le", "eq") and body.args[0].op == "E":
+            power = body.args[0].args[0]
+            if power.op == "exp" and var not in (term := cancelled(power.args[0] / var)).free:
+                yield known, var, term, body.args[1]
 
 
-def as_linear_form(term: Term) -> Term | None:
-    """The term, but for a constant, as dot(u, Z) with a fixed u."""
-    parts = [(weight, part) for weight, part in by_random_part(term) if part.random]
-    for noise in sorted((var for var in term.free if var.random and var.sort.kind == "vector"), key=lambda v: v.name):
-        summands = [weight * u for weight, part in parts if (u := _direction(part, noise))]
-        if parts and len(summands) == len(parts):
-            return make("dot", canonical(make("add", *summands, make("zeros", *noise.sort.dims))), noise)
-    return None
+def _coefficient(term: Term, var: Term, degree: int) -> Term:
+    return term_of({m - {(var, degree)}: c for m, c in polynomial(term).items() if (var, degree) in m})
+
+
+def by_generating_function(law: str, inquiry: Inquiry, term: Term) -> Answers:
+    """A hypothesis spells out the definition of the law."""
+    for known, var, subject, bound in generating_bounds(inquiry) if term.scalar else ():
+        if bound.op != "exp" or ratio(term, subject) is not ONE:
+            continue
+        slope, curvature = (_coefficient(bound.args[0], var, degree) for degree in (1, 2))
+        values, condition = {"U": canonical(subject - slope), "v": canonical(curvature * 2)}, opened(known.formula)[1]
+        if law == "subexponential" and condition.op in ("le", "lt"):
+            values["b"] = cancelled(condition.args[0] / make("abs", var) / condition.args[1])
+        elif law == "subexponential" or condition is not TRUE:
+            continue
+        if not any(var in value.free for value in values.values()):
+            yield inquiry.cite(f"{law}_by_mgf", **values)
+
+
+def _views(inquiry: Inquiry, term: Term) -> list[Term]:
+    """Spellings of the term, but for a constant, that the lemmas' patterns may fit."""
+    whole = [as_one_sum(term), *as_linear_forms(term)][:: 1 if inquiry.stated("independent") else -1]
+    return list(dict.fromkeys(filter(None, [*whole, as_square(term), term])))
+
+
+def _may_have(law: str, inquiry: Inquiry, term: Term) -> bool:
+    if law == "gaussian":
+        return inquiry.mentions("gaussian")
+    bounded = "ind" in words_in(term) or any(known.formula.random for known in inquiry.state.stated)
+    return bounded or inquiry.mentions(*LAWS, "psi1", "psi2", "exp", "apply")
 
 
 def by_structure(law: str, inquiry: Inquiry, term: Term) -> Answers:
-    factor, core = factored(split(polynomial(term))[0]) if term.scalar else (ONE, term)
+    if not _may_have(law, inquiry, term):
+        return
+    if not term.scalar:
+        yield from by_lemmas(law, inquiry, term)
+        if term.sort.kind == "vector" and law != "subexponential" and inquiry.asking("entries", term):
+            yield applied(inquiry, f"{law}_from_entries", Z=term)
+        return
+    factor, core = factored(split(polynomial(term))[0])
     if factor is not ONE:
         for known in inquiry.answers(law, core):
             yield _multiple(inquiry, known, factor, factor * known.formula.args[0])
         return
-    for view in filter(None, dict.fromkeys([as_linear_form(core) if term.scalar else None, core])):
+    if is_entry(core):  # the vector's law must not come from its entries again, since that would lose precision
+        inquiry = inquiry.asking("entries", core.args[1]) or inquiry
+    for view in _views(inquiry, core) if core.random else ():
+        fitted = False
         for known in filter(None, by_lemmas(law, inquiry, view)):
-            shift = canonical(known.formula.args[0] - view)
-            yield None if shift.random else _multiple(inquiry, known, ONE, core + shift) if term.scalar else known
+            fitted, shift = True, canonical(known.formula.args[0] - view)
+            yield None if shift.random else _multiple(inquiry, known, ONE, core + shift)
+        if fitted:
+            return
+    if len(parts := by_random_part(core)) > 1:
+        first = canonical(parts[0][0] * parts[0][1])
+        yield from by_lemmas(f"{law} sum", inquiry, first + canonical(core - first))
 
 
 def by_weakening(inquiry: Inquiry, claim: Term) -> Answers:
     """The claim is that a term has a law with given parameters."""
-    term, *wanted = claim.args
-    for known in inquiry.answers(claim.op, term):
+    law, (term, *wanted) = claim.op, claim.args
+    for known in inquiry.answers(law, term):
         subject, *found = known.formula.args
         values = dict(zip("vb", found, strict=False)) | dict(zip("wa", wanted, strict=False))
         if canonical(known.formula) is canonical(claim):
             yield known
-        elif term.scalar:
-            yield inquiry.cite(f"{claim.op}_multiple", U=subject, V=term, c=1, **values)
-        elif canonical(subject) is canonical(term):
-            yield inquiry.cite(f"{claim.op}_weaker", Z=term, **values)
+        elif term.scalar and wanted:
+            yield inquiry.cite(f"{law}_multiple", U=subject, V=term, c=1, **values)
+        elif canonical(subject) is canonical(term) and law == "subgaussian":
+            yield inquiry.cite("subgaussian_weaker", Z=term, **values)
+    if term.sort.kind == "vector" and wanted:
+        yield inquiry.cite(f"{law}_vector_definition", Z=term, v=wanted[0])
+    elif term.scalar and not wanted and said_to_take_two_values(inquiry, term):
+        yield inquiry.cite("rademacher_definition", U=term)
+
+
+def squares_of_signs(inquiry: Inquiry, formula: Term) -> Answers:
+    """That each Rademacher variable in a formula about one outcome has the square 1."""
+    if inquiry.stated("rademacher"):
+        terms = [part for part in everywhere(formula) if part.random and part.scalar and part.op in ("var", "dot")]
+        signs = [term for term in dict.fromkeys(terms) if inquiry.answer("rademacher", term)]
+        squares = [eq(term**2, 1) for term in signs if inquiry.cite("rademacher_unfolded", U=term)]
+        yield (squares and inquiry.state.quick(conjunction(squares))) or None

@@ -2,66 +2,109 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from certify.kernel.normal import canonical
-from certify.kernel.terms import TRUE, Operand, Term, bind, conjunction, conjuncts, disjuncts, instance, negate
+from certify.kernel.operations import LAWS
+from certify.kernel.terms import TRUE, Operand, Term, bind, conjunction, conjuncts, instance, negate, opened
 from certify.prove import laws
+from certify.prove.chance.side_conditions import side_condition
 from certify.prove.derivation import Known
-from certify.prove.search import FAIR, briefly
-from certify.prove.state import ProofState
+from certify.prove.search import briefly
+from certify.prove.state import ProofState, is_comparison
 
 Answers = Iterable[Known | None]
 Method = Callable[["Inquiry", Term], Answers]
-MAX_DEPTH = 24
+MAX_DEPTH = 32
+
+
+def words_in(term: Term) -> frozenset[str]:
+    """Its operations, also under binders."""
+    if "words" not in term.memo:
+        term.memo["words"] = frozenset([term.op]).union(*map(words_in, term.args))
+    words: frozenset[str] = term.memo["words"]
+    return words
 
 
 def question_of(formula: Term) -> str:
     """The question whose answer is this very formula, if there is one."""
-    return "tail" if formula.op == "le" and formula.args[0].op == "P" else ""
+    if formula.op == "all" and formula.probabilistic and formula.args[2].op == "and":
+        return "all"
+    if not formula.probabilistic or formula.random:
+        return ""
+    if is_comparison(formula):
+        is_tail = formula.op == "le" and formula.args[0].op == "P" and "P" not in words_in(formula.args[1])
+        return "tail" if is_tail else "comparison" * (formula.op != "ne")
+    if formula.op in ("finite", "independent", "all", "and"):
+        return formula.op
+    return "law" * (formula.op in LAWS)
 
 
 @dataclass(frozen=True)
 class Inquiry:
     state: ProofState
+    claim: Term  # the one that set it off
     methods: Mapping[str, Sequence[Method]]  # for each question, in the order in which they are tried
     trail: frozenset[tuple[str, Term]] = frozenset()  # the questions that wait for this answer
+    memory: dict[Hashable, Known | None] = field(default_factory=dict)
 
     def asking(self, question: str, subject: Term) -> Inquiry | None:
         """None if that would go round in a circle."""
         key = (question, canonical(subject))
         return None if key in self.trail or len(self.trail) > MAX_DEPTH else replace(self, trail=self.trail | {key})
 
+    def knowing(self, *knowns: Known | None) -> Inquiry:
+        state = self.state.child()
+        state.add(*filter(None, knowns))
+        return replace(self, state=state)
+
+    def asked(self, claim: Term) -> ProofState:
+        """The state, with a note that the general search need not come back here with the claim."""
+        self.state.done.add(("chance", canonical(claim)))
+        return self.state
+
     def answers(self, question: str, subject: Term) -> Iterator[Known]:
-        if deeper := self.asking(question, subject):
-            for method in self.methods.get(question, ()):
-                self.state.budget.spend(3)
-                yield from map(self.kept, filter(None, method(deeper, subject)))
+        key = self._key(question, subject)
+        if self.memory.get(key, True) and (deeper := self.asking(question, subject)):
+            for method in self.methods[question]:
+                self.state.budget.spend(10)
+                for known in map(self.kept, filter(None, method(deeper, subject))):
+                    self.memory.setdefault(key, known)
+                    yield known
+            self.memory.setdefault(key, None)
 
     def answer(self, question: str, subject: Term) -> Known | None:
-        return next(self.answers(question, subject), None)
+        return self.memory.get(self._key(question, subject)) or next(self.answers(question, subject), None)
+
+    def _key(self, question: str, subject: Term) -> Hashable:
+        return (
+            question,
+            subject if question == "upper" else canonical(subject),
+            self.state.scope,
+            len(self.state.stated),
+        )
+
+    def mentions(self, *ops: str) -> bool:
+        """Whether a hypothesis uses one of these words."""
+        return any(not words_in(known.formula).isdisjoint(ops) for known in self.state.stated)
+
+    def is_about(self, *ops: str) -> bool:
+        """Whether the claim itself does."""
+        return not words_in(self.claim).isdisjoint(ops)
 
     def kept(self, known: Known) -> Known:
         """Remember a conclusion with its definedness, and return it without."""
         return [self.state.remember(part) for part in self.state.derivation.parts(known)][-1]
 
     def prove(self, formula: Term) -> Known | None:
-        state = self.state
-        if known := state.lookup(formula):
+        if known := self.state.lookup(formula) or (canonical(formula) is TRUE and self.state.quick(formula)):
             return known
-        if formula.op == "all" and formula.probabilistic and not formula.random:
-            point = AnyPoint(self, formula)
-            body = instance(formula, point.var)[1]
-            return (known := point.inquiry.prove(body)) and point.generalised(known, body)
         if question := question_of(formula):
-            return self.answer(question, formula)
-        if formula.op in self.methods:
-            return self.answer("law", formula)
-        standing = [option for option in disjuncts(formula) if formula.op != "or" or not state.probe(negate(option))]
-        if formula.op == "or" and len(standing) < 2:
-            return next((state.from_alternative(formula, k) for k in filter(None, map(self.prove, standing))), None)
-        return briefly(state, formula, FAIR)
+            return self.answer(question, formula) and self.state.lookup(formula)
+        if formula.random and (signs := [self.answer("signs", formula)])[0]:
+            return side_condition(self.knowing(*signs).state, formula)
+        return side_condition(self.state, formula)
 
     def cite(self, name: str, /, **values: Operand) -> Known | None:
         known = self.state.cite(name, values, self.prove)
@@ -80,7 +123,7 @@ class AnyPoint:
         name = {"index": "j", "subset": "S", "vector": "u"}.get(binder.args[0].sort.kind, "s")
         self.scope = derivation.open_existential(self.denial, self.denial.assumption, name)
         self.var = self.scope.variable
-        self.condition = instance(binder, self.var)[0]
+        self.condition, self.body = instance(binder, self.var)
         state = outer.state.child()
         state.scope, state.chain = self.scope, state.chain | {self.denial, self.scope}
         for at, part in enumerate(conjuncts(self.condition)):
@@ -97,3 +140,21 @@ class AnyPoint:
         return self.outer.remember(
             derivation.have(self.denial, derivation.obtain(self.denial.assumption, self.scope, clash))
         )
+
+
+def at_any_point(inquiry: Inquiry, claim: Term) -> Answers:
+    if claim.random:  # its denial would speak of one outcome, so the parts about all outcomes are proved apart
+        var, condition, body = opened(claim)
+        parts = [bind("all", var, condition, part) for part in conjuncts(body)]
+        if all(map(inquiry.prove, parts)):
+            yield briefly(inquiry.knowing(*map(inquiry.prove, parts)).asked(claim), claim)
+        return
+    point = AnyPoint(inquiry, claim)
+    if not point.condition.random and (known := point.inquiry.prove(point.body)):
+        yield point.generalised(known, point.body)
+
+
+def part_by_part(inquiry: Inquiry, claim: Term) -> Answers:
+    """A `finite` waits, since a bound often shows it."""
+    if all(map(inquiry.prove, sorted(claim.args, key=lambda part: part.op == "finite"))):
+        yield inquiry.state.by_cases(claim, [known for part in claim.args if (known := inquiry.prove(part))])

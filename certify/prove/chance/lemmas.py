@@ -2,22 +2,45 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from certify.kernel.normal import canonical
 from certify.kernel.notation import parse
-from certify.kernel.terms import TRUE, Term, bind, conjuncts, fresh, instance, substitute, variable
+from certify.kernel.operations import LAWS
+from certify.kernel.terms import (
+    TRUE,
+    Term,
+    bind,
+    conjuncts,
+    fresh,
+    instance,
+    make,
+    opened,
+    substitute,
+    subterms,
+    variable,
+)
 from certify.prove import library
 from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry
-from certify.prove.chance.shapes import ceiling
+from certify.prove.chance.ranges import ceiling, greatest
+from certify.prove.chance.shapes import as_one_sum, as_vector, function
 from certify.prove.derivation import Known
 from certify.prove.matching import Values, matches
-from certify.prove.state import statement_named
+from certify.prove.state import statement_named, with_dimensions
 
 # As in a lemma's `answers`: for each question that the kernel's fact may answer, the pattern of its subject.
 KERNEL_ANSWERS = {
     "subgaussian_direction": {"subgaussian": "dot(u, Z)"},
     "gaussian_direction": {"gaussian": "dot(u, Z)"},
+    "rademacher_entry": {"rademacher": "Z[j]"},
+    "rademacher_column": {"rademacher": "R[:, j]"},
+    "rademacher_matrix_unfolded": {"rademacher": "R[i, j]"},
+    "psi2_least": {"comparison": "psi2(U) <= t"},
+    "psi1_least": {"comparison": "psi1(U) <= t"},
+    "psi2_direction": {"upper": "psi2(dot(u, Z))"},
+    "psi1_direction": {"upper": "psi1(dot(u, Z))"},
 }
+_MOST_ANSWERS = 3  # of one fact to one question
 
 
 @cache
@@ -30,18 +53,28 @@ def _triggers(question: str) -> list[tuple[str, Term]]:
 def by_lemmas(question: str, inquiry: Inquiry, subject: Term) -> Answers:
     for name, pattern in _triggers(question):
         if name not in inquiry.state.shared.withheld:
+            inquiry.state.budget.spend(5)
             found = matches(pattern, subject, {}, fixed_stay_fixed=True)
-            proper = (v for v in found if all(v[var.name].random for var in pattern.free if var.random))
+            enough = any if any(part.op in ("min", "max") for part in subterms(pattern)) else all
+            proper = (v for v in found if enough(v[var.name].random for var in pattern.free if var.random))
             if values := next(proper, None):
-                yield applied(inquiry, name, **values)
+                yield from islice(conclusions(inquiry, name, values), _MOST_ANSWERS)
+
+
+def conclusions(inquiry: Inquiry, name: str, values: Values) -> Iterator[Known]:
+    """The fact's conclusion at each choice of its other variables that meets its guards."""
+    if name in inquiry.state.shared.withheld:
+        return
+    statement = statement_named(name)
+    values = values | {var.name: value for var, value in with_dimensions(statement, values).items()}
+    guards = [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)]
+    for found in _solutions(inquiry, guards, values, recentre=conjuncts(statement.conclusion)[-1].op in LAWS):
+        if known := inquiry.cite(name, **found):
+            yield known
 
 
 def applied(inquiry: Inquiry, name: str, /, **values: Term) -> Known | None:
-    """The fact's conclusion, with the first values for its other variables that meet its guards."""
-    statement = statement_named(name)
-    guards = [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)]
-    solutions = _solutions(inquiry, guards, values, recentre=conjuncts(statement.conclusion)[-1].op in inquiry.methods)
-    return next(filter(None, (inquiry.cite(name, **found) for found in solutions)), None)
+    return next(conclusions(inquiry, name, values), None)
 
 
 def _is_open(pattern: Term, values: Values) -> bool:
@@ -53,9 +86,11 @@ def _filled(pattern: Term, values: Values) -> Term:
 
 
 def _assigned(pattern: Term, term: Term, values: Values) -> Values:
-    """The values with which `x`, or `f(x)` at a known x, is the term."""
+    """The values with which `x`, or `f(j)` or `u[j]` at a known j, is the term."""
     if pattern.op == "apply":
-        pattern, term = pattern.args[0], bind("lambda", values[pattern.args[1].name], TRUE, term)
+        pattern, term = pattern.args[0], function(values[pattern.args[1].name], term)
+    elif pattern.op == "dot":
+        pattern, term = pattern.args[1], as_vector(values[pattern.args[0].args[0].name], term)
     return values | {pattern.name: term}
 
 
@@ -63,34 +98,77 @@ def _solutions(inquiry: Inquiry, guards: Sequence[Term], values: Values, recentr
     if not guards:
         yield values
     elif _is_open(guards[0], values):
+        seen = []
         for found in _met(inquiry, guards[0], values, recentre):
-            yield from _solutions(inquiry, guards[1:], found, recentre)
+            if found not in seen:
+                seen.append(found)
+                yield from _solutions(inquiry, guards[1:], found, recentre)
     elif inquiry.prove(_filled(guards[0], values)):
         yield from _solutions(inquiry, guards[1:], values, recentre)
 
 
 def _met(inquiry: Inquiry, guard: Term, values: Values, recentre: bool) -> Iterator[Values]:
     """Values for the guard's open variables. With `recentre`, a law may be found of the term less its mean."""
-    subject = guard.args[0]
-    if guard.op == "all":
+    if guard.op == "all" and guard.args[0].sort.kind == "real":
+        yield from _like_a_hypothesis(inquiry, guard, values)
+    elif guard.op == "all":
         yield from _met_everywhere(inquiry, guard, values, recentre)
-    elif guard.op in inquiry.methods:
-        centred = subject.op == "add" and _is_open(subject, values)  # written as U - m
-        term = _filled(subject.args[0] if centred else subject, values)
-        for law in inquiry.answers(guard.op, term):
-            found, (actual, *parameters) = values, law.formula.args
-            if centred:
-                found = _assigned(subject.args[1].args[0], canonical(term - actual), found)
-            elif recentre:
-                found = _assigned(subject, actual, found)
-            for pattern, parameter in zip(guard.args[1:], parameters, strict=True):
-                found = _assigned(pattern, canonical(parameter), found)
-            yield found
-    elif subject.op == "E":
-        for known in inquiry.answers("upper", _filled(subject, values)):
-            yield _assigned(guard.args[1], known.formula.args[1], values)
+    elif guard.op in LAWS:
+        yield from _with_law(inquiry, guard, values, recentre)
+    elif _is_open(guard.args[0], values):  # written as a <= U
+        if bound := greatest(inquiry, -_filled(guard.args[1], values)):
+            yield _assigned(guard.args[0], canonical(-bound), values)
+    elif guard.args[1].op == "sum":  # written as U == sum(f(j) for j in index(d))
+        if total := as_one_sum(_filled(guard.args[0], values)):
+            yield from islice(matches(guard.args[1], total, values), 1)
     else:
-        yield _assigned(guard.args[1], canonical(_filled(subject, values)), values)
+        for bound in _bounds(inquiry, guard.op, _filled(guard.args[0], values)):
+            yield _assigned(guard.args[1], bound, values)
+
+
+def _like_a_hypothesis(inquiry: Inquiry, guard: Term, values: Values) -> Iterator[Values]:
+    """The guard is all(... <= bound for t in real): its open variables are read off the bound of a like one."""
+
+    def bound(formula: Term) -> Term:
+        var, _, body = opened(formula)
+        return function(var, body.args[1])
+
+    for formula in [known.formula for known in inquiry.stated("all")]:
+        ours, theirs = guard.args[2], formula.args[2]
+        if formula.args[0].sort.kind == "real" and theirs.op in ("le", "lt") and theirs.args[0].op == ours.args[0].op:
+            yield from islice(matches(bound(guard), bound(formula), values), 1)
+
+
+def _bounds(inquiry: Inquiry, relation: str, term: Term) -> Iterator[Term]:
+    """What the term is known to be, or to be at most. It will do for itself if nothing better is known."""
+    if term.random:
+        yield from filter(None, [greatest(inquiry, term)])
+        return
+    if term.probabilistic and not inquiry.asking("value", term):
+        return
+    if term.probabilistic and relation == "le":
+        yield from (known.formula.args[1] for known in inquiry.answers("upper", term))
+        for var in [var for var in term.free if var.sort.kind == "index" and term.op in ("psi1", "psi2")]:
+            if (peak := ceiling(inquiry.state, term, var)).args[:1] and inquiry.state.lookup(make("finite", term)):
+                yield peak
+    known = term.probabilistic and term.op not in ("psi1", "psi2") and inquiry.answer("value", term)
+    if term.op not in ("psi1", "psi2") or inquiry.state.lookup(make("finite", term)):
+        yield known.formula.args[1] if known else term if term.probabilistic else canonical(term)
+
+
+def _with_law(inquiry: Inquiry, guard: Term, values: Values, recentre: bool) -> Iterator[Values]:
+    subject = guard.args[0]
+    centred = subject.op == "add" and _is_open(subject, values)  # written as U - m
+    term = _filled(subject.args[0] if centred else subject, values)
+    for law in inquiry.answers(guard.op, term):
+        found, (actual, *parameters) = values, law.formula.args
+        if centred:
+            found = _assigned(subject.args[1].args[0], canonical(term - actual), found)
+        elif recentre:
+            found = _assigned(subject, actual, found)
+        for pattern, parameter in zip(guard.args[1:], parameters, strict=True):
+            found = _assigned(pattern, canonical(parameter), found)
+        yield found
 
 
 def _met_everywhere(inquiry: Inquiry, guard: Term, values: Values, recentre: bool) -> Iterator[Values]:
@@ -99,10 +177,17 @@ def _met_everywhere(inquiry: Inquiry, guard: Term, values: Values, recentre: boo
     condition, body = instance(guard, ours)
     theirs = fresh(ours.sort.resized({dim: values[dim.name] for dim in ours.sort.dims}), *values.values())
     point = AnyPoint(inquiry, bind("all", theirs, _filled(condition, values | {ours.name: theirs}), TRUE))
-    for found in _solutions(point.inquiry, conjuncts(body), values | {ours.name: point.var}, recentre):
-        varying = [name for name, value in found.items() if point.var in value.free and name != ours.name]
-        found |= {name: ceiling(point.inquiry.state, found[name], point.var) for name in varying}
-        if known := point.inquiry.prove(claim := _filled(body, found)):
+    state, var = point.inquiry.state, point.var
+    for found in _solutions(point.inquiry, conjuncts(body), values | {ours.name: var}, recentre):
+        varying = [name for name, value in found.items() if var in value.free and name != ours.name]
+        found |= {name: ceiling(state, found[name], var) for name in varying}
+        claim = _filled(body, found)
+        if known := point.inquiry.prove(claim):
             point.generalised(known, claim)
-            yield {name: value for name, value in found.items() if name != ours.name}
+            del found[ours.name]
+            yield found
+            if "g" in found.keys() - values.keys() and body.op != "eq":  # by convention a bound, which may be raised
+                own = instance(found["g"], var)[1]
+                if (raised := ceiling(state, own, var, uniform=False)) is not canonical(own):
+                    yield found | {"g": function(var, raised)}
             return

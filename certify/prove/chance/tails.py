@@ -1,65 +1,140 @@
 """Bounding a probability from above. The chance that the goal allows is shared out among simpler events."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
-from certify.kernel.normal import canonical, gap
-from certify.kernel.terms import ONE, TRUE, Term, bind, disjunction, make, negate
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, gap, polynomial, term_of
+from certify.kernel.sorts import FINITE_KINDS, REAL
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, disjunction, fresh, instance, make, negate, opened
 from certify.prove.chance.inquiry import Answers, Inquiry
 from certify.prove.chance.lemmas import by_lemmas
-from certify.prove.chance.shapes import cancelled, factored, sign_of, split
+from certify.prove.chance.means import concluded, solved_for
+from certify.prove.chance.shapes import (
+    as_one_sum,
+    as_square,
+    as_squared_norm,
+    cancelled,
+    factored,
+    function,
+    random_variables,
+    sign_of,
+    split,
+)
 from certify.prove.laws.sums import functions_of, kind_of
+from certify.prove.matching import summands
 from certify.prove.state import ProofState, is_comparison, le
 
 SIGNS = {"le": "weak", "lt": "strict"}
+_UNFOLDED = ("sup", "norminf", "max", "norm2", "sqrt", "exp")  # their tails are those of their operands
 
 
 def at_most(event: Term, chance: Term) -> Term:
     return le(make("P", event), chance)
 
 
-def tails_wanted(state: ProofState, claim: Term) -> Iterator[Term]:
-    """The claim, solved for its one probability."""
+def parts_of(claim: Term) -> tuple[Term, Term]:
+    """The event, and the chance that it is allowed."""
+    return claim.args[0].args[0], claim.args[1]
+
+
+def noise_in(inquiry: Inquiry) -> set[Term]:
+    """The random variables of whose law something is known. Any other is an estimator, or the like."""
+    formulas = [known.formula for known in inquiry.state.stated if known.formula.probabilistic]
+    return {var for formula in formulas if not formula.random for var in formula.free if var.random}
+
+
+def shares(allowed: Term, count: int) -> Iterator[list[Term]]:
+    """Ways to divide a chance among so many events."""
+    if count > 1 and len(terms := summands(allowed)) == count <= 3:
+        yield from map(list, permutations(terms))
+    yield [canonical(allowed / count)] * count
+
+
+def by_tails(inquiry: Inquiry, claim: Term) -> Answers:
+    """The claim bounds one probability, or a sum of several."""
+    chances = [atom for atom in ring.atoms_of(gap(claim)) if atom.op == "P"]
+    if claim.op != "le" or not chances:
+        return
     varying, rest = split(gap(claim), lambda atom: atom.op == "P")
-    weight, chance = factored(varying, lambda atom: atom.op == "P")
-    if chance.op == "P" and (way := sign_of(state, weight)):
-        written = next((side for side in claim.args if canonical(side) is chance and side.op == "P"), chance)
-        event, level = written.args[0], cancelled(-rest / weight)
-        yield at_most(event, level) if way < 0 else at_most(negate(event), canonical(ONE - level))
+    if len(chances) == 1 and (solved := solved_for(inquiry.state, claim, ("P",))):
+        (event,), way, level = solved[0].args, *solved[1:]
+        tail = at_most(event, level) if way > 0 else at_most(negate(event), canonical(ONE - level))
+        yield concluded(inquiry, claim, inquiry.prove(tail))
+    elif rest is not ZERO and canonical(varying + make("add", *chances, ZERO)) is ZERO:
+        for allowed in shares(rest, len(chances)):
+            tails = list(map(le, chances, allowed))
+            yield concluded(inquiry, claim, *map(inquiry.prove, tails)) if all(map(inquiry.prove, tails)) else None
+
+
+def by_allowance(inquiry: Inquiry, claim: Term) -> Answers:
+    """The chance allowed is given by cases, or is the larger or the smaller of two."""
+    event, allowed = parts_of(claim)
+    if allowed.op in ("min", "max"):
+        tails = [at_most(event, side) for side in allowed.args]
+        for needed in [tails] if allowed.op == "min" else [[tail] for tail in tails]:
+            yield concluded(inquiry, claim, *map(inquiry.prove, needed))
+    elif allowed.op == "if":
+        condition, *branches = allowed.args
+        for case, branch in zip((condition, negate(condition)), branches, strict=True):
+            var = fresh(REAL, claim)  # a case is a range of one idle variable
+            if not inquiry.prove(bind("all", var, case, at_most(event, branch))):
+                return
+        yield inquiry.cite("chance_by_cases", A=event, Q=condition, a=branches[0], b=branches[1])
 
 
 def by_unions(inquiry: Inquiry, claim: Term) -> Answers:
-    event, allowed = claim.args[0].args[0], claim.args[1]
+    event, allowed = parts_of(claim)
     if event.op == "or":
-        share = canonical(allowed / len(event.args))
-        yield inquiry.cite("either_event", A=event.args[0], B=disjunction(event.args[1:]), p=share, delta=allowed)
-    elif event.op == "any" and kind_of(event) == "index" and event.args[1] is TRUE:
-        share = bind("lambda", event.args[0], TRUE, cancelled(allowed / event.args[0].sort.dims[0]))
-        yield inquiry.cite("any_event[index]", A=functions_of(event)["f"], g=share, delta=allowed)
+        for share, *_ in shares(allowed, len(event.args)):
+            yield inquiry.cite("either_event", A=event.args[0], B=disjunction(event.args[1:]), p=share, delta=allowed)
+    elif event.op == "and":
+        for part in event.args:
+            yield inquiry.cite("smaller_event", A=event, B=part, delta=allowed)
+    elif event.op == "any" and kind_of(event) in FINITE_KINDS and not event.args[1].random:
+        (var, condition, _), values = opened(event, allowed), functions_of(event)
+        for share in _shares_by_point(inquiry.state, var, condition, allowed):
+            name, g = f"any_event[{kind_of(event)}]", function(var, share)
+            yield inquiry.cite(name, A=values["f"], p=values["p"], g=g, delta=allowed)
+
+
+def _shares_by_point(state: ProofState, var: Term, condition: Term, allowed: Term) -> Iterator[Term]:
+    factor, total = factored(allowed, lambda atom: atom.op == "sum")
+    if total.op == "sum" and total.args[0].sort == var.sort:
+        yield factor * instance(total, var)[1]
+    inner = state.child()
+    inner.meet(count := canonical(bind("sum", var, condition, ONE)))
+    if condition.op == "in" and condition.args[0] is var:
+        count = make("card", condition.args[1])
+    elif var.sort.kind == "index" and condition is not TRUE:
+        count = var.sort.dims[0]
+    yield cancelled(allowed / term_of(inner.arithmetic.rewriter.reduce(polynomial(count))))
 
 
 def by_exceedance(inquiry: Inquiry, claim: Term) -> Answers:
     """Read the event as a random size that passes a fixed level, and ask the lemmas about that size."""
-    event, allowed = claim.args[0].args[0], claim.args[1]
+    event, allowed = parts_of(claim)
     if event.op not in SIGNS or not is_comparison(event):
         return
     random, rest = split(gap(event))
     factor, size = factored(random)
+    if not size.random or not noise_in(inquiry) >= random_variables(size):
+        return
     if (way := sign_of(inquiry.state, factor)) and factor.value is None:
         values = {"c": factor * way, "U": size * way, "t": -rest, "s": cancelled(-rest / factor * way)}
         yield inquiry.cite(f"tail_of_multiple[{SIGNS[event.op]}]", delta=allowed, **values)
         return
     level, size = (canonical(-rest / factor * way), canonical(size * way)) if way else (-rest, random)
-    if deeper := inquiry.asking("size", size):
-        yield from by_lemmas("tail", deeper, at_most(make(event.op, level, size), allowed))
-        if event.op == "lt" and any(by_lemmas("tail", deeper, at_most(le(level, size), allowed))):
-            yield inquiry.cite("strict_tail", U=size, t=level, delta=allowed)
-
-
-def by_markov(inquiry: Inquiry, claim: Term) -> Answers:
-    """Markov's inequality, for each mean that is known to be finite."""
-    event, allowed = claim.args[0].args[0], claim.args[1]
-    for mean in [known.formula.args[0] for known in inquiry.stated("finite") if known.formula.args[0].op == "E"]:
-        for bound in [mean, *[known.formula.args[1] for known in inquiry.answers("upper", mean)]]:
-            level = cancelled(bound / allowed)
-            if not level.probabilistic:
-                yield inquiry.cite("markov_bound", A=event, U=mean.args[0], t=level, delta=allowed)
+    if square := as_square(size):
+        level, size = canonical(level + square - size), square
+    plain = canonical(size)
+    if not (deeper := inquiry.asking("size", size)):
+        return
+    if (square := as_squared_norm(size)) and canonical(square) is not plain:
+        shift = canonical((as_one_sum(square) or square) - (as_one_sum(size) or size))
+        yield inquiry.cite("smaller_event", A=event, B=make(event.op, level + shift, square), delta=allowed)
+    question = "two-sided" if plain.op == "abs" else "" if plain.op in _UNFOLDED else "deviation"
+    for known in filter(None, by_lemmas(question, deeper, at_most(le(level, size), allowed))):
+        yield known if event.op == "le" else inquiry.cite("strict_tail", U=size, t=level, delta=allowed)
+    if plain.op != "pow" or plain.args[0].op != "norm2":
+        yield from by_lemmas(f"{SIGNS[event.op]} tail", deeper, at_most(make(event.op, level, size), allowed))

@@ -61,7 +61,7 @@ def _sqrt(state: ProofState, atom: Term) -> None:
 
 def _log(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
-    if not state.probe(lt(0, arg)):
+    if arg is ZERO or not state.probe(lt(0, arg)):
         return
     if arg.op == "exp":
         state.law("log_exp", eliminate=atom, a=arg.args[0])

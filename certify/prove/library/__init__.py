@@ -8,20 +8,10 @@ from pathlib import Path
 from certify.kernel.certificates import Certificate
 
 TOPICS = (
-    "elementary",
-    "sums",
-    "convexity",
-    "geometry",
-    "matrices",
-    "concentration",
-    "maxima",
-    "correlations",
-    "counting",
-    "independence",
-    "integrals",
-    "means",
-    "tails",
-)
+    "elementary", "sums", "convexity", "geometry", "matrices", "concentration", "maxima", "correlations", "counting",
+    "independence", "integrals", "powers", "moments", "variances", "laws", "means", "tails", "deviations", "layers",
+    "orlicz",
+)  # fmt: skip
 FOLDER = Path(__file__).with_name("certificates")
 SHELVES = {topic: import_module(f"{__name__}.{topic}").LEMMAS for topic in TOPICS}
 LEMMAS = {lemma.name: lemma for shelf in SHELVES.values() for lemma in shelf}

@@ -1,34 +1,143 @@
 """Upper bounds on the means of exponentials, norms and maxima."""
 
+from certify.prove.library.laws import exp_order
 from certify.prove.library.lemma import Shelf
-from certify.prove.steps import at, averaged, by_contradiction, case, fix, have, use
+from certify.prove.steps import Outline, at, averaged, case, choose, define, fix, have, obtain, use
 
-lemma = Shelf("U, V: random real", "Z: random vector(d)", "f: random function(index(d))", "g: function(index(d))")
+# fmt: off
+lemma = Shelf(
+    "U, V: random real",
+    "Y, Z: random vector(d)",
+    "A: matrix(n, d)",
+    "f: random function(index(d))",
+    "g: function(index(d))",
+)
 LEMMAS = lemma.lemmas
 
-for law, sign in (("subgaussian", "<="), ("gaussian", "==")):
-    lemma(
-        f"{law}_multiple",
-        f"{law}(V, w)",
-        *(f"{law}(U, v)", "V == c*U", f"c^2*v {sign} w"),
-        proof=[
-            use(f"{law}_mgf", s="0"),
-            averaged("V == c*U"),
-            have(
-                f"all(finite(E(exp(s*V))) and E(exp(s*V)) {sign} exp(w*s^2/2) for s in real)",
-                *(fix("s"), use(f"{law}_mgf", s="s*c"), averaged("exp(s*V) == exp(s*c*U)")),
-                f"exp(v*(s*c)^2/2) {sign} exp(w*s^2/2)",
-            ),
-            use(f"{law}_definition", U="V", v="w"),
-        ],
-    )
-lemma("mean_of_multiple", "E(c*U) <= c*m", "c >= 0", "E(U) <= m", answers={"upper": "E(c*U)"})
+_EACH = "for j in index(d)"
+_SUM, _MAX = f"sum({{}} {_EACH})".format, f"max({{}} {_EACH})".format
+
+
+def _upper(name: str, subject: str, bound: str, *given: str, proof: Outline = ()) -> None:
+    lemma(name, f"{subject} <= {bound}", *given, proof=proof, answers={"upper": subject})
+
+
+lemma("mean_of_multiple", "E(c*U) <= c*m", "c >= 0", "E(U) <= m")
+_upper(
+    "second_moment",
+    "E(U^2)",
+    "v + m^2",
+    "subexponential(U - m, v, b)",
+    proof=[use("subexponential_variance", U="U - m"), use("centre_of_law")],
+)
+_upper(
+    "variance_by_law", "Var(U)", "v", "subexponential(U - m, v, b)", proof=[use("second_moment"), use("centre_of_law")]
+)
+lemma("variance_nonnegative", "0 <= Var(U)", "finite(E(U^2))")
+lemma("mean_from_below", "a <= E(U)", "a <= U", "finite(E(U))", answers={"lower": "E(U)"})
+lemma("mgf_positive", "0 < E(exp(U))", "finite(E(exp(U)))", proof=[use("positive_mean", U="exp(U)")])
 lemma(
-    "shifted_mgf",
-    "E(exp(U)) <= exp(m + v/2)",
-    "subgaussian(U - m, v)",
-    proof=[use("subgaussian_mgf", U="U - m", s="1"), averaged("exp(U) <= exp(m)*exp(U - m)")],
-    answers={"upper": "E(exp(U))"},
+    "cauchy_schwarz_for_covariance",
+    "abs(Cov(U, V)) <= sqrt(Var(U))*sqrt(Var(V)) and Cov(U, V)^2 <= Var(U)*Var(V)",
+    "finite(E(U^2))", "finite(E(V^2))",
+    proof=[
+        use("cauchy_schwarz_for_means", U="U - E(U)", V="V - E(V)"), use("Cov_definition"),
+        *(use(name, U=X) for X in "UV" for name in ("Var_definition", "variance_nonnegative")),
+    ],
+    answers={"pair": "Cov(U, V)"},
+)
+lemma(
+    "mgf_of_gaussian",
+    "E(exp(U)) == exp(m + v/2)",
+    "gaussian(U - m, v)",
+    proof=[use("gaussian_mgf", U="U - m", s="1"), averaged("exp(U) == exp(m)*exp(U - m)")],
+    answers={"value": "E(exp(U))"},
+)
+lemma(
+    "mgf_of_gaussian_square",
+    "E(exp(m + s*U^2)) == exp(m)/sqrt(1 - 2*s*v)",
+    "gaussian(U, v)", "2*s*v < 1",
+    proof=[use("gaussian_square"), averaged("exp(m + s*U^2) == exp(m)*exp(s*U^2)")],
+    answers={"value": "E(exp(m + s*U^2))"},
+)
+lemma(
+    "mgf_of_sign",
+    "E(exp(s*U)) == cosh(s)",
+    "rademacher(U)",
+    proof=[use("rademacher_mean")],
+    answers={"value": "E(exp(s*U))"},
+)
+lemma(
+    "mean_of_two_values",
+    "E(U) == P(U == 1)",
+    "U == 0 or U == 1",
+    proof=[averaged("U == ind(U == 1)")],
+    answers={"two values": "E(U)"},
+)
+lemma(
+    "mgf_of_two_values",
+    "E(exp(s*U)) == 1 + (exp(s) - 1)*E(U)",
+    "U == 0 or U == 1",
+    proof=[
+        averaged(
+            "exp(s*U) == 1 + (exp(s) - 1)*U",
+            case("U == 0", exp_order("s*U", "0", "==")), "U == 1", exp_order("s*U", "s", "=="),
+        )
+    ],
+    answers={"two values": "E(exp(s*U))"},
+)
+_upper(
+    "mgf_near_zero",
+    "E(exp(U))", "exp(m + v/2)", "subexponential(U - m, v, b)", "b < 1",
+    proof=[use("subexponential_mgf", U="U - m", s="1"), averaged("exp(U) <= exp(m)*exp(U - m)")],
+)
+_upper(
+    "mgf_of_fraction",
+    "E(exp(s*U))", "1 + m*(exp(s) - 1)", "0 <= U", "U <= 1", "E(U) == m",
+    proof=[use("mgf_below_chord", a=0, b=1)],
+)
+_upper(
+    "mgf_of_count",
+    "E(exp(s*U))", f"exp({_SUM('g(j)')}*(exp(s) - 1))", f"U == {_SUM('f(j)')}", f"independent([f(j) {_EACH}])",
+    f"all(0 <= f(j) <= 1 {_EACH})", f"all(E(f(j)) == g(j) {_EACH})",
+    proof=[
+        have(
+            f"all(finite(E(exp(s*f(j)))) and E(exp(s*f(j))) <= exp(g(j)*(exp(s) - 1)) {_EACH})",
+            fix("j"), use("mgf_of_fraction", U="f(j)", m="g(j)"), use("exp_tangent", a="g(j)*(exp(s) - 1)", b=0),
+        ),
+        use("mgf_of_sum", f=f"(s*f(j) {_EACH})", g=f"(g(j)*(exp(s) - 1) {_EACH})"),
+        exp_order("s*U", f"s*{_SUM('f(j)')}"), averaged(f"exp(s*U) <= exp(s*{_SUM('f(j)')})"),
+    ],
+)
+_upper(
+    "mgf_of_abs",
+    "E(exp(s*abs(U)))", "a + b", "E(exp(s*U)) <= a", "E(exp(-s*U)) <= b",
+    proof=[
+        averaged(
+            "exp(s*abs(U)) <= exp(s*U) + exp(-s*U)",
+            case("U >= 0", exp_order("s*abs(U)", "s*U")), exp_order("s*abs(U)", "-s*U"),
+        )
+    ],
+)
+_upper("mean_of_series", f"E({_SUM('f(j)')})", _SUM("g(j)"), f"all(E(f(j)) <= g(j) {_EACH})")
+_upper(
+    "mgf_of_max",
+    f"E(exp(s*{_MAX('f(j)')}))", _SUM("g(j)"), f"all(E(exp(s*f(j))) <= g(j) {_EACH})",
+    proof=[
+        use("mean_of_series", f=f"(exp(s*f(j)) {_EACH})"),
+        averaged(
+            f"exp(s*{_MAX('f(j)')}) <= {_SUM('exp(s*f(j))')}",
+            obtain("k", _MAX("f(j)")), use("sum_term", f=f"(exp(s*f(j)) {_EACH})", x="k"),
+            exp_order(f"s*{_MAX('f(j)')}", "s*f(k)"),
+        ),
+    ],
+)
+lemma(
+    "mean_by_mgf",
+    "E(U) <= log(m)/s",
+    "s > 0", "E(exp(s*U)) <= m", "finite(E(U))",
+    proof=[use("jensen_exponential", U="s*U"), "m > 0", use("log_monotone", a="exp(E(s*U))", b="m")],
+    answers={"comparison": "E(U) <= log(m)/s"},
 )
 lemma(
     "mean_squared_norm",
@@ -49,16 +158,6 @@ for name, size, square in [("mean_of_abs", "abs(U)", "U^2"), ("mean_of_norm", "n
         ],
         answers={"upper": f"E({size})"},
     )
-lemma(
-    "root_from_above",
-    "a <= sqrt(v*c)",
-    *("all(a <= sqrt(w*c) for w in real if w > v)", "v >= 0", "c >= 0"),
-    proof=[
-        *(case("a <= 0"), by_contradiction(), "a^2 - v*c > 0", at("", "v + (a^2 - v*c)/(c + 1)")),
-        "a^2 <= (v + (a^2 - v*c)/(c + 1))*c",
-    ],
-    instance={"values": {"a": "0", "v": "0", "c": "0"}},
-)
 for name, peak, member, signs in [
     ("mean_of_max", "max(f(j) for j in index(d))", "f(j)", ()),
     ("mean_of_max_abs", "max(g(j)*abs(f(j)) for j in index(d))", "g(j)*f(j)", ("all(g(j) >= 0 for j in index(d))",)),
@@ -68,12 +167,13 @@ for name, peak, member, signs in [
     lemma(
         name,
         f"E({peak}) <= sqrt(2*v*log({count}))",
-        *(f"all(subgaussian({member}, v) for j in index(d))", *signs),
+        f"all(subgaussian({member}, v) for j in index(d))", *signs,
         proof=[
-            *(at("", "position(1, d)"), use("subgaussian_mgf", U=member.replace("j", "position(1, d)"), s="0")),
+            at("", "position(1, d)"), use("subgaussian_mgf", U=member.replace("j", "position(1, d)"), s="0"),
+            have(f"any({peak} <= {member} {_EACH})", obtain("k", peak), choose("k")) if count == "d" else "True",
             have(
                 f"all(finite(E({peak})) and E({peak}) <= sqrt(2*w*log({count})) for w in real if w > v)",
-                *(fix("w"), use(released, U=peak, f=f"({member} for j in index(d))", v="w")),
+                fix("w"), use(released, U=peak, f=f"({member} for j in index(d))", v="w"),
             ),
             at("", "v + 1"),
             use("root_from_above", a=f"E({peak})", c=f"2*log({count})"),
@@ -81,10 +181,161 @@ for name, peak, member, signs in [
         answers={"upper": f"E({peak})"},
     )
 
+_upper(
+    "mean_of_root",
+    "E(sqrt(U))",
+    "sqrt(m)",
+    "U >= 0",
+    "E(U) <= m",
+    proof=[
+        use("equal_means", U="sqrt(U)^2", V="U"),
+        use("mean_of_abs", U="sqrt(U)"),
+        averaged("sqrt(U) <= abs(sqrt(U))"),
+    ],
+)
+_upper(
+    "mean_of_subexponential_max",
+    f"E({_MAX('f(j)')})", "sqrt(2*v*log(d)) + b*log(d)", f"all(subexponential(f(j), v, b) {_EACH})",
+    proof=[
+        at("", "position(1, d)"),
+        use("subexponential_mgf", U="f(position(1, d))", s="0"),
+        f"finite(E({_MAX('f(j)')}))",
+        have(
+            f"all(s*E({_MAX('f(j)')}) <= log(d) + v*s^2/2 for s in real if s > 0 and b*s < 1)",
+            fix("s"),
+            have(
+                f"all(finite(E(exp(s*f(j)))) and E(exp(s*f(j))) <= exp(v*s^2/2) {_EACH})",
+                fix("j"),
+                use("subexponential_mgf", U="f(j)"),
+            ),
+            use("mgf_of_max", g=f"(exp(v*s^2/2) {_EACH})"), use("mean_by_mgf", U=_MAX("f(j)"), m="d*exp(v*s^2/2)"),
+        ),
+        use("best_rate", m=f"E({_MAX('f(j)')})", L="log(d)"),
+    ],
+)
+_upper(
+    "mean_of_max_by_squares",
+    f"E({_MAX('abs(f(j))')})", f"sqrt({_SUM('g(j)')})", f"all(E(f(j)^2) <= g(j) {_EACH})",
+    proof=[
+        use("mean_of_series", f=f"(f(j)^2 {_EACH})"),
+        averaged(
+            f"{_MAX('abs(f(j))')}^2 <= {_SUM('f(j)^2')}",
+            obtain("k", _MAX("abs(f(j))")), use("sum_term", f=f"(f(j)^2 {_EACH})", x="k"),
+        ),
+        use("mean_of_abs", U=_MAX("abs(f(j))"), m=_SUM("g(j)")),
+        averaged(
+            f"{_MAX('abs(f(j))')} <= abs({_MAX('abs(f(j))')})",
+        ),
+    ],
+)
+_upper(
+    "moments_by_proxy", "E(abs(U)^p)", "2*(p*v/e)^(p/2)", "subgaussian(U, v)", "v > 0", "p > 0",
+    proof=[
+        define("s = sqrt(p/v)"), "s > 0", *(use("subgaussian_mgf", s=rate) for rate in ("s", "-s")),
+        use("mgf_of_abs", s="s", a="exp(v*s^2/2)", b="exp(v*s^2/2)"), use("power_below_exp", a="abs(U)", s="s"),
+        averaged("abs(U)^p <= (p/(e*s))^p*exp(s*abs(U))"),
+        "log(s) == (log(p) - log(v))/2", exp_order("p*log(p/(e*s)) + v*s^2/2", "p/2*log(p*v/e)"),
+    ],
+)
+_upper(
+    "norms_by_proxy", "E(abs(U)^p)^(1/p)", "2*sqrt(p*v/e)", "subgaussian(U, v)", "v > 0", "p >= 1",
+    proof=[
+        use("moments_by_proxy"), "log(sqrt(p*v/e)) == log(p*v/e)/2",
+        exp_order("log(2) + p/2*log(p*v/e)", "p*log(2*sqrt(p*v/e))"), use("norm_below_moment", a="2*sqrt(p*v/e)"),
+    ],
+)
+lemma(
+    "power_by_size",
+    "E(U^p) <= m",
+    "p > 2", "U^p == abs(U)^p", "E(abs(U)^p) <= m",
+    proof=[use("equal_means", U="U^p", V="abs(U)^p")],
+    answers={"upper": "E(U^p)"},
+)
+_upper(
+    "mean_of_larger", "E(max(U, V))", "sqrt(2*v*log(2))", "subgaussian(U, v)", "subgaussian(V, v)",
+    proof=[
+        use("subgaussian_mgf", U="U", s=0), "finite(E(max(U, V)))",
+        have(
+            "all(s*E(max(U, V)) <= log(2) + v*s^2/2 for s in real if s > 0 and 0*s < 1)",
+            fix("s"), use("subgaussian_mgf", U="U"), use("subgaussian_mgf", U="V"),
+            averaged(
+                "exp(s*max(U, V)) <= exp(s*U) + exp(s*V)",
+                case("U >= V", exp_order("s*max(U, V)", "s*U")), exp_order("s*max(U, V)", "s*V"),
+            ),
+            use("mean_by_mgf", U="max(U, V)", m="2*exp(v*s^2/2)"),
+        ),
+        use("best_rate", m="E(max(U, V))", L="log(2)", b=0),
+    ],
+)
+lemma(
+    "jensen_larger",
+    "max(E(U), E(V)) <= E(max(U, V))",
+    "finite(E(U))", "finite(E(V))",
+    proof=[averaged("U <= max(U, V)"), averaged("V <= max(U, V)")],
+    answers={"lower": "E(max(U, V))"},
+)
+lemma(
+    "cauchy_schwarz_for_sizes",
+    "E(abs(U*V)) <= sqrt(E(U^2))*sqrt(E(V^2)) and E(abs(U*V))^2 <= E(U^2)*E(V^2)",
+    "finite(E(U^2))", "finite(E(V^2))",
+    proof=[
+        use("cauchy_schwarz_for_means", U="abs(U)", V="abs(V)"),
+        use("equal_means", U="abs(U*V)", V="abs(U)*abs(V)"),
+    ],
+    answers={"pair": "E(abs(U*V))"},
+)
+lemma(
+    "cauchy_schwarz_for_vectors",
+    "E(dot(Y, Z)) <= E(norm2(Y)*norm2(Z)) <= sqrt(E(norm2(Y)^2))*sqrt(E(norm2(Z)^2))",
+    "finite(E(norm2(Y)^2))", "finite(E(norm2(Z)^2))",
+    proof=[
+        use("cauchy_schwarz_for_means", U="norm2(Y)", V="norm2(Z)"),
+        use("mean_monotone", U="dot(Y, Z)", V="norm2(Y)*norm2(Z)"),
+    ],
+    answers={"pair": "E(dot(Y, Z))"},
+)
+_MEANS = f"[E(Z[j]) {_EACH}]"
+lemma(
+    "jensen_norm",
+    f"norm2({_MEANS}) <= E(norm2(Z))",
+    "finite(E(norm2(Z)))",
+    proof=[
+        use("mean_of_linear_form", u=_MEANS, w=_MEANS), use("cauchy_schwarz", u=_MEANS, v="Z"), "0 <= E(norm2(Z))",
+        use("mean_monotone", U=f"dot({_MEANS}, Z)", V=f"norm2({_MEANS})*norm2(Z)"),
+        f"norm2({_MEANS})^2 <= norm2({_MEANS})*E(norm2(Z))",
+    ],
+    answers={"lower": "E(norm2(Z))"},
+)
+_upper(
+    "mean_of_squared_max", f"E({_MAX('f(j)^2')})", "4*v*log(2*d)", f"all(subgaussian(f(j), v) {_EACH})", "v > 0",
+    proof=[
+        have(
+            f"all(finite(E(exp(f(j)^2/(4*v)))) and E(exp(f(j)^2/(4*v))) <= 2 {_EACH})",
+            fix("j"), use("mgf_of_square", U="f(j)", s="1/(4*v)"), "1/sqrt(1 - 2/(4*v)*v) <= 2",
+        ),
+        use("mgf_of_max", s="1/(4*v)", f=f"(f(j)^2 {_EACH})", g=f"(2 {_EACH})"),
+        use("mean_by_mgf", U=_MAX("f(j)^2"), s="1/(4*v)", m="2*d"),
+    ],
+)
+lemma(
+    "mean_of_squared_image",
+    "E(norm2(A @ Z)^2) <= v*frobenius(A)^2",
+    "subgaussian(Z, v)",
+    proof=[
+        use("mean_of_series", f="((A @ Z)[i]^2 for i in index(n))", g="(v*(A @ A.T)[i, i] for i in index(n))"),
+        use("dot_definition", u="A @ Z", v="A @ Z"),
+        use("equal_means", U="norm2(A @ Z)^2", V="sum((A @ Z)[i]^2 for i in index(n))"),
+        use("trace_definition", G="A @ A.T"), "frobenius(A)^2 == trace(A @ A.T)",
+    ],
+    answers={"upper": "E(norm2(A @ Z)^2)"},
+)
+_upper("mean_of_two", "E(U + V)", "a + b", "E(U) <= a", "E(V) <= b")
+_upper("mean_from_above", "E(U)", "b", "U <= b", "finite(E(U))")
+
 design = Shelf("Z: random vector(n)", "X: matrix(n, d)", "peak = norminf(X.T @ Z)")
 design(
     "largest_correlation_mean",
     "E(peak) <= sqrt(2*w*log(2*d))",
-    *("subgaussian(Z, v)", "all(v*norm2(X[:, j])^2 <= w for j in index(d))", "v > 0", "w > 0"),
+    "subgaussian(Z, v)", "all(v*norm2(X[:, j])^2 <= w for j in index(d))", "v > 0", "w > 0",
 )
 LEMMAS += design.lemmas

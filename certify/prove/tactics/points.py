@@ -41,6 +41,7 @@ def anchor_of(universal: Universal) -> Term | None:
     (var,), body = universal.variables, conjuncts(universal.body)[-1]
     options = [t for t in subterms(body) if fits(t, var.sort) and var not in t.free and (t.op == "var" or not t.scalar)]
     options += [other for other in body.free if other.sort == var.sort and other is not var]
+    options = [option for option in options if not (option.random and body.probabilistic)]
     return next(
         (t for t in sorted(options, key=lambda t: (t.size, t.digest)) if not gap(substitute(body, {var: t}))), None
     )

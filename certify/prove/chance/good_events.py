@@ -1,0 +1,196 @@
+"""A bound with high probability, in three parts: a good event of the noise, its chance, and the bound on that event."""
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, polynomial
+from certify.kernel.sorts import FINITE_KINDS, Sort
+from certify.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, bind, disjunction, fresh, implies, instance, make, negate
+from certify.kernel.vocabulary import entry
+from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry, words_in
+from certify.prove.chance.markov import size_and_level, solutions
+from certify.prove.chance.means import concluded, solved_for
+from certify.prove.chance.ranges import ceiling
+from certify.prove.chance.shapes import (
+    cancelled,
+    everywhere,
+    factored,
+    is_random,
+    mean,
+    powers_of,
+    random_variables,
+    ratio,
+    split,
+)
+from certify.prove.chance.tails import at_most, noise_in, parts_of
+from certify.prove.derivation import Known
+from certify.prove.search import THOROUGH, prove
+from certify.prove.state import is_comparison, le, lt
+
+_DETERMINISTIC_STEPS = 150_000
+_SIZES = ("abs", "norminf", "norm2", "sup")
+
+
+def _bad_events(inquiry: Inquiry) -> Iterator[tuple[Term, Term]]:
+    """The events that the hypotheses say are rare, each with its chance."""
+    for known in inquiry.stated("le", "lt", "eq"):
+        formula = known.formula
+        for claim in (
+            [le(*formula.args), le(*formula.args[::-1])][: 1 + (formula.op == "eq")] if is_comparison(formula) else ()
+        ):
+            solved = formula.probabilistic and solved_for(inquiry.state, claim, ("P",))
+            if solved and not any(atom.op == "P" for atom in ring.atoms_of(polynomial(solved[2]))):
+                event = solved[0].args[0]
+                yield (event, solved[2]) if solved[1] > 0 else (negate(event), canonical(ONE - solved[2]))
+
+
+def _at_matching_points(inquiry: Inquiry, event: Term, allowed: Term) -> Inquiry:
+    """With each hypothesis all(P(size > t) <= chance for t in real) at the t that the event or its chance suggests."""
+    cases = []
+    for known in inquiry.stated("all"):
+        if known.formula.args[0].sort.kind != "real" or not known.formula.probabilistic:
+            continue
+        var = fresh(known.formula.args[0].sort, known.formula, event, allowed)
+        body = instance(known.formula, var)[1]
+        if body.op not in ("le", "lt") or not (solved := solved_for(inquiry.state, body, ("P",))):
+            continue
+        rare = solved[0].args[0] if solved[1] > 0 else negate(solved[0].args[0])
+        ours, theirs = size_and_level(inquiry, event), size_and_level(inquiry, rare)
+        points = list(solutions((solved[2] if solved[1] > 0 else ONE - solved[2]) - allowed, var))
+        for size in [theirs[0], *theirs[0].args[: theirs[0].op == "abs"]] if ours and theirs else ():
+            if ours and theirs and (factor := ratio(size, ours[0])):
+                shift = split(polynomial(size - factor * ours[0]))[1]
+                level = ours[1] * factor + shift
+                points[:0] = solutions(theirs[1] - (level if (factor.value or 1) > 0 else -level), var)
+        for point in dict.fromkeys(points):
+            if met := inquiry.prove(instance(known.formula, point)[0]):
+                case = inquiry.state.derivation.specialise(known, point)
+                cases.append(inquiry.state.derivation.resolve(case, inquiry.state.derivation.parts(met)))
+    return inquiry.knowing(*cases) if cases else inquiry
+
+
+def by_stated_chances(inquiry: Inquiry, claim: Term) -> Answers:
+    event, allowed = parts_of(claim)
+    inquiry = _at_matching_points(inquiry, event, allowed)
+    rare = list(dict.fromkeys(_bad_events(inquiry)))[:6]
+    for chosen in [group for count in (1, 2, 3) for group in combinations(rare, count)]:
+        events, chances = zip(*chosen, strict=True)
+        if inquiry.prove(le(make("add", *chances, ZERO), allowed)) and _on_event(inquiry, event, disjunction(events)):
+            union = at_most(disjunction(events), allowed)
+            laws = [
+                inquiry.cite("union_of_two", A=events[at], B=disjunction(events[at + 1 :]))
+                for at in range(len(events) - 1)
+            ]
+            if concluded(inquiry, union, *laws, inquiry.prove(le(make("add", *chances, ZERO), allowed))):
+                yield inquiry.cite("smaller_event", A=event, B=disjunction(events), delta=allowed)
+
+
+def _on_event(inquiry: Inquiry, event: Term, bad: Term) -> Known | None:
+    """The deterministic part."""
+    claim = implies(event, bad)
+    if not any(known.formula.random for known in inquiry.state.stated) and not claim.height and claim.size < 40:
+        return inquiry.prove(claim)
+    with inquiry.state.budget.share(_DETERMINISTIC_STEPS):
+        return prove(inquiry.state, claim, THOROUGH)
+    return None
+
+
+def _noise_sizes(inquiry: Inquiry, subject: Term) -> Iterator[list[Term]]:
+    """Sizes of the noise that may control the subject: those that it mentions, and those that a design suggests."""
+    formulas = [known.formula for known in inquiry.state.stated]
+    facts = [formula for formula in formulas if formula.random]
+    noise = noise_in(inquiry)
+    parts = list(dict.fromkeys(part for term in (subject, *facts) for part in everywhere(term, is_random)))
+    unknowns = {var for term in (subject, *facts) for var in random_variables(term)} - noise
+    own = [part for part in parts if part.op in _SIZES and part.random and random_variables(part) <= noise]
+    own = [p for p in own if p.op != "sup" or p.args[0].sort.kind in FINITE_KINDS]
+    own = [part for part in own if not any(part in everywhere(other) for other in own if other is not part)]
+    if own and (unknowns or len(own) > 1 or facts):
+        yield own
+    suggested = []
+    is_sparse = any(words_in(term) & {"norm1", "lasso", "l1_ball"} for term in (subject, *facts))
+    for vector in sorted((var for var in noise if var.sort.kind == "vector"), key=lambda var: var.name):
+        matrices = {v for term in (subject, *facts) for v in term.free if v.sort.kind == "matrix" and not v.random}
+        designs = sorted((X for X in matrices if X.sort.dims[0] is vector.sort.dims[0]), key=lambda X: X.name)
+        peaks = [make("norminf", make("transpose", X) @ vector) for X in designs] or [make("norminf", vector)]
+        lengths = [make("norm2", make("proj", X) @ vector) for X in designs] + [make("norm2", vector)]
+        suggested += peaks + lengths[:1] if is_sparse else lengths + peaks
+    if unknowns or any(part.op in ("sup", "ind", "if") for part in parts) or facts:
+        yield from ([size] for size in suggested if [size] != own)
+
+
+def _logarithm(term: Term) -> Term:
+    """log(term), with its exponential factors taken out."""
+    term, total = cancelled(term), ZERO
+    for atom, k in powers_of(term) if len(polynomial(term)) == 1 else ():
+        base, way = (atom.args[1], -k) if atom.op == "div" else (atom, k)
+        if base.op == "exp":
+            term, total = cancelled(term / atom**k), total + base.args[0] * way
+    return canonical(make("log", term) + total)
+
+
+def _quantile(inquiry: Inquiry, size: Term, chance: Term) -> Term | None:
+    """A level that the size passes with at most this chance."""
+    inner = size.args[0] if size.args else size
+    if size.op == "norminf" and inner.sort.kind == "vector":
+        var = fresh(Sort("index", inner.sort.dims), size)
+        size = bind("sup", var, TRUE, make("abs", entry(inner, var)))
+    if size.op == "norm2":
+        projected = inner.op == "matmul" and inner.args[0].op == "proj"
+        law = inquiry.answer("subgaussian", inner.args[1] if projected else inner)
+        rank, L = make("rank", inner.args[0].args[0]) if projected else inner.sort.dims[0], _logarithm(ONE / chance)
+        return make("sqrt", law.formula.args[1]) * (make("sqrt", rank) + make("sqrt", L * 2)) if law else None
+    point = None
+    if size.op == "sup" and size.args[0].sort.kind == "index":
+        point = AnyPoint(inquiry, size)
+        inquiry, size, chance = point.inquiry, point.body, chance / size.args[0].sort.dims[0]
+    factor, core = factored(size)
+    if core.op == "abs":
+        size, chance = factor * core.args[0], chance / 2
+    if not (law := inquiry.answer("subgaussian", size) or inquiry.answer("subexponential", size)):
+        return None
+    v, b = (ceiling(inquiry.state, p, point.var) if point else p for p in (*law.formula.args[1:], ZERO)[:2])
+    L, centre = _logarithm(ONE / chance), canonical(size - law.formula.args[0])
+    return canonical((make("abs", centre) if core.op == "abs" else centre) + make("sqrt", v * L * 2) + b * L * 2)
+
+
+def by_good_event(inquiry: Inquiry, claim: Term) -> Answers:
+    event, allowed = parts_of(claim)
+    deeper = inquiry.asking("good event", TRUE)
+    if not deeper or allowed.probabilistic or any(question == "size" for question, _ in inquiry.trail):
+        return
+    inquiry = deeper
+    for sizes in _noise_sizes(inquiry, event):
+        levels = [_quantile(inquiry, size, allowed / len(sizes)) for size in sizes]
+        bad = disjunction(lt(level, size) for level, size in zip(levels, sizes, strict=True) if level)
+        if all(levels) and inquiry.prove(at_most(bad, allowed)) and _on_event(inquiry, event, bad):
+            yield inquiry.cite("smaller_event", A=event, B=bad, delta=allowed)
+
+
+def by_domination(inquiry: Inquiry, claim: Term) -> Answers:
+    """The claim bounds the mean of something that the size of the noise controls at every outcome."""
+    solved = claim.op == "le" and solved_for(inquiry.state, claim, ("E",))
+    if not solved or solved[1] < 0 or not (deeper := inquiry.asking("domination", TRUE)):
+        return
+    (term,), bound = solved[0].args, solved[2]
+    for weight in _dominating(deeper, term):
+        for known in islice(deeper.answers("upper", mean(weight)), 1):
+            typical = known.formula.args[1]
+            rest, factor = _as_multiple(bound, typical)
+            if _on_event(deeper, lt(rest + factor * weight, term), FALSE):
+                values = {"U": term, "V": weight, "a": rest, "c": factor, "m": typical}
+                yield concluded(deeper, claim, deeper.cite("dominated_mean", **values))
+
+
+def _as_multiple(bound: Term, typical: Term) -> tuple[Term, Term]:
+    """a and c, where the bound is a + c·typical and a is free of the noise's parameters."""
+    scales = {var for var in typical.free if var.sort.kind == "real"}
+    varying, rest = split(polynomial(bound), lambda atom: bool(atom.free & scales))
+    return (rest, cancelled(varying / typical)) if varying.free else (ZERO, cancelled(bound / typical))
+
+
+def _dominating(inquiry: Inquiry, term: Term) -> Iterator[Term]:
+    for sizes in _noise_sizes(inquiry, term):
+        for size in sizes[:1]:
+            yield from (size**2, size) if size.op == "norm2" and term.op != "sup" else (size, size**2)

@@ -1,0 +1,144 @@
+"""That a mean is finite. The question is put to the parts of the term, as one of absolute moments of some order."""
+
+from flint import fmpq
+
+from certify.kernel.normal import canonical, polynomial
+from certify.kernel.terms import ONE, ZERO, Term, make, number
+from certify.prove.chance.inquiry import Answers, Inquiry
+from certify.prove.chance.lemmas import by_lemmas
+from certify.prove.chance.outcomes import simpler_outcome
+from certify.prove.chance.shapes import (
+    as_linear_forms,
+    cancelled,
+    mean,
+    peeled,
+    powers_of,
+    ratio,
+    split,
+)
+from certify.prove.chance.side_conditions import side_condition
+from certify.prove.derivation import Known
+from certify.prove.laws.binders import by_random_part
+
+
+def integrable(term: Term) -> Term:
+    return make("finite", mean(term))
+
+
+def moment(term: Term, order: Term) -> Term:
+    return integrable(make("abs", term) ** order)
+
+
+def _as_moment(term: Term) -> tuple[Term, Term]:
+    """V and q, where the term is a multiple of V^q or of |V|^q."""
+    core = peeled(term)[1]
+    base, order = core.args if core.op == "pow" and not core.args[1].random else (core, ONE)
+    if (order.value or 1) <= 0:
+        base, order = core, ONE
+    return base.args[0] if base.op == "abs" else base, order
+
+
+def _integrable_terms(inquiry: Inquiry) -> list[Term]:
+    subjects = [known.formula.args[0] for known in inquiry.stated("finite")]
+    return [subject.args[0] for subject in subjects if subject.op == "E" and subject.args[0].random]
+
+
+def _has_moment(inquiry: Inquiry, term: Term, order: Term) -> Known | None:
+    return inquiry.state.lookup(claim := moment(term, order)) or inquiry.answer("moment", claim)
+
+
+def by_parts(inquiry: Inquiry, claim: Term) -> Answers:
+    subject = claim.args[0]
+    if subject.op != "E":
+        yield from by_lemmas("finite", inquiry, claim)
+        for _ in inquiry.answers("upper", subject) if subject.op in ("psi1", "psi2") else ():
+            yield inquiry.state.lookup(claim)
+        if subject.op not in ("psi1", "psi2"):
+            yield side_condition(inquiry.knowing(inquiry.answer("value", subject)).asked(claim), claim)
+        return
+    term = subject.args[0]
+    plain = canonical(term)
+    if not plain.random or plain.op == "ind":
+        inquiry.cite("mean_of_indicator", A=plain.args[0]) if plain.random else inquiry.cite(
+            "mean_of_constant", c=plain
+        )
+        yield inquiry.state.lookup(claim)
+        return
+    if simpler := simpler_outcome(inquiry, term, only_unknowns=True):
+        yield inquiry.cite("equal_means", U=term, V=simpler) and inquiry.state.lookup(claim)
+    size, order = term.args if term.op == "pow" else (term, ONE)
+    if size.op == "abs" and not order.random:
+        yield _has_moment(inquiry, size.args[0], order) and inquiry.state.lookup(claim)
+    parts = by_random_part(plain)
+    if parts != [(ONE, plain)] and all(inquiry.prove(integrable(part)) for _, part in parts):
+        (weight, first), rest = parts[0], canonical(plain - parts[0][0] * parts[0][1])
+        yield inquiry.cite("mean_linear", a=weight, U=first, b=1, V=rest) and inquiry.state.lookup(claim)
+    for given in _integrable_terms(inquiry):
+        others = {part: weight for weight, part in by_random_part(given)}
+        if (
+            len(others) > 1
+            and (weight := others.pop(plain, ZERO)).value
+            and all(inquiry.prove(integrable(p)) for p in others)
+        ):
+            rest = canonical(plain - given / weight)
+            yield inquiry.cite("mean_linear", a=ONE / weight, U=given, b=1, V=rest) and inquiry.state.lookup(claim)
+        if plain.op == given.op == "exp" and (rate := ratio(plain.args[0], given.args[0])):
+            shift = cancelled(split(polynomial(plain.args[0] - rate * given.args[0]))[1])
+            yield inquiry.cite("exp_integrable", U=plain.args[0], V=given.args[0], r=rate, m=shift)
+    if plain.op == "exp" and (any(inquiry.answers("upper", subject)) or any(by_lemmas("value", inquiry, subject))):
+        yield inquiry.state.lookup(claim)
+    yield from by_lemmas("finite", inquiry, integrable(plain))
+    if _has_moment(inquiry, term, ONE):
+        yield inquiry.cite("integrable_by_size", U=term)
+
+
+def by_stated_moments(inquiry: Inquiry, claim: Term) -> Answers:
+    """The term is an affine function of one whose moment, or generating function, is known to be finite."""
+    (size, order), state = claim.args[0].args[0].args, inquiry.state
+    term = size.args[0]
+    for given in _integrable_terms(inquiry):
+        for base, highest in dict.fromkeys([_as_moment(given), (given, ONE)]):
+            if base.random and (factor := ratio(term, base)) and state.probe(make("le", order, highest)):
+                weight = peeled(given)[0] if base is not given else ONE
+                if inquiry.cite("moment_from_mean", U=base, p=highest, V=given, c=cancelled(ONE / make("abs", weight))):
+                    shift = cancelled(split(polynomial(term - factor * base))[1])
+                    yield inquiry.cite("moment_of_affine", U=term, V=base, p=order, q=highest, c=factor, m=shift)
+        if given.op == "exp" and given.random:
+            inner = next((atom.args[0] for atom, _ in powers_of(given.args[0]) if atom.op == "abs"), given.args[0])
+            if rate := ratio(given.args[0], term) or (ratio(inner, term) and ratio(given.args[0], size)):
+                yield inquiry.cite("moment_by_exponential", U=term, p=order, s=rate)
+
+
+def by_structure(inquiry: Inquiry, claim: Term) -> Answers:
+    size, order = claim.args[0].args[0].args
+    written, term = size.args[0], canonical(size.args[0])
+    parts, powers = by_random_part(term), powers_of(term)
+    if not term.random:
+        yield inquiry.cite("mean_of_constant", c=size**order) and inquiry.state.lookup(claim)
+        return
+    if order is ONE and inquiry.state.lookup(integrable(term)):
+        yield inquiry.cite("moment_from_mean", U=term, p=ONE, V=term, c=ONE)
+    if written.op in ("mul", "pow") and parts != [(ONE, term)]:  # as it is written, before it is multiplied out
+        factors = [a for a in written.args if a.random] if written.op == "mul" else [written.args[0]] * 2
+        if len(factors) == 2 and canonical(factors[0] * factors[1]) is term:
+            yield _of_product(inquiry, factors[0], factors[1], order, fmpq(2))
+    if parts != [(ONE, term)]:
+        (weight, first), rest = parts[0], canonical(term - parts[0][0] * parts[0][1])
+        if all(_has_moment(inquiry, part, order) for _, part in parts) and _has_moment(inquiry, rest, order):
+            yield inquiry.cite("moment_of_sum", c=weight, U=first, V=rest, p=order)
+    elif (degree := sum(k for _, k in powers)) > 1:
+        for atom, k in powers if len(powers) > 1 else ():
+            rest = cancelled(term / atom**k)
+            yield from by_lemmas("moment of product", inquiry, moment(atom**k * rest, order))
+        yield _of_product(inquiry, powers[0][0], cancelled(term / powers[0][0]), order, fmpq(degree))
+    else:
+        for view in dict.fromkeys([*(as_linear_forms(term) if term.op == "dot" else ()), term]):
+            yield from by_lemmas("moment", inquiry, moment(view, order))
+
+
+def _of_product(inquiry: Inquiry, first: Term, second: Term, order: Term, degree: fmpq) -> Known | None:
+    """Hölder's inequality, with the first factor counted as one of so many."""
+    a, b = number(degree), number(degree / (degree - 1))
+    if _has_moment(inquiry, first, canonical(order * a)) and _has_moment(inquiry, second, canonical(order * b)):
+        return inquiry.cite("moment_of_product", U=first, V=second, p=order, a=a, b=b)
+    return None

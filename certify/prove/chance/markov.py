@@ -1,0 +1,129 @@
+"""Markov's inequality and its kin: Chebyshev's on a square, and Chernoff's on an exponential."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from certify.kernel import polynomials as ring
+from certify.kernel.calculus import derivative
+from certify.kernel.errors import Rejected
+from certify.kernel.normal import canonical, gap, polynomial
+from certify.kernel.terms import ONE, ZERO, Term, instance, make, substitute
+from certify.prove import laws
+from certify.prove.chance.distributions import generating_bounds
+from certify.prove.chance.inquiry import Answers, Inquiry, words_in
+from certify.prove.chance.lemmas import by_lemmas
+from certify.prove.chance.means import as_random
+from certify.prove.chance.shapes import (
+    cancelled,
+    everywhere,
+    factored,
+    random_variables,
+    ratio,
+    rewritten,
+    sign_of,
+    split,
+)
+from certify.prove.chance.tails import at_most, noise_in, parts_of
+from certify.prove.state import is_comparison, le
+
+
+def size_and_level(inquiry: Inquiry, event: Term) -> tuple[Term, Term] | None:
+    """Of an event that says that a random size passes a fixed level."""
+    if event.op not in ("le", "lt") or not is_comparison(event):
+        return None
+    if not event.args[0].random:
+        return event.args[1], event.args[0]
+    random, rest = split(gap(event))
+    return (random, canonical(-rest)) if random.random else None
+
+
+def solutions(equation: Term, var: Term) -> Iterator[Term]:
+    """Where the term is zero, if the variable stands in one atom of it, through functions that can be undone."""
+    varying, rest = split(polynomial(equation), lambda atom: var in atom.free)
+    weight, atom = factored(varying, lambda atom: var in atom.free)
+    level = cancelled(-rest / weight)
+    if atom is var:
+        yield level
+    elif atom.op in ("exp", "log"):
+        yield from solutions(atom.args[0] - make("log" if atom.op == "exp" else "exp", level), var)
+    elif atom.op == "div":
+        yield from solutions(atom.args[1] - ONE / level, var)
+    elif atom.op == "sqrt" or (atom.op == "pow" and atom.args[1].value == 2):
+        yield from solutions(atom.args[0] - (level**2 if atom.op == "sqrt" else make("sqrt", level)), var)
+
+
+def _at_the_edge(weight: Term, size: Term, level: Term) -> Term | None:
+    """The value of a function of the size where the event begins."""
+    signed = size.args[0] if size.op == "abs" else size
+
+    def edge(part: Term) -> Term | None:
+        for subject in (size, signed) if part.scalar else ():
+            if factor := ratio(part, subject):
+                return cancelled(factor * level + split(polynomial(part - factor * subject))[1])
+        return None
+
+    value = rewritten(weight, edge)
+    return None if value.random else value
+
+
+def _markov(inquiry: Inquiry, claim: Term, weight: Term, level: Term) -> Answers:
+    event, allowed = parts_of(claim)
+    yield inquiry.cite("markov_bound", A=event, U=weight, t=level, delta=allowed)
+
+
+def by_means_allowed(inquiry: Inquiry, claim: Term) -> Answers:
+    """The chance allowed, or the event's level, is written with a mean."""
+    event, allowed = parts_of(claim)
+    for atom in ring.atoms_of(polynomial(allowed)):
+        if atom.op in ("E", "Var") and atom not in everywhere(level := cancelled(atom / allowed)):
+            written = next((p for p in everywhere(allowed) if p.op == atom.op and canonical(p) is atom), atom)
+            yield from _markov(inquiry, claim, as_random(written) or ZERO, level)
+    for part in everywhere(event, lambda part: part.op not in ("E", "Var")):
+        if part.op in ("E", "Var") and not allowed.probabilistic and event.op == "lt":
+            yield inquiry.cite("markov_strict", A=event, U=as_random(part) or ZERO, m=part, delta=allowed)
+
+
+def by_moments(inquiry: Inquiry, claim: Term, stated: bool = False) -> Answers:
+    """Of the size and its square, or of each mean that a hypothesis speaks of."""
+    event, allowed = parts_of(claim)
+    if not (found := size_and_level(inquiry, event)) or (not stated and words_in(claim) & {"exp", "log"}):
+        return
+    size, level = found
+    given = [k.formula.args[0].args[0] for k in inquiry.stated("finite") if k.formula.args[0].op == "E"]
+    signed = size.args[0] if size.op == "abs" else size
+    if not random_variables(size) <= noise_in(inquiry):
+        return
+    if not stated and size.op != "abs" and any(by_lemmas("variance tail", inquiry, at_most(le(level, size), allowed))):
+        yield inquiry.cite("smaller_event", A=event, B=le(level, size), delta=allowed)
+    for weight in given if stated else [signed**2, size]:
+        if weight.random and (edge := _at_the_edge(weight, size, level)):
+            yield from _markov(inquiry, claim, weight, edge)
+            if event.op == "lt":
+                yield inquiry.cite("markov_strict", A=event, U=weight, m=cancelled(edge * allowed), delta=allowed)
+
+
+def by_chernoff(inquiry: Inquiry, claim: Term) -> Answers:
+    """A hypothesis bounds the generating function throughout. The best rate is where the bound's slope is zero."""
+    event, allowed = parts_of(claim)
+    if not (found := size_and_level(inquiry, event)):
+        return
+    for known, var, subject, bound in generating_bounds(inquiry):
+        if not (factor := ratio(subject, found[0])) or not (way := sign_of(inquiry.state, factor)):
+            continue
+        edge = _at_the_edge(subject, *found) or ZERO
+        exponent = (bound.args[0] if bound.op == "exp" else make("log", bound)) - var * edge
+        rates = [cancelled(-make("log", allowed) * 2 / edge)]
+        with suppress(Rejected):
+            rates[:0] = solutions(derivative(exponent, var), var)
+        rates += [var for var in allowed.free if var.sort.kind == "real" and way > 0][:2]
+        for rate in dict.fromkeys(rates):
+            inner = inquiry.knowing(inquiry.state.derivation.specialise(known, rate))
+            for fact in inquiry.stated("all"):
+                if fact.formula.args[0].sort == var.sort and fact.formula.probabilistic:
+                    inner.state.add(inquiry.state.derivation.specialise(fact, rate))
+            condition = instance(known.formula, rate)[0]
+            if met := inner.prove(condition):
+                inner.state.add(met)
+                laws.settle(inner.state)
+                values = {"U": rate * subject, "t": rate * edge, "m": substitute(bound, {var: rate})}
+                yield inner.cite("chernoff_bound", A=event, delta=allowed, **values)

@@ -1,0 +1,244 @@
+"""Comparing means: bound each by the lemmas, work them out, or average an inequality that holds at every outcome."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from certify.kernel import polynomials as ring
+from certify.kernel.calculus import derivative
+from certify.kernel.errors import Rejected
+from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
+from certify.kernel.operations import OVER_OUTCOMES
+from certify.kernel.sorts import REAL
+from certify.kernel.terms import ONE, ZERO, Term, fresh, make, substitute
+from certify.prove.chance.inquiry import Answers, Inquiry
+from certify.prove.chance.lemmas import applied, by_lemmas, conclusions
+from certify.prove.chance.ranges import greatest
+from certify.prove.chance.shapes import (
+    cancelled,
+    everywhere,
+    factored,
+    mean,
+    peeled,
+    powers_of,
+    rewritten,
+    sign_of,
+    split,
+)
+from certify.prove.chance.values import carried, worked_out
+from certify.prove.derivation import Known
+from certify.prove.search import briefly
+from certify.prove.state import ProofState, is_comparison, le, lt
+
+Finish = Callable[[ProofState, Term], Known | None]
+
+
+def stated_bounds(inquiry: Inquiry, term: Term) -> Answers:
+    for known in inquiry.stated("le", "lt", "eq"):
+        for low, high in [known.formula.args, known.formula.args[::-1]][: 1 + (known.formula.op == "eq")]:
+            if low.op == term.op and canonical(low) is canonical(term):
+                yield known if known.formula is le(low, high) else _as_written(inquiry.state, le(term, high))
+
+
+def _as_written(state: ProofState, claim: Term) -> Known | None:
+    return (known := state.child().quick(claim)) and state.restated(known, claim)
+
+
+def upper_bounds(inquiry: Inquiry, term: Term) -> Answers:
+    if term.op in ("psi1", "psi2") and not inquiry.mentions("psi1", "psi2") and not inquiry.is_about("psi1", "psi2"):
+        return
+    inner = term.args[0] if term.op in ("E", "Var", "psi1", "psi2") else ZERO
+    if not inner.scalar or not inner.random:
+        yield from by_lemmas("upper", inquiry, term)
+        return
+    factor, core = peeled(inner)
+    if factor is ONE and inner.op != "pow":
+        factor, core = factored(inner if term.op != "Var" else split(polynomial(inner))[0])
+    if term.op == "Var" and core is not canonical(inner):
+        yield applied(inquiry, "variance_of_affine", V=inner, U=core, c=factor, m=canonical(inner - factor * core))
+    elif factor is not ONE and term.op != "Var":
+        name = "mean_of_multiple" if term.op == "E" else f"{term.op}_of_multiple"
+        yield from conclusions(inquiry, name, {"c": factor, "U": core})
+        return
+    if term.op in ("psi1", "psi2") and split(polynomial(inner))[1] is not ZERO:
+        yield from by_lemmas("shifted", inquiry, term)
+    yield from by_lemmas("upper", inquiry, term)
+    if any(known.formula.args[0].sort.kind == "real" for known in inquiry.stated("all")):
+        yield from by_lemmas("by tail", inquiry, term)
+
+
+def lower_bounds(inquiry: Inquiry, term: Term) -> Answers:
+    powers = powers_of(term.args[0]) if term.op == "E" else []
+    if len(powers) == 1 and powers[0][1] > 2 and powers[0][1] % 2 == 0:
+        yield inquiry.cite("jensen_square", U=powers[0][0] ** (powers[0][1] // 2))
+    yield from by_lemmas("lower", inquiry, term)
+
+
+def solved_for(state: ProofState, claim: Term, ops: tuple[str, ...]) -> tuple[Term, int, Term] | None:
+    """The claim's one atom of these kinds as it is written, 1 or −1 for an upper or a lower bound, and that bound."""
+
+    def varies(atom: Term) -> bool:
+        return atom.op in ops
+
+    for way, (side, other) in zip((1, -1), (claim.args, claim.args[::-1]), strict=True):
+        if varies(side) and not ring.mentions(polynomial(other), canonical(side)):
+            return side, way, other
+    varying, rest = split(gap(claim), varies)
+    weight, atom = factored(varying, varies)
+    if not varies(atom) or not (way := sign_of(state, weight)):
+        return None
+    written = next((part for part in everywhere(claim) if part.op == atom.op and canonical(part) is atom), atom)
+    return written, -way, cancelled(-rest / weight)
+
+
+def concluded(inquiry: Inquiry, claim: Term, *reasons: Known | None) -> Known | None:
+    """The claim, by a little arithmetic from the reasons."""
+    if not all(reasons):
+        return None
+    state = inquiry.knowing(*reasons).state
+    state.done.add(("chance", canonical(claim)))
+    return state.quick(claim) or briefly(state, claim)
+
+
+def _quantities(term: Term) -> list[Term]:
+    found = everywhere(term, lambda part: part.probabilistic and part.op not in OVER_OUTCOMES)
+    return list(dict.fromkeys(part for part in found if part.op in OVER_OUTCOMES and part.scalar and part.op != "P"))
+
+
+def signs(inquiry: Inquiry, claim: Term) -> list[Known]:
+    """That the variances, Orlicz norms and means of nonnegative terms in the claim are nonnegative."""
+    found = []
+    for term in _quantities(claim):
+        inner = term.args[0]
+        if term.op == "E" and inner.op == "exp":
+            found.append(inquiry.cite("mgf_positive", U=inner.args[0]))
+        elif term.op == "E" and inquiry.state.lookup(lt(0, inner)):
+            found.append(inquiry.cite("positive_mean", U=inner))
+        elif term.op == "E" and (greatest(inquiry, -inner) is ZERO or (inner.op == "pow" and inner.args[1].value == 2)):
+            found.append(inquiry.cite("mean_from_below", U=inner, a=0))
+        elif term.op in ("Var", "psi1", "psi2") and inner.scalar:
+            found.append(
+                inquiry.cite("variance_nonnegative" if term.op == "Var" else f"{term.op}_nonnegative", U=inner)
+            )
+    return list(filter(None, found))
+
+
+def _directions(state: ProofState, claim: Term, term: Term) -> tuple[str, ...]:
+    """Which bounds on the term would help."""
+    atom, value = canonical(term), gap(claim)
+    weights = [monomial_term(m - {(atom, 1)}, c) for m, c in value.items() if (atom, 1) in m]
+    nested = any(other is not atom and atom in everywhere(other) for other in ring.atoms_of(value))
+    way = sign_of(state, weights[0]) if len(weights) == 1 and not nested else 0
+    return {1: ("lower",), -1: ("upper",), 0: ("upper", "lower")}[way]
+
+
+def _in_all_forms(inquiry: Inquiry, question: str, term: Term) -> Iterator[Known]:
+    """Each comparison in a lemma that has several."""
+    for known in filter(None, by_lemmas(question, inquiry, term)):
+        yield from (part for part in inquiry.state.derivation.parts(known.step["of"]) if is_comparison(part.formula))
+
+
+def _bounds(inquiry: Inquiry, claim: Term, skipped: Sequence[Term] = ()) -> Iterator[Known]:
+    for term in [term for term in _quantities(claim) if canonical(term) not in map(canonical, skipped)]:
+        for question in _directions(inquiry.state, claim, term):
+            yield from islice(inquiry.answers(question, term), 3)
+        yield from _in_all_forms(inquiry, "pair", term)
+    yield from _in_all_forms(inquiry, "larger side", claim.args[1])
+    for atom in ring.atoms_of(gap(claim)):
+        if atom.op in ("pow", "prod") and atom.probabilistic:
+            yield from islice(inquiry.answers("upper", atom), 2)
+
+
+def _worked_out_fact(inquiry: Inquiry, known: Known) -> Known | None:
+    value, equations = worked_out(inquiry, term_of(gap(known.formula)))
+    claim = make(known.formula.op, ZERO, value)
+    return carried(inquiry.state, claim, equations, known) if equations and canonical(claim).args else None
+
+
+def by_means(inquiry: Inquiry, claim: Term, finish: Finish) -> Known | None:
+    """`finish` is the search for what is left. The bounds that are found on the way stay in the state."""
+    state, bounds = inquiry.state, []
+    if claim.op != "eq":
+        solved = claim.op == "le" and solved_for(state, claim, tuple(OVER_OUTCOMES - {"P"}))
+        for bound in _bounds(inquiry, claim):
+            bounds.append(bound)
+            low, high = bound.formula.args
+            is_direct = solved and solved[1] > 0 and canonical(low) is canonical(solved[0])
+            if solved and is_direct and (rest := inquiry.prove(le(high, solved[2]))):
+                return concluded(inquiry, claim, bound, rest)
+    value, equations = worked_out(inquiry, term_of(gap(claim)))
+    plain = make(claim.op, ZERO, value) if equations else claim
+    if equations and claim.op != "eq":
+        bounds += _bounds(inquiry, plain, skipped=_quantities(claim))
+    facts = [k for k in state.stated if is_comparison(k.formula) and k.formula.op != "ne"] + bounds
+    related = [k for k in facts if k.formula.probabilistic and not k.formula.random and k.formula.free & plain.free]
+    worked = [_worked_out_fact(inquiry, known) for known in related if plain.probabilistic or known in bounds]
+    state.add(*bounds, *filter(None, worked))
+    state.done.update(("chance", canonical(form)) for form in (claim, plain))
+
+    def of_plain(known: Known | None) -> Known | None:
+        return known and (carried(state, claim, equations, state.restated(known, plain)) if equations else known)
+
+    if known := of_plain(briefly(state, plain)):
+        return known
+    for method in inquiry.methods["means"] if plain.probabilistic else ():
+        if known := next(filter(None, method(inquiry, claim)), None):
+            return known
+    if equations and plain.probabilistic and (known := next(filter(None, by_averaging(inquiry, plain)), None)):
+        return of_plain(known)
+    return of_plain(finish(state, plain))
+
+
+def as_random(atom: Term) -> Term | None:
+    """What the atom is the mean of."""
+    if atom.op == "Var":
+        return (atom.args[0] - mean(atom.args[0])) ** 2
+    return make("ind", atom.args[0]) if atom.op == "P" else atom.args[0] if atom.op == "E" else None
+
+
+def _pointwise(value: ring.Polynomial) -> Term | None:
+    """A random term whose mean the value is. Of a product of means, only the largest is opened."""
+    parts = []
+    for monomial, c in value.items():
+        atoms = [atom for atom, k in monomial if k == 1 and as_random(atom)]
+        largest = max(atoms, key=lambda atom: (atom.size, atom.digest), default=None)
+        opened = largest and as_random(largest)
+        parts.append(monomial_term(monomial - {(largest, 1)}, c) * opened if opened else monomial_term(monomial, c))
+    total = canonical(make("add", ZERO, *parts))
+    return total if total.random else None
+
+
+def _hole_for(subject: Term, hole: Term, part: Term) -> Term | None:
+    return hole if canonical(part) is canonical(subject) else None
+
+
+def _with_tangent(excess: Term, claim: Term) -> Term | None:
+    """Jensen's way: less its tangent at the mean of the one variable that it depends on."""
+    for inner in [part.args[0] for part in _quantities(claim) if part.op == "E"]:
+        hole = fresh(REAL, excess)
+        shape = rewritten(excess, partial(_hole_for, inner, hole))
+        if not shape.random and excess is not canonical(inner):
+            with suppress(Rejected):
+                slope = substitute(derivative(shape, hole), {hole: mean(inner)})
+                if hole in derivative(shape, hole).free:
+                    return excess - slope * (inner - mean(inner))
+    return None
+
+
+def by_averaging(inquiry: Inquiry, claim: Term) -> Answers:
+    """The claim is the mean of an inequality that holds at every outcome."""
+    if claim.op == "lt" or not (excess := _pointwise(gap(claim))):
+        return
+    excess = worked_out(inquiry, excess, "expansion")[0]
+    for term in filter(None, [excess, _with_tangent(excess, claim) if claim.op == "le" else None]):
+        if inquiry.prove(make(claim.op, ZERO, term)):
+            name = "mean_monotone" if claim.op == "le" else "equal_means"
+            if inquiry.cite("mean_of_constant", c=0) and (averaged := inquiry.cite(name, U=ZERO, V=term)):
+                yield _by_expansion(inquiry, claim, averaged)
+
+
+def _by_expansion(inquiry: Inquiry, claim: Term, *reasons: Known) -> Known | None:
+    atoms = [atom for formula in (claim, *[known.formula for known in reasons]) for atom in ring.atoms_of(gap(formula))]
+    equations = [inquiry.answer("expansion", atom) for atom in atoms if atom.probabilistic]
+    return concluded(inquiry, claim, *reasons, *filter(None, equations))

@@ -1,0 +1,134 @@
+"""Writing a random term in a way that is the same at every outcome, and whose mean is easier to take."""
+
+from collections.abc import Iterator
+
+from certify.kernel.normal import canonical, combination, gap, monomial_term, polynomial, term_of, word_term
+from certify.kernel.operations import unfolded
+from certify.kernel.terms import ONE, ZERO, Term, conjuncts, disjuncts, fresh, make, opened, substitute
+from certify.prove.chance.inquiry import Inquiry
+from certify.prove.chance.shapes import cancelled, everywhere, function, powers_of, random_variables, rewritten
+from certify.prove.derivation import Known
+from certify.prove.matching import from_either_end
+from certify.prove.search import THOROUGH, briefly
+from certify.prove.state import eq
+
+
+def _objectives(inquiry: Inquiry) -> Iterator[tuple[Term, Term, Term]]:
+    """Each random vector that minimises something freely, with a variable and the objective at it."""
+    for known in inquiry.stated("all", "least_squares", "ridge"):
+        for formula in conjuncts(unfolded(known.formula) or known.formula):
+            if formula.op == "all" and formula.random and formula.args[0].sort.kind == "vector":
+                var, _, body = opened(formula)
+                body = conjuncts(body)[-1]
+                for best in [b for b in body.free if b.random and b.sort == var.sort and body.op == "le"]:
+                    if not gap(substitute(body, {var: best})):
+                        yield best, var, body.args[1]
+
+
+def _closed_forms(inquiry: Inquiry, term: Term) -> Iterator[tuple[Term, Term]]:
+    """The minimiser of dot(t, G @ t) − 2·dot(t, h) is inv(G) @ h. G is scaled as the claim's own inverse has it."""
+    for best, var, objective in _objectives(inquiry):
+        if best in random_variables(term) and (form := quadratic_form(objective, var)) and not form[2].random:
+            _, slope, matrix = form
+            named = [part.args[0] for part in everywhere(inquiry.claim) if part.op == "inv"]
+            matrix, scale = next(((other, c) for other in named if (c := _multiple(other, matrix))), (matrix, ONE))
+            yield best, canonical(make("inv", matrix) @ (slope * scale / -2))
+
+
+def _multiple(matrix: Term, other: Term) -> Term | None:
+    ours, theirs = combination(matrix), combination(other)
+    if ours.keys() != theirs.keys():
+        return None
+    scales = {cancelled(term_of(ours[word]) / term_of(theirs[word])) for word in ours}
+    return scales.pop() if len(scales) == 1 else None
+
+
+def _is_closed_form(inquiry: Inquiry, var: Term, form: Term) -> bool:
+    return bool(briefly(inquiry.state, make("eq", var, form), THOROUGH))
+
+
+def quadratic_form(body: Term, var: Term) -> tuple[Term, Term, Term] | None:
+    """c, u and G, where the body is c + dot(u, var) + dot(var, G @ var)."""
+    size = var.sort.dims[0]
+    constant, slope, matrix = ZERO, make("zeros", size), ZERO * make("eye", size)
+    for monomial, coefficient in polynomial(as_inner_products(body)).items():
+        inside = [item for item in monomial if var in item[0].free]
+        weight = monomial_term(monomial - set(inside), coefficient)
+        if not inside:
+            constant += weight
+            continue
+        if len(inside) > 1 or inside[0][1] > 1 or inside[0][0].op != "dot":
+            return None
+        first, *middle, last = next((word for word in from_either_end(inside[0][0]) if word[-1] is var), (ZERO, ZERO))
+        if last is not var or any(var in factor.free for factor in middle):
+            return None
+        product = word_term((*middle,)) if middle else make("eye", size)
+        if first is var:
+            matrix += weight * (product + make("transpose", product)) / 2
+        else:
+            slope += weight * (make("transpose", product) @ first)
+    return canonical(constant), canonical(slope), canonical(matrix)
+
+
+def as_inner_products(term: Term) -> Term:
+    """With dot(u, u) for each norm2(u)^2."""
+
+    def read(atom: Term, k: int) -> Term:
+        return make("dot", *atom.args * 2) ** (k // 2) * atom ** (k % 2) if atom.op == "norm2" else atom**k
+
+    return make("add", ZERO, *[make("mul", ONE * c, *[read(*item) for item in m]) for m, c in polynomial(term).items()])
+
+
+def gaussian_mean_value(inquiry: Inquiry, atom: Term) -> Known | None:
+    var, _, body = opened(atom)
+    if not (form := quadratic_form(body, var)):
+        return None
+    return inquiry.cite("gaussian_mean_quadratic", h=function(var, body), **dict(zip("cuG", form, strict=True)))
+
+
+def _solved_variables(inquiry: Inquiry, term: Term) -> list[tuple[Term, Term]]:
+    """The term's random variables that a hypothesis gives by a formula."""
+    pairs = [known.formula.args[::way] for known in inquiry.stated("eq") for way in (1, -1)]
+    pairs += [(var, form) for var, form in _closed_forms(inquiry, term) if _is_closed_form(inquiry, var, form)]
+    return [(a, b) for a, b in pairs if a.op == "var" and a.random and a in term.free - b.free and b.op != "var"]
+
+
+def simpler_outcome(inquiry: Inquiry, term: Term, only_unknowns: bool = False) -> Term | None:
+    """An equal term. That it is equal is remembered, or is easy."""
+    for atom in [atom for atom, _ in powers_of(term) if atom.op == "gaussian_mean" and atom.random]:
+        if known := gaussian_mean_value(inquiry, atom):
+            simpler = canonical(rewritten(canonical(term), {atom: known.formula.args[1]}.get))
+            inquiry.knowing(known).state.quick(eq(term, simpler))
+            return simpler
+    for var, value in _solved_variables(inquiry, term):
+        hole = fresh(var.sort, term)
+        shape = function(hole, rewritten(term, {var: hole}.get))
+        if var.sort.kind in ("real", "vector") and (
+            known := inquiry.cite(f"congruence[{var.sort.kind}]", f=shape, x=var, y=value)
+        ):
+            return known.formula.args[1]
+    if only_unknowns:
+        return None
+    powers = powers_of(term)
+    for atom, k in powers:
+        rest = make("mul", *[other**j for other, j in powers if other is not atom], atom ** (k - 2)) if k > 1 else term
+        if k > 1 and atom.op in ("norm2", "abs"):
+            return canonical(rest * (make("dot", *atom.args * 2) if atom.op == "norm2" else atom.args[0] ** 2))
+        if k > 1 and _takes_two_values(inquiry, atom):
+            for square in (atom**0, atom):
+                if inquiry.prove(eq(atom**2, square)):
+                    return canonical(rest * square)
+    return None
+
+
+def _takes_two_values(inquiry: Inquiry, atom: Term) -> bool:
+    return atom.op == "ind" or said_to_take_two_values(inquiry, atom) or bool(inquiry.answer("rademacher", atom))
+
+
+def said_to_take_two_values(inquiry: Inquiry, term: Term) -> bool:
+    """Whether a hypothesis lists its values, or gives its square."""
+    for known in inquiry.stated("eq", "or"):
+        options, wanted = disjuncts(known.formula), term if known.formula.op == "or" else term**2
+        if all(option.op == "eq" and canonical(wanted) in map(canonical, option.args) for option in options):
+            return True
+    return False

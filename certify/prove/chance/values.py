@@ -1,0 +1,254 @@
+"""Working out a mean or a variance: by linearity, by what is given, and by independence.
+
+The `expansion` of a term uses linearity alone, and its `value` uses everything. Each answer is an equation.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
+
+from flint import fmpq
+
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, gap, polynomial, term_of
+from certify.kernel.operations import LAWS, OVER_OUTCOMES
+from certify.kernel.sorts import BINDERS, REAL, Sort
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, fresh, instance, make, negate
+from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry
+from certify.prove.chance.lemmas import applied, by_lemmas
+from certify.prove.chance.outcomes import said_to_take_two_values, simpler_outcome
+from certify.prove.chance.shapes import (
+    as_linear_forms,
+    as_one_sum,
+    cancelled,
+    everywhere,
+    factored,
+    function,
+    is_entry,
+    is_probabilistic,
+    mean,
+    powers_of,
+)
+from certify.prove.derivation import Known, Summand
+from certify.prove.laws.binders import by_random_part
+from certify.prove.state import ProofState, eq
+
+Equations = list[tuple[Known, Term]]  # each with the atom that it is solved for
+
+
+def worked_out(inquiry: Inquiry, term: Term, question: str = "value") -> tuple[Term, Equations]:
+    """The term with each of its atoms replaced by the answer about it."""
+    rewriter, equations = ring.Rewriter(), []
+    for atom in filter(is_probabilistic, ring.atoms_of(polynomial(term))):
+        known = inquiry.answer(question, atom)
+        if known and rewriter.solve(gap(known.formula), atom):
+            equations.append((known, atom))
+    return term_of(rewriter.reduce(polynomial(term))), equations
+
+
+def carried(state: ProofState, claim: Term, equations: Equations, source: Known | None = None) -> Known | None:
+    """The claim, which the equations turn into the source's formula, or into an identity."""
+    scope = state.derivation.assume(state.scope, negate(claim))
+    summands = [Summand(fmpq(1), [scope.assumption])]
+    if source:
+        is_equation = source.formula.op == "eq"
+        factor = term_of(gap(source.formula)) if is_equation else None
+        summands.append(Summand(fmpq(-1 if is_equation else 1), [source], factor))
+    contradiction = state.derivation.combine(summands, equations)
+    return contradiction and state.remember(state.derivation.have(scope, contradiction))
+
+
+def to_the_end(
+    question: str, steps: Sequence[Callable[[Inquiry, Term], Answers]], inquiry: Inquiry, term: Term
+) -> Answers:
+    """Take the first step that applies, and go on with what it leaves."""
+    atom = canonical(term)
+    for known in (known for step in steps for known in step(inquiry, term) if known):
+        solver = ring.Rewriter()
+        if solver.solve(gap(known.formula), atom):
+            value, equations = worked_out(inquiry, term_of(solver.images[atom]), question)
+            if not ring.mentions(polynomial(value), atom):
+                yield carried(inquiry.state, eq(term, value), [(known, atom), *equations])
+
+
+def by_linearity(inquiry: Inquiry, term: Term) -> Answers:
+    if term.op in ("Var", "Cov"):
+        yield inquiry.cite(f"{term.op}_definition", **dict(zip("UV", term.args, strict=False)))
+    if term.op != "E":
+        return
+    inner = canonical(term.args[0])
+    parts = by_random_part(inner)
+    if not inner.random:
+        yield inquiry.cite("mean_of_constant", c=inner)
+    elif len(parts) > 1:
+        first = canonical(make("add", ZERO, *[weight * part for weight, part in parts[: len(parts) // 2]]))
+        if all(inquiry.prove(make("finite", mean(part))) for _, part in parts):
+            yield inquiry.cite("mean_linear", a=1, U=first, b=1, V=canonical(inner - first))
+    elif parts[0][0] is not ONE:
+        yield inquiry.cite("mean_linear", a=parts[0][0], U=parts[0][1], b=0, V=0)
+    elif inner.op == "ind":
+        yield inquiry.cite("mean_of_indicator", A=inner.args[0])
+    elif any(atom.op in ("abs", "norm2") and k > 1 for atom, k in powers_of(inner)):
+        yield from by_outcomes(inquiry, term)
+
+
+def by_outcomes(inquiry: Inquiry, term: Term, only_unknowns: bool = False) -> Answers:
+    simpler = simpler_outcome(inquiry, term.args[0], only_unknowns) if term.op == "E" else None
+    for U, V in permutations([term.args[0], simpler]) if simpler else ():
+        yield inquiry.cite("equal_means", U=U, V=V)
+
+
+def _noise_of(term: Term) -> set[Term]:
+    return {var for var in term.free if var.random}
+
+
+def _equations_about(inquiry: Inquiry, term: Term) -> Iterator[Known]:
+    """Those that are given, and those that a Gaussian law implies."""
+    for known in inquiry.stated("eq"):
+        if known.formula.probabilistic and not known.formula.random and _noise_of(known.formula) <= _noise_of(term):
+            yield known
+    powers = powers_of(term.args[0])
+    if len(powers) == 1 and powers[0][1] > 1 and (law := inquiry.answer("gaussian", powers[0][0])):
+        subject, variance = law.formula.args
+        yield from filter(None, [inquiry.cite("gaussian_moments", U=subject, v=variance, m=powers[0][1] - 2)])
+
+
+def by_hypotheses(inquiry: Inquiry, term: Term) -> Answers:
+    """An equation is solved for the largest mean in its expansion."""
+    atom = canonical(term)
+    for known in _equations_about(inquiry, atom) if atom.op == "E" else inquiry.stated("eq"):
+        if not known.formula.args[0].scalar or not known.formula.probabilistic:
+            continue
+        difference = term_of(gap(known.formula))
+        value, equations = worked_out(inquiry, difference, "expansion") if atom.op == "E" else (difference, [])
+        atoms = [other for other in ring.atoms_of(polynomial(value)) if other.probabilistic]
+        if atom in atoms and atom is max(atoms, key=lambda other: other.size) and atom.op in OVER_OUTCOMES:
+            scope_claim = eq(0, value)
+            yield _reduced(inquiry.state, known, scope_claim, equations)
+
+
+def _reduced(state: ProofState, known: Known, claim: Term, equations: Equations) -> Known | None:
+    return carried(state, claim, equations, known) if equations else known
+
+
+def by_independence(inquiry: Inquiry, term: Term) -> Answers:
+    """Split a product into the factors about one variable, or one entry, and the rest."""
+    powers = powers_of(term.args[0]) if term.op == "E" else []
+    if len(powers) > 1 and inquiry.stated("independent", "gaussian", "rademacher"):
+        for group in dict.fromkeys(_sources(atom) for atom, _ in powers):
+            first = canonical(make("mul", ONE, *[atom**k for atom, k in powers if _sources(atom) <= group]))
+            rest = cancelled(term.args[0] / first)
+            if rest.random and group.isdisjoint(_sources(rest)):
+                yield inquiry.cite("mean_of_product", U=first, V=rest)
+
+
+def _sources(term: Term) -> frozenset[Term]:
+    parts = everywhere(term, lambda part: part.random and not is_entry(part))
+    return frozenset(part for part in parts if part.random and (part.op == "var" or is_entry(part)))
+
+
+def by_vectors(inquiry: Inquiry, term: Term) -> Answers:
+    """A linear or a quadratic form in a random vector."""
+    inner = canonical(term.args[0]) if term.op == "E" else ZERO
+    atoms = [atom for atom, k in powers_of(inner) for _ in range(k)]
+    if not 0 < len(atoms) < 3 or any(atom.op != "dot" for atom in atoms) or all(map(is_entry, atoms)):
+        return
+    forms = [next(as_linear_forms(atom), None) for atom in atoms]
+    if len(forms) == 1 and forms[0]:
+        yield applied(
+            inquiry, "mean_of_linear_form", u=forms[0].args[0], Z=forms[0].args[1], d=forms[0].args[0].sort.dims[0]
+        )
+        return
+    if forms[0] and forms[-1] and forms[0].args[1] is forms[-1].args[1]:
+        name, noise, values = (
+            "product_of_linear_forms",
+            forms[0].args[1],
+            {"u": forms[0].args[0], "x": forms[-1].args[0]},
+        )
+    elif len(atoms) == 1 and (noise := inner.args[0]).op == "var" and noise.random:
+        hole = make("eye", *noise.sort.dims)
+        matrix = _without_last(inner.args[1], noise, hole)
+        if not matrix or matrix.random:
+            return
+        name, values = "mean_of_quadratic_form", {"A": matrix}
+    else:
+        return
+    if covariance := _covariance(inquiry, noise):
+        yield applied(inquiry, name, Z=noise, C=covariance, d=noise.sort.dims[0], **values)
+
+
+def _without_last(word: Term, last: Term, identity: Term) -> Term | None:
+    if word.op != "matmul":
+        return identity if word is last else None
+    return (rest := _without_last(word.args[1], last, identity)) and word.args[0] @ rest
+
+
+def _covariance(inquiry: Inquiry, noise: Term) -> Term | None:
+    """The vector's covariance matrix, if it is a multiple of the identity or a hypothesis names it."""
+    size = noise.sort.dims[0]
+    for known in inquiry.stated("all"):
+        named = [var for var in known.formula.free if var.sort == Sort("matrix", (size, size)) and not var.random]
+        if named and known.formula.probabilistic and noise in known.formula.free and known.formula.args[2].op == "all":
+            return named[0]
+    if isotropy := applied(inquiry, "isotropic_covariance", Z=noise, d=size):
+        first = make("position", ONE, size)
+        row = conjuncts(instance(isotropy.formula, first)[1])[-1]
+        return canonical(conjuncts(instance(row, first)[1])[-1].args[1]) * make("eye", size)
+    return None
+
+
+def by_sums(inquiry: Inquiry, term: Term) -> Answers:
+    inner = canonical(term.args[0]) if term.op == "E" else ZERO
+    if inner.op == "sum" and inner.args[0].sort.kind == "subset":
+        yield inquiry.cite("mean_of_sum[subset]", f=function(*_opened(inner)))
+    if not (total := as_one_sum(inner)):
+        return
+    if canonical(total) is not inner:
+        if inquiry.cite("equal_means", U=inner, V=total):
+            yield inquiry.state.lookup(eq(term, mean(total)))
+        return
+    for atom in [atom for atom, _ in powers_of(inner) if atom.op == "sum"]:
+        other = cancelled(inner / atom)
+        for index in [var for var in other.free if var.sort == atom.args[0].sort]:
+            yield inquiry.cite("mean_of_sum_times", V=other, f=function(*_opened(atom)), k=index)
+    yield inquiry.cite("mean_of_sum[index]", f=function(*_opened(total)))
+
+
+def _opened(binder: Term) -> tuple[Term, Term]:
+    var = fresh(binder.args[0].sort, binder)
+    return var, instance(binder, var)[1]
+
+
+def by_triggers(inquiry: Inquiry, term: Term) -> Answers:
+    if term.op in OVER_OUTCOMES or term.op == "integral":
+        yield from by_lemmas("value", inquiry, term)
+    if term.op == "E" and inquiry.mentions(*LAWS, "exp") and sum(k for _, k in powers_of(term.args[0])) == 1:
+        yield from by_lemmas("centre", inquiry, term) if term.args[0].op != "exp" else ()
+    if term.op == "E" and (term.args[0].op == "exp" or inquiry.mentions("P") or inquiry.is_about("P")):
+        core = factored(term.args[0].args[0])[1] if term.args[0].op == "exp" else term.args[0]
+        yield from by_lemmas("two values", inquiry, term) if said_to_take_two_values(inquiry, core) else ()
+
+
+def of_variance(inquiry: Inquiry, term: Term) -> Answers:
+    if term.op == "Var" and inquiry.stated("independent", "all", "gaussian", "rademacher") and as_one_sum(term.args[0]):
+        random = canonical(make("add", ZERO, *[w * part for w, part in by_random_part(term.args[0]) if part.random]))
+        if random is canonical(term.args[0]):
+            yield applied(inquiry, "variance_of_sum", U=term.args[0])
+
+
+def within(inquiry: Inquiry, term: Term) -> Answers:
+    """A sum, a product, a maximum or a function of terms that can be worked out."""
+    if term.op in ("sum", "prod", "sup") and term.args[0].sort.kind == "index" and term.args[1] is TRUE:
+        point = AnyPoint(inquiry, term)
+        value, equations = worked_out(point.inquiry, point.body)
+        if equations and (known := carried(point.inquiry.state, claim := eq(point.body, value), equations)):
+            point.generalised(known, claim)
+            yield inquiry.cite(
+                f"equal_terms[{term.op}]", f=function(point.var, point.body), g=function(point.var, value)
+            )
+    elif term.op not in BINDERS and term.op not in OVER_OUTCOMES:
+        for at, arg in enumerate(term.args):
+            value, equations = worked_out(inquiry, arg) if arg.scalar else (arg, [])
+            if equations and carried(inquiry.state, eq(arg, value), equations):
+                hole = fresh(REAL, term)
+                shape = function(hole, make(term.op, *term.args[:at], hole, *term.args[at + 1 :]))
+                yield inquiry.cite("congruence[real]", f=shape, x=arg, y=value)

@@ -1,0 +1,208 @@
+"""Means as integrals of tails, and the Gaussian tail as an integral."""
+
+from certify.prove.library.laws import exp_order
+from certify.prove.library.lemma import Shelf
+from certify.prove.steps import Step, at, case, define, fix, have, use
+
+# fmt: off
+lemma = Shelf("f, g: function(real)", "p, q: property(real)", "U: random real")
+LEMMAS = lemma.lemmas
+_OVER = "integral({} for t in real if {})".format
+_OF_T = "({} for t in real)".format
+_FLAT = {"values": {"f": _OF_T("1"), "g": _OF_T("1"), "p": _OF_T("0 <= t <= 1"), "q": _OF_T("0 <= t <= 1")}}
+_FLAT_INSTANCE = _FLAT | {"proof": [use("interval_length", a=0, b=1)]}
+
+
+def _compared(name: str, low: str, within: str, high: str, around: str) -> Step:
+    return use(name, f=_OF_T(low), p=_OF_T(within), g=_OF_T(high), q=_OF_T(around))
+
+
+def _below(*parts: str) -> list[Step]:
+    return [_compared("integral_dominated", *parts), _compared("integral_monotone", *parts)]
+
+
+lemma(
+    "integral_below_off_zero",
+    f"{_OVER('f(t)', 'p(t)')} <= {_OVER('g(t)', 'q(t)')}",
+    "all(f(t) >= 0 for t in real if p(t))", "all(g(t) >= 0 for t in real if q(t))",
+    "all(q(t) and f(t) <= g(t) for t in real if p(t) and t != 0)", f"finite({_OVER('g(t)', 'q(t)')})",
+    proof=[
+        use("interval_length", a=0, b=0), *_below("ind(0 <= t <= 0)", "True", "1", "0 <= t <= 0"),
+        *_below("ind(q(t))*g(t)", "True", "g(t)", "q(t)"),
+        use(
+            "integral_linear",
+            f=_OF_T("ind(q(t))*g(t)"),
+            g=_OF_T("ind(0 <= t <= 0)"),
+            p=_OF_T("True"),
+            a=1,
+            b="abs(f(0))",
+        ),
+        have(
+            "all(ind(p(t))*abs(f(t)) <= ind(q(t))*g(t) + abs(f(0))*ind(0 <= t <= 0) for t in real)",
+            fix("t"), "ind(q(t))*g(t) >= 0", "abs(f(0))*ind(0 <= t <= 0) >= 0", case("not p(t)"),
+            case("t == 0", use("congruence", f="f", x="t", y=0), "ind(0 <= t <= 0) == 1"),
+            "q(t)",
+            "0 <= f(t) <= g(t)",
+        ),
+        *_below("f(t)", "p(t)", "ind(q(t))*g(t) + abs(f(0))*ind(0 <= t <= 0)", "True"),
+        f"abs(f(0))*{_OVER('ind(0 <= t <= 0)', 'True')} <= 0",
+    ],
+    instance=_FLAT_INSTANCE,
+)
+
+
+def _same(*parts: str) -> list[Step]:
+    return [_compared("integral_below_off_zero", *parts), _compared("integral_below_off_zero", *parts[2:], *parts[:2])]
+
+
+for sign, name, cake, layers in [
+    (">=", "weak", use("layer_cake", U="max(U/c, 0)"), "t >= 0"),
+    (">", "strict", use("layer_cake_power", U="max(U/c, 0)", a=1), "t > 0"),
+]:
+    for start, where in (("closed", "t >= 0"), ("open", "t > 0")):
+        chance, layer = f"P(U {sign} c*t)", f"P(max(U/c, 0) {sign} t)"
+        lemma(
+            f"tail_integral[{name}, {start}]",
+            f"{_OVER(chance, where)} == E(max(U/c, 0))",
+            "c > 0", "finite(E(max(U/c, 0)))",
+            proof=[
+                have(
+                    f"all({chance} == {layer} for t in real if t > 0)",
+                    fix("t"),
+                    *(use("inclusion", A=a[2:-1], B=b[2:-1]) for a, b in ((chance, layer), (layer, chance))),
+                ),
+                cake, *_same(chance, where, layer, layers),
+            ],
+            answers={"value": _OVER(chance, where)},
+        )
+    chance = f"P(U {sign.replace('>', '<')} t)"
+    lemma(
+        f"lower_tail_integral[{name}]",
+        f"{_OVER(chance, 't <= 0')} == E(max(-U, 0))",
+        "finite(E(U))",
+        proof=[use(f"tail_integral[{name}, closed]", U="-U", c=1), use("integral_reflected", f=_OF_T(chance))],
+        answers={"value": _OVER(chance, "t <= 0")},
+    )
+lemma(
+    "moment_as_integral",
+    f"{_OVER('a*t^(a - 1)*P(U > t)', 't > 0')} == E(U^a)",
+    "U >= 0", "a > 0", "finite(E(U^a))",
+    proof=[use("layer_cake_power")],
+    answers={"value": _OVER("a*t^(a - 1)*P(U > t)", "t > 0")},
+)
+lemma(
+    "square_as_integral",
+    f"{_OVER('c*t*P(U > t)', 't >= 0')} == c*E(U^2)/2",
+    "U >= 0", "finite(E(U^2))",
+    proof=[
+        use("layer_cake_power", a=2), *_same("2*t*P(U > t)", "t >= 0", "2*t*P(U > t)", "t > 0"),
+        use("integral_linear", f=_OF_T("2*t*P(U > t)"), g=_OF_T("2*t*P(U > t)"), p=_OF_T("t >= 0"), a="c/2", b=0),
+    ],
+    answers={"value": _OVER("c*t*P(U > t)", "t >= 0")},
+)
+
+_TAIL = "all(P({} > t) <= m*exp(-c*{}) for t in real if t > 0)".format
+lemma(
+    "mean_by_tail",
+    "E(U) <= m/c",
+    _TAIL("U", "t"), "c > 0", "U >= 0",
+    proof=[
+        at("", "1"), "m >= 0", use("exponential_integral", c="1/c"),
+        _compared("integral_below_off_zero", "P(U > t)", "t > 0", "m*exp(-c*t)", "t >= 0"),
+        use("layer_cake_power", a=1),
+    ],
+    instance={"values": {"U": "0", "m": "1", "c": "1"}},
+    answers={"by tail": "E(U)"},
+)
+lemma(
+    "mean_by_gaussian_tail",
+    "E(U) <= m*sqrt(pi)/(2*sqrt(c))",
+    _TAIL("U", "t^2"), "c > 0", "U >= 0",
+    proof=[
+        at("", "1"), "m >= 0", use("gaussian_integral", a=0, b="1/sqrt(c)"), define("bell(t) = exp(-sqrt(c)^2*t^2)"),
+        use("integral_linear", f=_OF_T("bell(t)"), g=_OF_T("bell(t)"), p=_OF_T("t >= 0"), a="m", b=0),
+        have(
+            "all(P(U > t) <= m*bell(t) for t in real if t > 0)",
+            fix("t"),
+            at("", "t"),
+            exp_order("-c*t^2", "-sqrt(c)^2*t^2"),
+        ),
+        _compared("integral_below_off_zero", "P(U > t)", "t > 0", "m*bell(t)", "t >= 0"),
+        use("layer_cake_power", a=1),
+    ],
+    instance={"values": {"U": "0", "m": "1", "c": "1"}},
+    answers={"by tail": "E(U)"},
+)
+lemma(
+    "square_by_tail",
+    "E(U^2) <= m/c",
+    _TAIL("abs(U)", "t^2"), "c > 0",
+    proof=[use("mean_by_tail", U="U^2")],
+    instance={"values": {"U": "0", "m": "1", "c": "1"}},
+    answers={"by tail": "E(U^2)"},
+)
+lemma(
+    "weak_tail_from_strict",
+    "P(U >= t) <= m*exp(-c*t)",
+    "all(P(U > x) <= m*exp(-c*x) for x in real if x > 0)", "c > 0", "t > 0",
+    proof=[
+        at("", "t"), "m >= 0", define("top = m*exp(-c*t)"), "top >= 0",
+        have(
+            "all(P(U >= t) - top <= h*c*t for h in real if 0 < h <= 1)",
+            fix("h"), define("x = t - h*t/2"), "0 < x < t", at("", "x"), use("inclusion", A="U >= t", B="U > x"),
+            "P(U >= t)*exp(-c*h*t/2) <= top", use("exp_tangent", a="-c*h*t/2", b=0),
+            "P(U >= t)*(1 - c*h*t/2) <= top", "P(U >= t)*c*h*t <= c*h*t",
+        ),
+        use("slack_from_above", a="P(U >= t) - top", c="c*t"),
+    ],
+    instance={"values": {"U": "0", "m": "1", "c": "1", "t": "1"}},
+)
+lemma(
+    "mgf_by_tail",
+    "E(exp(s*U)) <= 1 + m*s/(c - s)",
+    _TAIL("U", "t"), "0 < s < c", "U >= 0",
+    proof=[
+        at("", "1"),
+        "m >= 0",
+        use("exponential_integral", c="s/(c - s)"),
+        define("bound(t) = m*exp(-t/(s/(c - s)))"),
+        have(
+            "all(exp(t)*P(s*U >= t) <= bound(t) for t in real if t > 0)",
+            fix("t"), use("weak_tail_from_strict", t="t/s"), use("inclusion", A="s*U >= t", B="U >= t/s"),
+            exp_order("t - c*t/s", "-t/(s/(c - s))"), "exp(t)*P(s*U >= t) <= exp(t)*m*exp(-c*t/s)",
+        ),
+        _compared("integral_below_off_zero", "exp(t)*P(s*U >= t)", "t >= 0", "bound(t)", "t >= 0"),
+        use("layer_cake_exp", U="s*U"),
+    ],
+    instance={"values": {"U": "0", "m": "1", "c": "2", "s": "1"}},
+    answers={"by tail": "E(exp(s*U))"},
+)
+
+_BELL = "exp(-t^2/(2*v))"
+for name, bound, majorant, area, guard in [
+    ("gaussian_half_tail", "1/2", "exp(-(t/sqrt(2*v))^2)", use("gaussian_integral", a=0, b="sqrt(2*v)"), "a >= m"),
+    (
+        "mills_ratio",
+        "sqrt(v)/(sqrt(2*pi)*(a - m))",
+        "exp(-t/(v/(a - m)))",
+        use("exponential_integral", m=1, c="v/(a - m)"),
+        "a > m",
+    ),
+]:
+    edge, moved = "exp(-(a - m)^2/(2*v))", "exp(-(t + (a - m))^2/(2*v))"
+    lemma(
+        name,
+        "P(U >= a) <= delta",
+        "gaussian(U - m, v)", "v > 0", guard, f"{bound}*{edge} <= delta",
+        proof=[
+            use("gaussian_tail", U="U - m", a="a - m"), use("integral_affine", f=_OF_T(_BELL), c=1, b="a - m"), area,
+            use("integral_linear", f=_OF_T(majorant), g=_OF_T(majorant), p=_OF_T("t >= 0"), a=edge, b=0),
+            have(
+                f"all({moved} <= {edge}*{majorant} for t in real if t >= 0)",
+                fix("t"), exp_order(moved[4:-1], f"{edge[4:-1]} + {majorant[4:-1]}"),
+            ),
+            use("integral_below", f=_OF_T(moved), g=_OF_T(f"{edge}*{majorant}"), p=_OF_T("t >= 0")),
+            f"P(U >= a) <= {bound}*{edge}",
+        ],
+        answers={"deviation": "P(U >= a) <= delta"},
+    )

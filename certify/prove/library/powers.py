@@ -1,0 +1,203 @@
+"""Real powers and exponentials: the inequalities at one outcome from which those about means are averaged."""
+
+from certify.prove.library.lemma import Shelf
+from certify.prove.steps import at, by_contradiction, case, define, have, mean_value, obtain, use
+
+# fmt: off
+lemma = Shelf()
+LEMMAS = lemma.lemmas
+
+lemma(
+    "exp_convex",
+    "exp(r*x + (1 - r)*y) <= r*exp(x) + (1 - r)*exp(y)",
+    "0 <= r <= 1",
+    proof=[use("exp_tangent", a=end, b="r*x + (1 - r)*y") for end in "xy"],
+)
+lemma(
+    "power_monotone",
+    "a^p <= b^p",
+    "0 <= a <= b", "p > 0",
+    proof=[case("a == 0"), "a > 0", "log(a) <= log(b)", use("exp_monotone", a="p*log(a)", b="p*log(b)")],
+)
+lemma(
+    "power_of_product",
+    "c^p == a^p*b^p",
+    "a >= 0", "b >= 0", "c == a*b", "p > 0",
+    proof=[
+        case("a == 0", "c == 0"), case("b == 0", "c == 0"), "a > 0", "b > 0", "c > 0", use("log_product"),
+        use("congruence", f="(exp(t) for t in real)", x="p*log(c)", y="p*log(a) + p*log(b)"),
+    ],
+)
+lemma(
+    "power_of_power",
+    "(a^p)^q == a^r",
+    "a >= 0", "p > 0", "q > 0", "r == p*q",
+    proof=[
+        "r > 0", case("a == 0", "a^p == 0"), "a > 0", "a^p > 0", use("log_power", b="p"),
+        use("congruence", f="(exp(t) for t in real)", x="q*log(a^p)", y="r*log(a)"),
+    ],
+)
+lemma(
+    "young",
+    "a*b <= a^p/p + b^q/q",
+    "a >= 0", "b >= 0", "p > 1", "q > 1", "1/p + 1/q == 1",
+    proof=[
+        "a^p/p >= 0", "b^q/q >= 0", case("a == 0"), case("b == 0"), "a > 0", "b > 0",
+        *(use("exp_tangent", a=end, b="log(a) + log(b)") for end in ("p*log(a)", "q*log(b)")),
+        "a^p/p >= a*b*(1/p + log(a) - (log(a) + log(b))/p)",
+        "b^q/q >= a*b*(1/q + log(b) - (log(a) + log(b))/q)",
+    ],
+)
+lemma(
+    "power_tangent",
+    "a^p >= b^p*(1 + p*(a/b - 1))",
+    "a >= 0", "b > 0", "p >= 1",
+    proof=[
+        case("a == 0", "b^p*(p - 1) >= 0"),
+        "a > 0", "0 < 1/p <= 1", use("exp_convex", r="1/p", x="p*log(a/b)", y="0"),
+        use("exp_monotone", a="log(a/b)", b="1/p*(p*log(a/b))"),
+        "a/b <= exp(p*log(a/b))/p + 1 - 1/p", "1 + p*(a/b - 1) <= exp(p*log(a/b))",
+        use("exp_monotone", a="p*log(a/b) + p*log(b)", b="p*log(a)"),
+    ],
+)
+lemma(
+    "power_convex",
+    "c^p <= (a + b)^p/(a + b)*(a*x^p + b*y^p)",
+    "a > 0", "b > 0", "x >= 0", "y >= 0", "0 <= c <= a*x + b*y", "p >= 1",
+    proof=[
+        "(a + b)^p/(a + b)*(a*x^p + b*y^p) >= 0", case("c == 0"), define("z = (a*x + b*y)/(a + b)"), "z > 0",
+        have(
+            "(a + b)*z^p <= a*x^p + b*y^p",
+            *(use("power_tangent", a=end, b="z") for end in "xy"),
+            "a*x/z + b*y/z == a + b",
+        ),
+        use("power_monotone", a="c", b="a*x + b*y"), use("power_of_product", a="a + b", b="z", c="a*x + b*y"),
+    ],
+)
+lemma(
+    "power_of_sum",
+    "c^p <= 2^p*(a^p + b^p)",
+    "a >= 0", "b >= 0", "0 <= c <= a + b", "p > 0",
+    proof=[
+        "2^p*a^p >= 0", "2^p*b^p >= 0",
+        case("a <= b", use("power_monotone", a="c", b="2*b"), use("power_of_product", a="2", c="2*b")),
+        use("power_monotone", a="c", b="2*a"), use("power_of_product", a="2", b="a", c="2*a"),
+    ],
+)
+lemma(
+    "power_below_exp",
+    "a^p <= (p/(e*s))^p*exp(s*a)",
+    "a >= 0", "p > 0", "s > 0",
+    proof=[
+        "p/(e*s) > 0", case("a == 0"), "a > 0", use("log_tangent", b="p/s"),
+        "p*log(a) <= p*log(p/(e*s)) + s*a",
+        use("exp_monotone", a="p*log(a)", b="p*log(p/(e*s)) + s*a"),
+    ],
+)
+
+lemma("exp_below_bernstein", "(exp(x) - 1 - x)*(1 - x/3) <= x^2/2")
+lemma("exp_remainder_slope", "(x - 2)*exp(x) + x + 2 >= 0", "x >= 0")
+lemma(
+    "exp_remainder",
+    "(exp(x) - 1 - x)*y^2 <= x^2*(exp(y) - 1 - y)",
+    "x <= y", "y > 0",
+    proof=[
+        case(
+            "x <= 0",
+            "exp(x) - 1 - x <= x^2/2", use("exp_above_parabola", x="y"),
+            "(exp(x) - 1 - x)*y^2 <= x^2*y^2/2", "x^2*y^2/2 <= x^2*(exp(y) - 1 - y)",
+        ),
+        case("x == y", use("congruence", f="(exp(t) for t in real)")),
+        "x < y", mean_value("(exp(t) - 1 - t)/t^2 for t in real", "x", "y"), obtain("t"),
+        use("exp_remainder_slope", x="t"),
+        "(y - x)*((t - 2)*exp(t) + t + 2)/t^3 >= 0", "(exp(x) - 1 - x)/x^2 <= (exp(y) - 1 - y)/y^2",
+    ],
+)
+lemma("cosh_above_parabola", "exp(x) + exp(-x) >= 2 + x^2")
+lemma("chi_square_mgf", "exp(-x)/sqrt(1 - 2*x) <= exp(2*x^2)", "-1/4 <= x <= 1/4")
+lemma("log_above_parabola", "log(1 + x) >= x - x^2/2", "x >= 0")
+lemma("poisson_rate_above", "(x - m)^2 <= (x + m)*(x*log(x/m) - x + m)", "0 < m <= x")
+lemma("poisson_rate_below", "(x - m)^2 <= 2*m*(x*log(x/m) - x + m)", "0 < x <= m")
+lemma("exp_below_square", "exp(x) <= x + exp(x^2)")
+lemma(
+    "hoeffding_slope",
+    "x*(p*exp(x)/(1 - p + p*exp(x)) - p - x/4) <= 0",
+    "0 < p < 1",
+    proof=[
+        define("slope(t) = p*exp(t)/(1 - p + p*exp(t)) - p - t/4"),
+        have("all(p*(1 - p)*exp(t)/(1 - p + p*exp(t))^2 <= 1/4 for t in real)"),
+        case("x == 0"),
+        case("x > 0", mean_value("slope(t) for t in real", "0", "x"), obtain("t"), at("", "t"), "slope(x) <= 0"),
+        "x < 0", mean_value("slope(t) for t in real", "x", "0"), obtain("t"), at("", "t"), "slope(x) >= 0",
+    ],
+)
+lemma(
+    "hoeffding_exponent",
+    "1 - p + p*exp(x) <= exp(p*x + x^2/8)",
+    "0 <= p <= 1",
+    proof=[
+        case("p == 0", "exp(x^2/8) >= 1", "p*x == 0"), case("p == 1", use("exp_monotone", a="x", b="p*x + x^2/8")),
+        "0 < p < 1", define("excess(t) = log(1 - p + p*exp(t)) - p*t - t^2/8"),
+        have(
+            "excess(x) <= 0",
+            case("x == 0", use("congruence", f="(excess(t) for t in real)", y="0")),
+            *(
+                case(sign, mean_value("excess(t) for t in real", *ends), obtain("t"), use("hoeffding_slope", x="t"))
+                for sign, ends in (("x > 0", "0x"), ("x < 0", "x0"))
+            ),
+        ),
+        use("exp_monotone", a="log(1 - p + p*exp(x))", b="p*x + x^2/8"),
+    ],
+)
+
+# Limits: what holds of every slightly worse parameter holds of the parameter.
+_NOUGHTS = {"values": dict.fromkeys("avc", "0")}
+lemma(
+    "root_from_above",
+    "a <= sqrt(v*c)",
+    "all(a <= sqrt(w*c) for w in real if w > v)", "v >= 0", "c >= 0",
+    proof=[
+        case("a <= 0"), by_contradiction(), "a^2 - v*c > 0", at("", "v + (a^2 - v*c)/(c + 1)"),
+        "a^2 <= (v + (a^2 - v*c)/(c + 1))*c",
+    ],
+    instance=_NOUGHTS,
+)
+lemma(
+    "line_from_above",
+    "a <= v*c",
+    "all(a <= w*c for w in real if w > v)", "c >= 0",
+    proof=[by_contradiction(), "a - v*c > 0", at("", "v + (a - v*c)/(c + 1)")],
+    instance=_NOUGHTS,
+)
+lemma(
+    "chance_from_above",
+    "a <= delta",
+    "all(a <= exp(-l) for l in real if 0 < l < log(1/delta))", "delta > 0", "a <= 1",
+    proof=[
+        by_contradiction(), define("l = -log((a + delta)/2)"),
+        use("log_increasing", a="(a + delta)/2", b="1"), use("log_increasing", a="delta", b="(a + delta)/2"),
+        at("", "l"), "exp(-l) == (a + delta)/2",
+    ],
+    instance={"values": {"a": "0", "delta": "1"}},
+)
+lemma(
+    "slack_from_above",
+    "a <= 0",
+    "all(a <= h*c for h in real if 0 < h <= 1)", "c >= 0",
+    proof=[by_contradiction(), "0 < a/(a + c + 1) <= 1", at("", "a/(a + c + 1)")],
+    instance={"values": {"a": "0", "c": "0"}},
+)
+lemma(
+    "best_rate",
+    "m <= sqrt(2*v*L) + b*L",
+    "all(s*m <= L + v*s^2/2 for s in real if s > 0 and b*s < 1)", "v >= 0", "b >= 0", "L >= 0",
+    proof=[
+        by_contradiction(), define("t = m - b*L"), "t > sqrt(2*v*L)", "t > 0", "t^2 > 2*v*L", "b*L >= 0",
+        case("v + b*t <= 0", "v == 0", "b == 0", "m > 0", at("", "(L + 1)/m")),
+        case("v <= 0", "b > 0", "b*(L + t/(2*b))/m < 1", at("", "(L + t/(2*b))/m")),
+        "b*t >= 0", "b*t/(v + b*t) < 1", at("", "t/(v + b*t)"),
+        "t*m*(v + b*t) <= L*(v + b*t)^2 + v*t^2/2",
+        "t^2*(v/2 + b*t) <= L*v*(v + b*t)",
+    ],
+    instance={"values": dict.fromkeys("mvbL", "0")},
+)

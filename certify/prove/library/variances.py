@@ -1,0 +1,153 @@
+"""The means of sums, products, linear and quadratic forms, and the variance of a sum."""
+
+from certify.prove.library.lemma import Shelf
+from certify.prove.steps import at, averaged, case, define, fix, have, summed, use
+
+# fmt: off
+_EACH = "for j in index(d)"
+_SUM = f"sum({{}} {_EACH})".format
+
+fixed = Shelf("f, g: function(index(d))")
+for binder in ("sum", "prod", "sup"):
+    fixed(
+        f"equal_terms[{binder}]",
+        f"{binder}(f(j) {_EACH}) == {binder}(g(j) {_EACH})",
+        f"all(f(j) == g(j) {_EACH})",
+        proof=[
+            use("same_entries", u=f"[f(j) {_EACH}]", v=f"[g(j) {_EACH}]"),
+            use(
+                "congruence", f=f"({binder}(u[j] {_EACH}) for u in vector(d))", x=f"[f(j) {_EACH}]", y=f"[g(j) {_EACH}]"
+            ),
+        ],
+    )
+
+lemma = Shelf(
+    "U, V: random real", "Z: random vector(d)", "u, w, x: vector(d)", "A, C: matrix(d, d)",
+    "f: random function(index(d))", "k: index(d)", "Q, R: random formula",
+)
+lemma(
+    "mean_of_sum_times",
+    f"E(V*{_SUM('f(j)')}) == E(V)*{_SUM('E(f(j))')} + E(V*f(k)) - E(V)*E(f(k))",
+    f"all(E(V*f(j)) == E(V)*E(f(j)) {_EACH} if j != k)",
+    f"all(finite(E(f(j))) {_EACH})", f"all(finite(E(V*f(j))) {_EACH})", "finite(E(V))",
+    proof=[
+        define("excess(j) = E(V*f(j)) - E(V)*E(f(j))"), at("", "k"),
+        use("mean_of_sum", f=f"(V*f(j) {_EACH})"),
+        summed(f"all(excess(j) == ind(j == k)*excess(j) {_EACH})", case("j == k")),
+        use("sum_single", f=f"(excess(j) {_EACH})", x="k"),
+    ],
+)
+lemma(
+    "variance_of_sum",
+    f"Var(U) == {_SUM('Var(f(j))')}",
+    f"U == {_SUM('f(j)')}", f"all(Cov(f(i), f(j)) == 0 for i in index(d) {_EACH} if i != j)",
+    f"all(finite(E(f(j)^2)) {_EACH})",
+)
+lemma(
+    "variance_of_affine",
+    "Var(V) <= c^2*v",
+    "V == c*U + m", "Var(U) <= v",
+    proof=["Var(V) == c^2*Var(U)"],
+)
+lemma(
+    "independent_events",
+    "P(Q and R) == P(Q)*P(R)",
+    "independent(Q, R)",
+    proof=[use("mean_of_product", U="ind(Q)", V="ind(R)"), averaged("ind(Q and R) == ind(Q)*ind(R)")],
+    answers={"value": "P(Q and R)"},
+)
+
+_MEANS = f"all(E(Z[j]) == w[j] {_EACH})"
+_COVARIANCES = f"all(Cov(Z[i], Z[j]) == C[i, j] for i in index(d) {_EACH})"
+lemma(
+    "mean_of_linear_form",
+    "E(dot(u, Z)) == dot(u, w)",
+    _MEANS,
+    proof=[
+        use("mean_of_sum", f=f"(u[j]*Z[j] {_EACH})"), summed(f"all(E(u[j]*Z[j]) == u[j]*w[j] {_EACH})"),
+        averaged(f"dot(u, Z) == {_SUM('u[j]*Z[j]')}", use("dot_definition", v="Z")), use("dot_definition", v="w"),
+    ],
+)
+lemma(
+    "isotropic_covariance",
+    f"all(Cov(Z[i], Z[j]) == v*ind(i == j) for i in index(d) {_EACH})",
+    f"all(Var(Z[j]) == v {_EACH})", f"all(Cov(Z[i], Z[j]) == 0 for i in index(d) {_EACH} if i != j)",
+    proof=[
+        fix("i", "j"),
+        case(
+            "i == j", "Cov(Z[j], Z[j]) == v", use("congruence", f="(Cov(Z[l], Z[j]) for l in index(d))", x="i", y="j")
+        ),
+        "Cov(Z[i], Z[j]) == 0",
+    ],
+)
+lemma(
+    "entry_times_linear_form",
+    "E(Z[k]*dot(x, Z)) == dot(x, C[:, k]) + w[k]*dot(x, w)",
+    _MEANS, _COVARIANCES,
+    proof=[
+        have(
+            f"all(finite(E(x[j]*Z[j]*Z[k])) and E(x[j]*Z[j]*Z[k]) == x[j]*(C[j, k] + w[j]*w[k]) {_EACH})",
+            fix("j"), at("", "j", "k"), at("", "k"), "E(Z[j]*Z[k]) == C[j, k] + w[j]*w[k]",
+        ),
+        use("mean_of_sum", f=f"(x[j]*Z[j]*Z[k] {_EACH})"),
+        summed(f"all(E(x[j]*Z[j]*Z[k]) == x[j]*(C[j, k] + w[j]*w[k]) {_EACH})"),
+        averaged(f"Z[k]*dot(x, Z) == {_SUM('x[j]*Z[j]*Z[k]')}", use("dot_definition", u="x", v="Z")),
+        *(use("dot_definition", u="x", v=v) for v in ("w", "C[:, k]")),
+    ],
+)
+for name, form, weight, row, value, definitions in [
+    (
+        "product_of_linear_forms",
+        "dot(u, Z)*dot(x, Z)", "u[j]", "x", "dot(x, C @ u) + dot(u, w)*dot(x, w)",
+        [use("dot_definition", v=v) for v in ("Z", "w", "C.T @ x")],
+    ),
+    (
+        "mean_of_quadratic_form",
+        "dot(Z, A @ Z)", "1", "A[j, :]", "trace(A @ C) + dot(w, A @ w)",
+        [use("trace_definition", G="A @ C"), *(use("dot_definition", u=u, v=f"A @ {u}") for u in "Zw")],
+    ),
+]:
+    term, share = f"{weight}*Z[j]*dot({row}, Z)", f"{weight}*(dot({row}, C[:, j]) + w[j]*dot({row}, w))"
+    lemma(
+        name,
+        f"E({form}) == {value}",
+        _MEANS, _COVARIANCES,
+        proof=[
+            have(
+                f"all(finite(E({term})) and E({term}) == {share} {_EACH})",
+                fix("j"), use("entry_times_linear_form", k="j", x=row),
+            ),
+            use("mean_of_sum", f=f"({term} {_EACH})"), summed(f"all(E({term}) == {share} {_EACH})"),
+            *definitions, use("equal_means", U=form, V=_SUM(term)),
+        ],
+    )
+
+_PRODUCT = f"prod({{}} {_EACH})".format
+lemma(
+    "exp_of_sum",
+    f"{_PRODUCT('exp(f(j))')} == exp({_SUM('f(j)')})",
+    proof=[
+        use("prod_positive", f=f"(exp(f(j)) {_EACH})", p=f"(True {_EACH})"),
+        summed(f"all(log(exp(f(j))) == f(j) {_EACH})"),
+        use("congruence", f="(exp(t) for t in real)", x=_SUM("log(exp(f(j)))"), y=_SUM("f(j)")),
+    ],
+)
+lemma(
+    "mgf_of_independent_sum",
+    f"E(exp(U)) == {_PRODUCT('E(exp(f(j)))')}",
+    f"U == {_SUM('f(j)')}", f"independent([f(j) {_EACH}])", f"all(finite(E(exp(f(j)))) {_EACH})",
+    proof=[
+        use("mean_of_prod", Z=f"[exp(f(j)) {_EACH}]"), use("exp_of_sum"),
+        use("congruence", f="(exp(t) for t in real)", x="U", y=_SUM("f(j)")),
+        use("equal_means", U="exp(U)", V=_PRODUCT("exp(f(j))")),
+    ],
+    answers={"value": "E(exp(U))"},
+)
+lemma(
+    "mgf_of_independent_pair",
+    "E(exp(U + V)) == E(exp(U))*E(exp(V))",
+    "independent(U, V)", "finite(E(exp(U)))", "finite(E(exp(V)))",
+    proof=[use("mean_of_product", U="exp(U)", V="exp(V)"), use("equal_means", U="exp(U + V)", V="exp(U)*exp(V)")],
+    answers={"value": "E(exp(U + V))"},
+)
+LEMMAS = fixed.lemmas + lemma.lemmas
