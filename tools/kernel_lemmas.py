@@ -463,6 +463,54 @@ OUTLINES: dict[str, Outline] = {
             use("congruence", f="(exp(s*x) for x in real)", x="U", y="-1"),
         ),
     ],
+    "rademacher_column": [
+        use("rademacher_matrix_unfolded", i="position(1, n)"),
+        "independent([R[l, :][j] for l in index(n)])",
+        have("all(rademacher(R[l, j]) for l in index(n))", fix("i"), use("rademacher_matrix_unfolded")),
+        use("rademacher_vector_definition", Z="R[:, j]"),
+    ],
+    "rademacher_products": [
+        use("rademacher_matrix_unfolded", i="position(1, n)"),
+        "independent([R[l, :][j]*R[l, :][k] for l in index(n)])",
+        have(
+            "all(rademacher(R[l, j]*R[l, k]) for l in index(n))",
+            fix("i"),
+            "independent([R[i, l] for l in index(d)])",
+            use("independent_entries", Z="R[i, :]"),
+            use("rademacher_matrix_unfolded"),
+            use("rademacher_matrix_unfolded", j="k"),
+            use("rademacher_unfolded", U="R[i, j]"),
+            use("rademacher_unfolded", U="R[i, k]"),
+            use("mean_of_product", U="R[i, j]", V="R[i, k]"),
+            use("rademacher_definition", U="R[i, j]*R[i, k]"),
+        ),
+        use("rademacher_vector_definition", Z="[R[l, j]*R[l, k] for l in index(n)]"),
+    ],
+    "rademacher_independence": [
+        use("rademacher_independent"),
+        "independent([exp(u[l]*Z[l]) for l in index(d)])",
+        have(
+            "all(E(exp(u[l]*Z[l])) == cosh(u[l]) > 0 for l in index(d))",
+            fix("j"),
+            use("rademacher_entry"),
+            use("rademacher_mean", U="Z[j]", s="u[j]"),
+        ),
+        have(
+            "all(finite(E(exp(u[l]*Z[l]))) for l in index(d))",
+            fix("j"),
+            use("rademacher_entry"),
+            use("rademacher_mean", U="Z[j]", s="u[j]"),
+        ),
+        use("mean_of_prod", Z="[exp(u[l]*Z[l]) for l in index(d)]"),
+        use("prod_positive", f="(E(exp(u[l]*Z[l])) for l in index(d))", p="(True for l in index(d))"),
+        summed("all(log(E(exp(u[l]*Z[l]))) == log(cosh(u[l])) for l in index(d))", at("", "l")),
+        averaged(
+            "exp(dot(u, Z)) == prod(exp(u[l]*Z[l]) for l in index(d))",
+            use("dot_definition", v="Z"),
+            use("prod_positive", f="(exp(u[l]*Z[l]) for l in index(d))", p="(True for l in index(d))"),
+            summed("all(log(exp(u[l]*Z[l])) == u[l]*Z[l] for l in index(d))"),
+        ),
+    ],
 }
 
 

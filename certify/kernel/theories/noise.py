@@ -125,9 +125,9 @@ theory.definition(
 )
 theory.lemma("rademacher_mean", "U^2 == 1 and E(U) == 0 and E(exp(s*U)) == cosh(s)", "rademacher(U)")
 theory.definition("rademacher_entry", "rademacher(Z[j])", "rademacher(Z)")
-theory.axiom("rademacher_column", "rademacher(R[:, j])", "rademacher(R)")
-theory.axiom("rademacher_products", "rademacher([R[l, j]*R[l, k] for l in index(n)])", "rademacher(R)", "j != k")
-theory.axiom(
+theory.lemma("rademacher_column", "rademacher(R[:, j])", "rademacher(R)")
+theory.lemma("rademacher_products", "rademacher([R[l, j]*R[l, k] for l in index(n)])", "rademacher(R)", "j != k")
+theory.lemma(
     "rademacher_independence",
     "E(exp(dot(u, Z))) == exp(sum(log(cosh(u[l])) for l in index(d)))",
     "rademacher(Z)",
