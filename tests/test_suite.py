@@ -295,6 +295,11 @@ def test_a_design_that_is_said_to_exist_is_shown_for_all_those_sizes(claims, nam
     assert (claims[name].verdict, hypotheses(claims[name])) == ("proved", sizes)
 
 
+def test_the_products_of_signs_are_derived_from_independence(claims):
+    cited = claims["proposition_02.products"].settled.checked.axioms
+    assert "mean_of_product" in cited and "rademacher_products" not in cited
+
+
 def test_dividing_zero_by_zero_is_always_a_slip(claims):
     names = [f"{result}.normalised" for result in ("theorem_07", "theorem_09", "scribe_lemma_02")]
     names += ["soft_threshold.short_form", "restricted_eigenvalue.ratio"]

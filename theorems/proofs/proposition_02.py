@@ -53,7 +53,21 @@ signs.check(
     ],
 )
 result["diagonal_is_one"].by(summed("all(X[r, j]^2 == 1 for r in index(n))", use("squared_entry", i="r")))
-result["products"].by(use("rademacher_products", R="X", k="l"))
+result["products"].by(
+    use("rademacher_matrix_unfolded", R="X", i="position(1, n)"),
+    "independent([X[r, :][j]*X[r, :][l] for r in index(n)])",
+    have(
+        "all(rademacher(X[r, j]*X[r, l]) for r in index(n))",
+        fix("i"),
+        "independent([X[i, c] for c in index(d)])",
+        use("independent_entries", Z="X[i, :]", k="l"),
+        *[use("rademacher_matrix_unfolded", R="X", j=column) for column in "jl"],
+        *[use("rademacher_unfolded", U=f"X[i, {column}]") for column in "jl"],
+        use("mean_of_product", U="X[i, j]", V="X[i, l]"),
+        use("rademacher_definition", U="X[i, j]*X[i, l]"),
+    ),
+    use("rademacher_vector_definition", Z="xi(j, l)"),
+)
 result["products_subgaussian"].by(
     use("products"), use("rademacher_entry", Z="xi(j, l)", j="i"), use("rademacher_subgaussian", U="xi(j, l)[i]")
 )
