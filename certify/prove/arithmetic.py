@@ -12,6 +12,7 @@ from certify.kernel import polynomials as ring
 from certify.kernel.meter import Budget
 from certify.kernel.normal import gap, polynomial
 from certify.kernel.polynomials import Monomial, Polynomial
+from certify.kernel.sorts import DIMENSION
 from certify.kernel.terms import ONE, Term, make, number
 from certify.prove.derivation import Derivation, Known, Summand
 from certify.prove.linear_programme import Solution, weigh
@@ -107,7 +108,10 @@ class Arithmetic:
             if len(leading) > 1:
                 continue
             rest = {monomial: value for monomial, value in reduced.items() if monomial != leading[0]}
-            linear = dict(leading[0])[atom] == 1
+            # A size is positive, which would be lost if the square of a length stood for it.
+            linear = dict(leading[0])[atom] == 1 and not (
+                atom.sort == DIMENSION and any(a.op == "norm2" for a in ring.atoms_of(rest))
+            )
             if atom is wanted or (
                 atom.free and linear and (atom not in self.signs or not rest or self.evident_sign(rest))
             ):

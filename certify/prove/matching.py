@@ -77,6 +77,26 @@ def quotient(term: Term, factor: Term) -> Term | None:
     return term_of(left[()]) if term.scalar else array_term(left, term)
 
 
+def cancelled(term: Term) -> Term:
+    """A number or an array with x·(1/x) as 1, which is its value where it is defined."""
+    if not term.scalar:
+        return canonical(
+            make(
+                "add",
+                ZERO * term,
+                *[cancelled(term_of(value)) * word_term(word) for word, value in combination(term).items()],
+            )
+        )
+    terms = [ZERO]
+    for monomial, coefficient in polynomial(term).items():
+        powers = dict(monomial)
+        for atom in [atom for atom in powers if atom.op == "div" and atom.args[1] in powers]:
+            shared = min(powers[atom], powers[atom.args[1]])
+            powers[atom], powers[atom.args[1]] = powers[atom] - shared, powers[atom.args[1]] - shared
+        terms.append(term_of({frozenset(item for item in powers.items() if item[1]): coefficient}))
+    return canonical(make("add", ZERO, *terms))
+
+
 def without_prefix(array: Term, matrix: Term) -> Term | None:
     """What the matrix multiplies to give the array."""
     words = combination(array) if array.sort.kind in ("vector", "matrix") else {}

@@ -4,18 +4,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from certify.kernel.errors import TooLarge
+from certify.kernel.meter import OutOfBudget
 from certify.kernel.normal import canonical
-from certify.kernel.terms import Term, make, negate
+from certify.kernel.terms import FALSE, Term, make, negate
 from certify.prove import laws
 from certify.prove.arithmetic import GLANCE, Effort
 from certify.prove.derivation import Block, Known
 from certify.prove.laws.sums import bounded_above, kind_of
-from certify.prove.logic import NAMES
+from certify.prove.logic import NAMES, for_all
 from certify.prove.state import KEEP, ProofState, Prove, is_comparison, le, lt
 
 # How hard to try: a look with each atom's own laws, then with related laws, then with splits, then with everything.
 BRIEF, FAIR, THOROUGH = 0, 1, 2
 _BRIEF_STEPS, _FAIR_STEPS = 8_000, 60_000
+_ALLOWANCES = (20_000, 150_000, KEEP)
 
 
 class Hopeless(Exception):
@@ -27,12 +30,16 @@ def briefly(state: ProofState, claim: Term, level: int = BRIEF) -> Known | None:
     key = (canonical(claim), level, frozenset(known for known in state.stated if known not in state.goals))
     if (known := state.lookup(claim)) or key in state.shared.failed:
         return known
-    state.shared.failed.add(key)
-    with state.budget.share(_FAIR_STEPS if level else _BRIEF_STEPS):
-        if known := prove(state, claim, level):
-            state.shared.failed.discard(key)
-            return known
-    return None
+    state.shared.failed.add(key)  # also while it is being tried
+    try:
+        with state.budget.share(_FAIR_STEPS if level else _BRIEF_STEPS):
+            known = prove(state, claim, level)
+    except OutOfBudget:
+        state.shared.failed.discard(key)
+        raise
+    if known:
+        state.shared.failed.discard(key)
+    return known
 
 
 def within(steps: float, state: ProofState, level: int) -> Prove:
@@ -64,11 +71,15 @@ def prove_each(state: ProofState, claims: list[Term], level: int, whole: Term) -
 def prove(state: ProofState, claim: Term, level: int = THOROUGH) -> Known | None:
     if known := state.lookup(claim):
         return known
+    if level < THOROUGH and not state.falsum and (canonical(claim) is FALSE or state.lookup(negate(claim))):
+        return None
     if claim.op == "and":
         parts = prove_each(state, list(claim.args), level, claim)
         return None if isinstance(parts, Term) else state.by_cases(claim, parts)
-    if claim.op == "all" and is_comparison(plain := canonical(claim)):  # it does not mention its variable
-        return (known := prove(state, plain, level)) and state.restated(known, claim)
+    if claim.op == "all" and all(claim.args[0] not in part.free for part in claim.args[1:]):
+        return (known := prove(state, canonical(claim), level)) and state.restated(known, claim)
+    if claim.op == "all" and not claim.probabilistic:
+        return for_all(state, claim, lambda inner, _, body: prove(inner, body, level))
     if known := state.child().quick(claim):
         return known
     inner = state.without_goals()
@@ -81,7 +92,10 @@ def prove(state: ProofState, claim: Term, level: int = THOROUGH) -> Known | None
         if known := inner.quick(claim):
             return known
         # To bound a supremum from above also shows that it is finite, so that half goes first.
-        sides = sorted([le(*claim.args), le(*claim.args[::-1])], key=lambda half: not bounded_above(negate(half)))
+        sides = sorted(
+            [le(*claim.args), le(*claim.args[::-1])],
+            key=lambda half: all(atom.op != "sup" for atom, _ in bounded_above(negate(half))),
+        )
         halves_proved = prove_each(inner, sides, level, claim)
         return None if isinstance(halves_proved, Term) else state.by_cases(claim, halves_proved)
     inner = inner.assuming(negate(claim), goal=True)
@@ -96,6 +110,7 @@ def with_witness(
     scope = state.derivation.open_existential(state.scope, existence, NAMES[kind_of(existence.formula)])
     inner = state.child()
     inner.done.add(("opened", existence))
+    inner.goals = [known for known in inner.goals if known is not existence]
     contradiction = then(inner.child(scope, goal))
     return contradiction and state.derivation.obtain(existence, scope, contradiction)
 
@@ -107,6 +122,7 @@ def split(
     for option in disjunction.formula.args:
         inner = state.child()
         inner.done.add(("settled", disjunction))
+        inner.goals = [known for known in inner.goals if known is not disjunction]
         inner = inner.assuming(option, goal)
         if not (contradiction := then(inner)):
             return None
@@ -149,13 +165,27 @@ def refute(state: ProofState, level: int = THOROUGH) -> Known | None:
             state.done.add(("opened", known))
             if result := _from_disequality(state, known, level):
                 return result
-    only_finiteness = bool(state.goals) and all(map(denies_finiteness, state.goals))
     with suppress(Hopeless):
-        for tactic in state.shared.tactics:
-            if (steps := tactic.steps[level]) and (tactic.shows_finite or not only_finiteness):
-                with state.budget.share(steps):
-                    if result := tactic.attempt(state if steps == KEEP else state.child(), level):
-                        return result
+        return _by_tactics(state, level)
+    return None
+
+
+def _by_tactics(state: ProofState, level: int) -> Known | None:
+    """Every tactic gets a little, before those that were cut short get more. So none starves the ones after it."""
+    only_finiteness = bool(state.goals) and all(map(denies_finiteness, state.goals))
+    pending = [(tactic, state) for tactic in state.shared.tactics if tactic.steps[level]]
+    for turn in _ALLOWANCES:
+        unfinished = []
+        for tactic, start in [pair for pair in pending if pair[0].shows_finite or not only_finiteness]:
+            steps, spent = tactic.steps[level], state.budget.spent
+            allowance = turn * (6 if tactic.likely else 1)
+            start = start if steps == KEEP else start.child()
+            with state.budget.share(min(steps, allowance)), suppress(TooLarge):
+                if result := tactic.attempt(start if steps == KEEP else start.child(), level):
+                    return result
+            if steps > allowance < state.budget.spent - spent:
+                unfinished.append((tactic, start))
+        pending = unfinished
     return None
 
 

@@ -25,6 +25,7 @@ from certify.prove.derivation import Derivation, Known, Scope, Unproved
 Citation = dict[str, Any]
 Prove = Callable[[Term], Known | None]
 KEEP = inf
+ONE_TERM = "one term of a sum"  # among what is `done`: the goal is a guess, about the entries at one index
 _Kept = TypeVar("_Kept")
 
 
@@ -67,6 +68,7 @@ class Tactic(NamedTuple):
     # For a brief, a fair and a thorough search: its budget on a copy of the state, or 0 to be passed over.
     # With KEEP it works on the state itself, so that the later tactics have what it learnt.
     steps: tuple[float, float, float]
+    likely: bool = False  # where it applies at all it is mostly the way, so it gets more at its first turn
     shows_finite: bool = False  # it is also tried where the goal only says that something is finite
 
 
@@ -371,11 +373,18 @@ class ProofState:
 
     def law(self, name: str, /, eliminate: Term | None = None, prove: Prove | None = None, **named: Operand) -> bool:
         """Add an instance of an axiom or lemma, if its guards are easy. An equation is solved for `eliminate`."""
+        if "[" in name and name not in FACTS and name not in library.LEMMAS:
+            return False  # it is stated for some sorts only
         key = (name, frozenset(with_dimensions(statement_named(name), named).items()))
         if key not in self.done:
             self.done.add(key)
-            if not (known := self.cite(name, named, prove or self.probe)):
-                self.done.discard(key)
+            known = None
+            try:
+                known = self.cite(name, named, prove or self.probe)
+            finally:
+                if not known:
+                    self.done.discard(key)
+            if not known:
                 return False
             for part in self.derivation.parts(known):
                 if part.formula.op == "finite":

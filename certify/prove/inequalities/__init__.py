@@ -17,6 +17,7 @@ from certify.prove.inequalities.learning import learn
 from certify.prove.inequalities.region import Goal, Region, goal_of
 from certify.prove.inequalities.samples import Samples
 from certify.prove.inequalities.signs import solve
+from certify.prove.matching import from_either_end
 from certify.prove.state import ProofState, is_comparison
 
 MAX_DEPTH, MAX_VARIABLES, MAX_FACTS = 12, 14, 40
@@ -61,7 +62,12 @@ class InequalitySearch:
 
     def _nothing_else_bears(self, goal: Term) -> bool:
         formulas = [known.formula for known in self.state.stated]
-        for formula in [formula for formula in formulas if not is_about_numbers(formula)]:
+        # Entries of products are tied to one another, but seldom in a way that helps a comparison term by term.
+        is_of_entries = all(
+            _is_free(leaf) or (leaf.op == "dot" and from_either_end(leaf)[1][0].op != "unit" == leaf.args[0].op)
+            for leaf in leaves(canonical(goal))
+        )
+        for formula in [f for f in formulas if not is_about_numbers(f) and (f is not goal or not is_of_entries)]:
             was_taken = formula.op == "all" and formula.args[0].sort.kind == "index" and formula.args[2].op != "all"
             is_membership = "in" in (formula.op, *[arg.op for arg in formula.args]) and formula.size < 7
             if not (was_taken and any(var.sort == formula.args[0].sort for var in goal.free)) and not is_membership:

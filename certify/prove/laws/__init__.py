@@ -29,7 +29,8 @@ def _points(state: ProofState, sort_of: Term) -> list[Term]:
 def _specialise(state: ProofState) -> None:
     for known in state.others:  # the list grows as nested quantifiers open
         if known.formula.op == "all":
-            for point in _points(state, known.formula.args[0]):
+            var, _, body = known.formula.args
+            for point in _points(state, var) if var.sort.kind in FINITE_KINDS or body.op != "all" else ():
                 if ("at", known, point) not in state.done and not (point.random and known.formula.probabilistic):
                     state.done.add(("at", known, point))
                     state.add(state.derivation.specialise(known, point))
@@ -96,11 +97,11 @@ def settle(state: ProofState) -> None:
 def relate(state: ProofState, prove: Prove) -> None:
     """The second round: the laws that tie the atoms present to one another."""
     outer, state.generation = state.generation, 1
+    triggered.in_round(state, RELATED, prove)
     scalars.related(state)
     matrices.related(state, prove)
     arrays.related(state)
     sums.related(state, prove)
-    triggered.in_round(state, RELATED, prove)
     binders.related(state, prove)
     state.generation = outer
     settle(state)
@@ -110,6 +111,7 @@ def extend(state: ProofState, prove: Prove) -> None:
     """The third round: laws that bring in new atoms."""
     outer, state.generation = state.generation, 1
     scalars.tangents(state)
+    matrices.introduced(state)
     arrays.introduced(state)
     triggered.in_round(state, NEW, prove)
     state.generation = outer

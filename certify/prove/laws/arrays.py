@@ -178,6 +178,10 @@ def introduced(state: ProofState) -> None:
             for subset in masks_of(vector)[:1]:
                 if canonical(make("diag", subset) @ vector) is vector:
                     state.law(f"{atom.op}_restricted", u=unmasked(vector, subset), S=subset)
+    lengths = [atom.args[0] for atom in near if atom.op == "norm2"]
+    for u, v in combinations(lengths[:4], 2):
+        if u.sort == v.sort and combination(u).keys() & combination(v).keys():
+            state.meet(make("norm2", u - v))
     _on_a_subset(state, near)
     related(state)
 

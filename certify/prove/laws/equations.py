@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import Word, array_term, canonical, combination, polynomial, term_of, transposed, word_term
-from certify.kernel.terms import TRUE, Term, bind, fresh, make
+from certify.kernel.terms import TRUE, Term, bind, fresh, make, subterms
 from certify.prove.laws.triggered import NORMS
 from certify.prove.matching import from_either_end
 from certify.prove.state import ProofState
@@ -14,8 +14,11 @@ _MOST_ATOMS, _MOST_REWRITES = 150, 9
 
 
 def _by_length(equation: Term) -> list[Word]:
-    """Its words that a monomial multiplies, the longest first."""
+    """Its words that a monomial multiplies, the longest first. A closed form replaces what it is of."""
     parts, left = combination(equation.args[0] - equation.args[1]), combination(equation.args[0])
+    unknown, solution = equation.args
+    if unknown.op == "var" and unknown not in solution.free and any(part.op == "inv" for part in subterms(solution)):
+        return [(unknown,)]
     usable = [word for word, value in parts.items() if word and len(value) == 1]
     usable.sort(key=lambda word: (len(word), sum(factor.size for factor in word), word in left), reverse=True)
     return usable if usable and len(usable[0]) == max(map(len, parts)) else []

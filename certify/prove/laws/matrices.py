@@ -3,12 +3,16 @@
 from itertools import combinations
 
 from certify.kernel.normal import canonical, combination, transposed, word_term
+from certify.kernel.notation import parse
 from certify.kernel.terms import Term, make, subterms
 from certify.prove.laws.arrays import dependent_triples
-from certify.prove.matching import halves, quotient, shared_factors, without_prefix
-from certify.prove.state import ProofState, Prove, eq
+from certify.prove.laws.triggered import NORMS
+from certify.prove.library.matrices import OUTER
+from certify.prove.matching import halves, match, quotient, shared_factors, without_prefix
+from certify.prove.state import ProofState, Prove, eq, statement_named
 
 _MOST_VECTORS = 6
+_INVERSES = {"inv": "inverse_matrix", "pinv": "pseudoinverse_of_invertible"}
 
 
 def _flipped(matrix: Term) -> Term:
@@ -20,8 +24,21 @@ def basic(state: ProofState, atom: Term) -> None:
         for factor in shared_factors(atom.args[0])[:1]:
             state.law("opnorm_scaled", eliminate=atom, c=factor, A=quotient(atom.args[0], factor) or atom.args[0])
     for part in subterms(atom) if atom.op not in ("var", "P", "E") else ():
-        if part.op == "inv":
-            state.law("inverse_matrix", G=part.args[0])
+        if part.op in _INVERSES and part.sort.dims[0] is part.sort.dims[1]:
+            state.law(_INVERSES[part.op], G=part.args[0])
+        elif part.op == "matmul" and part.args[1].sort.kind == "vector" and (pair := _outer(part.args[0])):
+            name = "outer_product" + "_transposed" * (part.args[0].op == "transpose")
+            state.law(name, w=pair[0], v=pair[1], u=part.args[1], z=part.args[1])
+
+
+def _outer(matrix: Term) -> tuple[Term, Term] | None:
+    """The two vectors, if it is written as their outer product."""
+    plain = matrix.args[0] if matrix.op == "transpose" else matrix
+    if plain.op != "entries":
+        return None
+    statement = statement_named("outer_product")
+    found = match(parse(OUTER, statement.names), [plain])
+    return (found["w"], found["v"]) if found else None
 
 
 def _vectors(state: ProofState) -> list[Term]:
@@ -43,6 +60,11 @@ def _acted_on(state: ProofState, matrix: Term) -> list[Term]:
     vectors = _vectors(state)
     found = [rest for vector in vectors if (rest := without_prefix(vector, matrix))]
     found += [atom.args[0] for atom in state.present("norm2") if atom.args[0].sort.dims == matrix.sort.dims[1:]]
+    found += (
+        [vector for vector in vectors if vector.op == "matmul" and vector.args[0] is make("inv", matrix)]
+        if matrix.sort.dims[0] is matrix.sort.dims[1]
+        else []
+    )
     if len(combination(matrix)) > 1:
         found += [
             vector for vector in vectors if vector.op in ("var", "unit") and vector.sort.dims == matrix.sort.dims[1:]
@@ -80,7 +102,7 @@ def _norms(state: ProofState) -> None:
 
 
 def _quadratic_forms(state: ProofState, prove: Prove) -> None:
-    for atom in state.present("lambda_min", "lambda_max"):
+    for atom in state.present("lambda_min", "lambda_max", generation=1):
         matrix = atom.args[0]
         state.law("psd_eigenvalues", prove=state.lookup, G=matrix)
         for vector in _acted_on(state, matrix):
@@ -91,35 +113,72 @@ def _quadratic_forms(state: ProofState, prove: Prove) -> None:
             state.law("psd_form", G=matrix, u=vector)
         for u, v in combinations(vectors[:4], 2):
             if canonical(make("dot", u, matrix @ v)) in state.atoms:
+                state.law("psd_form", G=matrix, u=canonical(u - v))
+            if canonical(make("dot", u, matrix @ v)) in state.atoms or "inv" in (v.args or [v])[0].op:
                 state.law("psd_cauchy_schwarz", G=matrix, u=u, v=v)
-    for atom in state.present("opnorm") if state.present("lambda_min", "lambda_max") else ():
+    for atom in state.present("opnorm") if state.present("lambda_min", "lambda_max", generation=1) else ():
         if atom.args[0].sort.dims[0] is atom.args[0].sort.dims[1]:
             state.law("opnorm_of_symmetric", G=atom.args[0])
 
 
-def _traces(state: ProofState) -> None:
-    definite = [canonical(known.formula.args[0]) for known in state.others if known.formula.op == "psd"]
+def _traces(state: ProofState, prove: Prove) -> None:
+    """Each turn of a product is split into a matrix of which something is known, and a semidefinite rest."""
+    known = [canonical(fact.formula.args[0]) for fact in state.others if fact.formula.op == "psd"]
+    known += [atom.args[0] for atom in state.present("lambda_min", "lambda_max", "opnorm")]
     for atom in state.present("trace"):
-        for word in combination(atom.args[0]):
-            pair = [_flipped(factor) if factor.op == "transpose" else factor for factor in word]
-            for first, second in (pair, pair[::-1]) if len(pair) == 2 else ():
-                if second in definite and state.law("trace_against_psd", G=first, H=second):
-                    state.law("psd_eigenvalues", G=first)
+        words = [way for word in combination(atom.args[0]) for way in (word, transposed(word))]
+        for turn in dict.fromkeys(word[at:] + word[:at] for word in words for at in range(len(word))):
+            is_sandwich = len(turn) > 1 and (transposed(turn) == turn or turn[len(turn) // 2].op == "inv")
+            state.law("trace_nonnegative", prove=prove if is_sandwich else state.lookup, G=word_term(turn))
+            if len(turn) > 1 and turn[0] in known and turn[0].sort.dims[0] is turn[0].sort.dims[1]:
+                state.law("trace_against_psd", prove=prove, G=turn[0], H=word_term(turn[1:]))
+                state.law("trace_nonnegative", prove=state.lookup, G=word_term(turn[1:]))
+
+
+def _inverses(state: ProofState, prove: Prove) -> None:
+    parts = list(subterms(*state.present("dot", "trace", "opnorm", *NORMS, generation=2)))
+    for inverse in [part for part in parts if part.op in _INVERSES]:
+        matrix = inverse.args[0]
+        if (
+            matrix.sort.dims[0] is matrix.sort.dims[1]
+            and state.law(_INVERSES[inverse.op], prove=prove, G=matrix)
+            and inverse.op == "inv"
+        ):
+            if _flipped(matrix) is not matrix and state.lookup(eq(matrix, _flipped(matrix))):
+                state.law("inverse_symmetric", prove=prove, G=matrix)
+            state.law("psd_inverse", prove=prove, G=matrix)
+    for atom in state.present("norm2"):
+        # For z = inv(A) @ v, a bound on z comes from dot(z, A @ z) = dot(z, v).
+        for inverse in [word[0] for word in combination(atom.args[0]) if word[0].op == "inv"][:1]:
+            if source := without_prefix(atom.args[0], inverse):
+                state.law("cauchy_schwarz", u=atom.args[0], v=source)
+                state.meet(make("dot", atom.args[0], inverse.args[0] @ atom.args[0]))
+                state.law("norm2_triangle", u=source, v=canonical(atom.args[0] - source))
+                state.meet(make("norm2", inverse.args[0] @ atom.args[0]))
 
 
 def related(state: ProofState, prove: Prove) -> None:
-    inverses = {part.args[0]: None for part in subterms(*state.atoms) if part.op == "inv"}
-    for matrix in inverses:
-        if (
-            state.law("inverse_matrix", prove=prove, G=matrix)
-            and _flipped(matrix) is not matrix
-            and state.lookup(eq(matrix, _flipped(matrix)))
-        ):
-            state.law("inverse_symmetric", prove=prove, G=matrix)
+    _inverses(state, prove)
     for atom in state.present("norm2", generation=1) if state.present("rank") else ():
         for word in [word for word in combination(atom.args[0]) if len(word) > 1][:1]:
             if vector := without_prefix(atom.args[0], word[0]):
                 state.law("injective", A=word[0], u=vector)
     _norms(state)
+    _traces(state, prove)
     _quadratic_forms(state, prove)
-    _traces(state)
+
+
+def introduced(state: ProofState) -> None:
+    """Multiply each equation that has a matrix by the vectors in sight, as one does with an eigenvector."""
+    equations = [
+        known.formula
+        for known in state.stated
+        if known.formula.op == "eq" and known.formula.args[0].sort.kind == "vector"
+    ]
+    vectors = [var for equation in equations for var in equation.free if var.sort.kind == "vector"]
+    for equation in [equation for equation in equations[:3] if equation.args[0].op == "matmul"]:
+        state.meet(make("norm2", equation.args[0]))
+        for vector in sorted({var for var in vectors if var.sort == equation.args[0].sort}, key=lambda var: var.name)[
+            :3
+        ]:
+            state.meet(make("dot", vector, equation.args[0]))

@@ -46,7 +46,7 @@ def _factors(state: ProofState, value: Polynomial, strict: bool) -> tuple[fmpq, 
 
 def _sqrt(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
-    if not state.probe(le(0, arg)):
+    if not polynomial(arg) or not state.probe(le(0, arg)):
         return
     content, factors = _factors(state, polynomial(arg), strict=False)
     factors += prime_powers(content)
@@ -61,7 +61,7 @@ def _sqrt(state: ProofState, atom: Term) -> None:
 
 def _log(state: ProofState, atom: Term) -> None:
     arg = atom.args[0]
-    if arg is ZERO or not state.probe(lt(0, arg)):
+    if not polynomial(arg) or not state.probe(lt(0, arg)):
         return
     if arg.op == "exp":
         state.law("log_exp", eliminate=atom, a=arg.args[0])
@@ -207,13 +207,13 @@ def _recurrences(state: ProofState) -> None:
 
 def _simplified_exponents(state: ProofState) -> None:
     """Let the known equations act inside exp, as in exp(−t) with t = log(1/δ)."""
-    for atom in state.present("exp"):
+    for atom in state.present("exp") + [atom for atom in state.present("log") if atom.args[0].op == "prod"]:
         written = polynomial(atom.args[0])
         reduced = state.arithmetic.rewriter.reduce(written)
         simpler = canonical(term_of(reduced))
         if simpler is not atom.args[0] and len(reduced) <= 6:
             var = fresh(REAL)
-            function = bind("lambda", var, TRUE, make("exp", var))
+            function = bind("lambda", var, TRUE, make(atom.op, var))
             state.law("congruence[real]", prove=state.quick, f=function, x=atom.args[0], y=simpler)
 
 

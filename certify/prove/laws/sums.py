@@ -1,10 +1,14 @@
 """The laws that finite sums and suprema get."""
 
+from contextlib import suppress
+
 from certify.kernel import polynomials as ring
-from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
-from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, make, opened
-from certify.prove.matching import halves
+from certify.kernel.errors import InputError
+from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of, word_term
+from certify.kernel.sorts import FINITE_KINDS, INTEGER
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, make, opened
+from certify.prove.logic import function, replaced
+from certify.prove.matching import from_either_end, halves
 from certify.prove.state import ProofState, Prove
 
 _LARGEST, _LEAST = ("sup", "norminf", "opnorm", "lambda_max"), ("lambda_min",)
@@ -28,6 +32,9 @@ def as_norm(total: Term) -> Term | None:
     factors = sorted((atom for atom, power in next(iter(value)) for _ in range(power)), key=lambda atom: atom.digest)
     masks = [f for f in factors if f.op == "ind" and f.args[0].op == "in" and f.args[0].args[0] is var]
     factors = [factor for factor in factors if factor not in masks[:1]]
+    for start, *middle, end in from_either_end(body)[:1] if body.op == "dot" else ():
+        if start is end is make("unit", var) and middle and all(var not in factor.free for factor in middle):
+            return make("trace", word_term((*middle,)))
     absolute = len(factors) == 1 and factors[0].op == "abs"
     slope = [_vector_of(factor.args[0] if absolute else factor, var) for factor in factors]
     vectors = [vector for vector in slope if vector]
@@ -43,11 +50,12 @@ def _vector_of(item: Term, index: Term) -> Term | None:
     unit, parts = make("unit", index), []
     for monomial, coefficient in polynomial(item).items():
         own = [atom for atom, power in monomial if index in atom.free for _ in range(power)]
-        if len(own) > 1 or any(
-            atom.op != "dot" or atom.args[0] is not unit or index in atom.args[1].free for atom in own
-        ):
+        ends = [
+            word_term(word[1:]) for atom in own if atom.op == "dot" for word in from_either_end(atom) if word[0] is unit
+        ]
+        vector = ends[0] if ends else make("ones", *index.sort.dims)
+        if len(own) > 1 or len(ends) != len(own) or index in vector.free:
             return None
-        vector = own[0].args[1] if own else make("ones", *index.sort.dims)
         parts.append(monomial_term(monomial - {(atom, 1) for atom in own}, coefficient) * vector)
     return canonical(make("add", ZERO * unit, *parts))
 
@@ -58,7 +66,7 @@ def basic(state: ProofState, atom: Term) -> None:
         if norm.op == "norm1" and first.op == "matmul" and first.args[0].op == "diag":
             state.law("norm1_on_subset", eliminate=atom, u=first.args[1], S=first.args[0].args[0])
         else:
-            state.law(f"{norm.op}_definition", eliminate=atom, u=first, v=last)
+            state.law(f"{norm.op}_definition", eliminate=atom, u=first, v=last, G=first)
     elif atom.op == "sum":
         var, _, body = opened(atom)
         size = var.sort.dims[0]
@@ -94,9 +102,23 @@ def _definitions(state: ProofState) -> None:
             state.law(f"{name}_definition", u=array, v=array, S=array)
 
 
+def _geometric(state: ProofState, total: Term, prove: Prove) -> None:
+    var, _, body = opened(total)
+    powers = [atom for atom in ring.atoms_of(polynomial(body)) if var in atom.free]
+    if var.sort.kind == "index" and len(powers) == 1 and powers[0].op in ("pow", "exp") and body is powers[0]:
+        count, exponent = fresh(INTEGER, body), body.args[-1]
+        with suppress(InputError):
+            term = replaced(body, {var: count})
+            step = canonical(replaced(exponent, {var: var + 1}) - exponent)
+            ratio = canonical(make(body.op, *body.args[:-1], step))
+            if var not in ratio.free:
+                state.law("geometric_terms", prove=prove, f=function(count, term), q=ratio, d=var.sort.dims[0])
+
+
 def related(state: ProofState, prove: Prove) -> None:
     _definitions(state)
     for atom in state.present("sum", generation=1):
+        _geometric(state, atom, prove)
         if atom not in state.arithmetic.rewriter.images:
             state.law(f"sum_nonnegative[{kind_of(atom)}]", prove=prove, f=functions_of(atom)["f"])
     for atom in state.present("sup"):

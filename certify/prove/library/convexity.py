@@ -1,7 +1,7 @@
 """Convex functions, and what holds where one is least."""
 
 from certify.prove.library.lemma import Shelf
-from certify.prove.steps import at, by_contradiction, case, choose, fix, have, obtain, use
+from certify.prove.steps import at, by_contradiction, case, choose, define, fix, have, obtain, use
 
 lemma = Shelf("u, v, g: vector(d)")
 
@@ -72,6 +72,17 @@ for norm, dual in (("norm1", "norminf"), ("norm2", "norm2"), ("norminf", "norm1"
         ],
         instance={"values": {"d": "1", "g": "[0]", "c": "0", "k": "0"}},
     )
+_EVERYWHERE = "all(a*t <= c*abs(t) + k for t in real)"
+lemma(
+    "slope_below_abs",
+    "abs(a) <= c",
+    _EVERYWHERE,
+    proof=[
+        have("a <= c", by_contradiction(), define("t = (abs(k) + 1)/(a - c)"), "t > 0", at(_EVERYWHERE, "t")),
+        have("-a <= c", by_contradiction(), define("t = (abs(k) + 1)/(a + c)"), "t < 0", at(_EVERYWHERE, "t")),
+    ],
+    instance={"values": {"a": "0", "c": "0", "k": "0"}},
+)
 lemma(
     "slope_vanishes",
     "g == 0",

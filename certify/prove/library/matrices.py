@@ -184,6 +184,30 @@ lemma(
     ],
 )
 
+for end in ("lambda_max", "lambda_min"):
+    first, second = ("G", "H") if end == "lambda_max" else ("H", "G")
+    form_bound = "lambda_max_bound" if end == "lambda_max" else "rayleigh"
+    lemma(
+        f"{end}_perturbed",
+        f"{end}(G) - {end}(H) <= opnorm(G - H)",
+        _SYMMETRIC,
+        "H == H.T",
+        proof=[
+            use(f"{end}_attained", G=first),
+            obtain("x"),
+            use(form_bound, G=second, u="x"),
+            use("opnorm_bilinear", A="G - H", w="x", u="x"),
+        ],
+    )
+    lemma(
+        f"weyl_{end}",
+        f"abs({end}(G) - {end}(H)) <= opnorm(G - H)",
+        _SYMMETRIC,
+        "H == H.T",
+        proof=[use(f"{end}_perturbed"), use(f"{end}_perturbed", G="H", H="G"), use("opnorm_scaled", c=-1, A="G - H")],
+        on=(f"{end}(G)", f"{end}(H)", "opnorm(G - H)"),
+    )
+
 # The Frobenius norm and the trace.
 _COLUMNS = "[norm2({}[:, l]) for l in index(d)]".format
 lemma("frobenius_nonnegative", "frobenius(A) >= 0", proof=[use("frobenius_definition")], on="frobenius(A)", round=OWN)
@@ -308,8 +332,27 @@ lemma(
     "injective",
     "norm2(A @ u) > 0",
     "rank(A) == d",
-    "u != 0",
+    "u != 0 or norm2(u) > 0",
     proof=[by_contradiction(), use("zero_length", u="A @ u", v="zeros(n)"), use("full_rank")],
+)
+lemma(
+    "invertible_if_inverse",
+    "rank(G) == d",
+    "H @ G == eye(d) or G @ H == eye(d)",
+    proof=[
+        use("rank_identity"),
+        use("rank_product", A="G", M="H"),
+        use("rank_product", A="H", M="G"),
+        case("H @ G == eye(d)", "rank(H @ G) == d"),
+        "G @ H == eye(d)",
+        "rank(G @ H) == d",
+    ],
+)
+lemma(
+    "pseudoinverse_of_invertible",
+    "G @ pinv(G) == eye(d) and pinv(G) @ G == eye(d)",
+    _INVERTIBLE,
+    proof=[use("inverse_matrix"), use("inv_definition"), "G @ pinv(G) == G @ inv(G)", "pinv(G) @ G == inv(G) @ G"],
 )
 lemma("cancel_left[vector]", "u == v", _INVERTIBLE, "G @ u == G @ v", proof=[use("full_rank", A="G", u="u - v")])
 square = Shelf("G: matrix(d, d)", "A, B: matrix(d, m)")
@@ -353,6 +396,59 @@ more(
     ],
 )
 more(
+    "psd_inverse",
+    "psd(inv(G))",
+    _INVERTIBLE,
+    "psd(G)",
+    proof=[
+        use("inverse_symmetric"),
+        have("all(dot(x, inv(G) @ x) >= 0 for x in vector(d))", fix("x"), use("psd_form", u="inv(G) @ x")),
+        use("psd_definition", G="inv(G)"),
+    ],
+)
+more(
+    "trace_nonnegative",
+    "trace(G) >= 0",
+    "psd(G)",
+    proof=[use("trace_definition"), summed("all(G[l, l] >= 0 for l in index(d))", use("psd_form", u="unit(l)"))],
+)
+more(
+    "projection_by_inverse",
+    "proj(A) == A @ inv(A.T @ A) @ A.T",
+    "rank(A) == d",
+    proof=[
+        use("projection_definition"),
+        use("pseudoinverse_of_gram"),
+        use("inv_definition", G="A.T @ A"),
+        "proj(A) == A @ pinv(A.T @ A) @ A.T",
+        "A @ inv(A.T @ A) @ A.T == A @ pinv(A.T @ A) @ A.T",
+    ],
+    on=("proj(A)", "inv(A.T @ A)"),
+)
+OUTER = "[[w[i]*v[l] for l in index(d)] for i in index(n)]"
+outer = Shelf("u, v: vector(d)", "w, z: vector(n)")
+outer(
+    "outer_product",
+    f"{OUTER} @ u == dot(v, u)*w",
+    proof=[
+        have(
+            f"all(({OUTER} @ u)[i] == dot(v, u)*w[i] for i in index(n))",
+            fix("i"),
+            use("dot_definition", u=f"{OUTER}[i, :]", v="u"),
+            use("dot_definition"),
+        )
+    ],
+)
+outer(
+    "outer_product_transposed",
+    f"{OUTER}.T @ z == dot(w, z)*v",
+    proof=[
+        have(
+            f"all(({OUTER}.T @ z)[j] == dot(w, z)*v[j] for j in index(d))", fix("j"), use("outer_product", u="unit(j)")
+        )
+    ],
+)
+more(
     "orthogonal_to_projection",
     "proj(A) @ w == 0",
     "A.T @ w == 0",
@@ -369,7 +465,7 @@ _ISOMETRY = (
     "all((1 - delta)*norm2(z)^2 <= norm2(A @ z)^2 <= (1 + delta)*norm2(z)^2 for z in vector(d) if norm0(z) <= k)"
 )
 more(
-    "restricted_isometry",
+    "isometry_on_subset",
     "abs(dot(A @ u[S], A @ v[S]) - dot(u[S], v[S])) <= delta*norm2(u[S])*norm2(v[S])",
     _ISOMETRY,
     "card(S) <= k",
@@ -388,6 +484,21 @@ more(
         ],
         *[f"{sign}a*b*(dot(A @ u[S], A @ v[S]) - dot(u[S], v[S])) <= delta*a^2*b^2" for sign in ("", "-")],
     ],
-    instance={"values": {"n": "1", "d": "1", "A": "[[1]]", "u": "[0]", "v": "[0]", "S": "{1}", "k": "1", "delta": "0"}},
 )
-LEMMAS = lemma.lemmas + square.lemmas + wide.lemmas + more.lemmas
+more(
+    "restricted_isometry",
+    "abs(dot(A @ u, A @ v) - dot(u, v)) <= delta*norm2(u)*norm2(v)",
+    _ISOMETRY,
+    "card(S) <= k",
+    "delta >= 0",
+    "u[S] == u",
+    "v[S] == v",
+    proof=[
+        use("isometry_on_subset"),
+        "dot(A @ u[S], A @ v[S]) == dot(A @ u, A @ v)",
+        "dot(u[S], v[S]) == dot(u, v)",
+        "norm2(u[S]) == norm2(u)",
+        "norm2(v[S]) == norm2(v)",
+    ],
+)
+LEMMAS = lemma.lemmas + square.lemmas + wide.lemmas + more.lemmas + outer.lemmas

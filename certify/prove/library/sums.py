@@ -4,7 +4,7 @@ from certify.prove.library.lemma import Shelf
 from certify.prove.steps import at, by_contradiction, case, define, fix, have, obtain, summed, use
 from certify.prove.triggers import NEW, OWN
 
-lemma = Shelf("f, g, h: function(index(d))", "u: vector(d)", "S, T: subset(d)", "j: index(d)")
+lemma = Shelf("f, g, h: function(index(d))", "u, v: vector(d)", "S, T: subset(d)", "j: index(d)")
 _SUM = "sum({} for l in index(d))".format
 
 lemma("roots_ordered", "a <= b", "a^2 <= b^2", "b >= 0")
@@ -53,6 +53,10 @@ lemma(
 )
 lemma("sum_by_largest_entry", "norm1(u[S]) <= card(S)*norminf(u[S])", proof=[use("norms_ordered", u="u[S]")])
 
+lemma(
+    "norm1_decomposable",
+    "norm1(v) - norm1(u) <= norm1((u - v)[S]) - norm1((u - v)[~S]) + 2*norm1(v[~S])",
+)
 lemma(
     "norm1_by_root",
     "norm1(u[S]) <= sqrt(k)*norm2(u[S]) and norm2(u[S]) <= norm2(u)",
@@ -152,6 +156,21 @@ series(
         ),
     ],
 )
+series(
+    "geometric_terms",
+    "(1 - q)*sum(f(l) for l in index(d)) == f(1) - f(d + 1)",
+    "all(f(m + 1) == q*f(m) for m in integer if m >= 1)",
+    proof=[
+        use("telescoping", h="(f(m + 1) for m in integer)"),
+        summed("all(f(l + 1) == q*f(l) for l in index(d))", at("", "l")),
+    ],
+)
+series(
+    "at_each_number",
+    "all(f(m) >= 0 for m in integer if 1 <= m <= d)",
+    "all(f(l) >= 0 for l in index(d))",
+    proof=[fix("m"), use("index_exists", k="m"), obtain("l"), use("congruence[integer]", x="l", y="m")],
+)
 for name, term, relation in [
     ("harmonic_sum", "1/l", "<= 1 + log(d)"),
     ("harmonic_sum_lower", "1/l", ">= log(d + 1)"),
@@ -160,4 +179,56 @@ for name, term, relation in [
     ("sum_of_squares", "l^2", "== d*(d + 1)*(2*d + 1)/6"),
 ]:
     series(name, f"{_SUM(term)} {relation}", on=_SUM(term))
-LEMMAS = lemma.lemmas + subsets.lemmas + series.lemmas
+
+products = Shelf("f, g: function(index(d))")
+_PROD = "prod({} for l in index(d))".format
+_ALWAYS = "(True for l in index(d))"
+products(
+    "prod_of_exp",
+    f"{_PROD('exp(f(l))')} == exp({_SUM('f(l)')})",
+    proof=[
+        use("prod_positive", f="(exp(f(l)) for l in index(d))", p=_ALWAYS),
+        f"{_SUM('log(exp(f(l)))')} == {_SUM('f(l)')}",
+    ],
+)
+products(
+    "prod_of_constant",
+    f"{_PROD('a')} == a^d",
+    "a >= 0",
+    proof=[
+        case("a == 0", use("prod_zero", f="(a for l in index(d))", p=_ALWAYS)),
+        "a > 0",
+        use("prod_positive", f="(a for l in index(d))", p=_ALWAYS),
+    ],
+    on=_PROD("a"),
+)
+_VANISHES = "any(f(l) == 0 for l in index(d))"
+products(
+    "prod_nonnegative",
+    f"{_PROD('f(l)')} >= 0",
+    "all(f(l) >= 0 for l in index(d))",
+    proof=[case(_VANISHES, use("prod_zero", p=_ALWAYS)), use("prod_positive", p=_ALWAYS)],
+    on=_PROD("f(l)"),
+)
+products(
+    "prod_by_logarithms",
+    f"{_PROD('f(l)')} == exp({_SUM('log(f(l))')})",
+    "all(f(l) > 0 for l in index(d))",
+    proof=[use("prod_positive", p=_ALWAYS)],
+    solve=True,
+    on=_PROD("f(l)"),
+)
+products(
+    "prod_monotone",
+    f"{_PROD('f(l)')} <= {_PROD('g(l)')}",
+    "all(f(l) >= 0 for l in index(d))",
+    "all(f(l) <= g(l) for l in index(d))",
+    proof=[
+        case(_VANISHES, use("prod_zero", p=_ALWAYS), use("prod_nonnegative", f="g")),
+        "all(f(l) > 0 for l in index(d))",
+        use("prod_by_logarithms"),
+        use("prod_by_logarithms", f="g"),
+        f"{_SUM('log(f(l))')} <= {_SUM('log(g(l))')}",
+    ],
+)
+LEMMAS = lemma.lemmas + subsets.lemmas + series.lemmas + products.lemmas

@@ -8,9 +8,9 @@ from certify.prove.derivation import Known
 from certify.prove.inequalities import InequalitySearch, is_about_numbers, is_transcendental
 from certify.prove.laws.binders import inclusions
 from certify.prove.search import THOROUGH, Hopeless, briefly, by_arithmetic
-from certify.prove.state import ProofState
+from certify.prove.state import ONE_TERM, ProofState
 
-_EARLY_STEPS, _CALCULUS_STEPS = 40_000, 300_000
+_GLANCING_STEPS, _EARLY_STEPS, _CALCULUS_STEPS = 3_000, 14_000, 300_000
 
 
 def is_scalar(state: ProofState) -> bool:
@@ -30,13 +30,16 @@ def by_own_laws(state: ProofState, level: int) -> Known | None:
 
 
 def give_up_if_false(state: ProofState, level: int) -> None:
-    if is_scalar(state) and _calculus(state).hopeless:
+    if (is_scalar(state) or ONE_TERM in state.done) and _calculus(state).hopeless:
         raise Hopeless
 
 
 def by_early_calculus(state: ProofState, level: int) -> Known | None:
-    search = _calculus(state) if is_scalar(state) else None  # it starts from what is known now
-    return (search.resumed(_EARLY_STEPS) or by_arithmetic(state, LIGHT)) if search and _needs_calculus(state) else None
+    if not is_scalar(state):
+        return None
+    if not _needs_calculus(state):
+        return _calculus(state).resumed(_GLANCING_STEPS)
+    return _calculus(state).resumed(_EARLY_STEPS) or by_arithmetic(state, LIGHT)
 
 
 def by_related_laws(state: ProofState, level: int) -> Known | None:
@@ -57,7 +60,7 @@ def by_products(state: ProofState, level: int) -> Known | None:
 
 
 def by_calculus(state: ProofState, level: int) -> Known | None:
-    return _calculus(state).resumed(min(state.budget.left * 0.7, _CALCULUS_STEPS)) if is_scalar(state) else None
+    return _calculus(state).resumed(_CALCULUS_STEPS) if is_scalar(state) else None
 
 
 def by_inclusions(state: ProofState, level: int) -> Known | None:
@@ -74,7 +77,7 @@ def by_new_atoms(state: ProofState, level: int) -> Known | None:
 
 def by_calculus_on_atoms(state: ProofState, level: int) -> Known | None:
     """Norms and the like count as numbers, of which only their laws are known."""
-    return None if is_scalar(state) else InequalitySearch(state).resumed(state.budget.left)
+    return None if is_scalar(state) else InequalitySearch(state).resumed(_CALCULUS_STEPS)
 
 
 def by_all_products(state: ProofState, level: int) -> Known | None:

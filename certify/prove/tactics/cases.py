@@ -5,7 +5,7 @@ from certify.kernel.terms import subterms
 from certify.prove import laws
 from certify.prove.arithmetic import LIGHT, MODERATE, Effort
 from certify.prove.derivation import Known
-from certify.prove.search import by_arithmetic, split
+from certify.prove.search import THOROUGH, by_arithmetic, split
 from certify.prove.state import ProofState
 
 
@@ -46,4 +46,4 @@ def by_cases(state: ProofState, level: int) -> Known | None:
 
 
 def by_many_cases(state: ProofState, level: int) -> Known | None:
-    return _by_splitting(state, MODERATE, 8)
+    return _by_splitting(state, MODERATE if level == THOROUGH else LIGHT, 8)

@@ -1,24 +1,30 @@
 """Using the hypotheses about all values, at more and more points until the goal follows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from certify.kernel.normal import canonical, gap
+from certify.kernel.normal import canonical, gap, polynomial
 from certify.kernel.operations import ESTIMATORS
 from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import TRUE, Term
+from certify.kernel.terms import TRUE, Term, conjuncts, make, subterms
 from certify.prove import laws
 from certify.prove.arithmetic import LIGHT, MODERATE, Effort
 from certify.prove.derivation import Known
+from certify.prove.inequalities import InequalitySearch
+from certify.prove.laws import matrices
+from certify.prove.laws.triggered import NORMS
 from certify.prove.logic import Universal, universals
-from certify.prove.search import FAIR, briefly, by_arithmetic, refute, with_witness, within
+from certify.prove.search import FAIR, THOROUGH, briefly, by_arithmetic, refute, with_witness, within
 from certify.prove.state import ProofState, is_comparison
-from certify.prove.tactics import arrays, minimisers, points
+from certify.prove.tactics import arrays, minimisers, points, rates
+from certify.prove.tactics.algebra import is_scalar
+from certify.prove.tactics.cases import by_many_cases
 
 MOST_POINTS = 10  # for one hypothesis at one stage
-_STEPS_PER_CONDITION, _STEPS_PER_STAGE = 10_000, 25_000
+_STEPS_PER_CONDITION, _STEPS_PER_STAGE = 5_000, 25_000
 _DUALS = {"norm1": "norminf", "norm2": "norm2", "norminf": "norm1"}
+_ON_A_SEGMENT = "on the way to a first-order condition"
 _USING = "using the hypotheses"  # a condition is proved from the instances so far, and takes no more
 
 
@@ -29,28 +35,54 @@ def _usable(state: ProofState) -> list[Universal]:
 
 
 def _take(state: ProofState, source: points.Source, among: Sequence[Universal] | None = None) -> None:
+    # That the error of a minimiser meets a condition may be the heart of the proof.
+    steps = _STEPS_PER_CONDITION * (4 if source is points.nearest and points.errors(state) else 1)
     for each in _usable(state) if among is None else among:
         for point in dict.fromkeys(islice(source(state, each), MOST_POINTS)):
             if (key := ("taken", each.known, *map(canonical, point))) not in state.done and not state.falsum:
                 state.done.add(key)
-                if known := each.at(state, point, within(_STEPS_PER_CONDITION, state.without_goals(), FAIR)):
+                if known := each.at(state, point, within(steps, state.without_goals(), FAIR)):
                     state.add(known)
+                    _add_square(state, conjuncts(known.formula)[-1])
     laws.settle(state)
+
+
+def _add_square(state: ProofState, formula: Term) -> None:
+    """Lengths mostly meet through their squares."""
+    sides = [polynomial(side) for side in formula.args] if formula.op == "le" else []
+    if list(map(len, sides)) == [1, 1] and any(atom.op == "norm2" and k == 1 for m in sides[1] for atom, k in m):
+        state.add(
+            *filter(None, [state.cite("square_monotone", {"a": formula.args[0], "b": formula.args[1]}, state.quick)])
+        )
+
+
+def _has_l1_norm(universal: Universal) -> bool:
+    var = universal.variables[0]
+    return var.sort.kind == "vector" and make("norm1", var) in subterms(universal.body, universal.condition)
 
 
 def _first_order(state: ProofState) -> None:
     """A first-order condition says more than the comparison of objectives, and has none of their norms."""
     replaced = []
-    for each in _usable(state):
+    for each in _usable(state) if _ON_A_SEGMENT not in state.done else ():
         outer = state.without_goals()
-        outer.done.discard(_USING)
+        outer.done = outer.done - {_USING} | {_ON_A_SEGMENT}
         if (anchor := points.anchor_of(each)) and (known := minimisers.first_order_condition(outer, each, anchor)):
             state.add(known)
             replaced.append(each)
+            for rival in points.rivals(state, anchor) if _has_l1_norm(each) else ():
+                rates.absorb_noise(state, Universal.of(known), anchor, rival)
     for each in _usable(state):
-        if len(each.variables) == 1:
-            minimisers.add_dual_bounds(state, each)
+        if len(each.variables) == 1 and minimisers.add_dual_bounds(state, each) and _is_about_entries(state):
+            replaced.append(each)
     _take(state, points.nearest, [each for each in _usable(state) if each not in replaced])
+    arrays.add_closed_forms(state, THOROUGH)
+
+
+def _is_about_entries(state: ProofState) -> bool:
+    return all(atom.op not in NORMS for atom in state.goal_atoms()) and any(
+        atom.op in ("abs", "max", "ind") for atom in state.goal_atoms()
+    )
 
 
 def _nearest(state: ProofState) -> None:
@@ -65,6 +97,7 @@ def _sharpest(state: ProofState) -> None:
 
 def _further(state: ProofState) -> None:
     _take(state, points.further)
+    matrices.introduced(state)
 
 
 def _follows(state: ProofState, effort: Effort) -> Known | None:
@@ -72,8 +105,18 @@ def _follows(state: ProofState, effort: Effort) -> Known | None:
         return result
     trial = state.child()
     with state.budget.share(_STEPS_PER_STAGE):
+        if is_scalar(state) and (result := InequalitySearch(state.child()).resumed(_STEPS_PER_STAGE / 3)):
+            return result
         laws.relate(trial, partial(briefly, trial))
-        return by_arithmetic(trial, effort)
+        if result := by_arithmetic(trial, LIGHT):
+            return result
+        if effort != LIGHT and _is_about_entries(state):
+            return by_many_cases(trial, FAIR)
+    with state.budget.share(_STEPS_PER_STAGE):
+        if effort != LIGHT and (result := rates.by_the_error_alone(trial)):
+            return result
+    with state.budget.share(_STEPS_PER_STAGE):
+        return by_arithmetic(trial, effort) if effort != LIGHT else None
     return None
 
 
@@ -95,6 +138,15 @@ def _along(state: ProofState) -> Known | None:
     return _follows(state, MODERATE)
 
 
+def _in_stages(state: ProofState, *stages: Callable[[ProofState], None]) -> Known | None:
+    for stage in stages:
+        size = len(state.facts)
+        stage(state)
+        if (len(state.facts) > size or state.falsum) and (result := _follows(state, MODERATE)):
+            return result
+    return None
+
+
 def by_hypotheses(state: ProofState, level: int) -> Known | None:
     if _USING in state.done or not (_usable(state) or any(k.formula.op in ESTIMATORS for k in state.others)):
         return None
@@ -102,19 +154,21 @@ def by_hypotheses(state: ProofState, level: int) -> Known | None:
     start = len(state.stated)
     minimisers.unfold_estimators(state)
     minimisers.meet_errors(state)
+    arrays.add_isometry_bounds(state)
     # Most often it is enough to compare the objectives.
     if anchored := [each for each in _usable(state) if points.anchor_of(each)]:
-        _take(trial := state.child(), points.nearest, anchored)
+        trial = state.child()
+        for anchor, rival in points.errors(state) if any(map(_has_l1_norm, anchored)) else ():
+            rates.split_on_support(trial, anchor, rival)
+        _take(trial, points.nearest, anchored)
         if result := _follows(trial, LIGHT):
             return result
-    for stage in (_first_order, _nearest, _sharpest, _further):
-        size = len(state.facts)
-        stage(state)
-        if result := ((len(state.facts) > size or state.falsum) and _follows(state, MODERATE)) or None:
-            return result
+    if result := _in_stages(state, _first_order, _nearest):
+        return result
     for name, vector in list(_directions(state))[:2]:
-        if (exists := state.cite(name, {"g": vector}, state.lookup)) and (
-            result := with_witness(state, exists, _along, goal=False)
-        ):
+        exists = state.cite(name, {"g": vector}, state.lookup)
+        if result := exists and with_witness(state, exists, _along, goal=False):
             return result
+    if result := _in_stages(state, _sharpest, _further):
+        return result
     return refute(state, level) if len(state.stated) > start else None

@@ -39,10 +39,8 @@ def _minimises(name: str, values: dict[str, Term], state: ProofState, rival: Ter
 
 
 def meet_errors(state: ProofState) -> None:
-    """The norms in an objective are also taken of the error, on and off the support of a sparse rival."""
-    seen = in_sight(state)
+    """The norms in an objective are also taken of the error."""
     for anchor, rival in errors(state):
-        error, support = canonical(anchor - rival), make("support", rival)
         for each in [each for each in universals(state) if anchor_of(each) is anchor]:
             var = each.variables[0]
             for norm in subterms(each.body, each.condition):
@@ -50,25 +48,6 @@ def meet_errors(state: ProofState) -> None:
                     state.meet(
                         make(norm.op, substitute(norm.args[0], {var: anchor}) - substitute(norm.args[0], {var: rival}))
                     )
-                if norm is make("norm1", var) and (support in seen or make("norm0", rival) in seen):
-                    state.meet(make("norm1", make("diag", make("complement", support)) @ error))
-                    _on_support(state, error, support)
-
-
-def _on_support(state: ProofState, error: Term, subset: Term) -> None:
-    sizes = [var for goal in state.goals for var in sorted(goal.formula.free, key=lambda var: var.name) if var.scalar]
-    state.meet(make("card", subset))
-    bounds = [size for size in sizes if size.sort.kind != "dimension" and state.quick(le(make("card", subset), size))]
-    state.add(
-        *filter(
-            None,
-            [
-                state.cite(
-                    "norm1_by_root", {"u": error, "S": subset, "k": (*bounds, make("card", subset))[0]}, state.quick
-                )
-            ],
-        )
-    )
 
 
 def _squared(state: ProofState, universal: Universal) -> Universal:
@@ -137,11 +116,11 @@ def first_order_condition(state: ProofState, universal: Universal, anchor: Term)
     return for_all(state, every(var, le(0, canonical(slope)), feasible), towards)
 
 
-def add_dual_bounds(state: ProofState, universal: Universal) -> None:
+def add_dual_bounds(state: ProofState, universal: Universal) -> bool:
     """A linear function that a norm bounds everywhere has a short gradient: these are the KKT conditions."""
     (var,), body = universal.variables, conjuncts(universal.body)[-1]
-    if var.sort.kind != "vector" or var in universal.condition.free or body.op != "le":
-        return
+    if var.sort.kind not in ("vector", "real") or var in universal.condition.free or body.op != "le":
+        return False
     value = in_inner_products(gap(body))
     convex = _convex_terms(value, var)
     slope = gradient(ring.difference(value, convex), var)
@@ -149,13 +128,12 @@ def add_dual_bounds(state: ProofState, universal: Universal) -> None:
     if (
         not slope
         or var in slope.free
-        or len(norms) > 1
-        or any(n.op not in NORMS[1:] or n.args[0] is not var for n in norms)
+        or norms not in [[], *[[make(op, var)] for op in (("abs",) if var.scalar else NORMS[1:])]]
     ):
-        return
+        return False
     weight = term_of(coefficients(convex, norms[0]).get(1, {})) if norms else ZERO
     offset = term_of({m: c for m, c in value.items() if var not in monomial_term(m).free})
-    values = {"g": canonical(-slope), "c": weight, "k": offset}
+    slope = canonical(-slope)
 
     def restate(inner: ProofState, point: Term, claim: Term) -> Known | None:
         inner = inner.narrowed()
@@ -163,11 +141,14 @@ def add_dual_bounds(state: ProofState, universal: Universal) -> None:
         return inner.quick(claim)
 
     def guard(claim: Term) -> Known | None:
-        return state.lookup(claim) or for_all(state, claim, restate) if claim.op == "all" else briefly(state, claim)
+        return for_all(state, claim, restate) if claim.op == "all" else briefly(state, claim)
 
-    if known := state.cite(f"slope_below_{norms[0].op}" if norms else "slope_vanishes", values, guard):
-        state.add(known)
-        if norms and (anchor := anchor_of(universal)):
-            state.add(*filter(None, [universal.at(state, [ZERO * var], state.quick)]))
-            if norms[0].op == "norm1" and any(term.op == "unit" for term in in_sight(state)):
-                state.law("complementary_slackness", prove=guard, g=values["g"], c=weight, u=anchor)
+    name = "slope_below_abs" if var.scalar else f"slope_below_{norms[0].op}" if norms else "slope_vanishes"
+    if not (known := state.cite(name, {"g": slope, "a": slope, "c": weight, "k": offset}, guard)):
+        return False
+    state.add(known)
+    if norms and (anchor := anchor_of(universal)):
+        state.add(*filter(None, [universal.at(state, [ZERO * var], state.quick)]))
+        if norms[0].op == "norm1" and any(term.op == "unit" for term in in_sight(state)):
+            state.law("complementary_slackness", prove=guard, g=slope, c=weight, u=anchor)
+    return True

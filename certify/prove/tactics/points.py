@@ -12,7 +12,7 @@ from certify.prove.inequalities.cases import roots
 from certify.prove.laws.arrays import masks_of, unmasked
 from certify.prove.laws.triggered import NORMS
 from certify.prove.logic import Universal, universals
-from certify.prove.matching import PLAIN, completions, from_either_end
+from certify.prove.matching import PLAIN, completions, from_either_end, halves
 from certify.prove.state import ProofState, is_comparison
 from certify.prove.tactics.slopes import stationary_points
 
@@ -25,6 +25,8 @@ def in_sight(state: ProofState, goals_only: bool = False) -> list[Term]:
     formulas = [known.formula for known in (*state.goals, *(() if goals_only else state.stated))]
     opened = [] if goals_only else [(each, part) for each in universals(state) for part in subterms(each.body)]
     formulas += [part for each, part in opened if part.op == "apply" and part.free.isdisjoint(each.variables)]
+    atoms = [part for part in subterms(*map(canonical, formulas)) if part.op == "dot" and canonical(part) is part]
+    formulas += [make("norm2", u) for atom in atoms for u, v in halves(atom) if u is v]
     return list(subterms(*[form for formula in formulas for form in (formula, canonical(formula))]))
 
 

@@ -6,10 +6,13 @@ from functools import partial
 from certify.kernel.sorts import Sort, fits
 from certify.kernel.terms import FALSE, TRUE, ZERO, Term, bind, fresh, make, negate, number, opened, subterms
 from certify.prove import laws
+from certify.prove.arithmetic import LIGHT
 from certify.prove.derivation import Known
+from certify.prove.inequalities import is_about_numbers
 from certify.prove.laws.binders import mean_laws
-from certify.prove.search import FAIR, briefly, denies_finiteness, prove, refute, with_witness
-from certify.prove.state import ProofState
+from certify.prove.logic import universals
+from certify.prove.search import FAIR, briefly, by_arithmetic, denies_finiteness, prove, refute, with_witness
+from certify.prove.state import ProofState, is_comparison, lt
 
 
 def by_finiteness(state: ProofState, level: int) -> Known | None:
@@ -19,6 +22,40 @@ def by_finiteness(state: ProofState, level: int) -> Known | None:
         if term.op == "E":
             mean_laws(state, term.args[0], side)
     return state.falsum
+
+
+def by_sign(state: ProofState, claim: Term, level: int) -> Known | None:
+    """A sum or a norm that is not zero is mostly seen to be positive."""
+    if claim.op != "ne" or not level or not is_comparison(claim) or is_about_numbers(claim):
+        return None
+    state.meet(claim)
+    left, right = claim.args
+    for low, high in ((right, left), (left, right)):
+        if known := briefly(state, lt(low, high), FAIR):
+            state.add(known)
+            return state.quick(claim)
+    return None
+
+
+def by_first_entries(state: ProofState, level: int) -> Known | None:
+    """What holds at every index holds at the first, which is enough to give a norm or a bound its sign."""
+    size = len(state.facts)
+    for each in universals(state):
+        if [var.sort.kind for var in each.variables] == ["index"] and not any(
+            var.sort.kind == "index" for var in state.derivation.homes if state.derivation.homes[var] in state.chain
+        ):
+            state.add(
+                *filter(
+                    None, [each.at(state, [make("position", number(1), *each.variables[0].sort.dims)], state.quick)]
+                )
+            )
+    if len(state.facts) == size:
+        return None
+    for atom in state.present("norm1", "norm2", "norminf"):
+        if atom.args[0].op == "var" and atom.args[0].sort.kind == "vector":
+            state.law("norms_ordered", u=atom.args[0])
+    laws.relate(state, state.lookup)
+    return by_arithmetic(state, LIGHT)
 
 
 def _candidates(state: ProofState, sort: Sort) -> Iterator[Term]:
@@ -50,9 +87,20 @@ def by_instances(state: ProofState, level: int) -> Known | None:
                         laws.settle(inner)
                         if inner.falsum:
                             return inner.falsum
+            if var.sort.kind == "index" and len(var.sort.dims) == 1 and (result := _second_index(state, known, level)):
+                return result
             if var.sort.kind == "subset" and (result := _subset_of_size(state, known, level)):
                 return result
     return None
+
+
+def _second_index(state: ProofState, denial: Known, level: int) -> Known | None:
+    """Two indices that differ, where there are at least two."""
+    if (key := ("second index", denial)) in state.done:
+        return None
+    state.done.add(key)
+    found = state.cite("index_exists", {"k": 2, "d": denial.formula.args[0].sort.dims[0]}, state.quick)
+    return found and with_witness(state, found, partial(refute, level=min(level, FAIR)), goal=False)
 
 
 def _subset_of_size(state: ProofState, denial: Known, level: int) -> Known | None:

@@ -9,16 +9,22 @@ from certify.kernel.errors import InputError
 from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import INTEGER
-from certify.kernel.terms import ONE, ZERO, Term, disjunction, fresh, make, negate, number, subterms
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, disjunction, fresh, make, negate, number, subterms
 from certify.prove import laws
 from certify.prove.arithmetic import GLANCE, LIGHT
 from certify.prove.derivation import Block, Known
 from certify.prove.inequalities.algebra import coefficients
 from certify.prove.logic import function, replaced, universals, with_equal
-from certify.prove.search import by_arithmetic, prove, prove_each, refute
-from certify.prove.state import ProofState, is_comparison, le, lt
+from certify.prove.search import briefly, by_arithmetic, prove, prove_each, refute
+from certify.prove.state import ONE_TERM, ProofState, is_comparison, le, lt
 
-_OVER_TERMS = ("sum", "sup", "diag", "card", "members", "entries", "trace", "frobenius")
+_OVER_TERMS = {"sum", "sup", "members", "entries", "trace", "frobenius", "lambda_min", "lambda_max"}
+
+
+def _hides_terms(formula: Term) -> bool:
+    """Subsets count too, unless a matrix mixes the entries."""
+    ops = {part.op for part in subterms(formula)}
+    return bool(ops & _OVER_TERMS) or ("diag" in ops and all(var.sort.kind != "matrix" for var in formula.free))
 
 
 def _without_roots(square: Term) -> Term:
@@ -51,14 +57,15 @@ def _reductions(state: ProofState, value: Polynomial) -> Iterator[tuple[list[Ter
             yield [le(low, high)], "log_monotone", {"a": low, "b": high}
     if any(atom.op in ("sqrt", "norm2", "frobenius") and k % 2 for monomial in value for atom, k in monomial):
         low, high = (term_of({m: c * way for m, c in value.items() if c * way > 0}) for way in (-1, 1))
-        if len(polynomial(low)) == 1:
+        if len(polynomial(low)) == 1 and "squared" not in state.done and not state.present("lambda_min", "lambda_max"):
+            state.done.add("squared")
             yield [le(_without_roots(low**2), _without_roots(high**2))], "roots_ordered", {"a": low, "b": high}
 
 
 def by_reducing(state: ProofState, level: int) -> Known | None:
     """Take off the absolute value, floor, logarithm or root that hides a sum or a maximum."""
     for goal in [goal for goal in state.goals if goal.formula.op == "lt"]:
-        if ("reduced", goal) not in state.done and any(part.op in _OVER_TERMS for part in subterms(goal.formula)):
+        if ("reduced", goal) not in state.done and _hides_terms(goal.formula):
             for claims, law, values in _reductions(state, ring.scaled(gap(goal.formula), -1)):
                 inner = state.without_goals()
                 inner.stated = [known for known in inner.stated if known is not goal]
@@ -111,11 +118,29 @@ def _each_way(state: ProofState, denial: Known, level: int) -> Known | None:
     return options and state.derivation.cases(options, blocks)
 
 
+def add_recurrences(state: ProofState, level: int) -> None:
+    """What is known of a sequence at each index holds at each integer of that range, such as 1 or n."""
+    if any(atom.op == "apply" and atom.args[1].sort.kind in ("integer", "dimension") for atom in state.goal_atoms()):
+        for each in [each for each in universals(state) if len(each.variables) == 1 and each.condition is TRUE]:
+            (var,), count = each.variables, fresh(INTEGER, each.body)
+            for body in [body for body in conjuncts(each.body) if is_comparison(body) and body.op != "ne"]:
+                for way in (1, -1)[: 1 + (body.op == "eq")] if var.sort.kind == "index" else ():
+                    with suppress(InputError):
+                        term = replaced(term_of(gap(body)) * way, {var: count})
+                        if var not in term.free and any(part.op == "apply" for part in subterms(term)):
+                            state.law(
+                                "at_each_number",
+                                prove=partial(briefly, state.without_goals()),
+                                f=function(count, term),
+                                d=var.sort.dims[0],
+                            )
+
+
 def by_induction(state: ProofState, level: int) -> Known | None:
     """The goal is about the k-th value of a sequence, and a hypothesis leads from each value to the next."""
     applied = [atom for atom in state.goal_atoms() if atom.op == "apply" and atom.args[1].scalar]
     counters = [var for atom in applied for var in atom.args[1].free if var.sort.kind in ("integer", "dimension")]
-    if len(state.goals) != 1 or not counters or not universals(state) or "induction" in state.done:
+    if len(state.goals) != 1 or not counters or not universals(state) or {"induction", ONE_TERM} & state.done:
         return None
     state.done.add("induction")
     goal, counter = state.goals[0], min(counters, key=lambda var: var.name)

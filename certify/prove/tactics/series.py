@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations
 
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import InputError
-from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
+from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.sorts import INTEGER
 from certify.kernel.terms import (
     ONE,
@@ -28,9 +28,11 @@ from certify.prove import laws
 from certify.prove.derivation import Known
 from certify.prove.laws.arrays import masks_of
 from certify.prove.logic import Universal, function, replaced, universals
+from certify.prove.matching import cancelled
 from certify.prove.search import FAIR, briefly, refute
-from certify.prove.state import ProofState, is_comparison
+from certify.prove.state import ONE_TERM, ProofState, is_comparison
 from certify.prove.tactics.points import by_matching, in_sight
+from certify.prove.tactics.slopes import in_inner_products
 from certify.prove.tactics.sums import for_each_term, ranges, term_in
 
 Total = tuple[Term, Term]  # a sum, and its term
@@ -109,18 +111,6 @@ def _cauchy_schwarz(state: ProofState, var: Term, totals: list[Total]) -> None:
                 state.law("cauchy_schwarz_for_sums", None, for_each_term(state, FAIR), **values)
 
 
-def _cancelled(term: Term) -> Term:
-    """With x·(1/x) as 1."""
-    terms = [ZERO]
-    for monomial, coefficient in polynomial(term).items():
-        powers = dict(monomial)
-        for atom in [atom for atom in powers if atom.op == "div" and atom.args[1] in powers]:
-            shared = min(powers[atom], powers[atom.args[1]])
-            powers[atom], powers[atom.args[1]] = powers[atom] - shared, powers[atom.args[1]] - shared
-        terms.append(monomial_term(frozenset(item for item in powers.items() if item[1]), coefficient))
-    return canonical(make("add", ZERO, *terms))
-
-
 def _tangent(name: str, a: Term, b: Term, state: ProofState, at: dict[Term, Term]) -> None:
     laws.settle(state)
     state.law(name, a=substitute(a, at), b=substitute(b, at))
@@ -139,7 +129,15 @@ def _jensen(state: ProofState, var: Term, totals: list[Total]) -> None:
                 pairs = [pair for b in points for pair in ((x, b), (b, x))]
                 bounds = [(a, b, make("log", b) + a / b - 1 - make("log", a)) for a, b in pairs]
             for a, b, excess in bounds:
-                _add_up(state, var, _cancelled(weight * excess), partial(_tangent, f"{atom.op}_tangent", a, b))
+                _add_up(state, var, cancelled(weight * excess), partial(_tangent, f"{atom.op}_tangent", a, b))
+
+
+def _plain_terms(state: ProofState, var: Term, totals: list[Total]) -> None:
+    """A sum of squared lengths, or of sums over another index, may be a trace."""
+    for total, term in totals:
+        if total.op == "sum" and (plain := term_of(in_inner_products(polynomial(term)))) is not canonical(term):
+            for way in (1, -1):
+                _add_up(state, var, (plain - term) * way, lambda *_: None)
 
 
 def _swap(state: ProofState) -> None:
@@ -159,28 +157,26 @@ def _single_terms(state: ProofState, var: Term, totals: list[Total]) -> None:
                 state.law("sum_term[index]", prove=for_each_term(state, FAIR), f=function(var, term), x=index)
 
 
-def _largest_entries(state: ProofState) -> None:
+def add_largest_entries(state: ProofState, level: int) -> None:
     """A hypothesis puts the entries on one subset above those on another."""
-    for each in [each for each in universals(state) if [v.sort.kind for v in each.variables] == ["index"] * 2]:
-        subsets = [part.args[1] for part in subterms(each.condition) if part.op == "in"]
-        vectors = [
-            part.args[1]
-            for part in subterms(each.body)
-            if part.op == "dot" and part.args[1].free.isdisjoint(each.variables)
-        ]
-        normed = [atom for atom in state.goal_atoms() if atom.op in ("norm1", "norm2")]
-        others = [subset for atom in normed if atom.args[0].sort.kind == "vector" for subset in masks_of(atom.args[0])]
-        guard = partial(briefly, state.without_goals(), level=FAIR)
-        for top, low in permutations(subsets[:2], 2) if vectors else ():
-            if state.law("entries_below_largest", prove=guard, u=vectors[0], S=top, T=low):
-                state.law("length_by_largest_entry", u=make("diag", low) @ vectors[0])
-                state.law("sum_by_largest_entry", u=vectors[0], S=low)
-                for other in dict.fromkeys(subset for subset in others if subset is not top):
-                    state.law("largest_entries", prove=guard, u=vectors[0], S=top, T=other)
+    for each in [each for each in universals(state) if [var.sort.kind for var in each.variables] == ["index"] * 2]:
+        ranges_of = {part.args[0]: part.args[1] for part in conjuncts(each.condition) if part.op == "in"}
+        sides = [side.args[0] for side in each.body.args if side.op == "abs" and side.args[0].op == "dot"]
+        if each.body.op != "le" or len(sides) < 2 or len(ranges_of) < 2 or ONE_TERM in state.done:
+            continue
+        low, top = (next((subset for var, subset in ranges_of.items() if var in side.free), None) for side in sides)
+        vector, guard = sides[0].args[1], partial(briefly, state.without_goals(), level=FAIR)
+        if low and top and state.law("entries_below_largest", prove=guard, u=vector, S=top, T=low):
+            state.law("length_by_largest_entry", u=make("diag", low) @ vector)
+            state.law("sum_by_largest_entry", u=vector, S=low)
+            normed = [atom.args[0] for atom in state.goal_atoms() if atom.op in ("norm1", "norm2")]
+            for other in dict.fromkeys(subset for each_vector in normed for subset in masks_of(each_vector)):
+                if other is not top and low is make("complement", top):
+                    state.law("largest_entries", prove=guard, u=vector, S=top, T=other)
 
 
 def by_adding_up(state: ProofState, level: int) -> Known | None:
-    if "added up" in state.done:
+    if "added up" in state.done or (ONE_TERM in state.done and not state.present("sum")):
         return None
     state.done.add("added up")
     size, atoms = len(state.facts), state.present("sum", "norm1", "norm2", "card", "dot")
@@ -190,9 +186,8 @@ def by_adding_up(state: ProofState, level: int) -> Known | None:
     for sort in dict.fromkeys(sort for sort in sorts if sort.kind == "index"):
         var = fresh(sort, *[known.formula for known in state.stated])
         totals = [(atom, term) for atom in (*atoms, *sort.dims) if (term := term_in(state.child(), atom, var))]
-        for add in (_hypotheses, _cauchy_schwarz, _jensen, _single_terms):
+        for add in (_hypotheses, _plain_terms, _cauchy_schwarz, _jensen, _single_terms):
             add(state, var, totals)
         _telescope(state, var)
     _swap(state)
-    _largest_entries(state)
     return refute(state, level) if len(state.facts) > size else None

@@ -30,7 +30,9 @@ def in_inner_products(value: Polynomial) -> Polynomial:
 
 
 def gradient(value: Polynomial, vector: Term) -> Term | None:
-    """Of an expression in which the vector occurs only in inner products, one to a term."""
+    """Of an expression that is a polynomial in a number, or has a vector only in inner products, one to a term."""
+    if vector.scalar:
+        return canonical(derivative(term_of(value), vector))
     summands = [ZERO * vector]
     for monomial, coefficient in in_inner_products(value).items():
         if varying := [item for item in monomial if vector in item[0].free]:

@@ -15,7 +15,7 @@ from certify.prove.derivation import Known
 from certify.prove.logic import for_all, function, replaced
 from certify.prove.matching import halves, quotient
 from certify.prove.search import FAIR, THOROUGH, by_arithmetic, prove, within
-from certify.prove.state import ProofState, is_comparison
+from certify.prove.state import ONE_TERM, ProofState, is_comparison
 
 _TOTALS = ("sum", "norm0", "norm1", "norm2", "card", "dot", "trace", "frobenius")
 _STEPS_PER_TERM = 30_000
@@ -122,12 +122,13 @@ def for_each_term(
     short += [known for known in state.others if known.formula.op == "all"]
 
     def at_one(inner: ProofState, var: Term, claim: Term) -> Known | None:
+        inner.done.add(ONE_TERM)
         if prepare:
             prepare(inner, var)
         # A total that does not vary with the term is seldom of use to it.
         if any(part.op in _TOTALS and var not in part.free for part in subterms(claim)):
             return within(_STEPS_PER_TERM / 4, inner, FAIR)(claim)
-        return prove(inner, claim, max(level, FAIR))
+        return prove(inner, claim, level)
 
     def each(claim: Term) -> Known | None:
         plain = state.narrowed(*short, signs=False)
@@ -178,8 +179,11 @@ def _by_differences(state: ProofState, value: Polynomial, var: Term) -> Known | 
 
 def is_about_terms(state: ProofState) -> bool:
     """Whether the goal has sums, counts or operations on subsets, for which the laws of norms seldom suffice."""
-    parts = subterms(*[goal.formula for goal in state.goals])
-    return any(part.op in ("sum", "union", "intersection", "members", "entries") for part in parts)
+    parts = list(subterms(*[goal.formula for goal in state.goals]))
+    if any(part.op == "var" and part.sort.kind == "matrix" for part in parts):
+        return any(part.op == "sum" for part in parts)
+    subsets = [part for part in parts if part.sort.kind == "subset" and part.op != "complement"]
+    return len(subsets) > 1 or any(part.op in ("sum", "members", "entries") for part in parts)
 
 
 def by_summing_first(state: ProofState, level: int) -> Known | None:
@@ -187,4 +191,7 @@ def by_summing_first(state: ProofState, level: int) -> Known | None:
 
 
 def by_summing_last(state: ProofState, level: int) -> Known | None:
-    return None if is_about_terms(state) and level else by_summing(state, level)
+    is_entry = any(part.op == "unit" for part in subterms(*[goal.formula for goal in state.goals]))
+    if (is_about_terms(state) and level) or ONE_TERM in state.done or (is_entry and level < THOROUGH):
+        return None
+    return by_summing(state, level)

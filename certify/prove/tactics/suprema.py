@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from certify.kernel.facts import FACTS
 from certify.kernel.normal import canonical, gap, polynomial
 from certify.kernel.sorts import FINITE_KINDS
 from certify.kernel.terms import ZERO, Term, make, negate, opened, substitute
@@ -48,7 +49,7 @@ def by_finite_supremum(state: ProofState, level: int) -> Known | None:
 
 def add_upper_bounds(state: ProofState, level: int) -> None:
     """A supremum is above each of its values, which is a hypothesis about all points like any other."""
-    for atom in state.present("sup"):
+    for atom in [atom for atom in state.present("sup") if f"sup_upper[{kind_of(atom)}]" in FACTS]:
         if ("above", atom) not in state.done and _show_finite(state, atom, level):
             state.done.add(("above", atom))
             var, condition, body = opened(atom)
@@ -83,12 +84,18 @@ def by_bounding(state: ProofState, level: int) -> Known | None:
             return by_arithmetic(state, LIGHT)
         direct = [atom for atom, _ in bounded_above(goal.formula)]
         nested = [a for a in state.goal_atoms() if a.op == "sup" and all(a not in dict(m) for m in gap(goal.formula))]
+        # An eigenvalue is no less than the form at any point, but only where it is attained is there a point to take.
+        nested += [
+            a
+            for a in state.goal_atoms()
+            if a.op in ("opnorm", "lambda_max", "lambda_min") and "a point" not in state.done
+        ]
         for atom in [atom for atom in direct + nested if ("attained", atom) not in state.done]:
-            state.done.add(("attained", atom))
+            state.done |= {("attained", atom), "a point"}
             if best := _attained(state, atom, level):
                 *before, existence = map(state.remember, state.derivation.parts(best))
                 state.add(*before)
-                if atom.op == "sup":
+                if atom.op != "norminf":
                     return with_witness(state, existence, partial(_at_best, goal, atom, level), goal=False)
                 state.add(existence, goal=True)
                 return refute(state, level)
@@ -96,8 +103,11 @@ def by_bounding(state: ProofState, level: int) -> Known | None:
 
 
 def _at_best(goal: Known, atom: Term, level: int, state: ProofState) -> Known | None:
-    equation = state.derivation.parts(state.scope.assumption)[-1]
-    if plainer := with_equal(state, goal, canonical(equation.formula.args[1]), equation.formula.args[0], equation):
+    parts = state.derivation.parts(state.scope.assumption)
+    equation = next(
+        (part for part in parts if part.formula.op == "eq" and canonical(part.formula.args[1]) is atom), None
+    )
+    if plainer := equation and with_equal(state, goal, atom, equation.formula.args[0], equation):
         state.goals = [known for known in state.goals if known is not goal]
         state.add(plainer, goal=True)
     return refute(state, level)
