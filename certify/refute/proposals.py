@@ -32,13 +32,13 @@ _LAWS = (
     (_SKEWED, _SIGNS, _RARE, "spike", SHARED + _THREE_VALUES, "gaussian", _RAREST),
 )
 _LAWS_AT_LARGE = (_SIGNS, SHARED + _SIGNS, "spike", "gaussian", _SKEWED)
-_SMALL = ((1, 2), (1, 2, 3), (2, 3, 4, 6), (1, 2, 3, 5, 8))
+_SMALL = ((1, 2), (1, 2, 3), (1, 2, 4, 6), (2, 3, 5, 8))
 _LARGE = ((), (25,), (9, 64, 200), (16, 144, 1000, 20000))
 _LONGEST_BLOCK = (200, 3_000, 50_000, 500_000)
 _LAYOUTS = ((1, False), (2, True), (2, False), (3, True))
 # For each effort, the steps of each place to look. The prover waits meanwhile, so they are few.
-_STEPS = (50_000, 70_000, 130_000, 300_000)
-_STEPS_FOR_A_ROUND = 600
+_STEPS = (60_000, 90_000, 160_000, 400_000)
+_STEPS_FOR_A_ROUND = 1_000
 Searches = Iterator[tuple[float, Callable[[], Iterator[Record]]]]  # each with the most steps that it may take
 
 
@@ -68,11 +68,12 @@ def _scalars(statement: Statement, effort: int, budget: Budget, rng: Random) -> 
 
 def _small_sizes(statement: Statement, effort: int, budget: Budget, rng: Random) -> Searches:
     sizes = list(islice(small_sizes(statement, _SMALL[effort]), 4 + 4 * effort))
+    if effort > 1:  # the smallest have had their turn
+        sizes.sort(key=lambda size: max(size.values(), default=0) < 3)
     laws = _LAWS[effort] if statement.probabilistic else [_SIGNS]
-    steps = max(1_500, _STEPS[effort] / (3 * len(sizes) * min(len(laws), 4) or 1) * bool(effort))
     for sized in _each(statement, sizes, laws, budget, rng):
-        yield steps, sized.among_instances
-        yield max(5_000, 2 * steps), partial(sized.near_instances, 60 * 2**effort, 2 + effort)
+        yield 4_000 + 1_500 * effort, partial(sized.among_instances, 8 * 4**effort)
+        yield 8_000 + 2_000 * effort, partial(sized.near_instances, 100 + 50 * effort, 2 + effort)
 
 
 def _blocks(statement: Statement, effort: int, budget: Budget, rng: Random) -> Searches:
@@ -91,7 +92,7 @@ def _large_sizes(statement: Statement, effort: int, budget: Budget, rng: Random)
     ]
     laws = _LAWS_AT_LARGE if statement.probabilistic else [_SIGNS]
     for sized in _each(statement, sizes, laws, budget, rng):
-        yield 2_000 * 2**effort + 40 * min(sized.cells, 2_000), sized.among_instances
+        yield 2_000 * 2**effort + 40 * min(sized.cells, 2_000), partial(sized.among_instances, 8 * 2**effort)
         if sized.cells <= 256:
             yield 4_000 * 2**effort, partial(sized.near_instances, 100, 2 + effort)
 
@@ -137,22 +138,23 @@ class _Sized:
         self.search, self.rng, self.cells = search, rng, prod(search.sizes.values())
         self.met: list[Instance] = []  # instances of the hypotheses
 
-    def among_instances(self) -> Iterator[Record]:
-        """First in their order, then drawn at random until the budget ends."""
+    def among_instances(self, enough: int) -> Iterator[Record]:
+        """First in their order, then drawn at random until there are enough."""
         search, choices = self.search, Choices(self.rng.randrange)
         targets = [substitute(failure, {HIDDEN: number(10**100)}) for failure in failures(search.statement)]
         for round_ in range(1000 if search.plan.variables else 1):
             start = search.start(choices if round_ else PLAINEST, (0, 0, 0, 1, 0, 0, 2, 1)[round_ % 8])
             failing = None
             # A bad early choice is better dropped than worked round.
-            with search.budget.share(max(_STEPS_FOR_A_ROUND, search.budget.left / (8 if round_ else 2))):
-                for instance in islice(search.completions(start, {}), 2 if round_ else 8):
+            with search.budget.share(max(_STEPS_FOR_A_ROUND, search.budget.left / (6 if round_ else 1.5))):
+                for instance in islice(search.completions(start, {}), 2 if round_ else 5):
                     self.met.append(instance)
                     if any(search.seems_true(target, instance, every_outcome=False) for target in targets):
                         failing = instance
                         break
             if failing:
                 yield search.record(failing)
+            if failing or len(self.met) >= enough:
                 return
 
     def near_instances(self, samples: int, draws: int) -> Iterator[Record]:
@@ -165,7 +167,7 @@ class _Sized:
             kept = rigid | (quantified if like and draw % 2 == 0 else set())
             found: list[Record] = []
             try:
-                with search.budget.share(max(search.budget.left / 2, 4_000)):
+                with search.budget.share(max(search.budget.left / 2, 5_000)):
                     reduction = around(search, like, self.rng, by_entry, kept)
                     for target in map(reduction.translate, failures(search.statement)):
                         if (key := (target, *reduction.premises)) not in seen:
