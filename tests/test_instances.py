@@ -176,6 +176,7 @@ def test_a_false_line_is_refuted(name):
     ("given", "let"),
     [
         ([NET, "l > 0"], FIT),
+        (["all(E(Z[i]) == mu[i] + 7 and Var(Z[i]) == 3*s[i]^2 and s[i] > 0 for i in index(n))"], ENTRIES),
         (["all(subexponential(Z[i] - mu[i], s[i]^2, s[i]) and s[i] > 1 for i in index(n))", "independent(Z)"], ENTRIES),
         (
             ["gaussian(z, 2)", "minimises(c, norm2(z - X @ t)^2 + l*norm2(t)^2 for t in vector(d))", "l > 0"],

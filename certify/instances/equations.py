@@ -1,10 +1,12 @@
 """Solving a comparison for one variable."""
 
+from collections.abc import Mapping
+
 from certify.kernel import polynomials as ring
 from certify.kernel.errors import InputError
 from certify.kernel.normal import combination, polynomial, term_of, word_term
 from certify.kernel.sorts import BINDERS, COMPARISONS
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, make, opened
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, make, opened, variable
 from certify.kernel.vocabulary import entry
 
 MAX_EXPANDED_SIZE = 150
@@ -23,6 +25,12 @@ def solutions(formula: Term, var: Term) -> list[Term]:
         return []
 
 
+def replaced(term: Term, new: Mapping[Term, Term]) -> Term:
+    if term in new or not term.args or term.op in BINDERS:
+        return new.get(term, term)
+    return make(term.op, *[replaced(arg, new) for arg in term.args])
+
+
 def _pointwise(formula: Term, var: Term) -> list[Term]:
     """`all(v[j] == ... for j in index(d))` describes the vector v, and the same goes for a function."""
     index, _, body = opened(formula)
@@ -32,8 +40,9 @@ def _pointwise(formula: Term, var: Term) -> list[Term]:
         place, binder = make("apply", var, index), "lambda"
     else:
         return []
-    sides = body.args if body.op in COMPARISONS and place in body.args else ()
-    return [bind(binder, index, TRUE, side) for side in sides if var not in side.free]
+    cell = variable("$cell", random=var.random)
+    plain = replaced(body, {place: cell})
+    return [bind(binder, index, TRUE, value) for value in solutions(plain, cell)] if var not in plain.free else []
 
 
 def _peeled(term: Term, target: Term, var: Term) -> list[Term]:

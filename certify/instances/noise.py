@@ -8,7 +8,6 @@ from math import prod
 from certify.instances.equations import solutions
 from certify.instances.plain_values import dimension_names, lambdas, size_of
 from certify.instances.plan import Plan
-from certify.instances.quantifiers import replaced
 from certify.instances.tightness import NO_VALUE
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.notation import parse
@@ -16,7 +15,7 @@ from certify.kernel.operations import OPERATIONS, OVER_OUTCOMES
 from certify.kernel.sorts import Sort
 from certify.kernel.sources import Source, read_source
 from certify.kernel.statement import Statement
-from certify.kernel.terms import ONE, TRUE, Term, bind, fresh, lift, make, parts, substitute, variable
+from certify.kernel.terms import ONE, TRUE, Term, bind, fresh, lift, make, parts, substitute
 from certify.kernel.vocabulary import entry
 from certify.theories.records import LAW_RECORDS
 
@@ -92,11 +91,10 @@ def _meeting(var: Term, operand: Term, scale: Term, shapes: list[Term]) -> Itera
     """Values with which an operand such as `X - mu`, or `X[i] - mu[i]` for every i, is each shape at this scale."""
     bound = [free for free in operand.free if free.name[0] == "#" and free.sort == Sort("index", var.sort.dims)]
     if len(bound) == 1:
-        index, cell = fresh(bound[0].sort, operand, scale), variable("$entry", random=True)
+        index = fresh(bound[0].sort, operand, scale)
         operand, scale = (substitute(term, {bound[0]: index}) for term in (operand, scale))
         for shape in shapes:
-            equation = make("eq", replaced(operand, {entry(var, index): cell}), scale * entry(shape, index))
-            yield from (bind("entries", index, TRUE, value) for value in solutions(equation, cell)[:1])
+            yield from solutions(bind("all", index, TRUE, make("eq", operand, scale * entry(shape, index))), var)[:1]
     elif operand is not var and operand.sort == var.sort:
         for shape in shapes:
             yield from solutions(make("eq", operand, shape if scale is ONE else scale * shape), var)[:1]

@@ -251,10 +251,14 @@ class Plan:
             return self._steps[order]
         rows = {X.sort.dims[0] for X in self.grams}
 
-        def turn(var: Term) -> tuple[int, bool, bool, int]:
+        # A semidefinite matrix comes before those that must then be fitted to it.
+        alone = {c.formula.args[0] for c in self.conditions if c.formula.op == "psd"}
+
+        def turn(var: Term) -> tuple[int, bool, bool, bool, int]:
             early = order is None or var in self.rules or var in self._given
+            rank = -1 if early else ORDERS[order or 0].split().index(var.sort.kind)
             position = self.variables.index(var) * (-1 if order == len(ORDERS) - 1 else 1)
-            return -1 if early else ORDERS[order or 0].split().index(var.sort.kind), var in rows, var.random, position
+            return rank, var in rows, var.random, var not in alone, position
 
         waiting, steps = sorted(self.variables, key=turn), []
         conditions = self.conditions if order is None else sorted(self.conditions, key=lambda c: c.stage)

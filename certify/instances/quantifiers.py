@@ -1,8 +1,8 @@
 """Hypotheses about infinitely many values, and the forms of them that can be checked at one point."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 
-from certify.instances.equations import linear_part, solutions
+from certify.instances.equations import linear_part, replaced, solutions
 from certify.kernel.normal import polynomial, term_of
 from certify.kernel.operations import OPERATIONS, unfolded
 from certify.kernel.sorts import BINDERS, FINITE_KINDS
@@ -44,13 +44,20 @@ def is_open(term: Term) -> bool:
 
 def checkable(hypotheses: Iterable[Term]) -> list[Term]:
     """The conjuncts, with an estimator's predicate or a closed form in the place of an `all` where there is one."""
-    return [_as_estimator(part) or _as_supremum(part) or part for part in conjuncts(conjunction(hypotheses))]
+    return [_as_estimator(part) or _as_supremum(part) or part for part in _apart(conjunction(hypotheses))]
 
 
-def replaced(term: Term, new: Mapping[Term, Term]) -> Term:
-    if term in new or not term.args or term.op in BINDERS:
-        return new.get(term, term)
-    return make(term.op, *[replaced(arg, new) for arg in term.args])
+def _apart(formula: Term) -> Iterator[Term]:
+    for part in conjuncts(formula):
+        if part.op == "all" and part.probabilistic and part.args[0].sort.kind in FINITE_KINDS:
+            # One quantifier for each law or moment, one for what is said of every outcome, and one for the rest.
+            var, condition, body = opened(part)
+            groups: dict[object, list[Term]] = {}
+            for inner in conjuncts(body):
+                groups.setdefault(inner if inner.probabilistic else inner.random, []).append(inner)
+            yield from (bind("all", var, condition, conjunction(group)) for group in groups.values())
+        else:
+            yield part
 
 
 def _counterpart(pattern: Term, term: Term, var: Term) -> Term:

@@ -13,7 +13,7 @@ from certify.kernel.sorts import fits
 from certify.kernel.terms import TRUE, ZERO, Term, conjuncts, lift, make, opened, substitute, subterms, variable
 from certify.kernel.values import NOUGHT, Scalar, Undecided, Vector
 
-MAX_SIZE, MAX_VARIABLES, MAX_GUESSES = 3000, 12, 12
+MAX_SIZE, MAX_VARIABLES, MAX_GUESSES = 3000, 32, 12
 Point = Mapping[Term, Term]
 
 

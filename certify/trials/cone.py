@@ -14,8 +14,8 @@ from flint import fmpq, fmpq_mat
 
 from certify.instances.building import Instance
 from certify.instances.choices import Choices, Style
+from certify.instances.equations import replaced
 from certify.instances.hints import Instances
-from certify.instances.quantifiers import replaced
 from certify.instances.records import Record, pinned_cases, record_of, written
 from certify.instances.special_cases import SpecialCase, special_case
 from certify.instances.tightness import holds

@@ -1,6 +1,6 @@
 """Drawing the random variables of a statement, as its hypotheses describe them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from certify.instances.plan import Plan
 from certify.kernel.operations import ESTIMATORS, LAWS
 from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import TRUE, Term, bind, conjunction, conjuncts, make, number, opened
+from certify.kernel.terms import TRUE, Term, conjuncts, make, number
 from certify.kernel.values import Undecided
 from certify.theories.floats import Batch
 from certify.theories.records import LAW_RECORDS, SAMPLERS, SOLVERS, Array
@@ -146,9 +146,8 @@ class Model:
         self.nonnegative = [f.args[3] for f in hypotheses if f.op in ESTIMATORS and f.args[3:] and not f.args[3].random]
         self.independent = False  # whether a hypothesis rules out dependent noise
         self._defined = {f.args[0] for f in hypotheses if f.random and f.op in ("eq", *ESTIMATORS)}
-        formulas = [part for formula in hypotheses for part in _unmixed(formula)]
-        self.fixed = [formula for formula in formulas if not formula.random and not formula.probabilistic]
-        others = [f for f in formulas if f not in self.fixed and not self._read_law(f, (), formulas)]
+        self.fixed = [formula for formula in hypotheses if not formula.random and not formula.probabilistic]
+        others = [f for f in hypotheses if f not in self.fixed and not self._read_law(f, (), hypotheses)]
         given = [var for var in variables if not var.random or var in self.sources]
         steps = Plan(others, variables, given).steps()
         self.rules = {
@@ -221,15 +220,3 @@ class Model:
         for var, rule in self.rules.items():
             batch.known[var] = batch.value(rule.terms[0]) if rule.terms else minimisers(rule.source, batch)
         return batch
-
-
-def _unmixed(formula: Term) -> Iterator[Term]:
-    """An `all` as one for what is fixed, one for what is said of every outcome, and one for each law or moment."""
-    if formula.op != "all" or formula.args[0].sort.kind not in FINITE_KINDS:
-        yield formula
-        return
-    var, condition, body = opened(formula)
-    groups: dict[object, list[Term]] = {}
-    for part in conjuncts(body):
-        groups.setdefault(part if part.probabilistic else part.random, []).append(part)
-    yield from (bind("all", var, condition, conjunction(group)) for group in groups.values())
