@@ -15,7 +15,8 @@ from certify.checking.answers import accept
 from certify.checking.refereeing import Ruling, referee
 from certify.kernel.errors import InputError
 from certify.latex.lines import Line, read_passage
-from certify.latex.paper import Paper, Passage
+from certify.latex.paper import Paper
+from certify.latex.passages import Passage
 from certify.latex.tokens import Unreadable
 
 DEEP_PATIENCE = 10

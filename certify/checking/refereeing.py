@@ -15,7 +15,7 @@ from certify.kernel.normal import canonical
 from certify.kernel.notation import parse
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
-from certify.kernel.terms import conjuncts
+from certify.kernel.terms import TRUE, conjuncts
 from certify.latex.lines import Extra, Line
 from certify.latex.spellings import LETTERS
 
@@ -132,10 +132,16 @@ class _Hearing:
                 kept = rest
         return kept
 
+    def is_new(self, condition: Extra) -> bool:
+        statement = Statement.read(condition.text, self.line.given, self.line.wider_let)
+        known = {TRUE, *map(canonical, statement.premises)}
+        return not set(map(canonical, conjuncts(statement.conclusion))) <= known
+
     def cure(self, decision: Decision) -> list[str]:
         """Hypotheses that prove it: those of the prose, or else that its terms are defined and its numbers positive."""
         prose, guessed = [one for one in self.line.conditions if one.name][-6:], _customary(decision)
         guessed = [one for one in guessed if one.text not in {known.text for known in prose}]
+        prose, guessed = ([one for one in listed if self.is_new(one)] for listed in (prose, guessed))
         found = self.enough_of([*guessed, *prose]) or (self.enough_of(guessed) if prose else [])
         return [f"% certify given {_on_one_line(one.name)}" for one in found]
 

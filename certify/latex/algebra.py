@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from certify.latex import naming
+from certify.latex.kinds import ARRAYS, is_moment_norm
 from certify.latex.scope import Translator, described, mismatch
 from certify.latex.syntax import Node, label
 from certify.latex.tokens import Unreadable, two_readings
-from certify.latex.uses import ARRAYS, MATRIX_NORMS, is_moment_norm
+from certify.latex.uses import MATRIX_NORMS
 from certify.latex.values import (
     AND,
     ATOM,

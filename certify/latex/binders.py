@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from certify.latex.algebra import entrywise
+from certify.latex.kinds import ARRAYS
 from certify.latex.scope import Translator
 from certify.latex.syntax import INDEX_LETTERS, Node, free_names, label, relation, substituted
 from certify.latex.tokens import Unreadable
-from certify.latex.uses import ARRAYS
 from certify.latex.values import ATOM, OR, SUM, Value, formula, joined, size_text, sort_text
 
 _ON_FORMULAS = {"all": "all", "any": "any", "union": "any", "intersection": "all"}

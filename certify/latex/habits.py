@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from certify.kernel.meter import Budget
 from certify.latex.printed import Item
 from certify.latex.spellings import EIGENVALUES
 from certify.latex.syntax import INDEX_LETTERS, Node, label
-from certify.latex.tokens import two_readings
+from certify.latex.tokens import allowance, two_readings
 
 _FUNCTION_LETTERS = frozenset({"f", "g", "h", "F", "G", "H", "ell", "phi", "psi", "Phi", "Psi", "Gamma"})
 Letter = tuple[str, bool]  # and whether it has a subscript
@@ -67,10 +68,11 @@ class Habits:
     near: Usage = field(default_factory=Usage)  # in the formula itself
     far: Usage = field(default_factory=Usage)  # in the text around it
     infers_functions: bool = False
+    budget: Budget = field(default_factory=allowance)
 
     def around(self, items: Sequence[Item]) -> Habits:
         """The same author's, for another formula."""
-        return replace(self, near=Usage().survey(items))
+        return replace(self, near=Usage().survey(items), budget=allowance())
 
     @property
     def primes_transpose(self) -> bool:

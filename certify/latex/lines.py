@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from certify.kernel.errors import InputError, ShapeError
 from certify.kernel.statement import Statement
-from certify.latex.paper import Comment, Displayed, Passage
+from certify.latex.passages import Comment, Displayed, Passage
 from certify.latex.question import declare, hypotheses, without_declarations
+from certify.latex.randomness import is_over_outcomes, outside_means
 from certify.latex.syntax import Node, free_names, is_symbol, label
-from certify.latex.tokens import Unreadable, as_unreadable
+from certify.latex.tokens import NOT_READ, Unreadable, as_unreadable
 from certify.latex.translation import Translation
-from certify.latex.uses import Uses, is_over_outcomes, outside_means
+from certify.latex.uses import Uses
 
 MOST_EARLIER_LINES = 8
 _MOST_DEFINITIONS = 12
@@ -69,7 +70,7 @@ def read_passage(passage: Passage) -> Reading:
             reading.unread.append(
                 Unreadable(f"the comment at line {error.token.line} has no reading", displayed.link.token)
             )
-        except (Unreadable, RecursionError) as error:
+        except NOT_READ as error:
             reading.unread.append(as_unreadable(error, displayed.link.token))
         else:
             if displayed.is_definition:

@@ -266,7 +266,6 @@ def applied(scope: Translator, node: Node) -> Value:
     if function in EIGENVALUES and not declared and len(arguments) == 1:
         return call(EIGENVALUES[function], square(scope, arguments[0], function != "sigma_max"))
     if declared and declared.kind == "function" and declared.name in scope.signatures:
-        scope.mentioned.add(declared.name)
         parameters, result = scope.signatures[declared.name]
         if len(parameters) != len(arguments):
             raise mismatch(node, f"{function} has {len(parameters)} parameters")
@@ -278,7 +277,6 @@ def applied(scope: Translator, node: Node) -> Value:
                 scope.sizes.merge(*sizes)
         return result.saying(call(declared.name, *values).text)
     if declared and isinstance(scope.names.get(declared.name), Macro):
-        scope.mentioned.add(declared.name)
         return _defined(scope, declared.name, [scope.value(argument) for argument in arguments], node)
     if arguments[1:] and not declared and all(scope.uses.kind(arg) in (None, "real") for arg in (node, *arguments)):
         trial = scope.copy()  # several numbers are one vector to the notation

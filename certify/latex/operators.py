@@ -262,6 +262,8 @@ class OperatorParser(TermParser):
                 first = self.product(lambda factor: any(islice(left, 1)))
         terms, kept, end = [Node("neg", negative, (first,)) if negative else first], 1, self.at
         while self.peek().is_sign("+", "-") and name != "prod":
+            if self.peek(1).font == "big" and name == "sum":
+                break
             try:
                 terms.append(self.signed())
             except Unreadable:

@@ -5,87 +5,29 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from certify.latex import is_latex, prose
 from certify.latex.displays import Link, links
 from certify.latex.document import Document, Piece
 from certify.latex.habits import Habits, Usage
+from certify.latex.kinds import ARRAYS
 from certify.latex.parser import Parser
+from certify.latex.passages import Comment, Condition, Displayed, Passage, Setting
 from certify.latex.printed import Item
 from certify.latex.question import typeset
 from certify.latex.scope import Said
 from certify.latex.syntax import INDEX_LETTERS, Node, conjunction, conjuncts, free_names, is_symbol, label
-from certify.latex.tokens import Token, Unreadable, as_unreadable
+from certify.latex.tokens import NOT_READ, Token, Unreadable, as_unreadable
 from certify.latex.translation import declarations, is_definable
-from certify.latex.uses import ARRAYS, Uses
+from certify.latex.uses import Uses
 
 _STATEMENTS = re.compile(r"theorem|thm|lem(ma)?|prop(osition)?|cor(ollary)?|claim|fact|result|observation")
 _PREMISES = re.compile(r"def(i|n|inition)?|assum(ption)?|condition|hypothesis|notation")
 _REMARKS = re.compile(r"rem(ark)?|example|exercise|problem|conjecture|note|eg|ex")
 _PROOFS = re.compile(r"\w*proof\w*|pf|solution")
 _MOST_CONDITIONS = 40
-
-
-@dataclass(frozen=True, eq=False)
-class Comment:
-    verb: str
-    token: Token
-    line: str | tuple[Item, ...]  # in the notation, or typeset
-    names: frozenset[str]
-    declares: frozenset[str]
-    passage: Passage | None  # the result that it stands in
-
-
-@dataclass(frozen=True)
-class Condition:
-    """A relation in the prose, which may be a hypothesis."""
-
-    formula: Node
-    source: str
-    passage: Passage
-
-
-@dataclass
-class Setting:
-    """What holds from some place on. A new one is made at each change, so a link keeps its own."""
-
-    comments: tuple[Comment, ...] = ()
-    definitions: dict[str, Node] = field(default_factory=dict)
-    conditions: tuple[Condition, ...] = ()
-
-
-@dataclass
-class Displayed:
-    link: Link
-    source: str
-    role: str  # statement, step or remark
-    setting: Setting
-    habits: Habits
-    said: dict[str, Said]  # by the prose, in all the paper so far
-    said_here: frozenset[str]  # the names among those that this result speaks of
-    seen: dict[str, str]  # the kinds that earlier formulas have shown
-    random: frozenset[str]
-    number: str  # of the display within its result, and of the link within that
-    is_premise: bool = False
-    is_definition: bool = False
-    only_likely: bool = False
-    follows_comment: bool = False
-
-
-@dataclass(eq=False)
-class Passage:
-    """A theorem with its proof, or the text of a section outside any theorem."""
-
-    id: str
-    title: str
-    token: Token
-    is_result: bool
-    displayed: list[Displayed] = field(default_factory=list)
-    spoken_of: set[str] = field(default_factory=set)  # the letters that its prose describes in words
-    said: set[str] = field(default_factory=set)
-    displays: int = 0
 
 
 @dataclass
@@ -126,7 +68,7 @@ class Paper:
         for at, piece in enumerate(self._pieces):
             try:
                 self._take(at, piece)
-            except (Unreadable, RecursionError) as error:
+            except NOT_READ as error:
                 self.unread += [as_unreadable(error, piece.token)] * (piece.kind == "display")
         self.passages = [passage for passage in self.passages if passage.displayed]
 

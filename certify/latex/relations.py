@@ -7,11 +7,11 @@ from functools import reduce
 
 from certify.latex import algebra
 from certify.latex.binders import counted, is_sphere, ranging, signs_in
+from certify.latex.kinds import ARRAYS
 from certify.latex.scope import Translator, mismatch
 from certify.latex.spellings import ORDERS
 from certify.latex.syntax import Node, conjunction, free_names, is_symbol, label, relation
 from certify.latex.tokens import Unreadable
-from certify.latex.uses import ARRAYS
 from certify.latex.values import ATOM, PRODUCT, RELATION, SUM, Value, call, formula, joined, size_text
 
 _EQUALITIES = {"=": "==", ":=": "==", "=:": "==", "≡": "==", "!=": "!="}

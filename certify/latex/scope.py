@@ -13,7 +13,7 @@ from certify.kernel.notation import KEYWORDS
 from certify.kernel.statement import Statement
 from certify.kernel.vocabulary import is_function
 from certify.latex.syntax import Node, free_names, label
-from certify.latex.tokens import Token, Unreadable
+from certify.latex.tokens import Token, Unreadable, allowance
 from certify.latex.uses import Uses
 from certify.latex.values import Sizes, Value, sort_text
 
@@ -62,7 +62,6 @@ class Scope:
         self.bound: dict[str, Value] = {}
         self.assumed: list[str] = []  # what a line takes for granted, as k <= d where it adds up k entries
         self.unknowns: set[str] = set()  # the names that stand for terms which the notation lacks
-        self.mentioned: set[str] = set()
         self.standing_alone: set[str] = set()  # the letters that occur with no subscript and no argument
         self.families: set[str] = set()  # the arrays whose entries occur with a bound index
         self.upper_ends: set[str] = set()  # of the ranges of indices
@@ -163,7 +162,6 @@ class Scope:
     def symbol(self, node: Node, name: str, kind: str, domain: Value | None = None) -> Symbol:
         """The one that has this name, which is made if it is new."""
         if found := self.find(name) or self.inferred.get(name):
-            self.mentioned.add(found.name)
             return found
         if name in KEYWORDS or not name.isidentifier() or not name.isascii() or len(name) > 80:
             raise Unreadable("this cannot be a name in the notation", node.token)
@@ -175,7 +173,6 @@ class Scope:
         sizes = tuple(self.sizes.new(size if size and self.may_be_size(size) else None) for size in named)
         letters = free_names(node) if name in self.unknowns else {node.head.text}
         self.inferred[name] = symbol = Symbol(name, kind, sizes, False, domain, frozenset(letters))
-        self.mentioned.add(name)
         return symbol
 
     def may_be_size(self, name: str) -> bool:
@@ -221,9 +218,10 @@ class Translator(Scope):
         self, rules: Mapping[str, Rule], said: Mapping[str, Said] | None = None, lenient: bool = False
     ) -> None:
         super().__init__(said, lenient)
-        self.rules = rules
+        self.rules, self.budget = rules, allowance()
 
     def value(self, node: Node) -> Value:
+        self.budget.spend(5)
         if node.op not in self.rules:
             what = {"dots": "dots that show no pattern", "infinity": "infinity", "tuple": "tuples or intervals"}
             raise Unreadable(f"the notation has no {what.get(node.op, 'such term')} here", node.token)

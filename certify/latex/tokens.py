@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from certify.kernel.errors import InputError
+from certify.kernel.errors import InputError, TooLarge
+from certify.kernel.meter import Budget
 from certify.kernel.tokens import pointing_at
 
+MAX_STEPS = 300_000  # for each stage of reading one formula
 PARAGRAPH = r"\par"
 _TOKEN = re.compile(
     r"""(?P<hidden>\\begin\{(?P<raw>[vV]erbatim\*?|comment|lstlisting|minted|filecontents\*?)\}.*?(?:\\end\{(?P=raw)\}|\Z)
@@ -75,9 +77,17 @@ class Unreadable(InputError):
         return pointing_at(self.token.source.text, self.token.offset, self.reason)
 
 
-def as_unreadable(error: Unreadable | RecursionError, token: Token) -> Unreadable:
+NOT_READ = Unreadable, RecursionError, TooLarge
+
+
+def allowance() -> Budget:
+    return Budget(MAX_STEPS, TooLarge, "reading this formula")
+
+
+def as_unreadable(error: Exception, token: Token) -> Unreadable:
     """A long run of operators, as in `\\log\\log\\log...`, nests without any bracket."""
-    return Unreadable(error.reason if isinstance(error, Unreadable) else "the formula is nested too deep", token)
+    reason = "the formula is nested too deep" if isinstance(error, RecursionError) else str(error)
+    return Unreadable(error.reason if isinstance(error, Unreadable) else reason, token)
 
 
 def two_readings(first: str, second: str, token: Token, advice: str = "add brackets") -> Unreadable:

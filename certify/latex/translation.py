@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from certify.kernel.notation import KEYWORDS
 from certify.latex import algebra, binders, naming, relations
+from certify.latex.randomness import find_random
 from certify.latex.scope import Rule, Said, Symbol, Translator
 from certify.latex.syntax import OVER_OUTCOMES, Node, binder, conjuncts, free_names, is_symbol, label
 from certify.latex.tokens import Unreadable, two_readings
@@ -57,14 +58,14 @@ class Translation(Translator):
                         )
             _refuse_several_laws(formula)
         self.uses.study(formulas)
-        self.uses.find_random(formulas, self.is_random)
+        find_random(self.uses, formulas, self.is_random)
         self.spread_randomness(self.definitions)
 
     def spread_randomness(self, definitions: Mapping[str, Node]) -> None:
         """What is defined is random through its parts."""
         for name, body in reversed(list(definitions.items())):
             if name in self.uses.random:
-                self.uses.find_random([Node("E", body.token, (body,))], self.is_random)
+                find_random(self.uses, [Node("E", body.token, (body,))], self.is_random)
 
     def text(self, formula: Node) -> str:
         """Its sizes are still to be filled in."""

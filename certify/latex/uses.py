@@ -2,33 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
-from certify.latex.syntax import INDEX_LETTERS, OVER_OUTCOMES, Node, conjuncts, free_names, label
+from certify.latex.kinds import ARRAYS, FLIPPED, Kinds, is_moment_norm, is_power
+from certify.latex.syntax import Node, free_names, label
 
-ARRAYS = ("vector", "row", "matrix")
 MATRIX_NORMS = frozenset({"F", "op", "Fro", "fro", "Frob", "Frobenius", "HS", "max", "sp", "spec"})
 _ON_MATRICES = frozenset({"trace", "rank", "pinv", "inv"})
-_FLIPPED = {"vector": "row", "row": "vector"}
-# Custom settles only which of several factors is the array, and which of several letters is the random one.
-_CONSTANTS = frozenset(
-    {*"cdkmnpqrstijCKLNT", "alpha", "gamma", "delta", "eta", "kappa", "lambda", "rho", "sigma", "tau"}
-)
-_FIXED = _CONSTANTS | {"a", "b", "e", "B", "M", "mu", "nu", "beta", "theta", "pi", "epsilon", "I", "Sigma"}
 
 
-@dataclass
-class Uses:
-    """`kinds` goes by label. `x_#` stands for x with any index as its subscript."""
-
-    declared: Callable[[str], str | None]
-    kinds: dict[str, str] = field(default_factory=dict)
-    random: set[str] = field(default_factory=set)
-    numbers: set[str] = field(default_factory=set)  # names that stand where only a number can
-    capital_vectors: bool = False  # X, Y, Z, U, V and W are taken for vectors, where they could be matrices
-    indices: set[str] = field(default_factory=lambda: set(INDEX_LETTERS))
-
+class Uses(Kinds):
     def study(self, formulas: Sequence[Node]) -> None:
         for formula in formulas:
             for node in formula.walk():
@@ -45,116 +28,6 @@ class Uses:
             if len(self.kinds) == before:
                 break
 
-    def known(self, name: str) -> str | None:
-        return self.declared(name) or self.kinds.get(name)
-
-    def key(self, node: Node) -> str:
-        if node.op == "sub" and len(node.args) == 2 and node.args[1].is_name(*self.indices):
-            return f"{label(node.args[0])}_#"
-        return label(node)
-
-    def own_kind(self, node: Node) -> str | None:
-        """That of the whole spelling, as a name."""
-        return self.known(label(node)) or self.kinds.get(self.key(node))
-
-    def kind(self, node: Node) -> str | None:
-        args = node.args
-        match node.op:
-            case "name":
-                return self.known(node.text)
-            case "transpose" | "sup" if args[0].text == "entries":
-                return self.kind(args[0])
-            case "relation" | "and":
-                return "formula"
-            case "Var" | "Cov":
-                return "matrix" if self.kind(args[0]) == "vector" else self.kind(args[0])
-            case "binder" if node.text in ("entries", "argmin", "argmax"):
-                listed = "matrix" if self.kind(args[2]) == "row" else "vector"
-                return listed if node.text == "entries" else self.known(node.binds[0])
-            case "brackets" | "neg" | "divide" | "E" | "cases":
-                return self.kind(args[0])
-            case "add":
-                return next((kind for kind in map(self.kind, args) if kind in ARRAYS), None) or self._all_real(args)
-            case "transpose":
-                return _FLIPPED.get(kind := self.kind(args[0]) or "", kind or None)
-            case "product":
-                return self._product_kind(args)
-            case "sub":
-                return self.own_kind(node) or self._part_kind(node)
-            case "sup":
-                base = self.kind(args[0])
-                if self.transposes(node):
-                    return _FLIPPED.get(base or "", base)
-                return (
-                    self.own_kind(node) or (base if base != "vector" else None) or ("real" if _is_power(node) else None)
-                )
-            case "apply":
-                return (
-                    self.own_kind(node)
-                    or self.kinds.get(f"{label(args[0])}()")
-                    or ("real" if self.declared(label(args[0])) else None)
-                )
-            case "binder":
-                return "subset" if node.text == "set" else self.kind(args[2]) if node.text == "sum" else "real"
-            case "call" if node.text in ("sign", "raised_plus", "union", "intersection", "difference"):
-                return self.kind(args[0])
-            case "call":
-                return {"support": "subset", "pinv": "matrix", "inv": "matrix", "diag": "matrix"}.get(node.text, "real")
-        if node.is_number("1") and node.font in ("bold", "blackboard"):
-            return "vector"
-        return None if node.is_number("0") or node.op in ("table", "tuple") else "real"
-
-    def transposes(self, node: Node) -> bool:
-        """Whether `^T` is no power."""
-        return node.op == "sup" and node.args[1].is_name("T", "t") and self.kind(node.args[0]) in ARRAYS
-
-    def _all_real(self, nodes: Iterable[Node]) -> str | None:
-        return (
-            "real"
-            if any(node.op == "number" and node.text != "0" and not node.font for node in nodes)
-            or all(self.kind(node) == "real" for node in nodes)
-            else None
-        )
-
-    def _product_kind(self, factors: Sequence[Node]) -> str | None:
-        kinds = [self.kind(factor) for factor in factors]
-        arrays = [kind for kind in kinds if kind in ARRAYS]
-        if not arrays:
-            return None if None in kinds else "real"
-        is_open = kinds[-1] is None and not self._is_constant(factors[-1])
-        if arrays[-1] == "vector":
-            dotted = arrays.count("vector") == 2 and "row" not in arrays
-            return "real" if dotted or arrays.count("row") == arrays.count("vector") else "vector"
-        return None if is_open else "row" if arrays.count("row") > arrays.count("vector") else "matrix"
-
-    def _part_kind(self, node: Node) -> str | None:
-        base, keys = self.kind(node.args[0]), node.args[1:]
-        if base not in ("vector", "matrix", "row"):
-            return None
-        if all(self.is_set(key) for key in keys):
-            return base
-        is_index = [key.is_name(*self.indices) or self.kind(key) == "index" for key in keys]
-        if base == "matrix" and len(keys) == 1 and is_index[0]:
-            return "vector"
-        return (
-            "real"
-            if (base == "matrix" and keys[0].op == "product") or (self.declared(label(node.args[0])) and all(is_index))
-            else None
-        )
-
-    def is_set(self, node: Node) -> bool:
-        return self.kind(node) == "subset"
-
-    def _is_constant(self, node: Node) -> bool:
-        if node.op in ("brackets", "neg", "add", "product", "divide"):
-            return all(self.kind(arg) == "real" or self._is_constant(arg) for arg in node.args)
-        if node.op == "sup" and _is_power(node):
-            return self._is_constant(node.args[0])
-        head = node.head
-        return self.kind(node) not in ARRAYS and (
-            label(node) in self.numbers or (head.text in _CONSTANTS and head.font != "bold")
-        )
-
     def _note_number(self, node: Node) -> None:
         if node.op in ("brackets", "neg", "add", "divide"):
             for arg in node.args:
@@ -165,7 +38,7 @@ class Uses:
             ):
                 for arg in node.args:
                     self._note_number(arg)
-        elif node.op == "sup" and _is_power(node):
+        elif node.op == "sup" and is_power(node):
             self._note_number(node.args[0])
         elif node.op in ("name", "sub"):
             self.numbers.add(label(node))
@@ -241,7 +114,7 @@ class Uses:
             domain = f"{label(node.args[0])}(#)"
             if (kind := self.kind(node.args[1])) in ("vector", "matrix"):
                 self.kinds.setdefault(domain, kind)
-            elif domain in self.kinds and not self._is_constant(node.args[1]):
+            elif domain in self.kinds and not self.is_constant(node.args[1]):
                 self.want(node.args[1], self.kinds[domain])
 
     def _event(self, node: Node) -> None:
@@ -265,9 +138,7 @@ class Uses:
         if node.op == "add":
             return all(map(self._looks_like_matrix, node.args))
         if node.op == "product":
-            return self._looks_like_matrix(
-                next((f for f in node.args[::-1] if not self._is_constant(f)), node.args[-1])
-            )
+            return self._looks_like_matrix(next((f for f in node.args[::-1] if not self.is_constant(f)), node.args[-1]))
         if node.op in ("sup", "transpose"):
             return self._looks_like_matrix(node.args[0])
         head = node.head
@@ -288,7 +159,7 @@ class Uses:
                 base = factor.args[0]
             elif (
                 _has_t(factor)
-                and ("T" not in self.numbers or not self._is_constant(factor.args[0]))
+                and ("T" not in self.numbers or not self.is_constant(factor.args[0]))
                 and self.kind(factor.args[0]) is None
             ):
                 base = factor.args[0]
@@ -305,7 +176,7 @@ class Uses:
                     self._want_product(later[:stop], "vector")
                 elif at:
                     self._want_product(factors[:at], "vector")
-            elif at and self._looks_like_matrix(factors[at - 1]) and not self._is_constant(factors[at - 1]):
+            elif at and self._looks_like_matrix(factors[at - 1]) and not self.is_constant(factors[at - 1]):
                 self.want(factors[at - 1], "matrix")
 
     def _after_matrix(self, factors: Sequence[Node]) -> None:
@@ -317,7 +188,7 @@ class Uses:
             elif (
                 self.kind(before) == "matrix"
                 and self.kind(factor) is None
-                and (is_capital or not self._is_constant(factor))
+                and (is_capital or not self.is_constant(factor))
             ):
                 is_inner = any(self.kind(other) in ARRAYS for other in factors[at + 1 :]) and factor.op != "transpose"
                 self.want(
@@ -326,7 +197,7 @@ class Uses:
                     if self._looks_like_matrix(factor) or (is_inner and factor.head.text[:1].isupper())
                     else "vector",
                 )
-            elif self.kind(factor) in ARRAYS and self._looks_like_matrix(before) and not self._is_constant(before):
+            elif self.kind(factor) in ARRAYS and self._looks_like_matrix(before) and not self.is_constant(before):
                 self.want(before, "matrix")
 
     def want(self, node: Node, kind: str) -> None:
@@ -347,7 +218,7 @@ class Uses:
         elif node.op == "binder" and node.text == "sum":
             self.want(args[2], kind)
         elif node.op == "transpose" or (_has_t(node) and (kind == "row" or kind == "matrix" or self.transposes(node))):
-            self.want(args[0], _FLIPPED.get(kind, kind))
+            self.want(args[0], FLIPPED.get(kind, kind))
         elif node.op == "product":
             self._want_product(args, kind)
         elif node.op == "sup" and ((kind == "matrix" and args[1].op != "tuple") or args[1].is_name("c", "C")):
@@ -382,7 +253,7 @@ class Uses:
             self._transposed(factors)
             if "row" in map(self.kind, factors):
                 return
-        likely = [factor for factor in unknown if not self._is_constant(factor)]
+        likely = [factor for factor in unknown if not self.is_constant(factor)]
         if kind == "row":
             return
         if kind not in kinds:
@@ -391,93 +262,6 @@ class Uses:
         for factor in likely:
             if self._looks_like_matrix(factor):
                 self.want(factor, "matrix")
-
-    def find_random(self, formulas: Sequence[Node], is_random: Callable[[str], bool | None]) -> None:
-        """Each mean or probability needs something random. What also stands outside all of them is fixed."""
-        means = [node for formula in formulas for node in formula.walk() if is_over_outcomes(node)]
-        outside: set[str] = set()
-        for formula in formulas:
-            for link in conjuncts(formula):
-                if any(map(is_over_outcomes, link.walk())) and link.text not in (":=", "=:"):
-                    outside |= outside_means(link)
-        binders = [node for formula in formulas for node in formula.walk() if node.binds]
-        for mean in sorted(means, key=lambda node: len(free_names(node))):
-            law = mean.args[-1]
-            operands = mean.args[:1] if mean.op in ("norm", "relation") else mean.args
-            symbols = [symbol for operand in operands if operand.op != "law" for symbol in _symbols(operand)]
-            bound = {name for node in binders if any(part is mean for part in node.walk()) for name in node.binds}
-            names = {symbol.head.text for symbol in symbols} & free_names(mean) - bound
-            has_one = any(is_random(name) or name in self.random for name in names)
-            open_names = {
-                name for name in names if is_random(name) is None and not (name == "e" and not self.known("e"))
-            }
-            if (
-                law.op == "law"
-                and (named := free_names(law) & open_names)
-                and (law.font == "drawn" or not named & {"theta", "mu", "beta", "p", "n", "t", "k"})
-            ):
-                self.random |= named
-                continue
-            free = open_names - outside
-            arrays = {s.head.text for s in symbols if s.op == "sub" or self.kind(s) in ARRAYS}
-            first = {
-                name for name in free if _is_random_by_custom(name, name in arrays) or self.known(name) == "formula"
-            }
-            matrices = {name for name in first if self.known(name) == "matrix"}
-            first -= matrices if has_one or first - matrices else set()
-            if not (first or has_one):
-                customary = {name for name in open_names if _is_random_by_custom(name, name in arrays)}
-                first = (
-                    free - _FIXED
-                    or {"epsilon"} & free
-                    or customary
-                    or free & arrays
-                    or (free if len(free) == 1 else set())
-                )
-            self.random |= first
-
-
-def _is_random_by_custom(name: str, is_array: bool) -> bool:
-    stem, _, marks = name.partition("_")
-    if "hat" in marks or stem == "xi":
-        return True
-    return (stem == "epsilon" and is_array) or (len(stem) == 1 and stem.isupper() and stem not in _FIXED)
-
-
-def is_moment_norm(node: Node) -> bool:
-    """`\\|X\\|_{L^p}` and `\\|X\\|_{\\psi_2}`."""
-    if node.op != "norm" or len(node.args) != 2:
-        return False
-    return node.args[1].op in ("sub", "sup") and node.args[1].head.is_name("L", "psi", "Psi")
-
-
-def is_over_outcomes(node: Node) -> bool:
-    return node.op in OVER_OUTCOMES or is_moment_norm(node) or (node.op == "relation" and node.text == "∼")
-
-
-def _symbols(node: Node) -> Iterable[Node]:
-    """The letters that stand for quantities, and not those in their subscripts."""
-    if node.op in ("name", "sub") and node.head.op == "name":
-        yield node
-    elif node.op != "law":
-        for arg in node.args[:1] if node.op in ("norm", "sub") else node.args[2:] if node.op == "binder" else node.args:
-            if not (
-                node.op == "apply"
-                and arg is node.args[0]
-                and "hat" not in arg.head.text
-                and node.args[1].text not in _CONSTANTS
-            ):
-                yield from _symbols(arg) if not (node.op == "sup" and arg.is_name("T", "c")) else ()
-
-
-def outside_means(node: Node) -> set[str]:
-    if node.op in OVER_OUTCOMES or is_moment_norm(node):
-        return set()
-    if node.op == "relation" and node.text == "∼":
-        return set()
-    if node.op in ("name", "sub") and node.head.op == "name":
-        return {node.head.text}
-    return set().union(*map(outside_means, node.args[2:] if node.op == "binder" else node.args)) - set(node.binds)
 
 
 def _is_set_operation(node: Node) -> bool:
@@ -497,20 +281,6 @@ def _is_plainly_square(node: Node) -> bool:
 
 def _has_t(node: Node) -> bool:
     return node.op == "sup" and node.args[1].is_name("T")
-
-
-def _is_power(node: Node) -> bool:
-    exponent = node.args[1]
-    return (
-        node.args[0].head.is_name("e")
-        or node.args[0].op not in ("name", "sub", "brackets")
-        or (
-            exponent.op in ("number", "divide")
-            and not exponent.is_number("0")
-            and not node.head.text[:1].isupper()
-            and node.args[0].op != "brackets"
-        )
-    )
 
 
 def _numeric_operands(node: Node) -> Sequence[Node]:

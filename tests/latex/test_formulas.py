@@ -113,6 +113,13 @@ def test_what_has_no_reading_or_two_is_refused_at_its_place(latex, words):
     assert words in str(refusal.value)
 
 
+def test_a_long_run_of_operators_is_read_or_refused_without_endless_work():
+    for term in (r"\max_j u_j", r"2\sum_j u_j", r"\E U \E V \E U"):
+        assert read(" + ".join([term] * 40) + r" \le z", let=LET).claim.count("+") == 39
+    with pytest.raises(InputError, match="reading this formula"):
+        read("(" * 30 + "A" + ")^T" * 30 + " = A", let=LET)
+
+
 def test_a_chain_keeps_its_links_and_drops_its_reasons():
     display = r"""\begin{aligned} (a+b)^2 &\overset{(i)}{=} a^2 + 2ab + b^2 && \text{(expand)} \\
         &\lesssim 2a^2 \\ &\quad + 2b^2 \qquad \text{by AM-GM, as $ab \ge 0$}. \end{aligned}"""

@@ -1,0 +1,72 @@
+"""What is kept of a paper: its results, their displayed links, and what holds at each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from certify.latex.displays import Link
+from certify.latex.habits import Habits
+from certify.latex.printed import Item
+from certify.latex.scope import Said
+from certify.latex.syntax import Node
+from certify.latex.tokens import Token
+
+
+@dataclass(frozen=True, eq=False)
+class Comment:
+    verb: str
+    token: Token
+    line: str | tuple[Item, ...]  # in the notation, or typeset
+    names: frozenset[str]
+    declares: frozenset[str]
+    passage: Passage | None  # the result that it stands in
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A relation in the prose, which may be a hypothesis."""
+
+    formula: Node
+    source: str
+    passage: Passage
+
+
+@dataclass
+class Setting:
+    """What holds from some place on. A new one is made at each change, so a link keeps its own."""
+
+    comments: tuple[Comment, ...] = ()
+    definitions: dict[str, Node] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+
+
+@dataclass
+class Displayed:
+    link: Link
+    source: str
+    role: str  # statement, step or remark
+    setting: Setting
+    habits: Habits
+    said: dict[str, Said]  # by the prose, in all the paper so far
+    said_here: frozenset[str]  # the names among those that this result speaks of
+    seen: dict[str, str]  # the kinds that earlier formulas have shown
+    random: frozenset[str]
+    number: str  # of the display within its result, and of the link within that
+    is_premise: bool = False
+    is_definition: bool = False
+    only_likely: bool = False
+    follows_comment: bool = False
+
+
+@dataclass(eq=False)
+class Passage:
+    """A theorem with its proof, or the text of a section outside any theorem."""
+
+    id: str
+    title: str
+    token: Token
+    is_result: bool
+    displayed: list[Displayed] = field(default_factory=list)
+    spoken_of: set[str] = field(default_factory=set)  # the letters that its prose describes in words
+    said: set[str] = field(default_factory=set)
+    displays: int = 0

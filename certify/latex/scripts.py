@@ -1,0 +1,278 @@
+"""The base of the parser: moving through items, and reading the scripts and arguments that follow a term."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NoReturn, Self
+
+from certify.latex.habits import Habits
+from certify.latex.printed import Item, split
+from certify.latex.syntax import INDEX_LETTERS, Node, is_symbol, label
+from certify.latex.tokens import Token, Unreadable, two_readings
+
+_FOREIGN = {
+    "∇": "gradients", "∂": "derivatives", "∞": "infinity", "±": "±", "∘": "composition", "∣": "such a condition",
+    "∅": "empty set of unknown size",
+}  # fmt: skip
+
+
+class ScriptParser(ABC):
+    def __init__(self, items: Sequence[Item], end: Token, habits: Habits, bound: frozenset[str] = frozenset()) -> None:
+        self.items = [part for item in items if not item.is_layout for part in _marks_apart(item)]
+        self.factors: dict[tuple[int, frozenset[str]], tuple[Node, int]] = {}
+        self.at, self.end, self.habits, self.bound = 0, self.items[-1].token if self.items else end, habits, bound
+
+    @abstractmethod
+    def formula(self) -> Node: ...
+
+    @abstractmethod
+    def term(self) -> Node: ...
+
+    def peek(self, ahead: int = 0) -> Item:
+        at = self.at + ahead
+        return self.items[at] if at < len(self.items) else Item("end", "", self.end)
+
+    def pop(self) -> Item:
+        self.at += 1
+        return self.peek(-1)
+
+    def take(self, *signs: str) -> str:
+        return self.pop().text if self.peek().is_sign(*signs) else ""
+
+    def fail(self, reason: str = "") -> NoReturn:
+        item = self.peek()
+        if item.kind == "unknown" or not reason:
+            reason = {
+                "unknown": item.text,
+                "end": "a term is missing here",
+                "prose": f'the words "{item.text[:40]}" have no reading',
+                "sign": f"the notation has no {_FOREIGN[item.text]}" if item.text in _FOREIGN else "",
+            }.get(item.kind) or f"'{item.token.text}' has no reading here"
+        raise Unreadable(reason, item.token)
+
+    def within(self, items: Sequence[Item], token: Token) -> Self:
+        return type(self)(items, token, self.habits, self.bound)
+
+    def whole(self, read: Callable[[Self], Node]) -> Node:
+        node = read(self)
+        if self.peek().kind != "end":
+            self.fail()
+        return node
+
+    def term_of(self, items: Sequence[Item], token: Token) -> Node:
+        return self.within(items, token).whole(type(self).term)
+
+    def formula_of(self, items: Sequence[Item], token: Token) -> Node:
+        return self.within(items, token).whole(type(self).formula)
+
+    def listed(self, items: Sequence[Item], token: Token) -> list[Node]:
+        return [self.formula_of(part, token) for part in split(items, ",", ";")]
+
+    def starts_factor(self) -> bool:
+        item = self.peek()
+        if item.kind == "sign":
+            return item.text in "…∇∂#∞∅"
+        return item.kind not in ("end", "prose", "^", "_")
+
+    def scripted(self, node: Node) -> Node:
+        """Marks and subscripts bind before powers, in whichever order they were typed."""
+        while True:
+            powers: list[Item] = []
+            while (item := self.peek()).kind in ("^", "_") or item.is_sign("'"):
+                self.pop()
+                if item.kind == "_":
+                    node = self.subscripted(node, item)
+                elif marked := self.marked(node, item, powers):
+                    node = marked
+                else:
+                    powers.append(item)
+            named, item = node, self.peek()
+            for power in powers:
+                if item.kind == "digit" and not item.spaced and power.parts[0][-1].kind == "digit":
+                    raise two_readings("a power of one digit, as TeX prints it", "one of all", item.token, "add braces")
+                node = self.raised(node, power)
+            if self.take("!"):
+                if self.peek().is_sign("!"):
+                    self.fail("the notation has no double factorial")
+                node = Node("call", item.token, (node,), "factorial")
+            elif item.kind != "group" or not is_symbol(named) or _is_raised(node):
+                return node
+            elif item.text == "()" and (self.follows_tilde(named) or self.habits.applies(named, item)):
+                node = self.applied(named, node, self.pop())
+            elif item.text == "[]" and not powers and self.is_entry(named, item.parts[0]):
+                node = self.subscripted(node, self.pop())
+            else:
+                return node
+
+    def is_entry(self, name: Node, inside: Sequence[Item]) -> bool:
+        """As in `v[j]` or `A[i, j]`."""
+        kind = self.habits.declared(label(name))
+        keys = split(inside, ",")
+        if not all(len(key) == 1 and key[0].kind in ("letter", "digit") for key in keys):
+            return False
+        return kind in ("vector", "matrix") or (
+            not kind and all(key[0].text in {*INDEX_LETTERS, *self.bound, *"123"} for key in keys)
+        )
+
+    def follows_tilde(self, name: Node) -> bool:
+        """The name of a law, as in `X \\sim N(0, 1)`."""
+        return any(a.is_sign("∼") and b.token is name.token for a, b in pairwise(self.items))
+
+    def applied(self, named: Node, raised: Node, group: Item) -> Node:
+        """`f^2(x)` is the square of f(x). Any other superscript is part of the function's name."""
+        arguments = self.listed(group.parts[0], group.token)
+        if raised.op == "sup" and raised.args[1].op == "number" and not raised.args[1].is_number("0"):
+            return raised.with_args(Node("apply", named.token, (named, *arguments)), raised.args[1])
+        return Node("apply", named.token, (raised, *arguments))
+
+    def subscripted(self, node: Node, script: Item) -> Node:
+        inside = script.parts[0]
+        if node.op in ("norm", "abs") and len(node.args) == 1:
+            return Node("norm", node.token, (node.args[0], *self.keys(script)))
+        if len(inside) == 1 and inside[0].is_sign("+", "-") and node.op == "brackets":
+            return _positive_part(node, inside[0])
+        if node.op == "transpose" and node.args[0].op == "name":
+            return node.with_args(self.subscripted(node.args[0], script))
+        if node.op == "space":
+            return replace(node, font="".join(item.text for item in inside))
+        first, *rest = self.keys(script)
+        if (
+            rest
+            and is_symbol(node)
+            and (first.is_number("0") or (first.op == "label" and not first.args and first.text != "all"))
+        ):
+            return Node(
+                "sub", node.token, (Node("sub", node.token, (node, first)), *rest)
+            )  # \beta_{0,S} is a part of \beta_0
+        return Node("sub", node.token, (node, first, *rest))
+
+    def keys(self, script: Item) -> list[Node]:
+        """A script that is no term, as in `K_{\\max}` or `x_{1:n}`, is only part of a name."""
+        keys = []
+        for part in split(script.parts[0], ","):
+            if len(part) == 1 and (part[0].kind == "word" or part[0].is_sign("∞", "·", ":")):
+                keys.append(
+                    Node(
+                        "label", script.token, text={"∞": "inf", "·": "all", ":": "all"}.get(part[0].text, part[0].text)
+                    )
+                )
+            elif (text := "".join(item.text for item in part)) in ("min", "max", "op", "opt"):
+                keys.append(Node("label", script.token, text=text))
+            else:
+                try:
+                    keys.append(_as_complement(self.term_of(part, script.token)))
+                except Unreadable:
+                    keys.append(_as_label(part, script.token))
+        return keys
+
+    def marked(self, node: Node, script: Item, powers: list[Item]) -> Node | None:
+        """The name with a star, a prime or a word above it. None if the script is something else."""
+        inside = script.parts[0] if script.parts else [script]
+        first, named = inside[0], is_symbol(node) and not powers
+        if first.is_sign("'") and (not named or self.prime_transposes(node)):
+            powers.append(Item("^", "", script.token, ([replace(first, text="⊤")],)))
+            return node
+        if len(inside) == 1 and first.is_sign("*", "'"):
+            mark = "star" if first.text == "*" else "prime"
+        elif len(inside) == 1 and (
+            first.kind == "word" or (first.font in ("script", "upright") and first.kind == "letter")
+        ):
+            mark = "" if first.text in ("T", "t", "c") else first.text
+        elif len(inside) > 1 and all(item.kind == "letter" and item.text.isupper() for item in inside):
+            mark = "".join(item.text for item in inside) * node.head.text.endswith(("_hat", "_tilde"))
+        else:
+            mark = ""
+        if mark and not named:
+            raise Unreadable("this mark has a reading only on a letter", script.token)
+        return renamed(node, mark) if mark else None
+
+    def prime_transposes(self, node: Node) -> bool:
+        declared = self.habits.declared
+        if declared(label(renamed(node, "prime"))):
+            return False
+        kind = declared(label(node)) or declared(node.head.text)
+        if kind:
+            return kind == "matrix" or (kind == "vector" and (self.starts_factor() or self.habits.primes_transpose))
+        return self.habits.primes_transpose and node.head.text not in ("f", "g", "h", "F")
+
+    def raised(self, node: Node, script: Item) -> Node:
+        inside = script.parts[0]
+        first = inside[0]
+        if node.op == "space":
+            if first.is_sign("+"):
+                return replace(node, font="+")
+            return node.with_args(*(self.term_of(part, script.token) for part in split(inside, "×", ",")))
+        if len(inside) == 1:
+            if first.is_sign("⊤") or (first.text in ("T", "t") and first.font == "upright"):
+                return Node("transpose", node.token, (node,))
+            if first.is_sign("+", "-") and node.op == "brackets":
+                return replace(_positive_part(node, first), text="raised_plus")
+            if first.is_sign("⊥") and is_symbol(node):
+                return renamed(node, "perp")
+            if first.is_sign("†"):
+                return Node("call", node.token, (node,), "pinv")
+        if len(inside) == 2 and first.is_sign("-") and inside[1].text in ("⊤", "T") and node.head.text[:1].isupper():
+            return Node("call", node.token, (Node("transpose", node.token, (node,)),), "inv")
+        if node.op == "sub" and is_symbol(node) and len(inside) == 1 and first.text in ("0", "()"):
+            named = self.raised(node.args[0], script)  # in \theta^0_S the superscript belongs to the name
+            if first.text == "0" or named.args[1].op == "tuple":
+                return node.with_args(named, *node.args[1:])
+        if is_symbol(node) and any(item.is_sign(",") for item in inside):
+            keys = self.keys(replace(script, parts=(inside[first.is_sign(",") :],)))
+            return Node("sup", node.token, (node, Node("tuple", script.token, tuple(keys))))
+        if is_symbol(node) and len(inside) == 1 and (first.text == "()" or first.is_sign("+", "-")):
+            keys = self.keys(first) if first.parts else [_as_label(inside, script.token)]
+            if not node.is_name("e") and (not first.parts or all(key.op not in ("divide", "neg") for key in keys)):
+                return Node("sup", node.token, (node, Node("tuple", script.token, tuple(keys))))
+        return Node("sup", node.token, (node, self.term_of(inside, script.token)))
+
+
+def _marks_apart(item: Item) -> list[Item]:
+    """`\\theta^{*T}` is `{\\theta^*}^T`."""
+    if item.kind != "^" or not item.parts[0][1:] or not item.parts[0][0].is_sign("*", "'"):
+        return [item]
+    return [replace(item, parts=(item.parts[0][:1],)), *_marks_apart(replace(item, parts=(item.parts[0][1:],)))]
+
+
+def _is_raised(node: Node) -> bool:
+    """No argument follows a transpose, or a power of e."""
+    return node.op == "transpose" or (node.op == "sup" and (node.args[0].is_name("e") or node.args[1].is_name("T")))
+
+
+def renamed(node: Node, mark: str) -> Node:
+    if node.op == "name":
+        return replace(node, text=f"{node.text}_{mark}")
+    return node.with_args(renamed(node.args[0], mark), *node.args[1:])
+
+
+def _positive_part(node: Node, sign: Item) -> Node:
+    if sign.text == "-":
+        raise two_readings("max(-x, 0)", "min(x, 0)", sign.token, "write one of them")
+    return Node("call", node.token, (node,), "positive_part")
+
+
+def _as_complement(key: Node) -> Node:
+    """`v_{-S}` is `v_{S^c}`."""
+    if key.op != "neg" or not is_symbol(key.args[0]) or not key.args[0].head.text[0].isupper():
+        return key
+    return Node("sup", key.token, (key.args[0], Node("name", key.token, text="c")))
+
+
+def _as_label(items: Sequence[Item], token: Token) -> Node:
+    """It keeps the letters that it holds, since a binder may bind one."""
+    words, letters = [], []
+    for item in items:
+        if item.kind == "unknown":
+            raise Unreadable(item.text, item.token)
+        inner = [_as_label(part, token) for part in item.parts]
+        letters += [Node("name", item.token, text=item.text)] * (item.kind == "letter")
+        letters += [letter for node in inner for letter in node.args]
+        signs = {"+": "plus", "-": "minus", "*": "star", ":": "to", "^": "sup", "_": "sub", "∖": "without"}
+        text = signs.get(item.text or item.kind) or "".join(
+            char if char.isascii() and char.isalnum() else f"u{ord(char):x}" for char in item.text or item.kind
+        )
+        words += [text, *(node.text for node in inner)]
+    return Node("label", token, tuple(letters), "_".join(words))
