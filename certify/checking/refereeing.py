@@ -20,7 +20,7 @@ from certify.latex.lines import Extra, Line
 from certify.latex.spellings import LETTERS
 
 # Seconds of CPU time, so that the machine's load does not change a verdict.
-GLANCE, DECLARED, FOLLOW_UP, REPAIRS = 1.0, 5.0, 0.6, 2.0
+GLANCE, DECLARED, FOLLOW_UP, REPAIRS = 1.0, 4.0, 0.6, 2.0
 _FAILING = ("refuted", "ill-formed")
 _MOST_HINTS = 4
 
@@ -43,6 +43,7 @@ def referee(patience: float, lines: Sequence[Line]) -> dict[str, Ruling]:
     """The rulings on the links of one passage, by their parts. A proof is judged before its theorem."""
     rulings: dict[str, Ruling] = {}
     with counting_cpu_time():
+        check("0 <= x^2", verdict_only=True)  # loading the prover must not come out of a link's time
         for line in sorted(lines, key=lambda line: line.role == "statement" and not line.is_premise):
             rulings[line.part] = _Hearing(line, rulings, patience).ruling()
     return rulings
@@ -67,9 +68,10 @@ class _Hearing:
     def ruling(self) -> Ruling:
         line, hints = self.line, self.hints()
         is_derived = line.role == "statement" and bool(hints)
-        decision = self.check(GLANCE, hints=hints if is_derived else ())
-        if decision.verdict == "unknown" and (not line.doubt or (hints and not decision.evidence)):
-            decision = self.check(GLANCE if line.doubt else DECLARED, hints=hints)
+        seconds = GLANCE if line.doubt else DECLARED
+        decision = self.check(GLANCE) if hints and not is_derived else None
+        if decision is None or (decision.verdict == "unknown" and not (line.doubt and decision.evidence)):
+            decision = self.check(seconds, hints=hints)
         if decision.verdict == "proved":
             return Ruling("proved", decision.certificate, outline=_passed_through(decision, hints))
         doubt = line.doubt or (self.doubt_from_prose() if decision.verdict in _FAILING else "")

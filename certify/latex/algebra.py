@@ -8,7 +8,7 @@ from dataclasses import replace
 from certify.latex import naming
 from certify.latex.kinds import ARRAYS, is_moment_norm
 from certify.latex.scope import Translator, described, mismatch
-from certify.latex.syntax import Node, label
+from certify.latex.syntax import Node, free_names, label
 from certify.latex.tokens import Unreadable, two_readings
 from certify.latex.uses import MATRIX_NORMS
 from certify.latex.values import (
@@ -250,12 +250,13 @@ def norm(scope: Translator, node: Node) -> Value:
         return call(_MATRIX_NORMS[name], value)
     if not value.is_scalar and name in _VECTOR_NORMS:
         return call(_VECTOR_NORMS[name], value)
-    if which is None:
+    is_fixed = all(scope.is_random(letter) is False for letter in free_names(node.args[0]))
+    if which is None or (value.is_scalar and is_fixed and name != "0"):
         return call("abs", value)
     is_order = (
         which.op in ("number", "divide")
         or which.is_name("p", "q", "r", "s", "p_prime")
-        or scope.find(name)
+        or (scope.find(name) and not scope.is_size(name))
         or name in scope.bound
     )
     if not is_order or name == "0":

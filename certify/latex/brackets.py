@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from certify.latex.printed import MAX_NESTING, Item
 from certify.latex.spellings import ARROWS
@@ -52,6 +52,9 @@ def nested(items: Sequence[Item], depth: int = 0) -> list[Item]:
 
 def _with_bars(items: list[Item]) -> list[Item]:
     """One bar that is left over is that of a condition, as in P(A | B), or parts two arguments, as in KL(P ‖ Q)."""
+    items = _with_angles(items)
+    if sum(item.is_sign("∣") for item in items) > 1:  # \mid x \mid
+        items = [replace(item, text="|") if item.is_sign("∣") else item for item in items]
     bars = [at for at, item in enumerate(items) if item.is_sign(*_BARS)]
     if not bars:
         return items
@@ -73,6 +76,20 @@ def _with_bars(items: list[Item]) -> list[Item]:
             first,
         )
     return _spoilt(items, bars, "the bars here do not pair up")
+
+
+def _with_angles(items: list[Item]) -> list[Item]:
+    """`<u, v>` is an inner product where one of its ends cannot be a relation."""
+    relations = [at for at, item in enumerate(items) if item.is_relation]
+    for start, end in pairwise(relations):
+        inside, after = items[start + 1 : end], [item for item in items[end + 1 :] if not item.is_layout][:1]
+        if (items[start].text, items[end].text) == ("<", ">") and sum(item.is_sign(",") for item in inside) == 1:
+            before = [item for item in items[:start] if not item.is_layout][-1:]
+            is_open = any((_ends_a_term(item) and item.kind not in ("^", "_")) or item.is_sign("-") for item in after)
+            if not (is_open and any(map(_ends_a_term, before))):
+                group = Item("group", "⟨⟩", items[start].token, (_with_bars(inside),))
+                return _with_angles([*items[:start], group, *items[end + 1 :]])
+    return items
 
 
 def _spoilt(items: list[Item], bars: list[int], reason: str) -> list[Item]:

@@ -12,7 +12,7 @@ from certify.latex.passages import Comment, Displayed, Passage
 from certify.latex.question import declare, hypotheses, without_declarations
 from certify.latex.randomness import is_over_outcomes, outside_means
 from certify.latex.syntax import Node, free_names, is_symbol, label
-from certify.latex.tokens import NOT_READ, Unreadable, as_unreadable
+from certify.latex.tokens import NOT_READ, Unreadable, as_unreadable, two_readings
 from certify.latex.translation import Translation
 from certify.latex.uses import Uses
 
@@ -115,6 +115,7 @@ class _Draft:
         }
         said = {name: one for name, one in said.items() if reach != "capitals" or any(one.sizes)}
         self.scope = scope = Translation(said, lenient=True)
+        _refuse_two_fonts(formula, commented)
         stated = self._stated(comments)
         conditions = without_declarations(scope, link.conditions)
         definitions = _needed(displayed, [formula, *conditions]) if reach in ("all", "said") else {}
@@ -320,6 +321,16 @@ class _Draft:
             sizes = [name for name in variables & set("dnpmN") if name in loose]
             return f"no comment says whether {sizes[0]} is the size of an array" if sizes else ""
         return ""
+
+
+def _refuse_two_fonts(formula: Node, declared: set[str]) -> None:
+    """Fonts are dropped, but an author who writes both ε and ϵ in one line may mean two things."""
+    fonts: dict[str, str] = {}
+    scripted = {id(node.args[0]) for node in formula.walk() if node.op == "sub"}
+    for node in formula.walk():
+        is_plain = node.op == "name" and id(node) not in scripted and node.font in ("", "variant", "bold", "script")
+        if is_plain and node.text not in declared and fonts.setdefault(node.text, node.font) != node.font:
+            raise two_readings(f"one {node.text}", "two in different fonts", node.token, "declare it, or rename one")
 
 
 def _doubt_about_arithmetic(formula: Node) -> str:

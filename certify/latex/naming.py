@@ -53,6 +53,12 @@ def subscripted(scope: Translator, node: Node) -> Value:
         and (len(keys) == 1 or keys[0] == keys[1])
     ):
         return identity(size)
+    is_unit = base.is_name("e") and not (scope.uses.known("e") or keys[1:]) and scope.uses.kind(node) == "vector"
+    if is_unit and keys[0].is_name("i", "j", "k") and is_index(scope, keys[0]):
+        index = position(scope, keys[0])
+        return call("unit", index, kind="vector", sizes=index.sizes)
+    if label(keys[0]) == "plus" and not scope.lenient:
+        raise two_readings("a positive part", f"the name {label(node)}", node.token, "write (x)_+, or declare the name")
     if base.op == "number":
         size = scope.size_named(keys[0])
         if size is None or base.text not in ("0", "1") or keys[1:]:
@@ -257,6 +263,8 @@ def superscripted(scope: Translator, node: Node) -> Value:
     for spelling in (label(node), label(node).replace("_sup_", "_")):
         if scope.find(spelling) and not free_names(node) & scope.bound.keys():
             return scope.symbol(node, spelling, "real").value
+    if label(node.args[1]) == "plus" and not scope.lenient:
+        raise two_readings("a positive part", f"the name {label(node)}", node.token, "write (x)^+, or declare the name")
     return unknown(scope, node, is_lossy=bool(free_names(node) & scope.bound.keys()))
 
 
@@ -278,6 +286,8 @@ def applied(scope: Translator, node: Node) -> Value:
         return result.saying(call(declared.name, *values).text)
     if declared and isinstance(scope.names.get(declared.name), Macro):
         return _defined(scope, declared.name, [scope.value(argument) for argument in arguments], node)
+    if not (declared or scope.lenient):
+        raise Unreadable(f"{function} is not a function of the notation: declare it, or define it", node.token)
     if arguments[1:] and not declared and all(scope.uses.kind(arg) in (None, "real") for arg in (node, *arguments)):
         trial = scope.copy()  # several numbers are one vector to the notation
         column = Node("table", node.token, tuple(Node("tuple", node.token, (argument,)) for argument in arguments))

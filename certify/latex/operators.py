@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from certify.latex.printed import Item, split
+from certify.latex.randomness import outside_means
 from certify.latex.spellings import FOREIGN_WORDS, WORDS
 from certify.latex.syntax import (
     INDEX_LETTERS,
@@ -146,7 +147,8 @@ class OperatorParser(TermParser):
                 raise two_readings(f"{name}(a)*b", f"{name}(a*b)", self.peek().token)
             factors.append(self.factor())
         ahead = self.peek()
-        if ahead.kind in ("letter", "accent", "digit") and not self.operator_ahead():
+        is_joined = ahead.text == "()" and not ahead.spaced and is_symbol(factors[-1])
+        if is_joined or (ahead.kind in ("letter", "accent", "digit") and not self.operator_ahead()):
             raise two_readings(f"{name}(a*b)", f"{name}(a)*b", ahead.token)
         argument = factors[0] if len(factors) == 1 else Node("product", factors[0].token, tuple(factors))
         if ahead.is_sign("/") and argument.is_number("1"):
@@ -171,7 +173,7 @@ class OperatorParser(TermParser):
         if closed:
             operands = self.operands(name, self.pop())
         elif name in ("E", "Var"):
-            operands = [self.product(lambda factor: not any(part.op in OVER_OUTCOMES for part in factor.walk()))]
+            operands = [self.product(lambda factor: not _is_made_of_means(factor))]
         else:
             self.fail(f"{name} needs brackets")
         if name == "Cov" and len(operands) == 1:
@@ -316,6 +318,12 @@ class OperatorParser(TermParser):
         else:
             region = Node("space", token, text="real")
         return binder("integral", [variable], [relation("∈", variable, region)], body, token)
+
+
+def _is_made_of_means(factor: Node) -> bool:
+    """So `\\E X \\E Y` is a product of two means, and `\\E X (Y - \\E Y)` is one."""
+    inside = set().union(*(free_names(part) for part in factor.walk() if part.op in OVER_OUTCOMES))
+    return bool(inside) and not any(name in inside or name[0].isupper() for name in outside_means(factor))
 
 
 def _flattened(items: Sequence[Item]) -> Iterator[Item]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from certify.latex.operators import OperatorParser, Range
@@ -70,6 +71,13 @@ class Parser(OperatorParser):
         """Between commas. `a, b > 0` speaks of both, and `i = 1, ..., n` is a range."""
         parts = [part for run in split(items, "row") for piece in _parted(run, "and") for part in _at_commas(piece)]
         nodes = [self.within(part, token).whole(Parser.chain) for part in parts]
+        if (
+            len(nodes) > 2
+            and nodes[-2].op == "dots"
+            and all(node.op == "relation" for node in (*nodes[:-2], nodes[-1]))
+        ):
+            with suppress(Unreadable):
+                return [filled_in("all", nodes)]
         found: list[Node] = []
         waiting: list[Node] = []
         while nodes:

@@ -118,8 +118,8 @@ class _Typesetter:
             return [Item("letter", spellings.LETTERS.get(text, text), token, font=self.font or variant)]
         if text in "0123456789":
             return [Item("digit", text, token, font=self.font)]
-        if text == "{":  # braces print nothing, so they group nothing
-            return self.inner(self.stream.until("}"))
+        if text == "{":
+            return self.braced(token, self.inner(self.stream.until("}")))
         if text in ("^", "_"):
             script = self.argument("" if self.font != "upright" else None)
             return [Item(text, "", token, (script,))] if script else []
@@ -136,6 +136,15 @@ class _Typesetter:
             return [Item("letter" if sign == "c" else "sign", sign, token)]
         found = self.construction(token)
         return self.decoration(token) if found is None else found
+
+    def braced(self, token: Token, inside: list[Item]) -> list[Item]:
+        """Braces print nothing, so they group nothing. But whoever types `\\log{ab}` means them to."""
+        last = self.done[-1] if self.done else None
+        if not last or not (last.text in spellings.WORDS or (last.text in ("E", "P") and last.font == "blackboard")):
+            return inside
+        if not inside[1:] or inside[0].is_sign("(", "[", "{", "|", "<|", "‖", "<‖") or inside[0].kind in ("_", "^"):
+            return inside
+        return [Item("sign", "[", token), *inside, Item("sign", "]", token)]
 
     def construction(self, token: Token) -> list[Item] | None:
         text, stream = token.text, self.stream

@@ -10,6 +10,7 @@ from typing import NoReturn, Self
 
 from certify.latex.habits import Habits
 from certify.latex.printed import Item, split
+from certify.latex.spellings import EIGENVALUES
 from certify.latex.syntax import INDEX_LETTERS, Node, is_symbol, label
 from certify.latex.tokens import Token, Unreadable, two_readings
 
@@ -124,7 +125,9 @@ class ScriptParser(ABC):
     def applied(self, named: Node, raised: Node, group: Item) -> Node:
         """`f^2(x)` is the square of f(x). Any other superscript is part of the function's name."""
         arguments = self.listed(group.parts[0], group.token)
-        if raised.op == "sup" and raised.args[1].op == "number" and not raised.args[1].is_number("0"):
+        if raised.op == "sup" and (
+            label(named) in EIGENVALUES or (raised.args[1].op == "number" and raised.args[1].text != "0")
+        ):
             return raised.with_args(Node("apply", named.token, (named, *arguments)), raised.args[1])
         return Node("apply", named.token, (raised, *arguments))
 
@@ -152,7 +155,9 @@ class ScriptParser(ABC):
     def keys(self, script: Item) -> list[Node]:
         """A script that is no term, as in `K_{\\max}` or `x_{1:n}`, is only part of a name."""
         keys = []
-        for part in split(script.parts[0], ","):
+        inside = script.parts[0]
+        is_pair = len(inside) == 2 and any(item.is_sign("·", ":") for item in inside)  # as in X_{\cdot j}
+        for part in [[item] for item in inside] if is_pair else split(inside, ","):
             if len(part) == 1 and (part[0].kind == "word" or part[0].is_sign("∞", "·", ":")):
                 keys.append(
                     Node(

@@ -17,7 +17,7 @@ from certify.latex.question import Question, translated
 REAL = Path(__file__).parents[2].parent / "shared/claims/real.jsonl"
 LET = (
     "u, v, beta0, beta_hat: vector(d)", "X: matrix(n, d)", "y: vector(n)", "A, B: matrix(d, d)", "S, T: subset(d)",
-    "U, V: random real", "Z: random vector(n)", "f: function(real)",
+    "U, V: random real", "Z: random vector(n)", "f: function(real)", "j: index(d)",
 )  # fmt: skip
 
 TERMS = {
@@ -34,6 +34,10 @@ TERMS = {
     r"\varepsilon + \varphi + a^\star + \tilde{\bm a} + δ²": "epsilon + phi + a_star + a_tilde + delta^2",
     r"u^\top v + u^T v + u'v + u \cdot v + \left< u, v \right>": "5*dot(u, v)",
     r"\lVert u \rVert_{\ell_1} + \norm{u}_\infty + ||u||^2_2 + |u|_0": "norm1(u) + norminf(u) + norm2(u)^2 + norm0(u)",
+    r"2<u, v> + \mid a \mid + e_j^\top u": "2*dot(u, v) + abs(a) + u[j]",
+    r"\E U (V - \E V) + \E U (1 - \E V)": "E(U*(V - E(V))) + E(U)*(1 - E(V))",
+    r"\E{U + V} + \log{ab} + \lambda_{\min}^{-1}(A)": "E(U + V) + log(a*b) + lambda_min(A)^(-1)",
+    r"\P(Z_1 \le t, \dots, Z_n \le t) \|X_{\cdot j}\|": "P(all(Z[i] <= t for i in index(n)))*norm2(X[:, j])",
     r"\|u\|_p": "sum(abs(u[j])^p for j in index(d))^(1/p)",
     r"\|A\|_F + \|A\|_{\mathrm{op}} + \|u\|_A^2": "frobenius(A) + opnorm(A) + dot(u, A @ u)",
     r"\operatorname{tr}(AB) + \lambda_{\min}(X^TX/n)": "trace(A @ B) + lambda_min(X.T @ X/n)",
@@ -78,6 +82,11 @@ def test_a_term_is_read_as_its_author_means_it(latex):
     ("latex", "words"),
     [
         (r"a/bc", "two readings, a/(b*c) and (a/b)*c"),
+        (r"\log n(1 + x)", "two readings"),
+        (r"x_+", "a positive part"),
+        (r"\|y\|_n", "no such norm"),
+        (r"f^{-1}(x)", "declare it"),
+        (r"\mathrm{KL}(a, b)", "declare it"),
         (r"1/2x", "two readings"),
         (r"g(x + a)", "the function g(...) and the product g*(...)"),
         (r"\log ab", "log(a*b) and log(a)*b"),

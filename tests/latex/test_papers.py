@@ -141,6 +141,10 @@ def test_the_author_is_accused_only_where_the_hypotheses_are_declared(paper, bod
     assert (claims[-1]["verdict"], code) == (verdict, verdict != "unknown")
 
 
+def test_one_letter_in_two_fonts_is_not_taken_for_one_thing(paper):
+    assert lines_of(paper(r"\[ \epsilon \le \varepsilon \]")) == []
+
+
 def test_a_label_is_no_term(paper):
     assert (
         lines_of(paper(r"\[ (2) \le (1) \] \[ a \le b \] \[ \text{the rest} = c \] \[ \le d \]"))[0].claim == "a <= b"
