@@ -1,10 +1,12 @@
 """Telling shapes that do not fit from a usual meaning that the notation lacks. Only the first is a verdict."""
 
+from collections.abc import Sequence
 from difflib import get_close_matches
 
 from certify.kernel.operations import ESTIMATORS, OPERATIONS
 from certify.kernel.sorts import COMPARISONS, takes
 from certify.kernel.terms import Term
+from certify.kernel.tokens import tokenize
 
 _NORMS = frozenset({"norm0", "norm1", "norm2", "norminf"})
 _ARRAYS = frozenset({"vector", "matrix", "subset"})
@@ -34,6 +36,8 @@ def advice(op: str, args: tuple[Term, ...]) -> str:
     on_arrays = op in ("matmul", "transpose") or (forms and all(kind in _ARRAYS for kind, _ in forms[0]))
     if on_arrays and any(map(is_plain_number, args)):
         return "a name is a real number unless it is declared, as in `u: vector(d)`"
+    if on_arrays and all(arg.scalar for arg in args) and (op not in _NORMS or _is_entry(args[0])):
+        return "a number is not an array of one entry: use * and abs"
     if op == "position" or (op == "in" and args[0].sort.kind != "index"):
         return "declare an index, as in `j: index(d)`"
     if kinds == {"subset"} and op in ("add", "neg", "lt"):
@@ -60,6 +64,23 @@ def advice(op: str, args: tuple[Term, ...]) -> str:
     only_sizes = any(len(form) == len(args) and all(map(takes, [kind for kind, _ in form], args)) for form in forms)
     strict = op in _STRICT or op in ESTIMATORS or (only_sizes and not OPERATIONS[op].random_operands)
     return "" if strict and not kinds & {"formula", "function", "property"} else "the notation has no such form"
+
+
+def advice_on_sizes(op: str, args: tuple[Term, ...], given: Sequence[str]) -> str:
+    """What to write instead, where the sizes differ but the numbers or the hypotheses may make them fit."""
+    sizes = {dim for arg in args for dim in arg.sort.dims}
+    names = {dim.name or str(dim.value) for dim in sizes}
+    words = [token.text for line in given for token in tokenize(line)]
+    triples = zip(words, words[1:], words[2:], strict=False)
+    signs = {sign for a, sign, b in triples if a != b and {a, b} <= names}
+    if "==" in signs:
+        return "give equal sizes one name, rather than a hypothesis that they are equal"
+    index = next((arg for arg in args if arg.op == "unit" or arg.sort.kind == "index"), None)
+    if index is None or op not in ("dot", "matmul", "in"):
+        return ""
+    short = (own := index.sort.dims[0].value) is not None and any(own < (dim.value or 0) for dim in sizes)
+    compared = signs & {"<", "<=", ">", ">="}
+    return "an index has the array's own range, as in `for j in index(d) if j <= k`" if short or compared else ""
 
 
 def unknown_function(name: str, functions: list[str]) -> str:

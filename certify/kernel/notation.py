@@ -82,6 +82,7 @@ class Parser:
         self.calls: list[tuple[Macro, Call]] = []
         self.nesting = self.tokens_read = self.binders = self.hidden_constants = 0
         self.expected: Sort | None = None
+        self.row = 0, 0  # the tokens of the latest product that is a row vector
 
     @property
     def ahead(self) -> Token:
@@ -121,6 +122,9 @@ class Parser:
         except (InputError, Rejected) as error:
             if isinstance(error, ShapeError) and error.operation and (instead := advice(*error.operation)):
                 self.fail(f"{error}: {instead}", token)
+            if isinstance(error, ShapeError):
+                error.args = (pointing_at(self.text, token.start, str(error)),)
+                raise
             self.fail(str(error), token, type(error) if isinstance(error, InputError) else InputError)
 
     def whole(self, expected: Sort | None = None) -> Term:
@@ -211,10 +215,14 @@ class Parser:
         return self.built(token, make, op, left, right)
 
     def product(self) -> Term:
-        term = self.signed()
+        start, term = self.at, self.signed()
+        transposed = term.sort.kind == "vector" and self.tokens[self.at - 2].text == "."
         while (token := self.ahead).text in ("*", "/", "@"):
             if self.take("@"):
-                term = self.built(token, vocabulary.matrix_product, term, self.signed())
+                opening, right = self.at, self.signed()
+                if self.row == (opening + 1, self.at - 1):
+                    self.fail("a row such as (v.T @ A) only opens a product: leave out the brackets, or use dot", token)
+                term = self.built(token, vocabulary.matrix_product, term, right)
             elif self.take("/"):
                 term = self.built(token, make, "div", term, self.signed())
             else:
@@ -226,6 +234,8 @@ class Parser:
                 if sum(not factor.scalar for factor in factors) > 1:
                     self.fail("write X @ v or dot(u, v) for a product of arrays", token)
                 term = self.built(token, make, "mul", *factors)
+        if transposed and term.sort.kind == "vector":
+            self.row = start, self.at
         return term
 
     def signed(self) -> Term:
@@ -435,6 +445,8 @@ class Parser:
     def domain(self, name: str) -> tuple[Term, Term]:
         """A variable that ranges over a sort or over a subset's members, and its condition."""
         if self.ahead.text in SORT_ARITY:
+            if isinstance(self.names.get(self.ahead.text), Macro) and self.tokens[self.at + 1].text == "(":
+                self.fail(f"{self.ahead.text} is both a sort and your definition: give the definition another name")
             return variable(name, self.sort()), TRUE
         token, members = self.ahead, self.deeper(self.sum)
         if members.sort.kind != "subset":

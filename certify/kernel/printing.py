@@ -77,6 +77,8 @@ class Printer:
                 return _numeral(term)
             case "e" if "e" in self.taken:
                 return "exp(1)", _PRIMARY
+            case "log" if "log" in self.taken:
+                return f"ln({show(args[0])})", _PRIMARY
             case "true" | "false" | "e" | "pi":
                 return op if len(op) < 3 else op.capitalize(), _PRIMARY
             case "add":
@@ -104,6 +106,8 @@ class Printer:
                 return f"{show(args[0], _PRIMARY)}[:, {show(args[1].args[0])}]", _PRIMARY
             case "dot" if args[0].op == "unit":
                 return f"{show(args[1], _PRIMARY)}[{show(args[0].args[0])}]", _PRIMARY
+            case "dot" if "dot" in self.taken:
+                return f"({show(args[0], _PRIMARY)}.T@{show(args[1], _PRIMARY)})", _PRIMARY
             case "div" | "matmul":
                 return (
                     f"{show(args[0], _PRODUCT)}{'/' if op == 'div' else '@'}{show(args[1], _SIGNED)}",

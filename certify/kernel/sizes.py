@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from certify.kernel.tokens import Token, tokenize
 
@@ -21,8 +22,9 @@ def sizes_in(let: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
         found += [name for name in used if name not in parameters]
         if parameters:
             takers[texts[0]] = tuple(at for at, name in enumerate(parameters) if name in used)
-        elif {"function", "property"}.intersection(texts) or texts[1:3] == ["==", "("]:
-            takers |= dict.fromkeys(texts[: texts.index(":")] if ":" in texts[:-2] else texts[:1], ())
+        else:
+            declared = takewhile(lambda text: text not in (":", "=="), texts)
+            takers |= {name: () for name in declared if name in takers}
     return tuple(dict.fromkeys([*found, *[name for line in others for name in _used_as_sizes(line, takers)]]))
 
 
@@ -42,11 +44,12 @@ def _passed(line: str) -> tuple[tuple[str, bool, int, str], ...]:
     found, calls = [], list[tuple[str, bool, int]]()
     for at, token in enumerate(tokens[:-1]):
         if token.text in _OPENING:
-            before = [earlier.text for earlier in tokens[max(at - 3, 0) : at]]
-            is_sort = before[-2:-1] in ([":"], ["in"], ["random"]) or before[:2] in (
+            before = [earlier.text for earlier in tokens[max(at - 4, 0) : at]]
+            opens_a_sort = before[-2:-1] in ([":"], ["random"]) or before[-3:-1] in (
                 ["function", "("],
                 ["property", "("],
             )
+            is_sort = opens_a_sort or before[-4:-1:2] == ["for", "in"]
             calls.append((before[-1] if before and token.text == "(" else "", is_sort and before[-1] in _SORTS, 0))
         elif token.text in _CLOSING and calls:
             calls.pop()

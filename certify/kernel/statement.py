@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from certify.kernel.definedness import meaning
-from certify.kernel.errors import InputError
+from certify.kernel.errors import InputError, ShapeError
 from certify.kernel.macros import Call, Macro, Names
+from certify.kernel.misfits import advice_on_sizes
 from certify.kernel.notation import HIDDEN, Parser
 from certify.kernel.operations import OPERATIONS, OVER_OUTCOMES
 from certify.kernel.sizes import sizes_in
@@ -35,7 +36,13 @@ class Statement:
 
     @staticmethod
     def read(claim: str, given: Sequence[str] = (), let: Sequence[str] = ()) -> Statement:
-        return _read(claim, tuple(given), tuple(let))
+        try:
+            return _read(claim, tuple(given), tuple(let))
+        except ShapeError as error:
+            if error.operation and (instead := advice_on_sizes(*error.operation, given)):
+                first, _, place = str(error).partition(" (column")
+                raise InputError(f"{first}: {instead} (column{place}") from None
+            raise
 
     def sized(self, sizes: Mapping[str, int]) -> Statement:
         """The same terms, with these numbers for the dimensions. The text is not read again."""

@@ -49,6 +49,7 @@ SHORTHANDS: dict[str, tuple[int, Callable[..., Term]]] = {
     "cosh": (1, lambda x: (_exp(x) + _exp(-x)) / 2),
     "sinh": (1, lambda x: (_exp(x) - _exp(-x)) / 2),
     "tanh": (1, lambda x: (_exp(x) - _exp(-x)) / (_exp(x) + _exp(-x))),
+    "ln": (1, partial(make, "log")),
     "log2": (1, lambda x: make("log", x) / make("log", number(2))),
     "log10": (1, lambda x: make("log", x) / make("log", number(10))),
     "simplex": (1, simplex),
@@ -65,7 +66,7 @@ BINDER_NAMES = {
 RESERVED = frozenset({
     "abs", "all", "any", "best_subset", "bic", "binomial", "card", "ceil", "chi2_tail", "cosh", "diag", "dot", "exp",
     "eye", "factorial", "finite", "floor", "gaussian", "gaussian_mean", "iff", "implies", "ind", "inf", "integral",
-    "l1_ball", "lambda_min", "lasso", "least_squares", "log", "log10", "log2", "max", "min", "minimises", "norm0",
+    "l1_ball", "lambda_min", "lasso", "least_squares", "ln", "log", "log10", "log2", "max", "min", "minimises", "norm0",
     "norm1", "norm2", "norminf", "ones", "pinv", "position", "proj", "rademacher", "rank", "sign", "simplex", "sinh",
     "sqrt", "subgaussian", "sum", "sup", "support", "tanh", "unit", "zeros",
 })  # fmt: skip
@@ -90,7 +91,7 @@ def call(name: str, operands: list[Term]) -> Term:
     if len(operands) not in arities:
         counts = " or ".join(map(str, arities))
         raise InputError(f"{name} takes {counts} argument{'s' * (arities != [1])}, not {len(operands)}")
-    if name in ("log", "exp", "sqrt") and operands[0].sort.kind == "vector":
+    if name in ("log", "ln", "exp", "sqrt") and operands[0].sort.kind == "vector":
         raise InputError(f"write [{name}(v[j]) for j in index(d)] for a function of each entry")
     if name in ("implies", "iff") and any(operand.sort != FORMULA for operand in operands):
         raise InputError(f"{name} takes two relations")

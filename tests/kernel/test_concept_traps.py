@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from certify.kernel import rules
-from certify.kernel.errors import InputError, Rejected
+from certify.kernel.errors import InputError, Rejected, ShapeError
 from certify.kernel.normal import canonical
 from certify.kernel.printing import show
 from certify.kernel.statement import Statement
@@ -176,6 +176,8 @@ def test_a_name_keeps_the_meaning_that_the_user_gave_it(let, claim, reading):
     [
         (["k: integer", "H(k) = sum(1/l for l in index(k))"], "k >= 1", []),
         (["H(k) = sum(1/l for l in index(k))", "G(x, m) = x*H(m)"], "G(k, n) >= m", ["n"]),
+        (["subset(s) = {i for i in index(2) if i > s}", "j: index(2)"], "j in subset(t)", []),
+        (["f: function(real)", "ones = f"], "ones(t) >= 1", []),
         (["ones(x) = x + 1"], "ones(k) >= 1", []),
         (["f(x) = sum(norm1(ones(k)) for k in index(3))"], "k >= 1", []),
         ([], "sum(k for k in index(k)) >= 1", ["k"]),
@@ -206,3 +208,37 @@ def test_a_certificate_that_rests_on_a_misreading_is_rejected(name, why):
         assert verdict(certificate["certificates"]["proof"]) == "proved"
         certificate = certificate["certificates"]["refutation"]
     rejected(certificate, why)
+
+
+ARRAYS = ["u, v: vector(d)", "w: vector(n)", "A: matrix(d, d)", "j: index(d)"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "let", "message"),
+    [
+        ("sum(u[i]^2 for i in index(k)) <= norm2(u)^2", ["1 <= k <= d"], [], "the array's own range"),
+        ("sum(x[i] for i in index(3)) >= 0", [], ["x: vector(5)"], "the array's own range"),
+        ("dot(u, w) == dot(w, u)", ["n == d"], [], "one name"),
+        ("norm2(u[j]) == abs(u[j])", [], [], "a number is not an array"),
+        ("u @ (v.T @ A) == v.T @ A @ u", [], [], "only opens a product"),
+        ("sum(1 for i in subset(t)) <= d", [], ["subset(s) = support(s*u)"], "both a sort and your definition"),
+    ],
+)
+def test_a_usual_shorthand_is_neither_misread_nor_called_ill_formed(claim, given, let, message):
+    with pytest.raises(InputError, match=message) as error:
+        Statement.read(claim, given, ARRAYS + let)
+    assert not isinstance(error.value, ShapeError)
+
+
+@pytest.mark.parametrize("claim", ["sum(u[i] for i in index(n)) >= 0", "dot(u, w) >= 0"])
+def test_sizes_that_nothing_relates_do_not_fit(claim):
+    with pytest.raises(ShapeError):
+        Statement.read(claim, ["n >= 2", "d >= 3"], ARRAYS)
+
+
+@pytest.mark.parametrize(
+    ("definition", "claim"), [("log(x) = log2(x)", "ln(x) <= log(x)"), ("dot(a, b) = 2*(a.T @ b)", "(u.T@v) <= 1")]
+)
+def test_a_function_that_the_user_has_renamed_is_read_and_printed_another_way(definition, claim):
+    statement = Statement.read(claim, (), [*ARRAYS, definition])
+    assert show(statement.conclusion, statement.names) == claim

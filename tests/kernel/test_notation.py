@@ -135,7 +135,7 @@ def test_a_line_past_a_limit_is_refused(claim, let):
         ("factorial(10^9) > 0", {}, "not false"),
         ("floor(2^x) > 0", {"x": "2^40"}, "not false"),
         ("norminf(eye(d)) > 0", {"d": "1000000"}, "entries"),
-        ("rank(eye(d)) > 0", {"d": "1000"}, "more steps"),
+        ("rank(eye(d)) > 0", {"d": "1000"}, "more than the limit"),
         ("x*x*x*x > 0", {"x": "3^500000"}, "bits"),
     ],
 )
