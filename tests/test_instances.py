@@ -93,6 +93,16 @@ def test_zero_is_used_where_nothing_else_will_do():
     assert _left_by_instance(["norm2(theta) <= 0"])[0]["values"]["theta"] == "[0]"
 
 
+def test_several_zeros_are_found_together():
+    assert _left_by_instance(["norm0(theta) + norm0(u) + norm0(b) <= 0"])[1] is TRUE
+
+
+def test_a_random_function_may_bound_a_variable():
+    assert _left_by_instance(["any(U <= f(i) for i in index(d))", "all(E(f(i)) <= 1 for i in index(d))"])[1] is TRUE
+    given = ["any(U <= f(i) for i in index(d))", "finite(E(f(1)))"]
+    assert find_witness(Statement.read("P(f(1) >= 0) >= 3/4", given, MODEL), Budget(400_000))
+
+
 def test_contradictory_hypotheses_have_no_instance():
     assert find_instance(Statement.read("x > 0", ["x > 1", "x^2 < 1"]), Budget(400_000)) is None
 

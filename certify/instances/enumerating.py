@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from math import prod
 from typing import Any
@@ -84,7 +83,7 @@ class Enumerator(Builder):
         self.nonzero = False  # whether a free variable must not be zero
         self.strict = False  # whether evaluation alone must confirm the hypotheses
         self.preferred: Mapping[Term, Term] = {}  # what is tried first
-        self.listed = cache(self._listed)
+        self._listed: dict[Term, list[Term]] = {}
 
     def start(self, choices: Choices = PLAINEST, order: int = 0) -> Instance:
         """With choices other than the PLAINEST, the plain values are shuffled, and drawn ones come among them."""
@@ -161,8 +160,13 @@ class Enumerator(Builder):
         found = super().extended(outer, var, Offer(self.value(term, outer.evaluator)))
         return found and replace(found, terms=outer.terms | {var: written_as})
 
-    def _listed(self, var: Term) -> list[Term]:
+    def listed(self, var: Term) -> list[Term]:
         """The terms to try for a variable, whatever the values before it."""
+        if var not in self._listed:
+            self._listed[var] = self._terms_for(var)
+        return self._listed[var]
+
+    def _terms_for(self, var: Term) -> list[Term]:
         rule, found = self.plan.rules.get(var), list[Term]()
         if rule:
             found += plain_values.closed_forms(rule.source) if rule.source.op in ESTIMATORS else rule.terms
@@ -240,7 +244,8 @@ class Enumerator(Builder):
         """A random value that meets the hypotheses in each outcome by itself."""
         step = Step(step.var, step.rule, [c for c in step.conditions if not c.formula.probabilistic])
         sources = [s for s in self.noise.sources if any(s.var in term.free for term in noisy.values())]
-        if not step.conditions or not all(0 < source.count <= MAX_OUTCOMES for source in sources):
+        listable = all(0 < source.count <= MAX_OUTCOMES for source in sources)
+        if not step.conditions or not listable or any(var.sort.domain for var in noisy):
             raise Undecided("the outcomes cannot be listed")
         table = None
         for _, place in instance.evaluator.outcomes(*[source.var for source in sources]):

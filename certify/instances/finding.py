@@ -18,14 +18,15 @@ from certify.kernel.terms import ONE, TRUE, Term, make
 
 SIZES = (1, 2, 3, 4)
 MAX_SIZE, MAX_CELLS = 2000, 200_000
-# Whether evaluation must confirm it, whether zeros are avoided, the order, how many sizes, and the steps for each.
+# Whether evaluation must confirm it, when zeros are tried, the order, how many sizes, and the steps for each.
 _ROUNDS = (
-    (True, True, 0, 4, 3_000),
-    (True, True, 1, 4, 3_000),
-    (True, False, 0, 4, 3_000),
-    (False, True, 0, 16, 6_000),
-    (False, True, 2, 16, 6_000),
-    (False, False, 1, 16, 60_000),
+    (True, "never", 0, 4, 3_000),
+    (True, "never", 1, 4, 3_000),
+    (True, "last", 0, 4, 3_000),
+    (True, "first", 1, 1, 3_000),
+    (False, "never", 0, 16, 6_000),
+    (False, "never", 2, 16, 6_000),
+    (False, "last", 1, 16, 60_000),
 )
 
 Start = tuple[dict[str, int], dict[Term, Term]]
@@ -41,13 +42,16 @@ def instances(statement: Statement, budget: Budget) -> Iterator[Record]:
         if (cells := prod(int(dim.value.p) for dim in var.sort.dims if dim.value)) > MAX_CELLS:
             raise TooLarge(f"{var.name} has {cells:,} entries, and the search for values stops at {MAX_CELLS:,}")
     small: list[Start] = [(sizes, {}) for sizes in islice(small_sizes(statement, SIZES), 16)]
-    for strict, nonzero, order, count, steps in _ROUNDS:
+    for strict, zeros, order, count, steps in _ROUNDS:
         scalars_first = _from_scalars(statement, budget) if order == 0 else ()
         for sizes, preferred in chain(small[:count], scalars_first):
             found: list[Record] = []
             with budget.share(steps + 30 * prod(sizes.values())), suppress(*NO_VALUE):
                 search = Enumerator(statement, sizes, budget)
-                search.strict, search.nonzero, search.preferred = strict, nonzero, preferred
+                search.strict, search.nonzero, search.preferred = strict, zeros == "never", preferred
+                if zeros == "first":
+                    vectors = [var for var in search.plan.variables if var.sort.kind == "vector"]
+                    search.preferred = {var: make("zeros", *var.sort.dims) for var in vectors}
                 found += map(search.record, islice(search.completions(search.start(order=order), {}), 1))
             yield from found
 
