@@ -99,8 +99,8 @@ def test_several_zeros_are_found_together():
 
 def test_a_random_function_may_bound_a_variable():
     assert _left_by_instance(["any(U <= f(i) for i in index(d))", "all(E(f(i)) <= 1 for i in index(d))"])[1] is TRUE
-    given = ["any(U <= f(i) for i in index(d))", "finite(E(f(1)))"]
-    assert find_witness(Statement.read("P(f(1) >= 0) >= 3/4", given, MODEL), Budget(400_000))
+    given = ["any(U <= f(i) for i in index(d))", "finite(E(f(j)))"]
+    assert find_witness(Statement.read("P(f(j) >= 0) >= 3/4", given, MODEL), Budget(400_000))
 
 
 def test_contradictory_hypotheses_have_no_instance():
