@@ -51,9 +51,15 @@ def test_the_tutorial(tmp_path, monkeypatch, run_certify):
 def test_the_commands_of_the_readme(tmp_path, monkeypatch, run_certify):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").mkdir()
-    shutil.copy(DOCS.parent / "examples" / "example.csv", tmp_path / "examples")
+    for name in ("example.csv", "paper.tex"):
+        shutil.copy(DOCS.parent / "examples" / name, tmp_path / "examples")
     ((_, text),) = blocks("../README.md")
-    assert run_console(text, run_certify) == [0, 0, 1, 0, 0, 0, 0]
+    assert run_console(text, run_certify) == [0, 0, 1, 0, 1, 0, 0, 0]
+
+
+def test_the_examples_of_latex(monkeypatch, run_certify):
+    monkeypatch.chdir(DOCS.parent)
+    assert [run_console(text, run_certify) for _, text in blocks("latex.md")] == [[1], [0]]
 
 
 def test_the_examples_of_check(run_certify):

@@ -85,7 +85,8 @@ def _placed(remarks: Sequence[Unreadable]) -> list[Mistake]:
 
 
 def _result(passage: Passage, path: Path, prefix: str) -> ResultRecord:
-    result = ResultRecord(prefix + passage.id, passage.title, path.name)
+    result = ResultRecord(passage.id, passage.title, path.name)
+    result.id = prefix + passage.id
     result.place, result.is_of_paper = Place(str(path), passage.token.line), True
     return result
 

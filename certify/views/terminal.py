@@ -88,7 +88,8 @@ def show(audit: Audit, console: Console, everything: bool = False) -> None:
     false = [judged for judged in audit.findings if judged.claim.role == "statement" and judged.claim.fails]
     if false and not in_full:
         section(console, "False statements", *map(_in_brief, false))
-    section(console, "Results", _results(audit.by_urgency))
+    if results := [one for one in audit.by_urgency if not audit.of_paper or one.findings or one.with_role("statement")]:
+        section(console, "Results", _results(results))
     # What a module does not record is news, and so is shown in any case.
     if errata := [group for group in audit.errata if in_full or not group[0].claim.fails]:
         section(console, "Findings", Text(words.labelling(audit), "dim"))
@@ -100,7 +101,7 @@ def show(audit: Audit, console: Console, everything: bool = False) -> None:
     elif curable := [judged for judged in audit.claims if "Proved with" in dict(judged.remarks)]:
         _show_each(curable, "Proved once a hypothesis is declared", console)
     if audit.unread:
-        section(console, "Not read", indented((str(place), reason) for place, reason in audit.unread))
+        section(console, "Not read", *(plain(str(one)) for one in audit.unread))
     if audit.constants:
         section(console, "Constants", *constants(audit.constants, in_full))
     console.print()
