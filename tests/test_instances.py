@@ -9,6 +9,7 @@ from certify.kernel.meter import Budget
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
 from certify.kernel.witnesses import read_witness
+from certify.prove.certifying import proof_certificate
 from certify.refute.proposals import proposals
 from certify.theories.margins import plausible
 from certify.trials import try_exactly
@@ -91,6 +92,14 @@ def test_what_is_left_holds_at_sample_points(name):
 
 def test_zero_is_used_where_nothing_else_will_do():
     assert _left_by_instance(["norm2(theta) <= 0"])[0]["values"]["theta"] == "[0]"
+
+
+def test_the_lasso_under_gaussian_noise_has_an_instance_and_a_wrong_estimate_is_none():
+    given = ["gaussian(eps, 1)", "lasso(b, X, Y, 1)", "all(norm2(X[:, i])^2 == n for i in index(d))"]
+    statement = Statement.read("0 <= 1", given, MODEL)
+    record = proof_certificate(statement, budget=Budget(400_000))["instance"]
+    wrong = {"law": record["law"], "values": record["values"] | {"b": "zeros(d)"}}
+    assert not plausible(read_witness(statement, wrong).obligation("proved"), Budget())
 
 
 def test_several_zeros_are_found_together():

@@ -20,6 +20,7 @@ from certify.instances.records import Record, written
 from certify.instances.tightness import NO_VALUE
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
+from certify.kernel.gaussians import for_all_values
 from certify.kernel.meter import Budget
 from certify.kernel.notation import parse
 from certify.kernel.operations import ESTIMATORS
@@ -115,9 +116,9 @@ class Enumerator(Builder):
             found.append(conjunction(self._left(part, place) for part in conjuncts(formula)))
             if found[-1] is exact.truth(not every_outcome):
                 break
-        if (result := (conjunction if every_outcome else disjunction)(found)).random:
+        if (result := (conjunction if every_outcome else disjunction)(found)).random and not every_outcome:
             raise Undecided("a formula under Gaussian noise")
-        return result
+        return for_all_values(result)
 
     def _left(self, formula: Term, place: Evaluator) -> Term:
         if is_endless(formula):

@@ -122,11 +122,11 @@ def _shapes(sort: Sort, noise: Term, scale: Term) -> list[Term]:
     scaled = ["z" if scale is ONE else "s*z", "s*z/2", "-s*z", "s*z/10", "2*s*z", "s*z/1000"]
     match sort.kind:
         case "real":
-            texts = [*scaled, "z + 1", "ind(z > 0)", "z^2", "z - 1"]
+            texts = [*scaled, "z + 1", "ind(z > 0)", "z^2", "z - 1", "1 + z/2", "sqrt(log(2))*z", "log(2)*z"]
         case "vector":
             spread = parse("z*ones(d)" if noise.scalar else "z[1]*ones(d)", names | {"z": noise})
             names["spread"] = spread
-            texts = [scaled[0], "s*spread/sqrt(d)", *scaled[1:], "s*spread", "z + ones(d)"]
+            texts = [scaled[0], "s*spread/sqrt(d)", *scaled[1:], "s*spread", "z + ones(d)", "(z + ones(d))/2"]
             texts.append("s*(spread - 2*spread[1]*unit(position(1, d)))")
             if not noise.scalar and size_of(sort.dims[0]) == 3:
                 texts.insert(1, "s*[z[1], z[2], z[1]*z[2]]")  # independent in pairs only

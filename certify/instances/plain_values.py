@@ -31,7 +31,7 @@ _PLAIN = {
         "[[ind(i <= j) for j in index(d)] for i in index(n)]", "[[ind(j == 1) for j in index(d)] for i in index(n)]",
         "[[i*ind(i == j) for j in index(d)] for i in index(n)]", "[[j - i for j in index(d)] for i in index(n)]",
         "sqrt(n)*[[ind(i == j) - 1/d for j in index(d)] for i in index(n)]",
-        "signs/10", "10*diagonal", "0*diagonal",
+        "[[ind(i + j == 2) for j in index(d)] for i in index(n)]", "signs/10", "10*diagonal", "0*diagonal",
     ],
 }  # fmt: skip
 _BODIES = {

@@ -52,10 +52,13 @@ class Space:
         self.pinned = [var in plan.rules for var in self.order]
         turning = [part for part in subterms(self.aim, *constraints) if part.op in COMPARISONS]
         turning[:0] = [make("eq", *pair) for pair in map(_kink, subterms(self.aim)) if pair][:4]
+        jumps = {part.args[0] for part in subterms(self.aim) if part.op == "ind"}
         checks = []
         for at, step in enumerate(plan.steps()):
-            edges = _numbers(step.rule.terms if step.rule else step.edges)[:MAX_ANCHORS]
             turns = [turn for turn in turning if step.var in turn.free and turn.free.isdisjoint(self.order[at + 1 :])]
+            # A probability is flat between its jumps, so they count as edges.
+            jumped = [root for turn in turns if turn in jumps for root in solutions(turn, step.var)]
+            edges = _numbers(step.rule.terms if step.rule else [*jumped[:2], *step.edges])[:MAX_ANCHORS]
             others = _numbers(root for turn in turns[:MAX_ANCHORS] for root in solutions(turn, step.var))
             self.anchors.append([ZERO, *dict.fromkeys([*edges, *others, *self.order[max(0, at - 3) : at]])])
             self.edges.append(len(edges))

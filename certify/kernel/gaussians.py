@@ -12,8 +12,20 @@ from certify.kernel import values as exact
 from certify.kernel.meter import spend
 from certify.kernel.normal import gap, monomial_term, polynomial, term_of
 from certify.kernel.polynomials import Monomial, Polynomial
-from certify.kernel.sorts import COMPARISONS
-from certify.kernel.terms import TRUE, Term, conjunction, disjunction, lift, make, number
+from certify.kernel.sorts import COMPARISONS, REAL
+from certify.kernel.terms import (
+    TRUE,
+    Term,
+    bind,
+    conjunction,
+    conjuncts,
+    disjunction,
+    fresh,
+    lift,
+    make,
+    number,
+    substitute,
+)
 from certify.kernel.values import NOUGHT, UNITY, Scalar, Undecided
 
 MAX_CELLS = 20_000
@@ -219,6 +231,17 @@ def chance(event: Term, noise: Noise | None = None) -> Scalar:
                 share = exact.total(parts) if len(shares) > 1 else UNITY
                 left[settled] = exact.total([left.get(settled, NOUGHT), exact.times(reached, share)])
     return exact.total(exact.times(exact.indicator(rest), reached) for rest, reached in left.items())
+
+
+def for_all_values(formula: Term) -> Term:
+    """That the formula holds whatever values its Gaussian coordinates take."""
+    closed = []
+    for part in conjuncts(formula):
+        for coordinate in sorted((var for var in part.free if var.random), key=lambda var: var.name):
+            value = fresh(REAL, part)
+            part = bind("all", value, TRUE, substitute(part, {coordinate: value}))
+        closed.append(part)
+    return conjunction(closed)
 
 
 def _comparisons(event: Term) -> Iterator[Term]:

@@ -7,6 +7,7 @@ from certify.kernel.definedness import meaning, meaning_at_outcome
 from certify.kernel.errors import Rejected
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.fields import field, typed
+from certify.kernel.gaussians import for_all_values
 from certify.kernel.macros import Macro
 from certify.kernel.notation import HIDDEN, Parser, parse
 from certify.kernel.quadratics import holds_by_squares
@@ -80,9 +81,9 @@ class Valuation:
         result = (conjunction if every_outcome else disjunction)(
             TRUE if holds_by_squares(formula, place) else place.value(formula) for place in places
         )
-        if result.random:
+        if result.random and not every_outcome:
             raise Undecided(f"whether {formula} under Gaussian noise")
-        return without_settled_integrals(result)
+        return without_settled_integrals(for_all_values(result))
 
 
 def _new_name(name: object, names: dict[str, Term | Macro]) -> str:

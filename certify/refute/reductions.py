@@ -102,8 +102,12 @@ def around(search: Enumerator, like: Instance | None, rng: Random, by_entry: boo
         if not noise:
             return entries(var.name, dims) if by_entry or not dims else entries(var.name, ()) * own
         # Nothing fixes its law, so its scale and perhaps its mean are numbers to find too.
-        scaled = entries(f"{var.name}$scale", ()) * (own if own.random else search.listed(var)[0])
-        return scaled + entries(var.name, dims) if by_entry and rng.random() < 0.5 else scaled
+        earlier = len(symbols)
+        term = entries(f"{var.name}$scale", ()) * (own if own.random else search.listed(var)[0])
+        term = term + entries(var.name, dims) if by_entry and rng.random() < 0.3 else term
+        # They are drawn first, so that thresholds and bounds can be set at the edges that the noise makes.
+        symbols[:] = symbols[earlier:] + symbols[:earlier]
+        return term
 
     chosen: Values = {}
     for step in search.plan.steps(like.style.order if like else 0):
