@@ -7,7 +7,7 @@ from certify.checking.decision import Decision
 from certify.checking.hints import is_name, require_readable
 from certify.checking.phrases import links_of
 from certify.checking.question import as_text, listed, read_timeout
-from certify.checking.search import Search
+from certify.checking.search import MOST_STEPS, Search
 from certify.kernel.errors import InputError
 from certify.kernel.meter import OutOfTime, now, seconds_left, time_limit
 from certify.latex import is_latex
@@ -80,6 +80,9 @@ def _decide(decision: Decision, share_for_links: float) -> None:
             link.reason = str(error)
     turns = {search: search.attempts() for search in searches if not search.decided}
     while turns and decision.verdict == "unknown":
+        if decision.links and all(decision.links):  # there is nothing left to refute
+            searches[0].prove_with_any_constant(MOST_STEPS)
+            break
         _take_a_turn(turns)
     if decision.verdict in ("proved", "vacuous"):
         for link in decision.links:
@@ -97,9 +100,15 @@ def _drop_false_hints(decision: Decision) -> None:
     decision.reason = "; ".join(f"the hint {hint} does not hold" for hint in false)
 
 
+def _steps_had(search: Search) -> float:
+    """Until a link fails, work on the whole chain mostly repeats that on its links, and so counts more."""
+    links = search.decision.links
+    return search.budget.spent * (2 if links and all(link or link.verdict == "unknown" for link in links) else 1)
+
+
 def _take_a_turn(turns: dict[Search, Iterator[Callable[[], bool]]]) -> None:
     """The search that has had the fewest steps goes on. A counterexample is then tried on the others."""
-    search = min(turns, key=lambda search: search.budget.spent)
+    search = min(turns, key=_steps_had)
     attempt = next(turns[search], None)
     if attempt and attempt() and (witness := search.decision.counterexample):
         for other in turns:

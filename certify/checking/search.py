@@ -32,8 +32,9 @@ from certify.prove.certifying import (
 from certify.prove.derivation import Unproved
 from certify.refute.proposals import proposals
 
+MOST_STEPS = 10_000_000
 # Each round is an effort of the refuter, and then so many steps of the prover.
-_ROUNDS = ((0, 90_000), (1, 0), (2, 500_000), (3, 10_000_000))
+_ROUNDS = ((0, 140_000), (1, 0), (2, 700_000), (3, MOST_STEPS))
 _STEPS_FOR_AN_INSTANCE = 150_000
 _CONSTANTS = ("1", "2", "3", "4", "6", "10", "20", "50", "200", "1000", "10^6", "10^12")
 
