@@ -38,7 +38,7 @@ def check(
     )
     with time_limit(seconds):
         try:
-            _decide(decision, share_for_links=1 if verdict_only else 0.5)
+            _decide(decision, share_for_links=1 if verdict_only else 0.3)
             ending = "the search found neither a proof nor a counterexample"
         except OutOfTime:
             ending = f"the time-out of {seconds:g} s ran out"

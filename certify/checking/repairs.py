@@ -24,6 +24,7 @@ from certify.kernel.polynomials import atoms_of
 from certify.kernel.sorts import COMPARISONS
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE, Term, conjuncts, number, parts
+from certify.kernel.tokens import tokenize
 from certify.kernel.witnesses import read_witness
 from certify.refute.proposals import proposals
 from certify.theories.margins import plausible
@@ -131,7 +132,7 @@ class Repairing:
                         yield Change(cost, slot.filled(str(exact)), slot)
             if direction and slot.written != "1":  # what it multiplies may have either sign
                 opposite = Fraction(slot.written or 1) / Fraction(2) ** direction
-                yield from [Change(cost + 0.2, slot.filled(str(opposite)), (slot, "opposite"))] * (
+                yield from [Change(cost + 0.45, slot.filled(str(opposite)), (slot, "opposite"))] * (
                     opposite.denominator == 1
                 )
             # A factor on the larger side is the more usual spelling, and a large factor is no slip of the pen.
@@ -184,6 +185,8 @@ class Repairing:
             if part not in before and (canonical(part) in assumed or _same_sides(part)):
                 return True
         if change.added and _restates(statement.hypotheses[-1], statement.conclusion):
+            return True
+        if _decays(change.claim) < _decays(self.decision.claim):
             return True
         if {"<", ">"} <= _directions(change.claim) != _directions(self.decision.claim):
             return True
@@ -264,6 +267,12 @@ def _restates(hypothesis: Term, claim: Term) -> bool:
     gap = polynomial(claim.args[0] - claim.args[1])
     bounded = {canonical(part) for part in parts(hypothesis)}
     return all(sum(power for _, power in monomial) <= 1 for monomial in gap) and set(atoms_of(gap)) <= bounded
+
+
+def _decays(claim: str) -> int:
+    """How many exp(-...) a line about probabilities has. Without its minus, such a bound is above 1."""
+    words = " ".join(token.text for token in tokenize(claim))
+    return words.count("exp ( -") if "P (" in words else 0
 
 
 def _directions(claim: str) -> set[str]:
