@@ -64,8 +64,5 @@ result.statement(
     let=[{"tau": threshold, "rate": rate}],
     given=[DANTZIG, *SPARSE, *NOISY],
     instance=Witness(ONE_COIN, law={"z": "rademacher(1)"}, eps="z", theta_hat=[0]),
-    proof=[
-        use("lasso.noise_event", column_scale="1"),
-        have(f"implies({QUIET}, mse <= rate)", suppose(QUIET), at("", "theta"), use("on_event")),
-    ],
+    proof=[have(f"implies({QUIET}, mse <= rate)", suppose(QUIET), at("", "theta"), use("on_event"))],
 )

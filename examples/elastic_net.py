@@ -33,8 +33,4 @@ result = Result(
         "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))",
     ],
 )
-result.statement(
-    "oracle",
-    "P(oracle) >= 1 - delta",
-    proof=["P(norminf(X.T @ eps)/n <= tau) >= 1 - delta", "implies(norminf(X.T @ eps)/n <= tau, oracle)"],
-)
+result.statement("oracle", "P(oracle) >= 1 - delta")

@@ -54,9 +54,5 @@ result.statement(
     "P(norm2(Delta)^2 <= rate) >= 1 - delta",
     let=[{"tau": penalty, "rate": rate}],
     given=[LASSO, *SPARSE, *NOISY],
-    proof=[
-        use("lasso.noise_event", column_scale="1"),
-        "tau > 0",
-        have(f"implies({QUIET}, norm2(Delta)^2 <= rate)", suppose(QUIET), use("on_event")),
-    ],
+    proof=[have(f"implies({QUIET}, norm2(Delta)^2 <= rate)", suppose(QUIET), use("on_event"))],
 )

@@ -3,7 +3,6 @@
 from certify import Witness, case, define, fix, have, summed, suppose, use
 
 from ..hard_threshold import estimator, everywhere, known, known_sparsity, noisy, result
-from ._shared import LEVEL, POSITIVE_SIGMA
 from ._sparse import by_deviation, one_row, rare_switch
 from ._thresholding import A_SEQUENCE, POSITIVE_TAU
 
@@ -64,64 +63,17 @@ result["least_squares_error"].refuted_by(A_SEQUENCE)
 result["least_squares_rate"].refuted_by(
     Witness(law={"z": "rademacher"}, n=1, d=1, sigma="1/(2*C)", delta="1/2", xi="[sigma*z]")
 )
-result["least_squares_rate_repaired"].by(
-    use("projection_on_everything"),
-    use("squared_norm_tail", Z="xi", M="eye(d)", v="sigma^2/n", s="1/2", L="log(1/delta)"),
-    "norm2(proj(eye(d)) @ xi)^2 == norm2(xi)^2",
-    have("2*log(1/delta) - rank(eye(d))*log(1/2) <= 2*d*level_factor", "log(1/delta) >= 0"),
-    "sigma^2/n*(2*log(1/delta) - rank(eye(d))*log(1/2)) <= 2*level_factor*dense_rate",
-    use(
-        "inclusion",
-        A="norm2(xi)^2 > 4*level_factor*dense_rate",
-        B="norm2(proj(eye(d)) @ xi)^2/2 >= sigma^2/n*(2*log(1/delta) - rank(eye(d))*log(1/2))",
-    ),
-)
 
 # One coordinate.
-result["coordinate_noise"].by(use("subgaussian_direction", Z="xi", v="sigma^2/n", u="unit(j)"))
 result["null_coordinate_bound"].tried_on(instance=A_SEQUENCE.but(j=2))
-result["null_coordinate_bound"].by(use("coordinate_bound"))
-result["coordinate_bound"].by(
-    use("coordinate_noise"),
-    use("gaussian_level", m="2"),
-    use("subgaussian_tail_abs", U="xi[j]", v="sigma^2/n", t="tau"),
-    use("inclusion", A="abs(xi[j]) > tau", B="abs(xi[j]) >= tau"),
-)
 
 # All coordinates at once.
-result.afresh(let=["n: dimension", "t = sigma*sqrt(2*log(m/delta)/n)"]).check(
-    "gaussian_level", "t > 0 and m*exp(-t^2/(2*sigma^2/n)) <= delta", given=[POSITIVE_SIGMA, LEVEL, "m >= 1"]
-)
-LARGEST = "max(abs(xi[i]) for i in index(d))"
-everywhere.check(
-    "quiet_event",
-    "tau > 0 and P(norminf(xi) <= tau) >= 1 - delta",
-    proof=[
-        use("gaussian_level", m="2*d"),
-        use("largest_correlation_tail", Z="xi", M="eye(d)", v="sigma^2/n", w="sigma^2/n", t="tau"),
-        use("inclusion", A="norminf(xi) > tau", B="norminf(xi) >= tau"),
-    ],
-)
-result["maximum_bound"].by(
-    use("norminf_as_maximum", u="xi"),
-    use("quiet_event"),
-    use("inclusion", A="norminf(xi) <= tau", B=f"{LARGEST} <= tau"),
-)
+everywhere.check("quiet_event", "tau > 0 and P(norminf(xi) <= tau) >= 1 - delta")
 
 # The estimator, for any observation y.
 LEAST = "sum(min(y[i]^2, 4*tau^2) for i in index(d))"
 scalar = result.afresh(POSITIVE_TAU, let=["kept = a*ind(abs(a) > 2*tau)", "cost(t) = (a - t)^2 + 4*tau^2*ind(t != 0)"])
-scalar.check(
-    "best_coordinate",
-    "cost(kept) == min(a^2, 4*tau^2) <= cost(b)",
-    proof=[
-        have("min(a^2, 4*tau^2) <= cost(b)", case("b == 0"), "ind(b != 0) == 1", "(a - b)^2 >= 0"),
-        case("abs(a) > 2*tau", "kept == a", "ind(kept != 0) == 1", "a^2 >= 4*tau^2"),
-        "kept == 0",
-        "ind(kept != 0) == 0",
-        "a^2 <= 4*tau^2",
-    ],
-)
+scalar.check("best_coordinate", "cost(kept) == min(a^2, 4*tau^2) <= cost(b)")
 estimator.check("objective_as_sum", "objective(u) == sum((y[i] - u[i])^2 + 4*tau^2*ind(u[i] != 0) for i in index(d))")
 estimator.check(
     "optimality",
@@ -141,7 +93,6 @@ result["penalised"].refuted_by(
     Witness(d=1, tau=1, y=[2], u=[2], proof=[fix("t"), case("t == 0"), "ind(t != 0) == 1", "(2 - t)^2 >= 0"])
 )
 result["penalised_regression"].refuted_by(Witness(n=1, d=1, tau=1, X=[[1]], Y=[2], u=[2]))
-result["penalised_repaired"].by(fix("t"), use("optimality", u="t"))
 result["penalised_regression_repaired"].by(
     have(
         "all(norm2(Y - X @ hard)^2/n + 4*tau^2*norm0(hard) <= norm2(Y - X @ t)^2/n + 4*tau^2*norm0(t)"

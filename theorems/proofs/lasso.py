@@ -5,7 +5,7 @@ The notes compare objectives. The optimality conditions say more.
 
 import sympy
 
-from certify import at, fix, have, suppose, use
+from certify import at, have, suppose, use
 
 from .._model import d, delta, k, kappa, n, sigma, signal_l1, tau
 from ..lasso_estimator import result
@@ -31,24 +31,11 @@ lasso = result.assuming(
         {"noise_level": noise_level, "slow_rate": slow_rate, "fast_rate": fast_rate},
     ]
 )
-lasso.check(
-    "dual_certificate",
-    "norminf(slope) <= tau and dot(slope, theta_hat) == tau*norm1(theta_hat)",
-    proof=[use("lasso_optimality")],
-)
+lasso.check("dual_certificate", "norminf(slope) <= tau and dot(slope, theta_hat) == tau*norm1(theta_hat)")
 lasso.check(
     "kkt",
     "all(abs(slope[j]) <= tau and (theta_hat[j] == 0 or slope[j] == tau*sign(theta_hat[j])) for j in index(d))",
     note="The Karush–Kuhn–Tucker conditions, one coordinate at a time.",
-    proof=[
-        use("dual_certificate"),
-        "all(tau*abs(theta_hat[j]) - slope[j]*theta_hat[j] >= 0 for j in index(d))",
-        "sum(tau*abs(theta_hat[j]) - slope[j]*theta_hat[j] for j in index(d)) == 0",
-        fix("j"),
-        "abs(slope[j]) <= tau",
-        use("sum_term", f="(tau*abs(theta_hat[i]) - slope[i]*theta_hat[i] for i in index(d))", x="j"),
-        "slope[j]*theta_hat[j] == tau*abs(theta_hat[j])",
-    ],
 )
 lasso.check(
     "oracle",
@@ -88,36 +75,16 @@ sparse.check(
     ],
 )
 lasso.apart(RESTRICTED_EIGENVALUE, "kappa > 0").check(
-    "compatible",
-    COMPATIBLE,
-    note="The compatibility constant is at least the restricted eigenvalue.",
-    proof=[fix("T", "u"), at(RESTRICTED_EIGENVALUE, "T", "u"), "norm1(u[T])^2 <= k*norm2(u[T])^2"],
+    "compatible", COMPATIBLE, note="The compatibility constant is at least the restricted eigenvalue."
 )
 
 noisy = lasso.apart(NOISE, COLUMNS, "column_scale > 0", added=[POSITIVE_SIGMA, LEVEL])
-noisy.check(
-    "noise_event",
-    "P(W <= noise_level) >= 1 - delta",
-    proof=[
-        "log(2*d/delta) > 0",
-        use("largest_correlation_tail", M="X", t="n*noise_level", w="n*sigma^2*column_scale^2"),
-        have(
-            "exp(-(n*noise_level)^2/(2*n*sigma^2*column_scale^2)) <= delta/(2*d)",
-            use("exp_monotone", a="-(n*noise_level)^2/(2*n*sigma^2*column_scale^2)", b="log(delta/(2*d))"),
-        ),
-        use("inclusion", A="W > noise_level", B="norminf(X.T @ eps) >= n*noise_level"),
-    ],
-)
+noisy.check("noise_event", "P(W <= noise_level) >= 1 - delta")
 noisy.check(
     "slow_rate",
     "P(mse <= slow_rate) >= 1 - delta",
     given=[LASSO, "tau >= noise_level"],
     note="The slow rate for any column norms and any τ that is large enough.",
-    proof=[
-        use("noise_event"),
-        "noise_level > 0",
-        have("implies(W <= noise_level, mse <= slow_rate)", suppose("W <= noise_level"), use("slow_on_event")),
-    ],
 ).guarantee("Lasso, slow rate", estimator="lasso", bound="slow_rate", tau="noise_level")
 
 fast = noisy.assuming(LASSO, "tau >= 2*noise_level", "signal_l0 <= k", "kappa > 0")

@@ -2,7 +2,7 @@
 
 import sympy
 
-from certify import Instances, Outcome, Witness, case, fix, have, summed, use
+from certify import Instances, Outcome, Witness, fix, have, summed, use
 
 from ..lemma_18_incoherence_on_the_cone import (
     CONE,
@@ -36,7 +36,6 @@ PRINTED_PROOF = (use("drop_tail"), use("combined"), use("collected"), use("concl
 result["bound"].by(*PRINTED_PROOF)
 
 # The printed proof.
-
 result["cross_as_sum"].by(
     use("form_as_sum", A="G", v="head", w="tail"), use("same_size", a="cross", b=f"sum(product(i, j) {PAIRS})")
 )
@@ -72,17 +71,6 @@ sums.check(
     f"abs(sum(term(i, j) {PAIRS})) <= sum(abs(term(i, j)) {PAIRS} if i != j)",
     given=["all(all(v[i]*w[j] == 0 for j in index(d) if i == j) for i in index(d))"],
     instance=Witness(d=2, A=[[1, 1], [1, 1]], v=[1, 0], w=[0, 1]),
-    proof=[
-        summed(
-            f"all({sign}sum(term(i, j) for j in index(d)) <= sum(abs(term(i, j)) {ROW}) for i in index(d))",
-            summed(
-                f"all({sign}term(i, j) <= ind(i != j)*abs(term(i, j)) for j in index(d))",
-                case("i == j", "v[i]*w[j] == 0", "ind(i != j) == 0"),
-                "ind(i != j) == 1",
-            ),
-        )
-        for sign in ("", "-")
-    ],
 )
 sums.check(
     "off_diagonal_bound",

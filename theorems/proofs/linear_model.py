@@ -1,15 +1,10 @@
 """Outlines, supporting claims and witnesses for `linear_model.py`."""
 
-from certify import Witness, averaged, fix, use
+from certify import Witness, averaged, use
 
 from ..linear_model import result
 from ._shared import NOISE
 
-result["centred_noise"].by(
-    fix("i"),
-    use("subgaussian_direction", u="unit(i)"),
-    use("subgaussian_mgf", U="eps[i]", v="sigma^2*dot(unit(i), unit(i))", s="0"),
-)
 result["mse_as_norm"].refuted_by(Witness(n=2, d=1, X=[[1], [1]], theta=[0], theta_hat=[1]))
 
 result.check(

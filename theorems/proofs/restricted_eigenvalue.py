@@ -80,7 +80,6 @@ result["suffices_repaired"].by(
 result["ratio"].refuted_by(Witness(n=1, d=1, k=1, kappa="1/2", X=[[1]], T="{1}", u=[0]))
 result["ratio_repaired"].by(use("from_incoherence"), at(RESTRICTED_EIGENVALUE, "T", "u"))
 result["sparse_in_cone"].by(choose("support(u)"))
-result["submatrix_repaired"].by(at(RESTRICTED_EIGENVALUE, "T", "u[T]"))
 result["from_incoherence"].by(
     fix("T", "u"),
     case("card(T) == 0", "norm0(u[T]) == 0", use("norms_ordered", u="u[T]")),

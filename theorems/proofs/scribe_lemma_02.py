@@ -35,7 +35,6 @@ result["rotated_noise"].by(
     ),
     use("psi2_vector_definition", Z="Phi.T @ eps", t="sigma"),
 )
-result["rotated_noise_by_proxy"].by(use("theorem_09.rotated_noise_repaired"))
 
 lemma.yields(4, [use("conclusion")])
 # The noise reaches halfway to a second column, and the fit jumps all the way there.

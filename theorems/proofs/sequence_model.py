@@ -6,7 +6,6 @@ from ..sequence_model import result
 from ._thresholding import A_REGRESSION, A_SEQUENCE
 
 result["gaussian_case"].tried_on(instance=Witness(law={"g": "gaussian(2)"}, d=2, sigma=1, theta=[1, 0], eps="g"))
-result["gaussian_case"].by(use("gaussian_vector_subgaussian", Z="eps", v="sigma^2"))
 
 # What ORT says of the design.
 result["enough_rows"].by(use("gram_rank"), use("rank_scaled", c="1/n", A="X.T @ X"))
@@ -42,14 +41,6 @@ result["attainable"].by(
 # From the regression to the sequence, and back.
 result.check("largest_error", "norminf(y - theta) == norminf(xi)")
 result["noise"].tried_on(instance=A_REGRESSION)
-result["noise"].by(
-    have(
-        "all(subgaussian(dot(w, xi), sigma^2/n*dot(w, w)) for w in vector(d))",
-        fix("w"),
-        use("subgaussian_projection", Z="eps", v="sigma^2", u="X @ w/n", w="sigma^2/n*dot(w, w)"),
-    ),
-    use("subgaussian_vector_definition", Z="xi", v="sigma^2/n"),
-)
 result["converse"].tried_on(instance=A_SEQUENCE.but(X=A_REGRESSION.values["X"]))
 result["converse"].by(
     have(

@@ -10,8 +10,6 @@ LENGTH = "length = norm2(proj(eye(d)) @ X)"
 SIGN = Witness(law={"z": "rademacher"}, d=1, X="[z]", sigma=1)
 
 
-result["unit_directions"].by(use("subgaussian_projection", Z="X", v="sigma^2", w="sigma^2"))
-
 result["expectation"].by(use("expectation_sharp"))
 result["tail"].by(
     define(LENGTH),

@@ -61,18 +61,6 @@ DIRECTION = (
 )
 result["same_mgf"].by(*DIRECTION)
 result["mgf_bound"].by(*DIRECTION)
-result["subgaussian_vector"].by(
-    have(
-        "all(subgaussian(dot(x, eps_tilde), sigma^2*dot(x, x)) for x in vector(m))",
-        fix("x"),
-        "norm2(Phi @ x)^2 == dot(x, x)",
-        use("subgaussian_projection", Z="eps", u="Phi @ x", v="sigma^2", w="sigma^2*dot(x, x)"),
-    ),
-    use("subgaussian_vector_definition", Z="eps_tilde", v="sigma^2"),
-)
-result["subgaussian_entries"].by(
-    use("subgaussian_vector"), fix("i"), use("subgaussian_direction", Z="eps_tilde", u="unit(i)", v="sigma^2")
-)
 
 # The bound in expectation.
 result["mean_of_supremum"].by(
@@ -99,7 +87,6 @@ result["mean_bound"].by(
     use("squared_norm_mean", **PROJECTED),
     averaged("largest == length^2"),
 )
-result["second_moment"].by(use("subgaussian_variance", v="sigma^2"))
 
 # The bound in probability.
 QUANTILE = "(4*sigma*sqrt(r) + 2*sigma*sqrt(2*L))^2"

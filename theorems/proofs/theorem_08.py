@@ -118,21 +118,10 @@ hulls.check(
     note="So the later lines may take their supremum over the image of the ball.",
     proof=[use("peak_is_correlation"), *over_both("", "")],
 )
-result["columns_subgaussian"].by(
-    fix("j"),
-    "norm2(X[:, j])^2 <= n",
-    use("subgaussian_projection", Z="eps", u="X[:, j]", v="sigma^2", w="n*sigma^2"),
-    use("subgaussian_projection", Z="eps", u="-X[:, j]", v="sigma^2", w="n*sigma^2"),
-)
 
 # The bound in expectation.
 result.apart(NOISE, POSITIVE_SIGMA, "c > 0", "all(norm2(X[:, j]) <= c for j in index(d))").check(
-    "mean_of_correlation",
-    "E(W) <= c*sigma*sqrt(2*log(2*d))",
-    proof=[
-        have("all(sigma^2*norm2(X[:, j])^2 <= c^2*sigma^2 for j in index(d))", fix("j"), "norm2(X[:, j])^2 <= c^2"),
-        use("largest_correlation_mean", Z="eps", v="sigma^2", w="c^2*sigma^2"),
-    ],
+    "mean_of_correlation", "E(W) <= c*sigma*sqrt(2*log(2*d))"
 )
 result["mean_by_supremum"].by(use("sup_out_repaired"), use("mean_of_supremum"), averaged("mse <= 4/n*peak"))
 result["mean_of_supremum"].by(
@@ -150,12 +139,6 @@ result["tail_of_supremum"].by(
     use("exp_monotone", a="-(n*t/4)^2/(2*n*sigma^2)", b="-n*t^2/(32*sigma^2)"),
 )
 LARGE_ENOUGH = "t^2 >= 32*sigma^2/n*log(2*d/delta)"
-result["level"].by(
-    have(
-        f"implies({TAIL} <= delta, {LARGE_ENOUGH})", suppose(f"{TAIL} <= delta"), use("log_monotone", a=TAIL, b="delta")
-    ),
-    have(f"implies({LARGE_ENOUGH}, {TAIL} <= delta)", suppose(LARGE_ENOUGH)),
-)
 
 # Sharper forms: any radius, and columns of any length up to c.
 any_ball = result.apart("l1_ball(theta_hat, X, Y, radius)", "signal_l1 <= radius")
@@ -226,14 +209,7 @@ any_ball.assuming(
     ],
 )
 result.apart(NOISE, POSITIVE_SIGMA, "norm2(a) <= c", "c > 0", "L > 0", let=["a: vector(n)"]).check(
-    "one_direction",
-    "P(dot(a, eps) >= c*sigma*sqrt(2*L)) <= exp(-L)",
-    proof=[
-        "norm2(a)^2 <= c^2",
-        use("subgaussian_projection", Z="eps", u="a", v="sigma^2", w="c^2*sigma^2"),
-        use("subgaussian_tail", U="dot(a, eps)", v="c^2*sigma^2", t="c*sigma*sqrt(2*L)"),
-        use("exp_monotone", a="-(c*sigma*sqrt(2*L))^2/(2*c^2*sigma^2)", b="-L"),
-    ],
+    "one_direction", "P(dot(a, eps) >= c*sigma*sqrt(2*L)) <= exp(-L)"
 )
 
 general = any_ball.assuming(

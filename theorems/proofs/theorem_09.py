@@ -63,7 +63,6 @@ result["error_bound"].by(
 noisy = result.apart(NOISE, added=[POSITIVE_SIGMA])
 result["rotated_noise"].refuted_by(one_row(sigma=2, eps="[2*z]", m=1, Phi=[[1]], S="support([1, 1])"))
 result["rotated_noise_repaired"].tried_on(instance=one_row(m=1, Phi=[[1]]))
-result["rotated_noise_repaired"].by(use("theorem_07.subgaussian_vector"))
 
 EACH = "for S in subset(d) if card(S) == 2*k"
 at_level.tried_on(instance=one_row(t=1))
@@ -104,7 +103,6 @@ result["support_tail"].by(
     use("inclusion", A="noise_on(S)^2 > t", B="noise_on(S)^2/(8*sigma^2) >= t/(8*sigma^2)"),
 )
 
-TAIL = "binomial(d, 2*k)*6^(2*k)*exp(-n*t/(32*sigma^2))"
 result["tail_by_maximum"].by(use("error_bound"), use("inclusion", A="mse > t", B="4/n*worst_squared > t"))
 result["tail_by_sum"].by(
     use("union_over_supports", t="n*t/4"), use("inclusion", A="4/n*worst_squared > t", B="worst_squared > n*t/4")
@@ -113,14 +111,6 @@ result["tail_by_count"].by(
     summed(f"all(P(noise_on(S)^2 > n*t/4) <= 6^(2*k)*exp(-n*t/(32*sigma^2)) {EACH})", use("support_tail", t="n*t/4"))
 )
 result["level"].refuted_by(one_row(t="32*(2*log(6) + log(2))"))
-result["level_repaired"].by(
-    define(f"tail = {TAIL}"),
-    "tail > 0",
-    "32*sigma^2/n*(log(tail) - log(delta)) == printed_bound - t",
-    case("tail <= delta", use("log_monotone", a="tail", b="delta"), "t >= printed_bound"),
-    use("log_increasing", a="delta", b="tail"),
-    "t < printed_bound",
-)
 
 result.check(
     "explicit",

@@ -202,16 +202,7 @@ noisy.check(
 )
 _ONE_SUPPORT = "6^rank(span(S))*exp(-(t/4 + n*tau^2*card(S)/2)/(8*sigma^2))"
 _TERM = "exp(-t/(32*sigma^2) - {}*log(e*d) + signal_l0*log(12))".format
-noisy.check(
-    "one_support_halved",
-    f"P({_LARGE('S')}) <= {_ONE_SUPPORT}",
-    note="Theorem 4 has no factor 2.",
-    proof=[
-        define("x = t/4 + n*tau^2*card(S)/2"),
-        use("span_tail", s="1/4"),
-        use("exp_monotone", a="-x/(8*sigma^2) - rank(span(S))*log(3/4)/2", b="-x/(8*sigma^2) + rank(span(S))*log(6)"),
-    ],
-)
+noisy.check("one_support_halved", f"P({_LARGE('S')}) <= {_ONE_SUPPORT}", note="Theorem 4 has no factor 2.")
 result["one_support"].by(use("one_support_halved"))
 result["by_dimension"].by(
     use("span_dimension"),
@@ -219,14 +210,6 @@ result["by_dimension"].by(
 )
 tuned.check("penalty", "n*tau^2 == sigma^2*(16*log(6) + 32*log(e*d))")
 result["by_penalty"].refuted_by(SILENT.but(t=1, S="support(ones(1))"))
-result["by_penalty_repaired"].by(
-    use("penalty"),
-    define(f"left = signal_l0*log(2) + {EXPONENT}"),
-    define("right = -t/(32*sigma^2) - 2*card(S)*log(e*d) + signal_l0*log(12)"),
-    "left == right",
-    use("exp_monotone", a="left", b="right"),
-    use("exp_monotone", a="right", b="left"),
-)
 
 _FAR = "D^2 >= 2*n*tau^2*signal_l0 + t"
 _TAIL = "exp(-t/(32*sigma^2) + signal_l0*log(12))"
@@ -342,7 +325,6 @@ result["total_2"].by(
     use("subsets_by_size", h=f"(ind(m >= 1)*{_TERM('2*m')} for m in integer)"),
     summed(f"all(ind(j >= 1)*binomial(d, j)*{_TERM('2*j')} == binomial(d, j)*{_TERM('2*j')} for j in index(d))"),
 )
-result["binomial_bound"].by(use("lemma_10.bound", n="d"))
 result["total_3"].by(
     summed(
         f"all(binomial(d, j)*{_TERM('2*j')} <= {_TERM('j')} for j in index(d))",

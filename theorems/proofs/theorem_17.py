@@ -1,6 +1,6 @@
 """Outlines, supporting claims and witnesses for `theorem_17_lasso_slow_rate.py`."""
 
-from certify import Step, Witness, at, averaged, case, define, have, summed, suppose, use
+from certify import Step, Witness, averaged, case, define, have, suppose, use
 
 from ..theorem_17_lasso_slow_rate import (
     NOISE,
@@ -43,9 +43,6 @@ high_probability.guarantee(
 result["expectation"].refuted_by(FALSE_ALARM)
 
 # The printed proof.
-result["column_noise"].by(
-    at(NORMALISED, "j"), "norm2(X[:, j])^2 <= n", use("subgaussian_projection", u="X[:, j]", w="n*sigma^2")
-)
 _LARGEST = "max(abs(dot(X[:, j], eps)) for j in index(d))"
 result["as_maximum"].by(
     use("norminf_as_maximum", u="X.T @ eps"),
@@ -53,19 +50,8 @@ result["as_maximum"].by(
     use("inclusion", B="norminf(X.T @ eps) > t", A=f"{_LARGEST} > t"),
 )
 result["union"].by(use("inclusion", A=f"{_LARGEST} > t", B="any(abs(dot(X[:, j], eps)) > t for j in index(d))"))
-result["each_tail"].by(
-    summed(
-        "all(P(abs(dot(X[:, j], eps)) > t) <= 2*exp(-t^2/(2*n*sigma^2)) for j in index(d))",
-        use("column_noise"),
-        use("subgaussian_tail_abs", U="dot(X[:, j], eps)", v="n*sigma^2"),
-        use("inclusion", A="abs(dot(X[:, j], eps)) > t", B="abs(dot(X[:, j], eps)) >= t"),
-    )
-)
 
-_CHOSEN = "sigma*sqrt(2*n*log(2*d)) + sigma*sqrt(2*n*log(1/delta))"
 result["chosen_level"].refuted_by(DROPPED)
-result["chosen_level_repaired"].by(use("level_is_chosen"), use("tau_range"))
-scaled.check("level_is_chosen", f"{_CHOSEN} == n*level")
 scaled.check("level_is_enough", "level > 0 and n*level^2/(2*sigma^2) >= log(2*d/delta)")
 tuned.check(
     "tau_range",

@@ -93,15 +93,7 @@ result["tail_at_its_own_level"].by(use("mse"), use("exp_monotone", a="log(delta)
 # What the probabilistic steps rest on.
 tuned = ours.apart(TUNED, added=[POSITIVE_SIGMA, LEVEL])
 tuned.check(
-    "tau_range",
-    "unit > 0 and 4*unit <= tau <= 4*sqrt(2)*unit and tau^2 <= 32*unit^2 and sigma^2*log(2*d)/n <= unit^2",
-    proof=[
-        "log(2*d/delta) > 0",
-        use("sqrt_subadditive", a="log(2*d)", b="log(1/delta)"),
-        use("sqrt_concave", a="log(2*d)", b="log(1/delta)"),
-        "sqrt(log(2*d) + log(1/delta)) == sqrt(log(2*d/delta))",
-        "4*unit <= tau <= 4*sqrt(2)*unit",
-    ],
+    "tau_range", "unit > 0 and 4*unit <= tau <= 4*sqrt(2)*unit and tau^2 <= 32*unit^2 and sigma^2*log(2*d)/n <= unit^2"
 )
 noisy = ours.apart(NOISE, INC, "k >= 1", added=[POSITIVE_SIGMA])
 noisy.check(

@@ -54,14 +54,7 @@ noisy.check(
     ],
 )
 numbers.check(
-    "fast_decay",
-    "exp(l - 2.9635*x) <= exp(-1.9635*l) and x*exp(l - 2.9635*x) <= 0.257*l",
-    given=["log(2) <= l <= x"],
-    proof=[
-        use("exp_monotone", a="l - 2.9635*x", b="-1.9635*l"),
-        have("log(x) <= log(l) + 1.5*(x - l)", use("log_tangent", a="x", b="l"), "(x - l)/l <= 1.5*(x - l)"),
-        use("exp_monotone", a="log(x) + l - 2.9635*x", b="log(0.257) + log(l)"),
-    ],
+    "fast_decay", "exp(l - 2.9635*x) <= exp(-1.9635*l) and x*exp(l - 2.9635*x) <= 0.257*l", given=["log(2) <= l <= x"]
 )
 large_tau.check(
     "bad_event_is_rare",

@@ -35,15 +35,7 @@ noisy.check(
     ],
 )
 result.apart(NOISE, POSITIVE_SIGMA, "t >= 0", let=["a: vector(n)"]).check(
-    "direction_tail",
-    "P(dot(a, eps) > norm2(a)*t) <= exp(-t^2/(2*sigma^2))",
-    proof=[
-        case("norm2(a) <= 0", "dot(a, eps) == 0", use("certain", A="not dot(a, eps) > norm2(a)*t")),
-        use("subgaussian_projection", Z="eps", u="a", v="sigma^2", w="sigma^2*norm2(a)^2"),
-        use("subgaussian_tail", U="dot(a, eps)", v="sigma^2*norm2(a)^2", t="norm2(a)*t"),
-        use("exp_monotone", a="-(norm2(a)*t)^2/(2*sigma^2*norm2(a)^2)", b="-t^2/(2*sigma^2)"),
-        use("inclusion", A="dot(a, eps) > norm2(a)*t", B="dot(a, eps) >= norm2(a)*t"),
-    ],
+    "direction_tail", "P(dot(a, eps) > norm2(a)*t) <= exp(-t^2/(2*sigma^2))"
 )
 ours.apart(TUNED, POSITIVE_SIGMA, let=[UNIT]).check(
     "scales", "A > 0 and B >= 0 and unit > 0 and tau == 4*(A + B) and unit^2 == A^2 + B^2 and A^2 == sigma^2/n*log(2*d)"
