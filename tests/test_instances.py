@@ -182,6 +182,8 @@ FALSE_LINES = {
     "layers of a signed variable": ("E(U) == integral(P(U > t) for t in real if t > 0)", ["finite(E(U))"], PAIR),
     "squares are not monotone": ("psd(A @ A - B @ B)", ["psd(A - B)", "psd(B)"], MATRICES),
     "inverse of a product": ("inv(A @ B) == inv(A) @ inv(B)", ["rank(A) == d", "rank(B) == d"], MATRICES),
+    "Hoeffding's lemma, too sharp": ("subgaussian(U, ((b - a)/4)^2)", ["a <= U <= b", "E(U) == 0"], PAIR),
+    "a logarithm at its root": ("log(2/delta) <~ log(1/delta)", ["0 < delta < 1"], []),
     "an edge": ("1/(1 - x) <~ 1 + x", ["0 <= x < 1"], []),
 }
 

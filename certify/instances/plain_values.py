@@ -27,7 +27,8 @@ _PLAIN = {
         "ones(d) + d*first", "[1/j for j in index(d)]", "ones(d) - first", "first/1000", "100*ones(d)", "zeros(d)",
     ],
     "matrix": [
-        "signs", "diagonal", "[ones(d) for i in index(n)]", "diagonal/2", "2*signs", "-diagonal", "sqrt(n)*diagonal",
+        "signs", "diagonal", "centred", "[ones(d) for i in index(n)]", "diagonal/2", "2*signs", "-diagonal",
+        "sqrt(n)*diagonal",
         "[[ind(i <= j) for j in index(d)] for i in index(n)]", "[[ind(j == 1) for j in index(d)] for i in index(n)]",
         "[[i*ind(i == j) for j in index(d)] for i in index(n)]", "[[j - i for j in index(d)] for i in index(n)]",
         "sqrt(n)*[[ind(i == j) - 1/d for j in index(d)] for i in index(n)]",
@@ -35,7 +36,20 @@ _PLAIN = {
     ],
 }  # fmt: skip
 _BODIES = {
-    ("function", "number"): ["1", "t", "t^2", "1/2", "-t", "abs(t)", "exp(-t)", "1/(1 + t^2)", "-1", "1/100", "0"],
+    ("function", "number"): [
+        "1",
+        "t",
+        "t^2",
+        "1/2",
+        "-t",
+        "abs(t)",
+        "exp(t)",
+        "exp(-t)",
+        "1/(1 + t^2)",
+        "-1",
+        "1/100",
+        "0",
+    ],
     ("function", "subset"): ["1", "card(t)", "1/2", "1/2^d", "-1", "1/100", "0"],
     ("function", "vector"): ["1", "dot(t, t)", "dot(t, ones(d))", "norm1(t)", "-1", "0"],
     ("function", "matrix"): ["1", "norminf(t)", "0"],
@@ -69,9 +83,10 @@ def plain(sort: Sort) -> tuple[Term, ...]:
         names["diagonal"] = parse(
             "eye(d)" if rows == columns else "[[ind(i == j) for j in index(d)] for i in index(n)]", names
         )
-        # Walsh's signs: the columns are orthogonal if n is a power of two, and at least d.
-        walsh = ([(-1) ** (i & j).bit_count() for j in range(columns)] for i in range(rows))
-        names["signs"] = _listed(walsh) if rows * columns <= 256 else names["diagonal"]
+        # Walsh's signs: the columns are orthogonal if n is a power of two and large enough. The first is constant.
+        for name, first in (("signs", 0), ("centred", 1)):
+            walsh = ([(-1) ** (i & j).bit_count() for j in range(first, first + columns)] for i in range(rows))
+            names[name] = _listed(walsh) if rows * columns <= 256 else names["diagonal"]
     return tuple(parse(text, names) for text in _PLAIN[sort.kind])
 
 

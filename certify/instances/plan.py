@@ -258,7 +258,7 @@ class Plan:
             early = order is None or var in self.rules or var in self._given
             rank = -1 if early else ORDERS[order or 0].split().index(var.sort.kind)
             position = self.variables.index(var) * (-1 if order == len(ORDERS) - 1 else 1)
-            return rank, var in rows, var.random, var not in alone, position
+            return rank, var in rows, var.random != (order == 1 and var.scalar), var not in alone, position
 
         waiting, steps = sorted(self.variables, key=turn), []
         conditions = self.conditions if order is None else sorted(self.conditions, key=lambda c: c.stage)

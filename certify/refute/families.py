@@ -10,7 +10,7 @@ from certify.instances.scalar_search import Place, Space
 from certify.kernel import balls
 from certify.kernel.notation import HIDDEN, parse
 from certify.kernel.precision import working_bits
-from certify.kernel.terms import ONE, ZERO, Term, make, number
+from certify.kernel.terms import ONE, ZERO, Term, make, number, subterms
 
 # How fast a family moves, the slowest first, and the constants at which it is tried. The first one screens.
 _POLYNOMIAL, _EXPONENTIAL = ("1000", "1/1000", "1", "30", "10^6", "10^15"), ("10", "1/1000", "1", "60", "400")
@@ -73,11 +73,19 @@ def _plainer(space: Space, choices: list[Choice], constants: Sequence[str]) -> l
     """With 1, an edge or the bare offset for every variable that needs no more."""
     for at in reversed(range(len(choices))):
         anchor, offset = choices[at]
-        for choice in ((0, ONE), (anchor, ZERO), (0, offset)):
+        # Near 1, a logarithm is easier to bound if it is that of an exponential.
+        logged = anchor and offset.free and _is_logged(space.order[at + 1], space.aim)
+        for choice in ((0, ONE), (anchor, ZERO), (0, offset), *[(0, make("exp", offset))] * bool(logged)):
             if choice == choices[at] or _defeats_all(space, [*choices[:at], choice, *choices[at + 1 :]], constants):
                 choices = [*choices[:at], choice, *choices[at + 1 :]]
                 break
     return choices
+
+
+def _is_logged(var: Term, formula: Term) -> bool:
+    """Whether it is a factor under a logarithm."""
+    logarithms = [part for part in subterms(formula) if part.op == "log" and var in part.free]
+    return any(all(part.op != "add" or var not in part.free for part in subterms(log)) for log in logarithms)
 
 
 def families(space: Space, rng: Random, samples: int) -> list[dict[Term, Term]]:

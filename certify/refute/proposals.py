@@ -143,7 +143,7 @@ class _Sized:
         search, choices = self.search, Choices(self.rng.randrange)
         targets = [substitute(failure, {HIDDEN: number(10**100)}) for failure in failures(search.statement)]
         for round_ in range(1000 if search.plan.variables else 1):
-            start = search.start(choices if round_ else PLAINEST, (0, 0, 0, 1, 0, 0, 2, 1)[round_ % 8])
+            start = search.start(choices if round_ > 1 else PLAINEST, (0, 1, 0, 0, 2, 0, 1, 0)[round_ % 8])
             failing = None
             # A bad early choice is better dropped than worked round.
             with search.budget.share(max(_STEPS_FOR_A_ROUND, search.budget.left / (6 if round_ else 1.5))):
