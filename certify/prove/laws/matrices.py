@@ -178,6 +178,7 @@ def introduced(state: ProofState) -> None:
     vectors = [var for equation in equations for var in equation.free if var.sort.kind == "vector"]
     for equation in [equation for equation in equations[:3] if equation.args[0].op == "matmul"]:
         state.meet(make("norm2", equation.args[0]))
+        state.meet(make("norm2", equation.args[0].args[1]))
         for vector in sorted({var for var in vectors if var.sort == equation.args[0].sort}, key=lambda var: var.name)[
             :3
         ]:

@@ -14,6 +14,7 @@ for norm in ("norm1", "norm2", "norminf"):
         "0 <= s <= 1",
         proof=[use(f"{norm}_triangle", u="s*u", v="(1 - s)*v"), use(f"{norm}_scaled", c="1 - s", u="v")],
     )
+lemma("between_ends", "s*a + (1 - s)*b <= c", "a <= c", "b <= c", "0 <= s <= 1")
 lemma(
     "no_descent_nearby",
     "a >= 0",

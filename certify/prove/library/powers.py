@@ -17,6 +17,7 @@ lemma(
     "power_monotone",
     "a^p <= b^p",
     "0 <= a <= b", "p > 0",
+    on=("a^p", "b^p"),
     proof=[case("a == 0"), "a > 0", "log(a) <= log(b)", use("exp_monotone", a="p*log(a)", b="p*log(b)")],
 )
 lemma(
@@ -41,6 +42,7 @@ lemma(
     "young",
     "a*b <= a^p/p + b^q/q",
     "a >= 0", "b >= 0", "p > 1", "q > 1", "1/p + 1/q == 1",
+    on=("a^p", "b^q"),
     proof=[
         "a^p/p >= 0", "b^q/q >= 0", case("a == 0"), case("b == 0"), "a > 0", "b > 0",
         *(use("exp_tangent", a=end, b="log(a) + log(b)") for end in ("p*log(a)", "q*log(b)")),
@@ -82,6 +84,17 @@ lemma(
         "2^p*a^p >= 0", "2^p*b^p >= 0",
         case("a <= b", use("power_monotone", a="c", b="2*b"), use("power_of_product", a="2", c="2*b")),
         use("power_monotone", a="c", b="2*a"), use("power_of_product", a="2", b="a", c="2*a"),
+    ],
+)
+lemma(
+    "power_subadditive",
+    "(a + b)^p <= a^p + b^p",
+    "a >= 0", "b >= 0", "0 < p <= 1",
+    on=("a^p", "b^p", "(a + b)^p"),
+    proof=[
+        case("a == 0", use("power_monotone", a="a + b")), case("b == 0", use("power_monotone", a="a + b", b="a")),
+        "a > 0", "b > 0",
+        *(f"{end}*(a + b)^p <= (a + b)*{end}^p" for end in "ab"),
     ],
 )
 lemma(

@@ -10,7 +10,7 @@ from certify.prove.laws.binders import inclusions
 from certify.prove.search import THOROUGH, Hopeless, briefly, by_arithmetic
 from certify.prove.state import ONE_TERM, ProofState
 
-_GLANCING_STEPS, _EARLY_STEPS, _CALCULUS_STEPS = 3_000, 14_000, 300_000
+_GLANCING_STEPS, _EARLY_STEPS, _CALCULUS_STEPS = 5_000, 14_000, 300_000
 
 
 def is_scalar(state: ProofState) -> bool:
@@ -37,7 +37,7 @@ def give_up_if_false(state: ProofState, level: int) -> None:
 def by_early_calculus(state: ProofState, level: int) -> Known | None:
     if not is_scalar(state):
         return None
-    if not _needs_calculus(state):
+    if level < THOROUGH or not _needs_calculus(state):
         return _calculus(state).resumed(_GLANCING_STEPS)
     return _calculus(state).resumed(_EARLY_STEPS) or by_arithmetic(state, LIGHT)
 

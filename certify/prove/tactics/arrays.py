@@ -5,12 +5,12 @@ from functools import partial
 from certify.kernel.normal import canonical, combination, term_of, word_term
 from certify.kernel.notation import parse
 from certify.kernel.operations import ESTIMATORS
-from certify.kernel.terms import Term, make, subterms
+from certify.kernel.terms import TRUE, Term, conjuncts, make, subterms
 from certify.prove import laws
 from certify.prove.derivation import Known
 from certify.prove.logic import for_all, universals
 from certify.prove.matching import cancelled, halves, match, without_prefix
-from certify.prove.search import BRIEF, FAIR, prove, within
+from certify.prove.search import BRIEF, FAIR, briefly, prove, within
 from certify.prove.state import ONE_TERM, ProofState, eq, statement_named
 from certify.prove.tactics.points import anchor_of
 
@@ -75,6 +75,18 @@ def by_invertibility(state: ProofState, claim: Term, level: int) -> Known | None
         known = next(filter(None, found), None)
     known = known or state.cite("invertible_if_definite", {"G": matrix}, within(_STEPS, state, FAIR))
     return known and state.restated(known, claim)
+
+
+def add_constant_vectors(state: ProofState, level: int) -> None:
+    """A vector whose entries are all the same number is a multiple of the vector of ones."""
+    for each in [
+        each for each in universals(state) if each.variables[0].sort.kind == "index" and ONE_TERM not in state.done
+    ]:
+        for item, value in [part.args for part in conjuncts(each.body) if part.op == "eq" and each.condition is TRUE]:
+            if item.op == "dot" and item.args[1].op == "var" and value.free.isdisjoint(each.variables):
+                claim = eq(item.args[1], value * make("ones", *item.args[1].sort.dims))
+                state.add(*filter(None, [briefly(state.without_goals(), claim)]))
+                laws.settle(state)
 
 
 def add_supports(state: ProofState, level: int) -> None:

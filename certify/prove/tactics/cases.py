@@ -3,10 +3,12 @@
 from certify.kernel.normal import canonical
 from certify.kernel.terms import subterms
 from certify.prove import laws
-from certify.prove.arithmetic import LIGHT, MODERATE, Effort
+from certify.prove.arithmetic import GLANCE, LIGHT, MODERATE, Effort
 from certify.prove.derivation import Known
 from certify.prove.search import THOROUGH, by_arithmetic, split
 from certify.prove.state import ProofState
+
+_WITH_CASES = ("abs", "min", "max", "ind")
 
 
 def _disjunctions(state: ProofState) -> list[Known]:
@@ -16,7 +18,7 @@ def _disjunctions(state: ProofState) -> list[Known]:
     ranked: list[tuple[tuple[bool, ...], int, int, Known]] = []
     for known in state.others:
         if known.formula.op == "or" and not laws.settled(state, known):
-            inside = [term for term in subterms(canonical(known.formula)) if term.op in ("abs", "min", "max", "ind")]
+            inside = [term for term in subterms(canonical(known.formula)) if term.op in _WITH_CASES]
             own = max(inside, key=lambda term: term.size, default=None)
             if not free or not known.formula.free.isdisjoint(free):
                 rank = (
@@ -43,6 +45,11 @@ def _by_splitting(state: ProofState, effort: Effort, depth: int) -> Known | None
 
 def by_cases(state: ProofState, level: int) -> Known | None:
     return _by_splitting(state, LIGHT, 6 if level else 3)
+
+
+def by_cases_of_goal(state: ProofState, level: int) -> Known | None:
+    has_cases = any(atom.op in _WITH_CASES for atom in state.goal_atoms())
+    return _by_splitting(state, GLANCE, 2) if has_cases else None
 
 
 def by_many_cases(state: ProofState, level: int) -> Known | None:

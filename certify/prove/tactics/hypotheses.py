@@ -7,7 +7,7 @@ from itertools import islice
 from certify.kernel.normal import canonical, gap, polynomial
 from certify.kernel.operations import ESTIMATORS
 from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import TRUE, Term, conjuncts, make, subterms
+from certify.kernel.terms import TRUE, Term, conjuncts, make, substitute, subterms
 from certify.prove import laws
 from certify.prove.arithmetic import LIGHT, MODERATE, Effort
 from certify.prove.derivation import Known
@@ -16,7 +16,7 @@ from certify.prove.laws import matrices
 from certify.prove.laws.triggered import NORMS
 from certify.prove.logic import Universal, universals
 from certify.prove.search import FAIR, THOROUGH, briefly, by_arithmetic, refute, with_witness, within
-from certify.prove.state import ProofState, is_comparison
+from certify.prove.state import ONE_TERM, ProofState, is_comparison
 from certify.prove.tactics import arrays, minimisers, points, rates
 from certify.prove.tactics.algebra import is_scalar
 from certify.prove.tactics.cases import by_many_cases
@@ -61,8 +61,8 @@ def _has_l1_norm(universal: Universal) -> bool:
     return var.sort.kind == "vector" and make("norm1", var) in subterms(universal.body, universal.condition)
 
 
-def _first_order(state: ProofState) -> None:
-    """A first-order condition says more than the comparison of objectives, and has none of their norms."""
+def _add_conditions(state: ProofState) -> list[Universal]:
+    """The first-order conditions and their consequences. Returns the hypotheses that these leave nothing to add to."""
     replaced = []
     for each in _usable(state) if _ON_A_SEGMENT not in state.done else ():
         outer = state.without_goals()
@@ -75,6 +75,22 @@ def _first_order(state: ProofState) -> None:
     for each in _usable(state):
         if len(each.variables) == 1 and minimisers.add_dual_bounds(state, each) and _is_about_entries(state):
             replaced.append(each)
+    return replaced
+
+
+def add_stationarity(state: ProofState, claim: Term, level: int) -> None:
+    """An equation of vectors about a minimiser mostly says that the gradient vanishes."""
+    if level and claim.op == "eq" and claim.args[0].sort.kind == "vector" and not {_USING, "stationary"} & state.done:
+        state.done.add("stationary")
+        minimisers.unfold_estimators(state)
+        if any(each.condition is TRUE and points.anchor_of(each) in claim.free for each in _usable(state)):
+            with state.budget.share(_STEPS_PER_STAGE):
+                _add_conditions(state)
+
+
+def _first_order(state: ProofState) -> None:
+    """A first-order condition says more than the comparison of objectives, and has none of their norms."""
+    replaced = _add_conditions(state)
     _take(state, points.nearest, [each for each in _usable(state) if each not in replaced])
     arrays.add_closed_forms(state, THOROUGH)
 
@@ -138,11 +154,36 @@ def _along(state: ProofState) -> Known | None:
     return _follows(state, MODERATE)
 
 
-def _in_stages(state: ProofState, *stages: Callable[[ProofState], None]) -> Known | None:
+def _by_feasibility(state: ProofState, level: int) -> Known | None:
+    """The best point may or may not meet the condition: where it does not, the end of the range is taken."""
+    for each in [each for each in _usable(state) if len(each.variables) == 1 and each.variables[0].scalar]:
+        for (point,) in list(points.sharpest(state, each))[:3]:
+            parts = conjuncts(substitute(each.condition, {each.variables[0]: point}))
+            if len(doubtful := [part for part in parts if not state.quick(part)]) == 1:
+                inner = state.assuming(doubtful[0])
+                if not (contradiction := _refuted_afresh(inner, [each.at(inner, [point], inner.quick)], level)):
+                    return None
+                state.add(state.derivation.have(inner.scope, contradiction))
+                taken = [each.at(state, end, state.quick) for end in points.sharpest(state, each)]
+                return _refuted_afresh(state, taken, level)
+    return None
+
+
+def _refuted_afresh(state: ProofState, instances: list[Known | None], level: int) -> Known | None:
+    """With these as the goal, and without the instances at other points."""
+    inner = state.narrowed(
+        *[k for k in state.stated if is_comparison(k.formula) and k.step.get("rule") in (None, "have")], signs=False
+    )
+    inner.add(*filter(None, instances), goal=True)
+    inner.done.add(_USING)
+    return refute(inner, level) if any(instances) else None
+
+
+def _in_stages(state: ProofState, *stages: Callable[[ProofState], None], effort: Effort = MODERATE) -> Known | None:
     for stage in stages:
         size = len(state.facts)
         stage(state)
-        if (len(state.facts) > size or state.falsum) and (result := _follows(state, MODERATE)):
+        if (len(state.facts) > size or state.falsum) and (result := _follows(state, effort)):
             return result
     return None
 
@@ -151,6 +192,8 @@ def by_hypotheses(state: ProofState, level: int) -> Known | None:
     if _USING in state.done or not (_usable(state) or any(k.formula.op in ESTIMATORS for k in state.others)):
         return None
     state.done.add(_USING)
+    if ONE_TERM in state.done and is_scalar(state):
+        return _in_stages(state, _nearest, effort=LIGHT)
     start = len(state.stated)
     minimisers.unfold_estimators(state)
     minimisers.meet_errors(state)
@@ -163,12 +206,14 @@ def by_hypotheses(state: ProofState, level: int) -> Known | None:
         _take(trial, points.nearest, anchored)
         if result := _follows(trial, LIGHT):
             return result
-    if result := _in_stages(state, _first_order, _nearest):
+    # Of an unknown function, the best point is mostly wanted too, so little is spent before it is taken.
+    is_abstract = any(part.op == "apply" and part.scalar for each in _usable(state) for part in subterms(each.body))
+    if result := _in_stages(state, _first_order, _nearest, effort=LIGHT if is_abstract else MODERATE):
         return result
     for name, vector in list(_directions(state))[:2]:
         exists = state.cite(name, {"g": vector}, state.lookup)
         if result := exists and with_witness(state, exists, _along, goal=False):
             return result
-    if result := _in_stages(state, _sharpest, _further):
+    if result := _in_stages(state, _sharpest) or _by_feasibility(state.child(), level) or _in_stages(state, _further):
         return result
     return refute(state, level) if len(state.stated) > start else None

@@ -105,6 +105,11 @@ def first_order_condition(state: ProofState, universal: Universal, anchor: Term)
                     return None
                 for each in (inner, plain):
                     each.add(chord)
+            for size, bound in [
+                part.args for part in conjuncts(feasible) if part.op == "le" and var not in part.args[1].free
+            ]:
+                a, b = (substitute(size, {var: end}) for end in (rival, anchor))
+                inner.law("between_ends", a=a, b=b, c=bound, s=share)
             if not (known := universal.at(inner, [point], partial(briefly, inner, level=FAIR))):
                 return None
             plain.add(known)

@@ -7,7 +7,7 @@ from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import FINITE_KINDS, fits
-from certify.kernel.terms import ONE, ZERO, Term, conjuncts, make, substitute, subterms
+from certify.kernel.terms import ONE, ZERO, Term, conjuncts, disjuncts, make, substitute, subterms
 from certify.prove.inequalities.cases import roots
 from certify.prove.laws.arrays import masks_of, unmasked
 from certify.prove.laws.triggered import NORMS
@@ -25,6 +25,7 @@ def in_sight(state: ProofState, goals_only: bool = False) -> list[Term]:
     formulas = [known.formula for known in (*state.goals, *(() if goals_only else state.stated))]
     opened = [] if goals_only else [(each, part) for each in universals(state) for part in subterms(each.body)]
     formulas += [part for each, part in opened if part.op == "apply" and part.free.isdisjoint(each.variables)]
+    formulas += [] if goals_only else state.present("apply", generation=1)
     atoms = [part for part in subterms(*map(canonical, formulas)) if part.op == "dot" and canonical(part) is part]
     formulas += [make("norm2", u) for atom in atoms for u, v in halves(atom) if u is v]
     return list(subterms(*[form for formula in formulas for form in (formula, canonical(formula))]))
@@ -99,8 +100,10 @@ def nearest(state: ProofState, universal: Universal) -> Iterator[Point]:
     if anchor := anchor_of(universal):
         yield from by_matching(universal, applied, in_sight(state), lambda _: [])
         if not applied:
-            yield from by_matching(universal, patterns[:1], in_sight(state, True), lambda _: [])
             yield from ((rival,) for rival in rivals(state, anchor) or [ZERO * anchor])
+            # The objective itself may stand in the goal, at a point that has no name.
+            largest = [pattern for pattern in patterns[:1] if pattern.args[0] is not var]
+            yield from by_matching(universal, largest, in_sight(state, True), lambda _: [])
     elif applied or var.sort.kind != "vector":
         yield from by_matching(universal, applied or patterns, in_sight(state), lambda v: _plain_values(state, v))
     else:
@@ -118,6 +121,7 @@ def _with_last(state: ProofState, universal: Universal, values: Iterable[Term]) 
 
 def _gaps(universal: Universal, var: Term) -> list[Polynomial]:
     bodies = conjuncts(substitute(universal.body, {universal.variables[0]: var}))
+    bodies = tuple(disjuncts(body)[-1] for body in bodies)  # the other alternatives say that it is undefined
     found = [gap(body) for body in bodies if is_comparison(body) and body.op in ("le", "lt")]
     # |a| ≤ b says two things.
     for value in list(found):
@@ -171,6 +175,9 @@ def along(direction: Term, state: ProofState, universal: Universal) -> Iterator[
 def further(state: ProofState, universal: Universal) -> Iterator[Point]:
     """Zero, the vectors of the goal, their sums, unit vectors, and the neighbours of a minimiser."""
     var, anchor, goal = universal.variables[-1], anchor_of(universal), in_sight(state, True)
+    yield from by_matching(
+        universal, _patterns(universal)[: 1 if anchor else None], goal, lambda v: _plain_values(state, v)
+    )
     if var.sort.kind == "vector":
         normed = [term.args[0] for term in goal if term.op in NORMS and term.args[0].sort == var.sort]
         values = [unmasked(vector, subset) for vector in normed for subset in masks_of(vector)[:1]] + normed
@@ -181,5 +188,8 @@ def further(state: ProofState, universal: Universal) -> Iterator[Point]:
         values += _variables(state, var, goals_only=True)
         yield from _with_last(state, universal, [ZERO * var] + ([] if anchor else values))
     elif var.scalar and var.sort.kind != "index":
-        near = [anchor + 1, anchor - 1, anchor * 2] if anchor else [ONE, *_variables(state, var, goals_only=True)[:3]]
+        near = [
+            *([anchor + 1, anchor - 1, anchor * 2] if anchor else [ONE]),
+            *_variables(state, var, goals_only=True)[:4],
+        ]
         yield from _with_last(state, universal, [ZERO, *near])

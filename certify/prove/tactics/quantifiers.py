@@ -10,6 +10,7 @@ from certify.prove.arithmetic import LIGHT
 from certify.prove.derivation import Known
 from certify.prove.inequalities import is_about_numbers
 from certify.prove.laws.binders import mean_laws
+from certify.prove.laws.sums import functions_of, kind_of
 from certify.prove.logic import universals
 from certify.prove.search import FAIR, briefly, by_arithmetic, denies_finiteness, prove, refute, with_witness
 from certify.prove.state import ProofState, is_comparison, lt
@@ -40,15 +41,11 @@ def by_sign(state: ProofState, claim: Term, level: int) -> Known | None:
 def by_first_entries(state: ProofState, level: int) -> Known | None:
     """What holds at every index holds at the first, which is enough to give a norm or a bound its sign."""
     size = len(state.facts)
-    for each in universals(state):
-        if [var.sort.kind for var in each.variables] == ["index"] and not any(
-            var.sort.kind == "index" for var in state.derivation.homes if state.derivation.homes[var] in state.chain
-        ):
-            state.add(
-                *filter(
-                    None, [each.at(state, [make("position", number(1), *each.variables[0].sort.dims)], state.quick)]
-                )
-            )
+    has_index = any(var.sort.kind == "index" for goal in state.goals for var in goal.formula.free)
+    for each in () if has_index else universals(state):
+        if [var.sort.kind for var in each.variables] == ["index"]:
+            first = make("position", number(1), *each.variables[0].sort.dims)
+            state.add(*filter(None, [each.at(state, [first], state.quick)]))
     if len(state.facts) == size:
         return None
     for atom in state.present("norm1", "norm2", "norminf"):
@@ -115,6 +112,14 @@ def _subset_of_size(state: ProofState, denial: Known, level: int) -> Known | Non
                     state.goals.remove(denial)
                     return with_witness(state, found, partial(refute, level=level), goal=True)
     return None
+
+
+def by_inhabitants(state: ProofState, level: int) -> Known | None:
+    """The goal says that a range is not empty, and a supremum over it is finite."""
+    for known in state.others if any(goal.formula.op == "all" for goal in state.goals) else ():
+        if known.formula.op == "finite" and (largest := known.formula.args[0]).op == "sup":
+            state.law(f"sup_inhabited[{kind_of(largest)}]", None, None, **functions_of(largest))
+    return state.falsum
 
 
 def by_existence(state: ProofState, level: int) -> Known | None:

@@ -190,4 +190,5 @@ def by_adding_up(state: ProofState, level: int) -> Known | None:
             add(state, var, totals)
         _telescope(state, var)
     _swap(state)
+    state.done.update(("reduced", goal) for goal in state.goals)
     return refute(state, level) if len(state.facts) > size else None

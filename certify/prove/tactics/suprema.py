@@ -84,21 +84,29 @@ def by_bounding(state: ProofState, level: int) -> Known | None:
             return by_arithmetic(state, LIGHT)
         direct = [atom for atom, _ in bounded_above(goal.formula)]
         nested = [a for a in state.goal_atoms() if a.op == "sup" and all(a not in dict(m) for m in gap(goal.formula))]
-        # An eigenvalue is no less than the form at any point, but only where it is attained is there a point to take.
-        nested += [
-            a
-            for a in state.goal_atoms()
-            if a.op in ("opnorm", "lambda_max", "lambda_min") and "a point" not in state.done
-        ]
-        for atom in [atom for atom in direct + nested if ("attained", atom) not in state.done]:
-            state.done |= {("attained", atom), "a point"}
-            if best := _attained(state, atom, level):
-                *before, existence = map(state.remember, state.derivation.parts(best))
-                state.add(*before)
-                if atom.op != "norminf":
-                    return with_witness(state, existence, partial(_at_best, goal, atom, level), goal=False)
-                state.add(existence, goal=True)
-                return refute(state, level)
+        if any(("attained", atom) not in state.done for atom in direct + nested):
+            return _where_attained(state, goal, direct + nested, level)
+    return None
+
+
+def by_eigenvectors(state: ProofState, level: int) -> Known | None:
+    """An eigenvalue bounds a form at any point, and where the goal has no vector, an eigenvector is one to take."""
+    atoms = [atom for atom in state.goal_atoms() if atom.op in ("opnorm", "lambda_max", "lambda_min")]
+    goals = [goal for goal in state.goals if goal.formula.op in ("le", "lt")]
+    has_vector = any(var.sort.kind == "vector" for goal in goals for var in goal.formula.free)
+    return _where_attained(state, goals[-1], atoms, level) if goals and not has_vector else None
+
+
+def _where_attained(state: ProofState, goal: Known, atoms: list[Term], level: int) -> Known | None:
+    for atom in [atom for atom in atoms if ("attained", atom) not in state.done]:
+        state.done.add(("attained", atom))
+        if best := _attained(state, atom, level):
+            *before, existence = map(state.remember, state.derivation.parts(best))
+            state.add(*before)
+            if atom.op != "norminf":
+                return with_witness(state, existence, partial(_at_best, goal, atom, level), goal=False)
+            state.add(existence, goal=True)
+            return refute(state, level)
     return None
 
 
