@@ -35,7 +35,7 @@ def assumptions_for(statement: Statement) -> Iterator[Assumption]:
         yield Assumption(3.3, f"card({second}) <= card({first})", f"{first} {second}")
         yield Assumption(3.4, f"card({first} & {second}) == 0", f"{first} {second}")
     vectors = [var for var in variables if var.sort.kind == "vector" and not var.random]
-    for one, other in combinations(vectors, 2):
+    for one, other in combinations(vectors, 2) if statement.conclusion.op == "eq" else ():
         yield Assumption(3.3, f"dot({one}, {other}) == 0", f"{one} {other}", f"{one} == 0 or {other} == 0")
     for vector, name in product(
         vectors, [name for name in reals if name in ("k", "s")]

@@ -49,6 +49,8 @@ class Pinning:
                 return
             self._prove_near_the_bound(steps)
             if self._holds <= self._fails * SHARP:
+                if not self.slot.written and not self.pinned.closed_form and "." in (self.pinned.constant or ""):
+                    any(self._proved_exactly(form, 4 * steps) for form in self._closed_forms()[:2])
                 return
             self._prove_halfway(steps // 2)
 

@@ -94,7 +94,7 @@ def likely_slots(relation: Phrase) -> list[tuple[float, Slot]]:
         elif phrase.level == Level.ATOM and phrase.head in ("log", "exp", "sqrt", "subgaussian", "gaussian"):
             places += [(1.9, argument.split(Level.LIST)[-1]) for argument in phrase.parts]
     unnumbered = [pair for pair in places if all(part.start not in numbered for part in pair[1].split(Level.PRODUCT))]
-    return slots + [(cost, _factor_before(phrase)) for cost, phrase in unnumbered if phrase.text]
+    return slots + [(cost, _factor_before(phrase)) for cost, phrase in unnumbered if phrase.text and phrase.head != "P"]
 
 
 def _factor_before(phrase: Phrase) -> Slot:
