@@ -184,6 +184,11 @@ FALSE_LINES = {
     "inverse of a product": ("inv(A @ B) == inv(A) @ inv(B)", ["rank(A) == d", "rank(B) == d"], MATRICES),
     "Hoeffding's lemma, too sharp": ("subgaussian(U, ((b - a)/4)^2)", ["a <= U <= b", "E(U) == 0"], PAIR),
     "a logarithm at its root": ("log(2/delta) <~ log(1/delta)", ["0 < delta < 1"], []),
+    "two vectors by their entries": (
+        "norm2(mu - s) <= 0",
+        ["all(mu[i] == log(a) and s[i] == log(b) for i in index(n))"],
+        ENTRIES,
+    ),
     "an edge": ("1/(1 - x) <~ 1 + x", ["0 <= x < 1"], []),
 }
 

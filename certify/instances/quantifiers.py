@@ -49,12 +49,12 @@ def checkable(hypotheses: Iterable[Term]) -> list[Term]:
 
 def _apart(formula: Term) -> Iterator[Term]:
     for part in conjuncts(formula):
-        if part.op == "all" and part.probabilistic and part.args[0].sort.kind in FINITE_KINDS:
-            # One quantifier for each law or moment, one for what is said of every outcome, and one for the rest.
+        if part.op == "all" and part.args[0].sort.kind in FINITE_KINDS:
+            # One quantifier for each law, moment or equation, one for the other random parts, and one for the rest.
             var, condition, body = opened(part)
             groups: dict[object, list[Term]] = {}
             for inner in conjuncts(body):
-                groups.setdefault(inner if inner.probabilistic else inner.random, []).append(inner)
+                groups.setdefault(inner if inner.probabilistic or inner.op == "eq" else inner.random, []).append(inner)
             yield from (bind("all", var, condition, conjunction(group)) for group in groups.values())
         else:
             yield part

@@ -33,7 +33,7 @@ _LAWS = (
 )
 _LAWS_AT_LARGE = (_SIGNS, SHARED + _SIGNS, "spike", "gaussian", _SKEWED)
 _SMALL = ((1, 2), (1, 2, 3), (1, 2, 4, 6), (2, 3, 5, 8))
-_LARGE = ((), (25,), (9, 64, 200), (16, 144, 1000, 20000))
+_LARGE = ((9,), (25,), (9, 64, 200), (16, 144, 1000, 20000))
 _LONGEST_BLOCK = (200, 3_000, 50_000, 500_000)
 _LAYOUTS = ((1, False), (2, True), (2, False), (3, True))
 # For each effort, the steps of each place to look. The prover waits meanwhile, so they are few.
@@ -90,10 +90,10 @@ def _large_sizes(statement: Statement, effort: int, budget: Budget, rng: Random)
     sizes = [
         size for size in islice(small_sizes(statement, (1, *_LARGE[effort])), 12) if 1 < prod(size.values()) <= 25_000
     ]
-    laws = _LAWS_AT_LARGE if statement.probabilistic else [_SIGNS]
+    laws = _LAWS_AT_LARGE if statement.probabilistic and effort else [_SIGNS]
     for sized in _each(statement, sizes, laws, budget, rng):
-        yield 2_000 * 2**effort + 40 * min(sized.cells, 2_000), partial(sized.among_instances, 8 * 2**effort)
-        if sized.cells <= 256:
+        yield 2_000 * 2**effort + 40 * min(sized.cells, 2_000), partial(sized.among_instances, 2 * 4**effort)
+        if effort and sized.cells <= 256:
             yield 4_000 * 2**effort, partial(sized.near_instances, 100, 2 + effort)
 
 
