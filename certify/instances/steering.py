@@ -16,6 +16,7 @@ from certify.instances.choices import Choices, Enough, Failure
 T = TypeVar("T")
 # Into a range that reaches 100, Hypothesis mixes constants from whichever modules happen to be loaded.
 _DIGIT = 100
+_MOST_SHRINKS, _MOST_SHRUNK = 300, 120  # calls, and choices: Hypothesis can take minutes over more
 _DIGITS = [st.integers(0, largest) for largest in range(_DIGIT)]
 
 
@@ -31,6 +32,20 @@ def strategy(draw: st.DrawFn, make: Callable[[Choices], T]) -> T:
 
 def steer(make: Callable[[Choices], T], attempt: Callable[[T], Mapping[str, float]], examples: int, seed: int) -> None:
     """Call `attempt` so many times, steered towards large scores. If it raises Failure, the last call is shrunk."""
+    drawn, shrinks = 0, None
+
+    def counted(choices: Choices) -> T:
+        nonlocal drawn, shrinks
+
+        def below(count: int) -> int:
+            nonlocal drawn
+            drawn += 1
+            return choices.below(count)
+
+        drawn, shrinks = 0, None if shrinks is None else shrinks + 1
+        if shrinks and shrinks > _MOST_SHRINKS:
+            raise Enough
+        return make(Choices(below))
 
     @seeded(seed)
     @settings(
@@ -43,9 +58,15 @@ def steer(make: Callable[[Choices], T], attempt: Callable[[T], Mapping[str, floa
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
-    @given(strategy(make))
+    @given(strategy(counted))
     def run(made: T) -> None:
-        for label, score in attempt(made).items():
+        nonlocal shrinks
+        try:
+            scores = attempt(made)
+        except Failure:
+            shrinks = shrinks or 0
+            raise (Enough if drawn > _MOST_SHRUNK else Failure) from None
+        for label, score in scores.items():
             target(score, label=label)
 
     # Hypothesis would keep its cache of those constants in the working directory.

@@ -25,7 +25,7 @@ from certify.kernel.witnesses import read_witness
 from certify.trials.results import ENOUGH_EXAMPLES, Trial
 
 EXAMPLES, EXTREMES = 34, 18  # for each set of hypotheses, at an effort of 1
-_ROUNDS, _PATIENCE, _SHRINKS, _MOST_SHRUNK = 8, 12, 300, 80
+_ROUNDS, _PATIENCE = 8, 12
 Attempt = Callable[[Instance | None], Mapping[str, float]]  # judges an instance, and gives scores to steer by
 
 
@@ -113,6 +113,10 @@ class Tally:
     def failure(self, instance: Instance) -> str:
         return "refuted" if holds(meaning(negate(self.claim.conclusion)), instance.evaluator) else "ill-formed"
 
+    def fails_alike(self, instance: Instance) -> bool:
+        first = self.failing
+        return first is not None and self.verdict(instance) is FALSE and self.failure(instance) == self.failure(first)
+
     def observe(self, instance: Instance, texts: dict[Term, str]) -> float | None:
         """Judge the claim on an instance, and say how near it came to failing."""
         verdict = self.verdict(instance)
@@ -190,35 +194,29 @@ class Session:
         steered: bool = False,
     ) -> None:
         """A failure ends the run once it is shrunk, and another begins for the claims that are left."""
-        culprit, left = None, examples if self.builder.plan.variables else 1
+        culprit = None
 
         def finished() -> bool:
             hopeless = self.missed >= _PATIENCE and not self.built
             return hopeless or not any(tally.active and len(tally.seen) < enough for tally in tallies)
 
         def attempt(instance: Instance | None) -> dict[str, float]:
-            nonlocal culprit, left
-            left -= 1
-            if left < 0 if culprit else finished():
-                raise Enough
-            if culprit is None:
-                active = [tally for tally in tallies if tally.active]
-                strains = self._judge(instance, active)
-                if (culprit := next((tally for tally in active if tally.failing), None)) is None:
-                    return strains
-                if instance and sum(len(entries(value)) for value in instance.values.values()) > _MOST_SHRUNK:
-                    raise Enough  # Hypothesis would take minutes to shrink it
-                left = _SHRINKS
-            elif instance and culprit.failing and culprit.verdict(instance) is FALSE:
-                if culprit.failure(instance) != culprit.failure(culprit.failing):
+            nonlocal culprit
+            if culprit:
+                if not instance or not culprit.fails_alike(instance):
                     return {}
                 culprit.failing = instance
+            elif finished():
+                raise Enough
             else:
-                return {}
+                active = [tally for tally in tallies if tally.active]
+                strains = self._judge(instance, active)
+                if not (culprit := next((tally for tally in active if tally.failing), None)):
+                    return strains
             raise Failure
 
         if not finished():
-            explore(self.builder, attempt, left, seed, extreme, steered)
+            explore(self.builder, attempt, examples if self.builder.plan.variables else 1, seed, extreme, steered)
         if culprit:
             self._explore(tallies, examples, seed + 1, enough, extreme, steered)
 
