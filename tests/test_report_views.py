@@ -14,7 +14,7 @@ from certify.audit.runner import Run, audit
 from certify.audit.suite import select
 from certify.kernel.certificates import Library
 from certify.kernel.statement import Statement
-from certify.views import as_json, junit, markdown, mathml, terminal
+from certify.views import as_json, junit, markdown, mathml, terminal, words
 from certify.views.explanation import Explanation
 from certify.views.page import page
 from certify.workers import Workers
@@ -243,3 +243,20 @@ def test_a_bad_output_path_is_refused(write_module, run_certify, tmp_path, optio
     before = write_module("m", "").read_text()
     assert run_certify("report", "m.py", *options).code == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == [before]
+
+
+def test_the_counts_of_results_add_up(found):
+    assert words.documents(found) == ["slides (1 result)", "claims that no document prints (1 result)"]
+
+
+def test_a_lemma_of_the_kernel_is_not_counted_as_an_axiom(write_module, run_certify):
+    module = write_module("m", "result.check('a', 'dot(u, v) <= norm1(u)*norminf(v)', let=['u, v: vector(d)'])")
+    assert "0 axioms, 0 definitions and 1 lemma of the kernel" in " ".join(run_certify("report", module).out.split())
+
+
+def test_the_constant_of_a_repair_is_not_shown_as_the_false_statements(write_module, run_certify):
+    false = "result.statement('a', 'x <~ x^2', given=['x > 0'], fails=slip('', Witness(x='1/(2*C)')))"
+    module = write_module("m", f"{false}.repair('x <~ 1 + x^2', constant='1/2')")
+    run_certify("report", module, "--html", "page.html")
+    constants = (module.parent / "page.html").read_text().partition('id="section-constants"')[2]
+    assert (", a repaired<" in constants, ", a<" in constants) == (True, False)

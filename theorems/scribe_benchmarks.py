@@ -79,7 +79,7 @@ known_support = result.statement(
     given=[SUPPORT_FIT, ZERO_ELSEWHERE],
     bound=support_rate,
     line=62,
-    fails=error("It applies the first benchmark to the columns in S.", follows="least_squares"),
+    fails=error("It is the first benchmark for the columns in S, and fails with it.", follows="least_squares"),
 )
 support_repair = known_support.repair(
     "P(mse <= 1.157*repaired_support_rate) >= 1 - delta",

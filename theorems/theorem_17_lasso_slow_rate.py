@@ -27,7 +27,7 @@ expected_bound = 2 * tau * signal_l1 + Rational("2.32") * sigma**2 * delta * (r 
 
 NOISE = restored("subgaussian(eps, sigma^2)", "The noise is a vector, but subG has lost its subscript n.")
 POSITIVE_TAU = implied("tau > 0", "Definition 15 has τ > 0.")
-SOME_CONSTANT = "The slides write ≤ C for some numerical constant C, which is what <~ means."
+SOME_CONSTANT = "The slides write ≤ C for some numerical constant C, which is what ≲ means."
 NORMALISED = "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))"
 
 result = Result(

@@ -1,6 +1,7 @@
 """Charts as inline SVG. Colours come from the page's style, and no series differs by colour alone."""
 
 import math
+import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from markupsafe import Markup
@@ -75,7 +76,7 @@ def constants(rows: Sequence[Row]) -> Markup:
         parts.append(_element("text", _tick(tick), x=scale(tick), y=height - 6, text_anchor="middle"))
     for at, (row, figures) in enumerate(zip(rows, points, strict=True)):
         y, places = pitch * at + 25, [scale(float(figure.value)) for _, figure in figures]
-        parts.append(_element("text", words.claim_name(row.about.root), x=4, y=y - 10, class_="name"))
+        parts.append(_element("text", words.bound_name(row), x=4, y=y - 10, class_="name"))
         parts.append(_element("path", d=f"M0 {y}H{width}", class_="grid"))
         if places:
             parts.append(_element("path", d=f"M{min(places):.1f} {y}H{max(places):.1f}", class_="span"))
@@ -144,8 +145,8 @@ def dependencies(
         parts.append(_element("path", title, d=path, class_="arc repaired" if repaired else "arc", **ends))
     for name in names:
         state, known_as = states.get(name, ""), titles.get(name, name)
-        label = f"{known_as if len(known_as) <= 33 else known_as[:32] + '…'}{' ✗' * (state == 'broken')}"
-        node = _element("rect", x=1, y=level[name] - 11, width=edge - 3, height=22, rx=4)
+        label = f"{textwrap.shorten(known_as, 31, placeholder='…')}{' ✗' * (state == 'broken')}"
+        node = _element("title", known_as) + _element("rect", x=1, y=level[name] - 11, width=edge - 3, height=22, rx=4)
         node += _element("text", label, x=8, y=level[name] + 4, class_="name")
         link = {"href": f"#{name}"} if name in states else {}
         parts.append(_element("a", node, class_=f"node {state}", data_result=name, **link))

@@ -87,7 +87,7 @@ def show_rest(decision: Decision, console: Console, all_steps: bool = False) -> 
         instance = words.assignments((decision.certificate or {}).get("instance", {})) if decision.given else []
         axioms = sorted(decision.checked.axioms) * all_steps
         if instance or axioms:
-            console.print("", indented([("Axioms", ", ".join(axioms)), ("Met by", ", ".join(instance))]), sep="")
+            console.print("", indented([("Facts", ", ".join(axioms)), ("Met by", ", ".join(instance))]), sep="")
     if pinned := decision.pinned:
         section(console, about_the_constant(pinned.to_json()), indented(both_sides(pinned)))
     if decision.repairs:

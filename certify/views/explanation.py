@@ -123,10 +123,11 @@ class Explanation:
             for name, checked in self._lemmas():
                 section(console, f"Lemma {name}", plain(_stated(checked), "bold"), numbered(self._steps(checked)))
             if self.judged.axioms:
-                section(console, "Axioms", indented((name, _axiom(name)) for name in self.judged.axioms))
+                stated = ((name, f"{FACTS[name].basis}: {_axiom(name)}") for name in self.judged.axioms)
+                section(console, "Facts of the kernel", indented(stated))
         elif self.judged.axioms:
             advice = "--axioms goes on through the lemmas down to these; --all-steps adds the routine steps."
-            section(console, "Axioms", plain(", ".join(self.judged.axioms)), Text(advice, "dim"))
+            section(console, "Facts of the kernel", plain(", ".join(self.judged.axioms)), Text(advice, "dim"))
 
     def _steps(self, checked: Checked | None) -> list[dict[str, Any]]:
         own = checked is self.judged.settled.checked

@@ -8,6 +8,7 @@ import re
 
 from certify.audit.records import ClaimRecord
 from certify.kernel.certificates import Checked
+from certify.kernel.facts import FACTS
 from certify.kernel.macros import Names
 from certify.kernel.normal import canonical, polynomial
 from certify.kernel.printing import show
@@ -209,7 +210,8 @@ class Narration:
             return self.result.claims[line.detail].id
         if "." in line.detail:
             return line.detail
-        return f"the {line.rule} {line.detail}" if self.all_steps else spoken(line.detail)
+        kind = FACTS[line.detail].basis if line.rule == "axiom" else line.rule
+        return f"the {kind} {line.detail}" if self.all_steps else spoken(line.detail)
 
     def _give_grounds(self, draft: Draft, line: Line) -> None:
         pending, seen = [(line, True)], set()

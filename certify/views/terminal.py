@@ -112,7 +112,7 @@ def show(audit: Audit, console: Console, everything: bool = False) -> None:
 def _in_brief(judged: Judged) -> Text:
     claim = judged.claim
     name = (words.claim_name(claim), "bold")
-    mark = f" ({words.marked(claim.mark)})" if claim.mark != LITERAL else ""
+    mark = f" ({words.marked(claim.mark)})" if claim.mark and claim.mark.kind != LITERAL.kind else ""
     doubt = f" [{judged.verdict}]" * (judged.verdict != "refuted")
     why = claim.fails.why if claim.fails else ""
     return Text.assemble(plain(*name), plain(f"{mark}{doubt}: {why} "), (claim.id, "dim"))
@@ -240,7 +240,7 @@ def constants(rows: Sequence[Row], with_remarks: bool = True) -> list[Renderable
     for row in rows:
         figures = [words.figure(value) for value in (row.stated, row.printed, row.proved, row.lower)]
         gap = Text("sharp", "green") if row.sharp else words.times(row.gap)
-        made.add_row(plain(row.id + " *" * bool(words.remarks_on(row))), *figures, gap)
+        made.add_row(plain(row.id + "*" * bool(words.remarks_on(row))), *figures, gap)
     remarks = [plain(f"* {row.id}: {'; '.join(said)}") for row in rows if (said := words.remarks_on(row))]
     if remarks and not with_remarks:
         remarks = [Text("* For a repair, or with a further reading: see `certify constants`.")]
@@ -250,7 +250,7 @@ def constants(rows: Sequence[Row], with_remarks: bool = True) -> list[Renderable
 def _footer(audit: Audit, in_full: bool) -> str:
     depth = ", deep" if audit.deep else ""
     sentences = [f"certify {__version__}, seed {audit.seed}{depth}, {audit.seconds:.0f} s."]
-    sentences.append(f"The proofs rest on {words.counted(len(audit.axioms), 'axiom')}.")
+    sentences.append(f"The proofs cite {words.facts_cited(audit)}.")
     proved = [judged for judged in audit.claims if judged.verdict == "proved"]
     if crossed := sum(bool(judged.evidence and judged.evidence.enough) for judged in proved):
         sentences.append(f"{crossed} of the {len(proved)} proved claims also passed a full numeric check.")

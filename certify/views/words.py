@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from certify.audit.constants import Figure, Row
 from certify.audit.counterexamples import undefined_at
@@ -12,6 +12,7 @@ from certify.audit.records import ClaimRecord, ResultRecord
 from certify.audit.verdicts import Audit, Audited, Judged, tally
 from certify.audit.wording import declared_by, names_in, needed_lines
 from certify.kernel.errors import InputError
+from certify.kernel.facts import FACTS, Basis
 from certify.kernel.macros import Names
 from certify.kernel.notation import Parser
 from certify.kernel.printing import show
@@ -89,7 +90,8 @@ def documents(audit: Audit) -> list[str]:
     """What was audited."""
     counts = Counter(audited.result.document for audited in audit.results)
     named = [(document, getattr(document, "title_in_full", "")) for document in counts if document]
-    return [f"{name}{f': {title}' * bool(title)} ({counted(counts[name], 'result')})" for name, title in named]
+    listed = [f"{name}{f': {title}' * bool(title)} ({counted(counts[name], 'result')})" for name, title in named]
+    return listed + [f"claims that no document prints ({counted(counts[''], 'result')})"] * bool(named and counts[""])
 
 
 def short_name(result: ResultRecord) -> str:
@@ -109,9 +111,21 @@ def claim_name(claim: ClaimRecord) -> str:
     return f"{short_name(claim.result)}, {part}"
 
 
+def bound_name(row: Row) -> str:
+    """A row of constants for a repair must not pass for the false statement."""
+    return claim_name(row.about if row.about.role == "repair" else row.about.root)
+
+
 def causes(audit: Audit) -> str:
     found, count = len(audit.findings), len(audit.followers)
     return counted(found, "finding") + f", from {counted(count, 'cause')}" * (count < found)
+
+
+def facts_cited(audit: Audit) -> str:
+    """The kernel proves its own lemmas, so they are not counted as axioms."""
+    counts = Counter(FACTS[name].basis for name in audit.axioms)
+    axioms, definitions, lemmas = (counted(counts[basis], basis) for basis in get_args(Basis))
+    return f"{axioms}, {definitions} and {lemmas} of the kernel"
 
 
 def place(claim: ClaimRecord) -> str:
