@@ -19,7 +19,7 @@ def blocks(page):
 def run_console(text, run_certify):
     """Run each `$` line and compare its output, where `...` stands for any lines. Returns the exit codes."""
     codes = []
-    for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text.replace("\\\n", ""), re.MULTILINE):
         program, *arguments = shlex.split(command)
         if program == "echo":
             code, out = 0, f"{codes.pop()}\n"
@@ -53,8 +53,21 @@ def test_the_commands_of_the_readme(tmp_path, monkeypatch, run_certify):
     (tmp_path / "examples").mkdir()
     for name in ("example.csv", "paper.tex"):
         shutil.copy(DOCS.parent / "examples" / name, tmp_path / "examples")
-    ((_, text),) = blocks("../README.md")
-    assert run_console(text, run_certify) == [0, 0, 1, 0, 1, 0, 0, 0]
+    assert [run_console(text, run_certify) for _, text in blocks("../README.md")] == [[1, 0, 0], [1, 0], [0, 0]]
+
+
+def test_the_readme_lists_every_page():
+    table = (DOCS.parent / "README.md").read_text(encoding="utf-8").partition("## Manual")[2]
+    assert set(re.findall(r"docs/(\w+\.md)", table)) == {page.name for page in DOCS.glob("*.md")}
+
+
+@pytest.mark.parametrize(
+    ("page", "codes"),
+    [("notation.md", [0, 1]), ("trust.md", [0, 0]), ("certificates.md", [0, 0]), ("facts.md", [0])],
+)
+def test_the_examples_on_the_kernel(page, codes, tmp_path, monkeypatch, run_certify):
+    monkeypatch.chdir(tmp_path)
+    assert [code for _, text in blocks(page) for code in run_console(text, run_certify)] == codes
 
 
 def test_the_examples_of_latex(monkeypatch, run_certify):

@@ -34,7 +34,6 @@ def test_the_example_certificates_are_accepted():
 
 
 def test_the_example_statement_is_read():
-    let, given, (claim,) = (
-        re.findall(rf"^{key}  +(.*)", read("notation.md"), re.M) for key in ("let", "given", "claim")
-    )
+    command = read("notation.md").partition("\nproved")[0]
+    let, given, (claim,) = (re.findall(rf'{key} "(.*?)"', command) for key in ("--let", "--given", "check"))
     assert Statement.read(claim, given, let).probabilistic
