@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from certify.instances import steering
 from certify.kernel.errors import InputError
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
@@ -204,3 +205,9 @@ def test_the_manual_shows_what_its_example_prints(capsys):
     code, printed = re.search(r"```python\n(.*?)```\n\n```text\n(.*?)```", page, re.DOTALL).groups()
     exec(code, {})
     assert capsys.readouterr().out.splitlines()[::2] == printed.splitlines()[::2]  # the others depend on the draws
+
+
+def test_shrinking_ends_at_its_limit(monkeypatch):
+    monkeypatch.setattr(steering, "_MOST_SHRINKS", 3)
+    for seed in range(5):
+        assert trial("norm2(X @ u) <= 3*norm1(u)", seed=seed).failure == "refuted"

@@ -43,8 +43,6 @@ def steer(make: Callable[[Choices], T], attempt: Callable[[T], Mapping[str, floa
             return choices.below(count)
 
         drawn, shrinks = 0, None if shrinks is None else shrinks + 1
-        if shrinks and shrinks > _MOST_SHRINKS:
-            raise Enough
         return make(Choices(below))
 
     @seeded(seed)
@@ -61,6 +59,8 @@ def steer(make: Callable[[Choices], T], attempt: Callable[[T], Mapping[str, floa
     @given(strategy(counted))
     def run(made: T) -> None:
         nonlocal shrinks
+        if shrinks and shrinks > _MOST_SHRINKS:
+            raise Enough
         try:
             scores = attempt(made)
         except Failure:
