@@ -142,6 +142,10 @@ def related(state: ProofState) -> None:
     """The inequalities between norms that are already present."""
     _supports(state)
     _entries(state)
+    lengths = [atom.args[0] for atom in state.goal_atoms() if atom.op == "norm2"]
+    for u, v in combinations(lengths[:3], 2):
+        if u.sort == v.sort and combination(u).keys() & combination(v).keys():
+            state.meet(make("norm2", u - v))
     norms = {op: _vectors(state, op, 1) for op in NORMS}
     for op in NORMS:
         for first, second in dependent_triples(state, norms[op]):
@@ -180,10 +184,6 @@ def introduced(state: ProofState) -> None:
             for subset in masks_of(vector)[:1]:
                 if canonical(make("diag", subset) @ vector) is vector:
                     state.law(f"{atom.op}_restricted", u=unmasked(vector, subset), S=subset)
-    lengths = [atom.args[0] for atom in near if atom.op == "norm2"]
-    for u, v in combinations(lengths[:4], 2):
-        if u.sort == v.sort and combination(u).keys() & combination(v).keys():
-            state.meet(make("norm2", u - v))
     _on_a_subset(state, near)
     related(state)
 

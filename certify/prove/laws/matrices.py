@@ -1,6 +1,6 @@
 """The laws that eigenvalues, norms, traces and inverses of matrices get."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 
 from certify.kernel.normal import canonical, combination, transposed, word_term
 from certify.kernel.notation import parse
@@ -23,6 +23,13 @@ def basic(state: ProofState, atom: Term) -> None:
     if atom.op == "opnorm":
         for factor in shared_factors(atom.args[0])[:1]:
             state.law("opnorm_scaled", eliminate=atom, c=factor, A=quotient(atom.args[0], factor) or atom.args[0])
+    words = combination(atom.args[0]) if atom.op == "trace" else {}
+    for word in [*words, *map(transposed, words)]:
+        for at in [at for at, factor in enumerate(word) if factor.op == "entries"][:1]:
+            rest = word[at + 1 :] + word[:at]
+            if pair := _outer(word[at]):
+                others = word_term(rest) if rest else make("eye", word[at].sort.dims[0])
+                state.law("trace_of_outer_product", eliminate=atom, w=pair[0], v=pair[1], M=others)
     for part in subterms(atom) if atom.op not in ("var", "P", "E") else ():
         if part.op in _INVERSES and part.sort.dims[0] is part.sort.dims[1]:
             state.law(_INVERSES[part.op], G=part.args[0])
@@ -82,6 +89,9 @@ def _norms(state: ProofState) -> None:
                     state.law(f"{atom.op}_bound", A=matrix, u=vector)
                     if not own and atom.op == "opnorm":
                         state.law("opnorm_of_transpose", A=atom.args[0])
+    for matrix in [atom.args[0] for atom in state.present("norminf") if atom.args[0].sort.kind == "matrix"]:
+        for vector in [v for v in _acted_on(state, matrix)[:2] if (*v.sort.dims, *v.sort.dims) == matrix.sort.dims]:
+            state.law("form_by_largest_entry", A=matrix, u=vector, w=vector)
     matrices = [atom.args[0] for atom in sizes if atom.op == "opnorm"]
     for first, second in dependent_triples(state, matrices):
         state.law("opnorm_triangle", A=first, B=second)
@@ -169,7 +179,12 @@ def related(state: ProofState, prove: Prove) -> None:
 
 
 def introduced(state: ProofState) -> None:
-    """Multiply each equation that has a matrix by the vectors in sight, as one does with an eigenvector."""
+    """Bound the forms between vectors in sight, and multiply each equation by them, as with an eigenvector."""
+    lengths = [atom.args[0] for atom in state.present("norm2")][:4]
+    for matrix in [atom.args[0] for atom in state.present("opnorm")][:2]:
+        for w, u in permutations(lengths, 2):
+            if (*w.sort.dims, *u.sort.dims) == matrix.sort.dims:
+                state.law("opnorm_bilinear", A=matrix, w=w, u=u)
     equations = [
         known.formula
         for known in state.stated

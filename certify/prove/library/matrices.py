@@ -285,6 +285,22 @@ lemma(
     ],
 )
 lemma(
+    "frobenius_by_longest_column",
+    "frobenius(A)^2 <= d*c^2",
+    "all(norm2(A[:, l]) <= c for l in index(d))",
+    proof=[
+        use("frobenius_by_columns"),
+        summed(
+            "all(dot(A[:, l], A[:, l]) <= c^2 for l in index(d))", use("square_monotone", a="norm2(A[:, l])", b="c")
+        ),
+    ],
+)
+lemma(
+    "form_by_largest_entry",
+    "abs(dot(w, A @ u)) <= norminf(A)*norm1(w)*norm1(u)",
+    proof=[use("holder_matrix"), use("holder", u="w", v="A @ u")],
+)
+lemma(
     "trace_of_projection",
     "trace(proj(A)) == rank(A)",
     proof=[use("rank_is_trace"), use("trace_definition", G="proj(A)")],
@@ -501,4 +517,21 @@ more(
         "norm2(v[S]) == norm2(v)",
     ],
 )
-LEMMAS = lemma.lemmas + square.lemmas + wide.lemmas + more.lemmas + outer.lemmas
+more(
+    "inverse_on_either_side",
+    "G @ H == eye(d)",
+    "H @ G == eye(d)",
+    proof=[use("invertible_if_inverse"), "G @ H @ G == G", use("cancel_right", A="G @ H", B="eye(d)")],
+    on="H @ G == eye(d)",
+)
+traced = Shelf("v: vector(d)", "w: vector(n)", "M: matrix(d, n)")
+traced(
+    "trace_of_outer_product",
+    f"trace(M @ {OUTER}) == dot(v, M @ w)",
+    proof=[
+        use("trace_definition", G=f"M @ {OUTER}"),
+        use("dot_definition", u="v", v="M @ w"),
+        summed(f"all((M @ {OUTER})[j, j] == v[j]*(M @ w)[j] for j in index(d))", use("outer_product", u="unit(j)")),
+    ],
+)
+LEMMAS = lemma.lemmas + square.lemmas + wide.lemmas + more.lemmas + outer.lemmas + traced.lemmas

@@ -64,6 +64,19 @@ lemma(
     proof=[use("sparse_cauchy_schwarz", u="u[S]"), use("restricted_support"), "norm1(u[S])^2 <= k*norm2(u[S])^2"],
 )
 lemma(
+    "length_in_cone",
+    "norm1(u) <= (1 + c)*sqrt(card(S))*norm2(u) and norm1(u)^2 <= (1 + c)^2*card(S)*norm2(u)^2",
+    "norm1(u[~S]) <= c*norm1(u[S])",
+    "c >= 0",
+    proof=[
+        use("norm1_by_root", k="card(S)"),
+        use("norm1_splitting"),
+        "norm1(u[S]) <= sqrt(card(S))*norm2(u)",
+        "norm1(u) <= (1 + c)*sqrt(card(S))*norm2(u)",
+    ],
+    on=("norm1(u[~S]) <= c*norm1(u[S])", "norm2(u)"),
+)
+lemma(
     "no_members",
     "all(l not in S for l in index(d))",
     "card(S) <= 0",

@@ -7,7 +7,7 @@ from itertools import islice
 from certify.kernel.normal import canonical, gap, polynomial
 from certify.kernel.operations import ESTIMATORS
 from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import TRUE, Term, conjuncts, make, substitute, subterms
+from certify.kernel.terms import TRUE, Term, conjuncts, make, subterms
 from certify.prove import laws
 from certify.prove.arithmetic import LIGHT, MODERATE, Effort
 from certify.prove.derivation import Known
@@ -119,6 +119,8 @@ def _further(state: ProofState) -> None:
 def _follows(state: ProofState, effort: Effort) -> Known | None:
     if result := by_arithmetic(state, LIGHT):
         return result
+    for known in [k for k in state.others if k.formula.op == "any" and ("opened", k) not in state.done][:1]:
+        return with_witness(state, known, partial(_follows, effort=effort), goal=False)
     trial = state.child()
     with state.budget.share(_STEPS_PER_STAGE):
         if is_scalar(state) and (result := InequalitySearch(state.child()).resumed(_STEPS_PER_STAGE / 3)):
@@ -154,31 +156,6 @@ def _along(state: ProofState) -> Known | None:
     return _follows(state, MODERATE)
 
 
-def _by_feasibility(state: ProofState, level: int) -> Known | None:
-    """The best point may or may not meet the condition: where it does not, the end of the range is taken."""
-    for each in [each for each in _usable(state) if len(each.variables) == 1 and each.variables[0].scalar]:
-        for (point,) in list(points.sharpest(state, each))[:3]:
-            parts = conjuncts(substitute(each.condition, {each.variables[0]: point}))
-            if len(doubtful := [part for part in parts if not state.quick(part)]) == 1:
-                inner = state.assuming(doubtful[0])
-                if not (contradiction := _refuted_afresh(inner, [each.at(inner, [point], inner.quick)], level)):
-                    return None
-                state.add(state.derivation.have(inner.scope, contradiction))
-                taken = [each.at(state, end, state.quick) for end in points.sharpest(state, each)]
-                return _refuted_afresh(state, taken, level)
-    return None
-
-
-def _refuted_afresh(state: ProofState, instances: list[Known | None], level: int) -> Known | None:
-    """With these as the goal, and without the instances at other points."""
-    inner = state.narrowed(
-        *[k for k in state.stated if is_comparison(k.formula) and k.step.get("rule") in (None, "have")], signs=False
-    )
-    inner.add(*filter(None, instances), goal=True)
-    inner.done.add(_USING)
-    return refute(inner, level) if any(instances) else None
-
-
 def _in_stages(state: ProofState, *stages: Callable[[ProofState], None], effort: Effort = MODERATE) -> Known | None:
     for stage in stages:
         size = len(state.facts)
@@ -196,6 +173,7 @@ def by_hypotheses(state: ProofState, level: int) -> Known | None:
         return _in_stages(state, _nearest, effort=LIGHT)
     start = len(state.stated)
     minimisers.unfold_estimators(state)
+    minimisers.one_variable_at_a_time(state)
     minimisers.meet_errors(state)
     arrays.add_isometry_bounds(state)
     # Most often it is enough to compare the objectives.
@@ -206,6 +184,9 @@ def by_hypotheses(state: ProofState, level: int) -> Known | None:
         _take(trial, points.nearest, anchored)
         if result := _follows(trial, LIGHT):
             return result
+        with state.budget.share(_STEPS_PER_STAGE / 2):
+            if len(anchored) > 1 and (result := by_arithmetic(trial, MODERATE)):
+                return result
     # Of an unknown function, the best point is mostly wanted too, so little is spent before it is taken.
     is_abstract = any(part.op == "apply" and part.scalar for each in _usable(state) for part in subterms(each.body))
     if result := _in_stages(state, _first_order, _nearest, effort=LIGHT if is_abstract else MODERATE):
@@ -214,6 +195,6 @@ def by_hypotheses(state: ProofState, level: int) -> Known | None:
         exists = state.cite(name, {"g": vector}, state.lookup)
         if result := exists and with_witness(state, exists, _along, goal=False):
             return result
-    if result := _in_stages(state, _sharpest) or _by_feasibility(state.child(), level) or _in_stages(state, _further):
+    if result := _in_stages(state, _sharpest, _further):
         return result
     return refute(state, level) if len(state.stated) > start else None

@@ -1,6 +1,7 @@
 """What a minimiser satisfies: no rival does better, and no step towards a rival goes downhill."""
 
 from functools import partial
+from itertools import product
 
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
@@ -36,6 +37,32 @@ def _minimises(name: str, values: dict[str, Term], state: ProofState, rival: Ter
     state.add(known)
     laws.settle(state)
     return state.quick(claim)
+
+
+def one_variable_at_a_time(state: ProofState) -> None:
+    """What minimises over two variables, such as an intercept and a slope, minimises over each."""
+    for each in [each for each in universals(state) if len(each.variables) == 2 and each.condition is TRUE]:
+        body = conjuncts(each.body)[-1]
+        options = [
+            sorted((v for v in body.free - {*each.variables} if v.sort == var.sort), key=lambda v: v.name)
+            for var in each.variables
+        ]
+        for best in product(*options) if body.op == "le" and ("each variable", each.known) not in state.done else ():
+            at_best = dict(zip(each.variables, best, strict=True))
+            if best[0] is not best[1] and not gap(substitute(body, at_best)):
+                state.done.add(("each variable", each.known))
+                for var in each.variables:
+                    claim = every(
+                        var, substitute(body, {other: at_best[other] for other in at_best if other is not var})
+                    )
+                    state.add(*filter(None, [for_all(state, claim, partial(_with_the_rest_fixed, each, at_best, var))]))
+
+
+def _with_the_rest_fixed(
+    each: Universal, best: dict[Term, Term], var: Term, state: ProofState, point: Term, _: Term
+) -> Known | None:
+    known = each.at(state, list((best | {var: point}).values()), state.lookup)
+    return known and state.derivation.parts(known)[-1]
 
 
 def meet_errors(state: ProofState) -> None:

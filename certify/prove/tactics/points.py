@@ -8,6 +8,7 @@ from certify.kernel.normal import canonical, gap, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import FINITE_KINDS, fits
 from certify.kernel.terms import ONE, ZERO, Term, conjuncts, disjuncts, make, substitute, subterms
+from certify.prove.inequalities.algebra import degree
 from certify.prove.inequalities.cases import roots
 from certify.prove.laws.arrays import masks_of, unmasked
 from certify.prove.laws.triggered import NORMS
@@ -151,12 +152,15 @@ def sharpest(state: ProofState, universal: Universal) -> Iterator[Point]:
     own = _gaps(universal, var)
     partners = [each for each in universals(state) if [v.sort for v in each.variables] == [var.sort]]
     sums = [_without_functions(a, b, var) for a in own for each in partners for b in _gaps(each, var)]
-    for value in filter(None, own + sums):
-        yield from ((point,) for point in stationary_points(value, var) if point is not anchor_of(universal))
+    # The ends come first: if they do not suffice, that often shows the stationary point to lie between them.
     for part in conjuncts(universal.condition) if var.scalar else ():
         for end in roots(gap(part), var) if is_comparison(part) else ():
-            inside = [canonical((end + root) / 2) for value in own for root in roots(value, var)]
+            inside = [
+                canonical((end + root) / 2) for value in own for root in roots(value, var) if degree(value, var) == 1
+            ]
             yield from ((point,) for point in (inside if part.op == "lt" else [end]))
+    for value in filter(None, own + sums):
+        yield from ((point,) for point in stationary_points(value, var) if point is not anchor_of(universal))
 
 
 def along(direction: Term, state: ProofState, universal: Universal) -> Iterator[Point]:
