@@ -28,6 +28,7 @@ STYLES = {
 }  # fmt: skip
 MOST_RESULTS_IN_FULL, MOST_LINKS_IN_FULL = 4, 60
 _LONGEST_VALUE, _PACKED_WIDTH = 120, 64
+_LONGEST_ID = 39  # that fits beside the constants in 80 columns; a longer one is broken at its dot, not within a word
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -240,7 +241,8 @@ def constants(rows: Sequence[Row], with_remarks: bool = True) -> list[Renderable
     for row in rows:
         figures = [words.figure(value) for value in (row.stated, row.printed, row.proved, row.lower)]
         gap = Text("sharp", "green") if row.sharp else words.times(row.gap)
-        made.add_row(plain(row.id + "*" * bool(words.remarks_on(row))), *figures, gap)
+        name = row.id.replace(".", ".\n  ", 1) if len(row.id) > _LONGEST_ID else row.id
+        made.add_row(plain(name + "*" * bool(words.remarks_on(row))), *figures, gap)
     remarks = [plain(f"* {row.id}: {'; '.join(said)}") for row in rows if (said := words.remarks_on(row))]
     if remarks and not with_remarks:
         remarks = [Text("* For a repair, or with a further reading: see `certify constants`.")]
