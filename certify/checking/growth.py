@@ -5,11 +5,10 @@ from flint import arb
 from certify.instances.records import Record
 from certify.kernel import balls
 from certify.kernel.notation import HIDDEN
-from certify.kernel.printing import show
 from certify.kernel.statement import Statement
 from certify.kernel.terms import Term, conjuncts, make, number, subterms
 from certify.kernel.witnesses import read_witness
-from certify.prove.steps import Outline, Step, have, use
+from certify.prove.steps import Outline, have, use
 
 _TANGENT_POINTS = (1, 4, 30, 1000)
 
@@ -25,26 +24,23 @@ def growth_outline(statement: Statement, record: Record) -> Outline:
     def is_positive(term: Term) -> bool:
         return term.free == {constant} and balls.ball(term, 256, {constant: arb(1)}) > 0
 
-    def cite(name: str, **values: Term) -> Step:
-        return use(name, **{key: show(value, witness.names) for key, value in values.items()})
-
     if not left or left[-1].op != "lt" or not all(map(is_positive, left[-1].args)):
         return ()
     parts = sorted((part for part in subterms(*left[-1].args) if part.scalar and part.free), key=lambda part: part.size)
-    steps = [cite("log_monotone", a=constant, b=constant + 1), cite("log_tangent", a=constant + 1, b=number(1))]
+    steps = [use("log_monotone", a=constant, b=constant + 1), use("log_tangent", a=constant + 1, b=number(1))]
     for part in parts:
         if part.op == "exp":
-            steps.append(cite("exp_tangent", a=part.args[0], b=number(0)))
+            steps.append(use("exp_tangent", a=part.args[0], b=number(0)))
         elif part.op == "pow" and _unrounded(part) is part and is_positive(part.args[0]):
-            steps.append(cite("log_power", a=part.args[0], b=part.args[1]))
+            steps.append(use("log_power", a=part.args[0], b=part.args[1]))
         elif part.op in ("ceil", "log") and is_positive(part) and (lower := _unrounded(part)) is not part:
-            steps.append(cite("log_monotone", a=lower, b=part))
+            steps.append(use("log_monotone", a=lower, b=part))
     # The smaller side's logarithm is bounded from above, by the tangents of each factor's.
     low, high = left[-1].args
     for part in _factors(low):
-        steps += [cite("log_tangent", a=part, b=number(b)) for b in _TANGENT_POINTS if is_positive(part)]
+        steps += [use("log_tangent", a=part, b=number(b)) for b in _TANGENT_POINTS if is_positive(part)]
     low, high = make("log", low), make("log", high)
-    return [*steps, have(show(make("lt", low, high), witness.names)), cite("exp_increasing", a=low, b=high)]
+    return [*steps, have(make("lt", low, high)), use("exp_increasing", a=low, b=high)]
 
 
 def _unrounded(term: Term) -> Term:

@@ -16,33 +16,27 @@ from certify.instances.drawing import ends
 from certify.instances.noise import Noise
 from certify.instances.plan import Condition, Plan, Step
 from certify.instances.quantifiers import is_endless, minimiser_of
-from certify.instances.records import Record, written
+from certify.instances.records import Record, literal, tidied, written
 from certify.instances.tightness import NO_VALUE
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.gaussians import for_all_values
 from certify.kernel.meter import Budget
-from certify.kernel.notation import parse
 from certify.kernel.operations import ESTIMATORS
 from certify.kernel.printing import show
 from certify.kernel.quadratics import holds_by_squares
-from certify.kernel.sorts import BINDERS, DIMENSION, fits
+from certify.kernel.sorts import DIMENSION, fits
 from certify.kernel.statement import Statement
 from certify.kernel.step_integrals import without_settled_integrals
 from certify.kernel.terms import (
     FALSE,
-    ONE,
     TRUE,
-    ZERO,
     Term,
-    bind,
     conjunction,
     conjuncts,
     disjunction,
-    lift,
     make,
     number,
-    opened,
     parts,
     substitute,
 )
@@ -270,30 +264,7 @@ class Enumerator(Builder):
             short = all(isinstance(cell, fmpq) and cell.height_bits() < 130 for cell in cells)
             short = short and len(cells) * (3 if var.sort.kind == "vector" else 1) <= MAX_LISTED
             listed = short or (isinstance(value, frozenset) and len(value) < 10) or var not in instance.terms
-            texts[var.name] = written(value) if listed else show(_tidied(instance.terms[var]), names)
+            texts[var.name] = written(value) if listed else show(tidied(instance.terms[var]), names)
         used = frozenset().union(*[term.free for term in instance.terms.values()])
         laws = {source.var.name: law for source, law in self.noise.sources.items() if source.var in used}
         return ({"law": laws} if laws else {}) | {"values": texts}
-
-
-def _tidied(term: Term) -> Term:
-    """Without the factors of 1, zeros and double signs that building it has left."""
-    if term.op in BINDERS:
-        var, condition, body = opened(term)
-        return bind(term.op, var, condition, _tidied(body))
-    args = list(map(_tidied, term.args))
-    neutral = {"add": ZERO, "mul": ONE, "div": ONE, "sqrt": ONE}.get(term.op)
-    kept = [arg for at, arg in enumerate(args) if arg is not neutral or (term.op == "div" and not at)]
-    if len(kept) < len(args) and len(kept) < 2:
-        return (kept or args)[0]
-    if term.op == "neg" and args[0].op == "neg":
-        return args[0].args[0]
-    return make(term.op, *args) if args else term
-
-
-def literal(value: Any, like: Term) -> Term:
-    if isinstance(value, frozenset):
-        return parse(written(value), {}, like.sort)
-    if isinstance(value, fmpq | Term):
-        return make("position", lift(value), *like.sort.dims) if like.sort.kind == "index" else lift(value)
-    return make("list", *[literal(row, like) for row in exact.rows(value)])

@@ -16,8 +16,8 @@ from certify.kernel.macros import Names
 from certify.kernel.notation import parse
 from certify.kernel.printing import show
 from certify.kernel.rationals import as_rational, quoted
-from certify.kernel.sorts import DIMENSION
-from certify.kernel.terms import Term
+from certify.kernel.sorts import BINDERS, DIMENSION
+from certify.kernel.terms import ONE, ZERO, Term, bind, lift, make, opened, substitute
 from certify.kernel.values import Undecided, entries
 
 Record = dict[str, Any]
@@ -29,15 +29,37 @@ def written(value: Any) -> str:
     return str(value.tolist() if isinstance(value, fmpq_mat) else value)
 
 
+def tidied(term: Term) -> Term:
+    """Without the factors of 1, zeros and double signs that building it has left."""
+    if term.op in BINDERS:
+        var, condition, body = opened(term)
+        return bind(term.op, var, condition, tidied(body))
+    args = list(map(tidied, term.args))
+    neutral = {"add": ZERO, "mul": ONE, "div": ONE, "sqrt": ONE}.get(term.op)
+    kept = [arg for at, arg in enumerate(args) if arg is not neutral or (term.op == "div" and not at)]
+    if len(kept) < len(args) and len(kept) < 2:
+        return (kept or args)[0]
+    if term.op == "neg" and args[0].op == "neg":
+        return args[0].args[0]
+    return make(term.op, *args) if args else term
+
+
+def literal(value: Any, like: Term) -> Term:
+    if isinstance(value, frozenset):
+        return parse(written(value), {}, like.sort)
+    if isinstance(value, fmpq | Term):
+        return make("position", lift(value), *like.sort.dims) if like.sort.kind == "index" else lift(value)
+    return make("list", *[literal(row, like) for row in exact.rows(value)])
+
+
 def record_of(case: SpecialCase, values: Mapping[Term, Any]) -> Record:
     """The statement's variables, and the sampled points under names of their own."""
     own = [var for var in (*case.statement.variables, *case.sampled) if var not in case.functions]
     texts = {var.name: written(values[var]) for var in sorted(own, key=lambda var: var.sort != DIMENSION)}
     for var, family in case.functions.items():
-        text = show(family)
-        for parameter in [free for free in family.free if free.sort != DIMENSION]:
-            text = text.replace(parameter.name, f"({written(values[parameter])})")
-        texts[var.name] = text
+        parameters = {free: literal(values[free], free) for free in family.free if free.sort != DIMENSION}
+        sizes = {free: lift(values[free]) for free in family.free if free.sort == DIMENSION}
+        texts[var.name] = show(substitute(family, parameters | sizes))
     return {"values": texts}
 
 

@@ -6,12 +6,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from certify.instances.building import Instance, Offer
-from certify.instances.enumerating import Enumerator, dimensions, literal
+from certify.instances.enumerating import Enumerator, dimensions
 from certify.instances.exact_points import closed
 from certify.instances.noise import unused_name
 from certify.instances.plain_values import size_of
 from certify.instances.quantifiers import minimiser_of
-from certify.instances.records import Record
+from certify.instances.records import Record, literal
 from certify.kernel.definedness import defined, meaning
 from certify.kernel.notation import HIDDEN
 from certify.kernel.operations import ESTIMATORS, LAWS
