@@ -189,6 +189,8 @@ FALSE_LINES = {
         ["all(mu[i] == log(a) and s[i] == log(b) for i in index(n))"],
         ENTRIES,
     ),
+    "a growing identity": ("frobenius(A) <~ opnorm(A)", [], MATRICES),
+    "a growing design": ("frobenius(X)^2 <~ opnorm(X)^2", [], FIT),
     "an edge": ("1/(1 - x) <~ 1 + x", ["0 <= x < 1"], []),
 }
 

@@ -1,16 +1,24 @@
 """Witnesses against `<~`: values in terms of the hidden constant that defeat it, however large it is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from flint import arb, fmpq
 
+from certify.instances.enumerating import dimensions
 from certify.instances.exact_points import term_at
+from certify.instances.records import Record
 from certify.instances.scalar_search import Place, Space
+from certify.instances.tightness import NO_VALUE
 from certify.kernel import balls
+from certify.kernel.meter import Budget
 from certify.kernel.notation import HIDDEN, parse
 from certify.kernel.precision import working_bits
-from certify.kernel.terms import ONE, ZERO, Term, make, number, subterms
+from certify.kernel.statement import Statement
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, make, number, subterms
+from certify.kernel.witnesses import read_witness
+from certify.refute.reductions import family_name
 
 # How fast a family moves, the slowest first, and the constants at which it is tried. The first one screens.
 _POLYNOMIAL, _EXPONENTIAL = ("1000", "1/1000", "1", "30", "10^6", "10^15"), ("10", "1/1000", "1", "60", "400")
@@ -129,3 +137,25 @@ def _family_term(space: Space, at: int, anchor: int, offset: Term) -> Term:
     if space.order[at].whole and not offset.whole:
         offset = make("ceil", offset)
     return term_at(space, at, anchor, offset)
+
+
+def growing_identity(statement: Statement, budget: Budget) -> Iterator[Record]:
+    """The identity and vectors of ones, if the ratio of the sides grows with their size."""
+    dims = dimensions(statement)
+    if not dims or statement.probabilistic:
+        return
+    plain = {"matrix": "eye({})", "vector": "ones({})", "real": "1", "integer": "1", "dimension": ""}
+    if not all(var.sort.kind in plain and set(var.sort.dims) <= set(dims) for var in statement.variables):
+        return
+    others = {v.name: plain[v.sort.kind].format(dims[0].name) for v in statement.variables if v not in dims}
+
+    def fails(size: int, constant: int) -> bool:
+        budget.spend(size**2)
+        record = {"values": {dim.name: str(size) for dim in dims} | others}
+        with suppress(*NO_VALUE):
+            return read_witness(statement.with_constant(number(constant)), record).obligation("refuted") is TRUE
+        return False
+
+    if any(not fails(2, constant) and fails(25, 2 * constant) for constant in (1, 2, 4, 16)):
+        sizes = {dim.name: dims[0].name for dim in dims} | {dims[0].name: f"ceil((2*{family_name(statement)} + 2)^2)"}
+        yield {"values": sizes | others}
