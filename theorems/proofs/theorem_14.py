@@ -46,7 +46,6 @@ regression = result.afresh(ORT, let=[*SUMMARISED_REGRESSION, {"tau": tau, "rate"
 
 # The printed proof. On the event, its lines hold for any τ > 0.
 
-
 result["two_cases"].by(case(KEPT))
 quiet.check(
     "coordinate_bound",
