@@ -168,6 +168,7 @@ result.step(
     "sup_out",
     reformulated(f"{GAIN} <= max({ON_SUPPORT} {NONEMPTY})", AS_UNIT),
     line=1154,
+    note="The counterexample has n = d = 1. Its size is written 0 + 1, which leaves the supremum to a proof.",
     fails=error(
         "The maximum leaves out θ̂ = 0. With no signal and no noise the left side is 0, and the right is negative.",
         follows="by_cardinality",

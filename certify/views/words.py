@@ -330,7 +330,9 @@ def remarks_on(row: Row) -> list[str]:
     remarks = [f"{reading.claim.label or 'another reading'}: {reading.decimal()}" for reading in others]
     if row.about.root.role == "reading":
         remarks.append(relation(row.about.root))
-    if row.about is not row.about.root:
+    if row.gap and row.gap > 2 and row.about.note:  # the note says what was tried
+        remarks.append(row.about.note)
+    elif row.about is not row.about.root:
         further = further_hypotheses(row.about, row.about.root)
         given = f", given {' and '.join(further)}" if further else ""
         remarks.append(f"the figures are for its {'repair' if row.about.role == 'repair' else 'sharper form'}{given}")
