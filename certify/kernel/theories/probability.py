@@ -91,6 +91,16 @@ theory.axiom(
     over=FINITE,
 )
 
+# The exponential series may be averaged term by term where a geometric series bounds it.
+theory.axiom(
+    "exponential_series",
+    "E(exp(s*U)) <= 1 + s*E(U) + c*s^2/(1 - b*abs(s))",
+    "b > 0",
+    "b*abs(s) < 1",
+    "finite(E(U))",
+    "all(abs(E(U^l)) <= c*factorial(l)*b^(l - 2) for l in integer if l >= 2)",
+)
+
 # `gaussian_mean` integrates against a standard Gaussian vector that is independent of everything else.
 _AVERAGE = "gaussian_mean({} for w in vector(d))".format
 theory.axiom("gaussian_mean_linear_form", f"{_AVERAGE('exp(dot(w, u))')} == exp(dot(u, u)/2)")

@@ -6,7 +6,6 @@ from itertools import chain
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap
 from certify.kernel.terms import Term, make, negate
-from certify.prove import laws
 from certify.prove.chance import (
     distributions,
     good_events,
@@ -18,7 +17,17 @@ from certify.prove.chance import (
     tails,
     values,
 )
-from certify.prove.chance.inquiry import Answers, Inquiry, Method, at_any_point, part_by_part, question_of, words_in
+from certify.prove.chance.inquiry import (
+    Answers,
+    Inquiry,
+    Method,
+    at_any_point,
+    entry_by_entry,
+    part_by_part,
+    question_of,
+    specialise,
+    words_in,
+)
 from certify.prove.chance.lemmas import by_lemmas
 from certify.prove.chance.shapes import everywhere
 from certify.prove.chance.side_conditions import side_condition
@@ -40,6 +49,7 @@ def _finds(law: str) -> list[Method]:
 
 _STEPS_OF_VALUE = (
     partial(values.by_outcomes, only_unknowns=True),
+    values.of_multiple,
     values.of_variance,
     values.by_linearity,
     values.by_hypotheses,
@@ -55,6 +65,7 @@ _STEPS_OF_VALUE = (
 METHODS: dict[str, list[Method]] = {
     "all": [at_any_point],
     "and": [part_by_part],
+    "entries": [entry_by_entry],
     "comparison": [partial(by_lemmas, "comparison"), tails.by_tails, _as_guard],
     "tail": [
         tails.by_allowance,
@@ -71,11 +82,12 @@ METHODS: dict[str, list[Method]] = {
     "independent": [independence.of_entries, independence.of_pair],
     "finite": [integrability.by_parts],
     "moment": [integrability.by_stated_moments, integrability.by_structure],
-    "means": [means.by_averaging, good_events.by_domination],
+    "means": [good_events.by_inclusion, means.by_averaging, good_events.by_domination],
     # The subject of these is a term, and the answer a bound on it, an equation for it, or its law.
     "upper": [means.stated_bounds, means.upper_bounds],
     "lower": [means.lower_bounds],
     "expansion": [partial(values.to_the_end, "expansion", [values.by_linearity])],
+    "scaling": [partial(values.to_the_end, "scaling", [values.of_multiple])],
     "value": [partial(values.to_the_end, "value", _STEPS_OF_VALUE)],
     **{law: _finds(law) for law in ("gaussian", "subgaussian", "subexponential")},
     "rademacher": [partial(distributions.by_hypotheses, "rademacher"), partial(by_lemmas, "rademacher")],
@@ -83,23 +95,11 @@ METHODS: dict[str, list[Method]] = {
 }
 
 
-def _specialise(state: ProofState, claim: Term) -> None:
-    """Take what holds of every entry at the entries that the claim names."""
-    points = [part for part in dict.fromkeys(everywhere(claim)) if part.sort.kind == "index" and part.name[:1] != "#"]
-    for known in state.others if points else ():  # the list grows as nested quantifiers open
-        for point in points if known.formula.op == "all" else ():
-            if point.sort == known.formula.args[0].sort and not point.random and ("at", known, point) not in state.done:
-                state.done.add(("at", known, point))
-                state.add(state.derivation.specialise(known, point))
-    if points:
-        laws.settle(state)
-
-
-def _add_gaussian_means(inquiry: Inquiry) -> None:
-    for atom in dict.fromkeys(part for part in everywhere(inquiry.claim) if part.op == "gaussian_mean"):
-        if ("gaussian mean", atom) not in inquiry.state.done:
-            inquiry.state.done.add(("gaussian mean", atom))
-            if known := outcomes.gaussian_mean_value(inquiry, atom):
+def _add_closed_values(inquiry: Inquiry) -> None:
+    for atom in dict.fromkeys(filter(outcomes.is_over_vectors, everywhere(inquiry.claim))):
+        if ("closed value", atom) not in inquiry.state.done:
+            inquiry.state.done.add(("closed value", atom))
+            if known := outcomes.closed_value(inquiry, atom):
                 inquiry.state.add(known, law=True, eliminate=canonical(atom))
 
 
@@ -126,8 +126,10 @@ def _of_comparison(inquiry: Inquiry, claim: Term, level: int) -> Known | None:
 def by_probability(state: ProofState, claim: Term, level: int) -> Known | None:
     """The bounds that are found on the way are left in the state, for the other tactics."""
     question, inquiry = question_of(claim), Inquiry(state, claim, METHODS)
-    if "gaussian_mean" in words_in(claim):
-        _add_gaussian_means(inquiry)
+    if "gaussian_mean" in words_in(claim) or (
+        "sup" in words_in(claim) and (claim.probabilistic or claim.op == "finite")
+    ):
+        _add_closed_values(inquiry)
     if (
         not claim.probabilistic
         or ("chance", canonical(claim)) in state.done
@@ -135,7 +137,7 @@ def by_probability(state: ProofState, claim: Term, level: int) -> Known | None:
     ):
         return state.lookup(claim)
     with state.budget.share(STEPS[level]):
-        _specialise(state, claim)
+        specialise(state, claim)
         if question not in ("", "tail", "comparison"):
             return inquiry.prove(claim)
         state.add(*means.signs(inquiry, claim), law=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from certify.kernel.normal import canonical, polynomial, term_of
 from certify.kernel.operations import LAWS
-from certify.kernel.terms import ONE, TRUE, Term, conjunction, make, opened
+from certify.kernel.terms import ONE, TRUE, Term, conjunction, conjuncts, make, opened
 from certify.prove.chance.inquiry import Answers, Inquiry, words_in
 from certify.prove.chance.lemmas import applied, by_lemmas
 from certify.prove.chance.outcomes import said_to_take_two_values
@@ -46,6 +46,7 @@ def generating_bounds(inquiry: Inquiry) -> Iterator[tuple[Known, Term, Term, Ter
     """Each hypothesis all(E(exp(s*U)) <= bound for s in real if ...), with its s, its U and its bound."""
     for known in inquiry.stated("all"):
         var, _, body = opened(known.formula)
+        body = conjuncts(body)[-1]
         if var.sort.kind == "real" and body.op in ("le", "eq") and body.args[0].op == "E":
             power = body.args[0].args[0]
             if power.op == "exp" and var not in (term := cancelled(power.args[0] / var)).free:

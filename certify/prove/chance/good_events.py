@@ -4,9 +4,23 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from certify.kernel import polynomials as ring
-from certify.kernel.normal import canonical, polynomial
+from certify.kernel.normal import canonical, monomial_term, polynomial
 from certify.kernel.sorts import FINITE_KINDS, Sort
-from certify.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, bind, disjunction, fresh, implies, instance, make, negate
+from certify.kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    conjuncts,
+    disjunction,
+    fresh,
+    implies,
+    instance,
+    make,
+    negate,
+)
 from certify.kernel.vocabulary import entry
 from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry, words_in
 from certify.prove.chance.markov import size_and_level, solutions
@@ -52,7 +66,7 @@ def _at_matching_points(inquiry: Inquiry, event: Term, allowed: Term) -> Inquiry
         if known.formula.args[0].sort.kind != "real" or not known.formula.probabilistic:
             continue
         var = fresh(known.formula.args[0].sort, known.formula, event, allowed)
-        body = instance(known.formula, var)[1]
+        body = conjuncts(instance(known.formula, var)[1])[-1]
         if body.op not in ("le", "lt") or not (solved := solved_for(inquiry.state, body, ("P",))):
             continue
         rare = solved[0].args[0] if solved[1] > 0 else negate(solved[0].args[0])
@@ -86,10 +100,20 @@ def by_stated_chances(inquiry: Inquiry, claim: Term) -> Answers:
                 yield inquiry.cite("smaller_event", A=event, B=disjunction(events), delta=allowed)
 
 
+def by_inclusion(inquiry: Inquiry, claim: Term) -> Answers:
+    """The claim compares the chances of two events."""
+    if all(side.op == "P" for side in claim.args) and claim.op != "lt":
+        events = [side.args[0] for side in claim.args]
+        pairs = [events, events[::-1]][: 1 + (claim.op == "eq")]
+        if all(_on_event(inquiry, *pair) for pair in pairs):
+            yield concluded(inquiry, claim, *[inquiry.cite("inclusion", A=A, B=B) for A, B in pairs])
+
+
 def _on_event(inquiry: Inquiry, event: Term, bad: Term) -> Known | None:
     """The deterministic part."""
     claim = implies(event, bad)
-    if not any(known.formula.random for known in inquiry.state.stated) and not claim.height and claim.size < 40:
+    is_plain = not any(known.formula.random for known in inquiry.state.stated) and "apply" not in words_in(claim)
+    if is_plain and not claim.height and claim.size < 40:
         return inquiry.prove(claim)
     with inquiry.state.budget.share(_DETERMINISTIC_STEPS):
         return prove(inquiry.state, claim, THOROUGH)
@@ -121,13 +145,29 @@ def _noise_sizes(inquiry: Inquiry, subject: Term) -> Iterator[list[Term]]:
 
 
 def _logarithm(term: Term) -> Term:
-    """log(term), with its exponential factors taken out."""
+    """log(term), with its exponential factors and its powers taken out."""
     term, total = cancelled(term), ZERO
     for atom, k in powers_of(term) if len(polynomial(term)) == 1 else ():
         base, way = (atom.args[1], -k) if atom.op == "div" else (atom, k)
-        if base.op == "exp":
-            term, total = cancelled(term / atom**k), total + base.args[0] * way
+        if base.op in ("exp", "pow"):
+            exponent = base.args[0] if base.op == "exp" else base.args[1] * make("log", base.args[0])
+            term, total = cancelled(term / atom**k), total + exponent * way
     return canonical(make("log", term) + total)
+
+
+def _root(inquiry: Inquiry, square: Term) -> Term:
+    """Its root, written with one that the statement has if it can be, so that the algebra stays short."""
+    formulas = [inquiry.claim, *[known.formula for known in inquiry.state.stated]]
+    for root in [
+        part for formula in formulas for part in everywhere(formula) if part.op == "sqrt" and "log" in words_in(part)
+    ]:
+        factor = ratio(square, root.args[0], lambda atom: atom.op == "log")
+        if factor and cancelled(factor * root.args[0]) is cancelled(square):
+            ((monomial, number),) = polynomial(factor).items()
+            if number > 0 and not any(k % 2 for _, k in monomial):
+                half = monomial_term(frozenset((atom, k // 2) for atom, k in monomial))
+                return make("sqrt", ONE * number) * half * root
+    return make("sqrt", square)
 
 
 def _quantile(inquiry: Inquiry, size: Term, chance: Term) -> Term | None:
@@ -152,7 +192,7 @@ def _quantile(inquiry: Inquiry, size: Term, chance: Term) -> Term | None:
         return None
     v, b = (ceiling(inquiry.state, p, point.var) if point else p for p in (*law.formula.args[1:], ZERO)[:2])
     L, centre = _logarithm(ONE / chance), canonical(size - law.formula.args[0])
-    return canonical((make("abs", centre) if core.op == "abs" else centre) + make("sqrt", v * L * 2) + b * L * 2)
+    return canonical((make("abs", centre) if core.op == "abs" else centre) + _root(inquiry, v * L * 2) + b * L * 2)
 
 
 def by_good_event(inquiry: Inquiry, claim: Term) -> Answers:

@@ -9,6 +9,7 @@ from certify.kernel.normal import canonical
 from certify.kernel.operations import LAWS
 from certify.kernel.terms import TRUE, Operand, Term, bind, conjunction, conjuncts, instance, negate, opened
 from certify.prove import laws
+from certify.prove.chance.shapes import everywhere
 from certify.prove.chance.side_conditions import side_condition
 from certify.prove.derivation import Known
 from certify.prove.search import briefly
@@ -36,6 +37,8 @@ def question_of(formula: Term) -> str:
     if is_comparison(formula):
         is_tail = formula.op == "le" and formula.args[0].op == "P" and "P" not in words_in(formula.args[1])
         return "tail" if is_tail else "comparison" * (formula.op != "ne")
+    if formula.op == "eq" and formula.args[0].sort.kind in ("vector", "matrix"):
+        return "entries"
     if formula.op in ("finite", "independent", "all", "and"):
         return formula.op
     return "law" * (formula.op in LAWS)
@@ -142,6 +145,18 @@ class AnyPoint:
         )
 
 
+def specialise(state: ProofState, claim: Term) -> None:
+    """Take what holds of every entry at the entries that the claim names."""
+    points = [part for part in dict.fromkeys(everywhere(claim)) if part.sort.kind == "index" and part.name[:1] != "#"]
+    for known in state.others if points else ():  # the list grows as nested quantifiers open
+        for point in points if known.formula.op == "all" else ():
+            if point.sort == known.formula.args[0].sort and not point.random and ("at", known, point) not in state.done:
+                state.done.add(("at", known, point))
+                state.add(state.derivation.specialise(known, point))
+    if points:
+        laws.settle(state)
+
+
 def at_any_point(inquiry: Inquiry, claim: Term) -> Answers:
     if claim.random:  # its denial would speak of one outcome, so the parts about all outcomes are proved apart
         var, condition, body = opened(claim)
@@ -152,6 +167,11 @@ def at_any_point(inquiry: Inquiry, claim: Term) -> Answers:
     point = AnyPoint(inquiry, claim)
     if not point.condition.random and (known := point.inquiry.prove(point.body)):
         yield point.generalised(known, point.body)
+
+
+def entry_by_entry(inquiry: Inquiry, claim: Term) -> Answers:
+    name, sides = ("same_entries", "uv") if claim.args[0].sort.kind == "vector" else ("same_columns", "AB")
+    yield inquiry.cite(name, **dict(zip(sides, claim.args, strict=True)))
 
 
 def part_by_part(inquiry: Inquiry, claim: Term) -> Answers:

@@ -85,7 +85,9 @@ def by_parts(inquiry: Inquiry, claim: Term) -> Answers:
         if plain.op == given.op == "exp" and (rate := ratio(plain.args[0], given.args[0])):
             shift = cancelled(split(polynomial(plain.args[0] - rate * given.args[0]))[1])
             yield inquiry.cite("exp_integrable", U=plain.args[0], V=given.args[0], r=rate, m=shift)
-    if plain.op == "exp" and (any(inquiry.answers("upper", subject)) or any(by_lemmas("value", inquiry, subject))):
+    if plain.op in ("exp", "prod") and (
+        any(inquiry.answers("upper", subject)) or any(by_lemmas("value", inquiry, subject))
+    ):
         yield inquiry.state.lookup(claim)
     yield from by_lemmas("finite", inquiry, integrable(plain))
     if _has_moment(inquiry, term, ONE):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 
+from certify.kernel.definedness import meaning
 from certify.kernel.normal import canonical
 from certify.kernel.notation import parse
 from certify.kernel.operations import LAWS
@@ -15,13 +16,14 @@ from certify.kernel.terms import (
     fresh,
     instance,
     make,
+    number,
     opened,
     substitute,
     subterms,
     variable,
 )
 from certify.prove import library
-from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry
+from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry, words_in
 from certify.prove.chance.ranges import ceiling, greatest
 from certify.prove.chance.shapes import as_one_sum, as_vector, function
 from certify.prove.derivation import Known
@@ -40,6 +42,7 @@ KERNEL_ANSWERS = {
     "psi2_direction": {"upper": "psi2(dot(u, Z))"},
     "psi1_direction": {"upper": "psi1(dot(u, Z))"},
 }
+_ORLICZ = ("psi1", "psi2")
 _MOST_ANSWERS = 3  # of one fact to one question
 
 
@@ -50,8 +53,18 @@ def _triggers(question: str) -> list[tuple[str, Term]]:
     return [(name, parse(pattern, statement_named(name).names)) for name, pattern in found]
 
 
+@cache
+def _is_orlicz(name: str) -> bool:
+    return any(words_in(guard).intersection(_ORLICZ) for guard in statement_named(name).hypotheses)
+
+
 def by_lemmas(question: str, inquiry: Inquiry, subject: Term) -> Answers:
-    for name, pattern in _triggers(question):
+    triggers = _triggers(question)
+    if not inquiry.mentions(*_ORLICZ) and not inquiry.is_about(*_ORLICZ):
+        triggers = [trigger for trigger in triggers if not _is_orlicz(trigger[0])]
+    elif question == "upper" and subject.op != "Var":
+        triggers = sorted(triggers, key=lambda trigger: not _is_orlicz(trigger[0]))
+    for name, pattern in triggers:
         if name not in inquiry.state.shared.withheld:
             inquiry.state.budget.spend(5)
             found = matches(pattern, subject, {}, fixed_stay_fixed=True)
@@ -85,6 +98,12 @@ def _filled(pattern: Term, values: Values) -> Term:
     return substitute(pattern, {var: values[var.name] for var in pattern.free})
 
 
+def _as_premise(guard: Term, values: Values, within_all: bool = False) -> Term:
+    """Under `all`, a citation asks for a guard together with its definedness."""
+    premise = _filled(conjuncts(meaning(guard))[-1] if not within_all else meaning(guard), values)
+    return _filled(guard, values) if within_all and premise.random else premise
+
+
 def _assigned(pattern: Term, term: Term, values: Values) -> Values:
     """The values with which `x`, or `f(j)` or `u[j]` at a known j, is the term."""
     if pattern.op == "apply":
@@ -103,7 +122,7 @@ def _solutions(inquiry: Inquiry, guards: Sequence[Term], values: Values, recentr
             if found not in seen:
                 seen.append(found)
                 yield from _solutions(inquiry, guards[1:], found, recentre)
-    elif inquiry.prove(_filled(guards[0], values)):
+    elif inquiry.prove(_as_premise(guards[0], values)):
         yield from _solutions(inquiry, guards[1:], values, recentre)
 
 
@@ -111,6 +130,8 @@ def _met(inquiry: Inquiry, guard: Term, values: Values, recentre: bool) -> Itera
     """Values for the guard's open variables. With `recentre`, a law may be found of the term less its mean."""
     if guard.op == "all" and guard.args[0].sort.kind == "real":
         yield from _like_a_hypothesis(inquiry, guard, values)
+    elif guard.op == "all" and guard.args[0].sort.kind == "integer":
+        yield from _like_a_sequence(inquiry, guard, values)
     elif guard.op == "all":
         yield from _met_everywhere(inquiry, guard, values, recentre)
     elif guard.op in LAWS:
@@ -131,12 +152,23 @@ def _like_a_hypothesis(inquiry: Inquiry, guard: Term, values: Values) -> Iterato
 
     def bound(formula: Term) -> Term:
         var, _, body = opened(formula)
-        return function(var, body.args[1])
+        return function(var, conjuncts(body)[-1].args[1])
 
     for formula in [known.formula for known in inquiry.stated("all")]:
-        ours, theirs = guard.args[2], formula.args[2]
+        ours, theirs = guard.args[2], conjuncts(formula.args[2])[-1]
         if formula.args[0].sort.kind == "real" and theirs.op in ("le", "lt") and theirs.args[0].op == ours.args[0].op:
             yield from islice(matches(bound(guard), bound(formula), values), 1)
+
+
+def _like_a_sequence(inquiry: Inquiry, guard: Term, values: Values) -> Iterator[Values]:
+    """The guard bounds the moments from the second on: its open variables are read off the first two bounds."""
+    for formula in [known.formula for known in inquiry.stated("all") if known.formula.args[0].sort.kind == "integer"]:
+        found: Values | None = values
+        for order in (number(2), number(3)) if conjuncts(formula.args[2])[-1].op == "le" else ():
+            pattern, bound = (canonical(conjuncts(instance(f, order)[1])[-1].args[1]) for f in (guard, formula))
+            found = found and next(matches(pattern, bound, found), None)
+        if found and found is not values:
+            yield found
 
 
 def _bounds(inquiry: Inquiry, relation: str, term: Term) -> Iterator[Term]:
@@ -180,8 +212,10 @@ def _met_everywhere(inquiry: Inquiry, guard: Term, values: Values, recentre: boo
     state, var = point.inquiry.state, point.var
     for found in _solutions(point.inquiry, conjuncts(body), values | {ours.name: var}, recentre):
         varying = [name for name, value in found.items() if var in value.free and name != ours.name]
+        if varying and body.op == "eq":
+            return
         found |= {name: ceiling(state, found[name], var) for name in varying}
-        claim = _filled(body, found)
+        claim = _as_premise(body, found, within_all=True)
         if known := point.inquiry.prove(claim):
             point.generalised(known, claim)
             del found[ours.name]

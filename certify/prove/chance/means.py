@@ -10,15 +10,18 @@ from certify.kernel.calculus import derivative
 from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
 from certify.kernel.operations import OVER_OUTCOMES
-from certify.kernel.sorts import REAL
-from certify.kernel.terms import ONE, ZERO, Term, fresh, make, substitute
-from certify.prove.chance.inquiry import Answers, Inquiry
+from certify.kernel.sorts import BINDERS, REAL
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, fresh, instance, make, substitute
+from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry, specialise, words_in
 from certify.prove.chance.lemmas import applied, by_lemmas, conclusions
+from certify.prove.chance.outcomes import simpler_outcome
 from certify.prove.chance.ranges import greatest
 from certify.prove.chance.shapes import (
     cancelled,
     everywhere,
     factored,
+    function,
+    is_probabilistic,
     mean,
     peeled,
     powers_of,
@@ -28,7 +31,8 @@ from certify.prove.chance.shapes import (
 )
 from certify.prove.chance.values import carried, worked_out
 from certify.prove.derivation import Known
-from certify.prove.search import briefly
+from certify.prove.laws.sums import functions_of
+from certify.prove.search import THOROUGH, briefly
 from certify.prove.state import ProofState, is_comparison, le, lt
 
 Finish = Callable[[ProofState, Term], Known | None]
@@ -51,6 +55,10 @@ def upper_bounds(inquiry: Inquiry, term: Term) -> Answers:
     inner = term.args[0] if term.op in ("E", "Var", "psi1", "psi2") else ZERO
     if not inner.scalar or not inner.random:
         yield from by_lemmas("upper", inquiry, term)
+        return
+    if term.op == "E" and (simpler := simpler_outcome(inquiry, inner, only_unknowns=True)):
+        for known in inquiry.answers("upper", mean(simpler)):
+            yield inquiry.cite("smaller_mean", U=inner, V=simpler, m=known.formula.args[1])
         return
     factor, core = peeled(inner)
     if factor is ONE and inner.op != "pow":
@@ -106,6 +114,12 @@ def _quantities(term: Term) -> list[Term]:
     return list(dict.fromkeys(part for part in found if part.op in OVER_OUTCOMES and part.scalar and part.op != "P"))
 
 
+def _compounds(term: Term) -> list[Term]:
+    """The powers, sums and products of means in it."""
+    found = everywhere(canonical(term), lambda part: part.probabilistic and part.op not in (*OVER_OUTCOMES, *BINDERS))
+    return [part for part in dict.fromkeys(found) if part.op in ("pow", "prod", "sum") and part.probabilistic]
+
+
 def signs(inquiry: Inquiry, claim: Term) -> list[Known]:
     """That the variances, Orlicz norms and means of nonnegative terms in the claim are nonnegative."""
     found = []
@@ -121,6 +135,18 @@ def signs(inquiry: Inquiry, claim: Term) -> list[Known]:
             found.append(
                 inquiry.cite("variance_nonnegative" if term.op == "Var" else f"{term.op}_nonnegative", U=inner)
             )
+    for total in [part for part in _compounds(claim) if part.op == "sum" and part.args[0].sort.kind == "index"]:
+        point = AnyPoint(inquiry, total)
+        there = point.inquiry.knowing(*signs(point.inquiry, point.body))
+        if known := there.state.quick(claim := le(0, point.body)):
+            point.generalised(known, claim)
+            found.append(inquiry.cite("sum_nonnegative[index]", f=function(point.var, point.body)))
+    for peak in [part for part in everywhere(claim, is_probabilistic) if part.op == "sup" and part.probabilistic]:
+        if peak.args[0].sort.kind == "index" and peak.args[1] is TRUE and not peak.random:
+            first = make("position", ONE, *peak.args[0].sort.dims)
+            there = inquiry.knowing()
+            specialise(there.state, body := instance(peak, first)[1])
+            found += [*signs(there, body), there.cite("sup_upper[index]", x=first, **functions_of(peak))]
     return list(filter(None, found))
 
 
@@ -143,11 +169,11 @@ def _bounds(inquiry: Inquiry, claim: Term, skipped: Sequence[Term] = ()) -> Iter
     for term in [term for term in _quantities(claim) if canonical(term) not in map(canonical, skipped)]:
         for question in _directions(inquiry.state, claim, term):
             yield from islice(inquiry.answers(question, term), 3)
-        yield from _in_all_forms(inquiry, "pair", term)
+        if term.op != "E" or term.args[0].op != "pow" or term.args[0].args[1].value is None:
+            yield from _in_all_forms(inquiry, "pair", term)
     yield from _in_all_forms(inquiry, "larger side", claim.args[1])
-    for atom in ring.atoms_of(gap(claim)):
-        if atom.op in ("pow", "prod") and atom.probabilistic:
-            yield from islice(inquiry.answers("upper", atom), 2)
+    for part in _compounds(claim.args[0]):
+        yield from islice(inquiry.answers("upper", part), 2)
 
 
 def _worked_out_fact(inquiry: Inquiry, known: Known) -> Known | None:
@@ -159,12 +185,21 @@ def _worked_out_fact(inquiry: Inquiry, known: Known) -> Known | None:
 def by_means(inquiry: Inquiry, claim: Term, finish: Finish) -> Known | None:
     """`finish` is the search for what is left. The bounds that are found on the way stay in the state."""
     state, bounds = inquiry.state, []
+    value, equations = worked_out(inquiry, term_of(gap(claim)), "scaling")
+    if equations and (known := state.child().quick(scaled := make(claim.op, ZERO, value))):
+        return carried(state, claim, equations, state.restated(known, scaled))
     if claim.op != "eq":
         solved = claim.op == "le" and solved_for(state, claim, tuple(OVER_OUTCOMES - {"P"}))
+        if all(side.op == "E" for side in claim.args) and (
+            known := next(filter(None, by_averaging(inquiry, claim)), None)
+        ):
+            return known
         for bound in _bounds(inquiry, claim):
             bounds.append(bound)
             low, high = bound.formula.args
-            is_direct = solved and solved[1] > 0 and canonical(low) is canonical(solved[0])
+            is_direct = (
+                solved and solved[1] > 0 and "E" not in words_in(solved[2]) and canonical(low) is canonical(solved[0])
+            )
             if solved and is_direct and (rest := inquiry.prove(le(high, solved[2]))):
                 return concluded(inquiry, claim, bound, rest)
     value, equations = worked_out(inquiry, term_of(gap(claim)))
@@ -228,11 +263,13 @@ def _with_tangent(excess: Term, claim: Term) -> Term | None:
 
 def by_averaging(inquiry: Inquiry, claim: Term) -> Answers:
     """The claim is the mean of an inequality that holds at every outcome."""
-    if claim.op == "lt" or not (excess := _pointwise(gap(claim))):
+    if claim.op == "lt" or all(side.op == "P" for side in claim.args) or not (excess := _pointwise(gap(claim))):
         return
     excess = worked_out(inquiry, excess, "expansion")[0]
     for term in filter(None, [excess, _with_tangent(excess, claim) if claim.op == "le" else None]):
-        if inquiry.prove(make(claim.op, ZERO, term)):
+        pointwise = make(claim.op, ZERO, term)
+        of_maxima = "sup" in words_in(term) and split(polynomial(term))[1] is ZERO  # samples say nothing of these
+        if briefly(inquiry.state, pointwise, THOROUGH) if of_maxima else inquiry.prove(pointwise):
             name = "mean_monotone" if claim.op == "le" else "equal_means"
             if inquiry.cite("mean_of_constant", c=0) and (averaged := inquiry.cite(name, U=ZERO, V=term)):
                 yield _by_expansion(inquiry, claim, averaged)

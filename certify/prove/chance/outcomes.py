@@ -2,15 +2,27 @@
 
 from collections.abc import Iterator
 
-from certify.kernel.normal import canonical, combination, gap, monomial_term, polynomial, term_of, word_term
+from certify.kernel.normal import array_term, canonical, combination, gap, monomial_term, polynomial, term_of, word_term
 from certify.kernel.operations import unfolded
 from certify.kernel.terms import ONE, ZERO, Term, conjuncts, disjuncts, fresh, make, opened, substitute
 from certify.prove.chance.inquiry import Inquiry
-from certify.prove.chance.shapes import cancelled, everywhere, function, powers_of, random_variables, rewritten
+from certify.prove.chance.shapes import (
+    as_vector,
+    cancelled,
+    everywhere,
+    factored,
+    function,
+    powers_of,
+    random_variables,
+    rewritten,
+)
 from certify.prove.derivation import Known
-from certify.prove.matching import from_either_end
-from certify.prove.search import THOROUGH, briefly
+from certify.prove.laws.sums import functions_of
+from certify.prove.matching import from_either_end, halves
+from certify.prove.search import THOROUGH, prove
 from certify.prove.state import eq
+
+_CLOSED_FORM_STEPS = 250_000
 
 
 def _objectives(inquiry: Inquiry) -> Iterator[tuple[Term, Term, Term]]:
@@ -31,8 +43,10 @@ def _closed_forms(inquiry: Inquiry, term: Term) -> Iterator[tuple[Term, Term]]:
         if best in random_variables(term) and (form := quadratic_form(objective, var)) and not form[2].random:
             _, slope, matrix = form
             named = [part.args[0] for part in everywhere(inquiry.claim) if part.op == "inv"]
+            named.append(factored(matrix)[1])
             matrix, scale = next(((other, c) for other in named if (c := _multiple(other, matrix))), (matrix, ONE))
-            yield best, canonical(make("inv", matrix) @ (slope * scale / -2))
+            parts = {word: polynomial(cancelled(term_of(c) * scale / -2)) for word, c in combination(slope).items()}
+            yield best, canonical(make("inv", matrix) @ array_term(parts, slope))
 
 
 def _multiple(matrix: Term, other: Term) -> Term | None:
@@ -44,7 +58,12 @@ def _multiple(matrix: Term, other: Term) -> Term | None:
 
 
 def _is_closed_form(inquiry: Inquiry, var: Term, form: Term) -> bool:
-    return bool(briefly(inquiry.state, make("eq", var, form), THOROUGH))
+    state, claim = inquiry.state, make("eq", var, form)
+    if (key := (_is_closed_form, claim)) not in state.shared.failed and not state.lookup(claim):
+        state.shared.failed.add(key)
+        with state.budget.share(_CLOSED_FORM_STEPS):
+            prove(state, claim, THOROUGH)
+    return bool(state.lookup(claim))
 
 
 def quadratic_form(body: Term, var: Term) -> tuple[Term, Term, Term] | None:
@@ -70,6 +89,28 @@ def quadratic_form(body: Term, var: Term) -> tuple[Term, Term, Term] | None:
     return canonical(constant), canonical(slope), canonical(matrix)
 
 
+def _slope(body: Term, var: Term) -> Term | None:
+    """u, where the body is dot(var, u). A sum of a[i]*dot(var, X[i, :]) is dot(var, X.T @ a)."""
+    slope = make("zeros", *var.sort.dims)
+    for monomial, coefficient in polynomial(body).items():
+        inside = [atom for atom, k in monomial if var in atom.free for _ in range(k)]
+        if len(inside) != 1:
+            return None
+        weight, part = monomial_term(monomial - {(inside[0], 1)}, coefficient), None
+        if inside[0].op == "dot":
+            part = next((u for pair in halves(inside[0]) for u, v in (pair, pair[::-1]) if v is var), None)
+        elif inside[0].op == "sum" and inside[0].args[0].sort.kind == "index":
+            index, _, summand = opened(inside[0], var)
+            rows = combination(_slope(summand, var) or slope * 0)
+            for word, factor in rows.items() if len(rows) == 1 else ():
+                if word[-1] is make("unit", index):
+                    part = word_term((*word[:-1], as_vector(index, term_of(factor))))
+        if not part or var in part.free:
+            return None
+        slope += weight * part
+    return canonical(slope)
+
+
 def as_inner_products(term: Term) -> Term:
     """With dot(u, u) for each norm2(u)^2."""
 
@@ -79,8 +120,26 @@ def as_inner_products(term: Term) -> Term:
     return make("add", ZERO, *[make("mul", ONE * c, *[read(*item) for item in m]) for m, c in polynomial(term).items()])
 
 
-def gaussian_mean_value(inquiry: Inquiry, atom: Term) -> Known | None:
-    var, _, body = opened(atom)
+def is_over_vectors(term: Term) -> bool:
+    return term.op in ("gaussian_mean", "sup") and term.args[0].sort.kind == "vector"
+
+
+def closed_value(inquiry: Inquiry, atom: Term) -> Known | None:
+    """Of the Gaussian mean of a quadratic, or the supremum of a linear form over a ball."""
+    var, condition, body = opened(atom)
+    if atom.op == "sup":
+        norms = [part for part in everywhere(condition) if part.op in ("norm1", "norm2", "norminf")]
+        if condition.op != "le" or len(norms) != 1 or norms[0].args[0] is not var or not atom.random:
+            return None
+        factor, core = factored(body, lambda part: var in part.free)
+        is_size = core.op == "abs"
+        slope = _slope(factor * core.args[0] if is_size else body, var)
+        radius = condition.args[1] if condition.args[0] is norms[0] else make("sqrt", condition.args[1])
+        if not slope or var in radius.free:
+            return None
+        scale, direction = factored(slope)
+        name = f"sup_over_ball[{norms[0].op}{', abs' * is_size}]"
+        return inquiry.cite(name, **functions_of(atom), u=direction, c=scale, r=radius)
     if not (form := quadratic_form(body, var)):
         return None
     return inquiry.cite("gaussian_mean_quadratic", h=function(var, body), **dict(zip("cuG", form, strict=True)))
@@ -95,8 +154,8 @@ def _solved_variables(inquiry: Inquiry, term: Term) -> list[tuple[Term, Term]]:
 
 def simpler_outcome(inquiry: Inquiry, term: Term, only_unknowns: bool = False) -> Term | None:
     """An equal term. That it is equal is remembered, or is easy."""
-    for atom in [atom for atom, _ in powers_of(term) if atom.op == "gaussian_mean" and atom.random]:
-        if known := gaussian_mean_value(inquiry, atom):
+    for atom in [atom for atom, _ in powers_of(term) if is_over_vectors(atom) and atom.random]:
+        if known := closed_value(inquiry, atom):
             simpler = canonical(rewritten(canonical(term), {atom: known.formula.args[1]}.get))
             inquiry.knowing(known).state.quick(eq(term, simpler))
             return simpler

@@ -119,6 +119,18 @@ def _end(inquiry: Inquiry, monomial: Term, way: int) -> Term | None:
     return ONE * way if monomial.op == "ind" or inquiry.answer("rademacher", monomial) else None
 
 
+def _largest_entry(state: ProofState, column: Term) -> Term | None:
+    """What a hypothesis allows each entry of the column's matrix to be."""
+    for formula in [known.formula for known in state.stated]:
+        while formula.op == "all":
+            formula = formula.args[2]
+        size, top = formula.args if formula.op == "le" else (ZERO, ZERO)
+        is_bound = size.op in ("norminf", "abs") and not any(var.name.startswith("#") for var in top.free)
+        if is_bound and any(var.sort.kind == "matrix" for var in size.free & column.free):
+            return top
+    return None
+
+
 def ceiling(state: ProofState, term: Term, var: Term, uniform: bool = True) -> Term:
     """A bound from the hypotheses. If it is to be `uniform`, maxima over the index make up for any that they lack."""
 
@@ -142,6 +154,8 @@ def ceiling(state: ProofState, term: Term, var: Term, uniform: bool = True) -> T
             return atom**k
         if found := next((c ** (k // j) for j in (k, 1) for c in bounds(atom**j)), None):
             return found
+        if atom.op == "norm2" and (top := _largest_entry(state, atom.args[0])) and k % 2 == 0:
+            return (atom.args[0].sort.dims[0] * top**2) ** (k // 2)
         inner = atom.args[0] if atom.op == "abs" else atom
         peak = make("norminf", inner.args[1]) if is_entry(inner) else bind("sup", var, TRUE, atom)
         return (peak if uniform else atom) ** k

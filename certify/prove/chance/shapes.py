@@ -27,6 +27,15 @@ def mean(term: Term) -> Term:
 
 
 def sign_of(state: ProofState, term: Term) -> int:
+    if any(var.name.startswith("$") for var in term.free):  # a binder's own variable must not get into the state
+        return next(
+            (
+                way
+                for way in (1, -1)
+                if all(c * way > 0 and not any(k % 2 for _, k in m) for m, c in polynomial(term).items())
+            ),
+            0,
+        )
     return next((way for way in (1, -1) if state.probe(le(0, term * way))), 0)
 
 

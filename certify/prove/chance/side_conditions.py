@@ -9,13 +9,14 @@ from certify.kernel.normal import canonical
 from certify.kernel.operations import OVER_OUTCOMES
 from certify.kernel.terms import Term, negate
 from certify.kernel.values import Undecided
+from certify.prove.chance.shapes import is_entry
 from certify.prove.derivation import Known
 from certify.prove.inequalities.algebra import is_arithmetic, leaves
 from certify.prove.inequalities.samples import Samples
 from certify.prove.search import BRIEF, FAIR, THOROUGH, briefly, prove
 from certify.prove.state import ProofState, is_comparison
 
-_THOROUGH_STEPS = 90_000
+_FAIR_STEPS, _THOROUGH_STEPS = 35_000, 90_000
 _MOST_FACTS = 30
 
 
@@ -61,10 +62,12 @@ def _is_free(leaf: Term, formula: Term, state: ProofState) -> bool:
     if leaf.sort.kind in ("dimension", "index"):
         return True
     hidden = [k.formula for k in state.others if not k.formula.probabilistic and k.formula.random <= formula.random]
-    neighbours = [other for other in leaves(formula) if other is not leaf and other.op not in OVER_OUTCOMES]
-    is_plain = leaf.op == "var" or (leaf.op == "dot" and leaf.args[0].op == "unit" and leaf.args[1].op == "var")
-    relevant = [f for f in hidden if f.op not in ("or", "ne") and not (is_plain and leaf.op == "dot" and f.op == "all")]
-    return all(own.isdisjoint(other.free) for other in relevant + neighbours * (leaf.op != "var"))
+    related = [fact for fact in hidden if fact.op not in ("or", "ne") and not (is_entry(leaf) and fact.op == "all")]
+    if leaf.op != "var":
+        related += [
+            other for other in leaves(formula) if other is not leaf and not (is_entry(leaf) and is_entry(other))
+        ]
+    return all(own.isdisjoint(other.free) for other in related)
 
 
 def side_condition(state: ProofState, formula: Term) -> Known | None:
@@ -90,10 +93,8 @@ def _searched(state: ProofState, formula: Term) -> Known | None:
     if formula.op == "le" and formula.args[0].op == formula.args[1].op == "exp":
         low, high = (side.args[0] for side in formula.args)
         return state.cite("exp_monotone", {"a": low, "b": high}, lambda guard: side_condition(state, guard))
-    if not evidence:
-        return briefly(state, formula, FAIR)
-    if known := briefly(state, formula, BRIEF):
+    if evidence and (known := briefly(state, formula, BRIEF)):
         return known
-    with state.budget.share(_THOROUGH_STEPS):
-        return prove(state, formula, THOROUGH)
+    with state.budget.share(_THOROUGH_STEPS if evidence else _FAIR_STEPS):
+        return prove(state, formula, THOROUGH if evidence else FAIR)
     return None

@@ -27,6 +27,7 @@ from certify.prove.chance.shapes import (
     is_probabilistic,
     mean,
     powers_of,
+    split,
 )
 from certify.prove.derivation import Known, Summand
 from certify.prove.laws.binders import by_random_part
@@ -200,8 +201,10 @@ def by_sums(inquiry: Inquiry, term: Term) -> Answers:
     inner = canonical(term.args[0]) if term.op == "E" else ZERO
     if inner.op == "sum" and inner.args[0].sort.kind == "subset":
         yield inquiry.cite("mean_of_sum[subset]", f=function(*_opened(inner)))
-    if not (total := as_one_sum(inner)):
+    if len(polynomial(inner)) > 1 or not (total := as_one_sum(inner)):
         return
+    if inner.op == "dot" and inner.args[0].random and inner.args[1].op == "matmul":
+        return  # a quadratic form is better left as it is
     if canonical(total) is not inner:
         if inquiry.cite("equal_means", U=inner, V=total):
             yield inquiry.state.lookup(eq(term, mean(total)))
@@ -221,6 +224,8 @@ def _opened(binder: Term) -> tuple[Term, Term]:
 def by_triggers(inquiry: Inquiry, term: Term) -> Answers:
     if term.op in OVER_OUTCOMES or term.op == "integral":
         yield from by_lemmas("value", inquiry, term)
+    if term.op == "P" and inquiry.is_about("prod", "integral"):
+        yield from by_lemmas("exact chance", inquiry, term)
     if term.op == "E" and inquiry.mentions(*LAWS, "exp") and sum(k for _, k in powers_of(term.args[0])) == 1:
         yield from by_lemmas("centre", inquiry, term) if term.args[0].op != "exp" else ()
     if term.op == "E" and (term.args[0].op == "exp" or inquiry.mentions("P") or inquiry.is_about("P")):
@@ -233,6 +238,15 @@ def of_variance(inquiry: Inquiry, term: Term) -> Answers:
         random = canonical(make("add", ZERO, *[w * part for w, part in by_random_part(term.args[0]) if part.random]))
         if random is canonical(term.args[0]):
             yield applied(inquiry, "variance_of_sum", U=term.args[0])
+
+
+def of_multiple(inquiry: Inquiry, term: Term) -> Answers:
+    """Take the factor out of a variance before the square is multiplied out, so that like ones stay alike."""
+    if term.op == "Var":
+        random, rest = split(polynomial(term.args[0]))
+        factor, core = factored(random)
+        if random.random and core is not canonical(term.args[0]):
+            yield inquiry.cite("variance_scaled", U=core, c=factor, m=rest)
 
 
 def within(inquiry: Inquiry, term: Term) -> Answers:

@@ -1,5 +1,7 @@
 """The inequalities of Hoeffding, Bernstein, Chernoff and Cantelli, and both tails of the χ² law."""
 
+from typing import Any
+
 from certify.prove.library.laws import exp_order
 from certify.prove.library.lemma import Shelf
 from certify.prove.steps import Outline, Step, at, averaged, by_contradiction, case, define, fix, have, summed, use
@@ -16,9 +18,9 @@ _A_SUM = (f"U == {_SUM('f(j)')}", f"independent([f(j) {_EACH}])")
 _MEANS = f"all(E(f(j)) == h(j) {_EACH})"
 
 
-def _deviation(name: str, size: str, *given: str, proof: Outline) -> None:
+def _deviation(name: str, size: str, *given: str, proof: Outline, instance: dict[str, Any] | None = None) -> None:
     claim = f"P({size} >= t) <= delta"
-    lemma(name, claim, *given, proof=proof, answers={"deviation": claim})
+    lemma(name, claim, *given, proof=proof, instance=instance, answers={"deviation": claim})
 
 
 def _by_chernoff(event: str, term: str, level: str, *steps: Step | str) -> list[Step | str]:
@@ -120,10 +122,71 @@ _deviation(
     *_beyond("m", "v"), _BERNSTEIN(v="v", c="b/3", t="(t - m)"),
     proof=[use("variance_nonnegative"), *_sub_gamma("U - m", "v", "t - m", *_bernstein_mgf("U", "m", "v"))],
 )
+_BENNETT = "(1 + {0})*log(1 + {0}) - {0}".format("b*(t - total)/variance")
+_deviation(
+    "bennett",
+    "U", *_A_SUM, _MEANS, f"all(f(j) - h(j) <= b {_EACH})", "b > 0", f"all(Var(f(j)) <= g(j) {_EACH})",
+    "delta > 0", "t > total", "variance > 0", f"L <= variance/b^2*({_BENNETT})",
+    proof=[
+        define("x = b*(t - total)/variance"), define("s = log(1 + x)/b"), "x > 0", "s > 0",
+        define("rate = (exp(s*b) - 1 - s*b)/b^2"),
+        have(
+            f"all(finite(E(exp(s*(f(j) - h(j))))) and E(exp(s*(f(j) - h(j)))) <= exp(g(j)*rate) {_EACH})",
+            fix("j"), _bernstein_mgf("f(j)", "h(j)", "g(j)")[0],
+            use("bennett_mgf", U="s*(f(j) - h(j))", m="0", b="s*b", v="s^2*g(j)"),
+            exp_order("s^2*g(j)*(exp(s*b) - 1 - s*b)/(s*b)^2", "g(j)*rate"),
+        ),
+        use("mgf_of_sum", f=f"(s*(f(j) - h(j)) {_EACH})", g=f"(g(j)*rate {_EACH})"),
+        exp_order("s*b", "log(1 + x)", "=="), "exp(s*b) == 1 + x",
+        exp_order("variance*rate - s*(t - total)", "log(delta)"),
+        use("chernoff_bound", A="U >= t", U=f"s*({_SUM('f(j)')} - total)", t="s*(t - total)", m="exp(variance*rate)"),
+    ],
+)
+
+# Bernstein's condition on the moments, in place of a bound on the values.
+_MOMENTS = "all(abs(E(({})^k)) <= factorial(k)*{}*b^(k - 2)/2 for k in integer if k >= 2)".format
+lemma(
+    "mgf_by_moments",
+    "E(exp(s*U)) <= exp(v*s^2/(2*(1 - b*abs(s))))",
+    _MOMENTS("U", "v"), "E(U) == 0", "b > 0", "b*abs(s) < 1",
+    proof=[
+        use("exponential_series", c="v/2"), define("x = v*s^2/(2*(1 - b*abs(s)))"), "E(exp(s*U)) <= 1 + x",
+        use("exp_tangent", a="x", b=0),
+    ],
+    instance={"values": {"U": "0", "v": "0", "b": "1", "s": "0"}},
+    answers={"upper": "E(exp(s*U))"},
+)
 lemma(
     "hoeffding",
     f"P({_SUM('f(j) - E(f(j))')} >= t) <= exp(-2*t^2/{_SUM('(h(j) - g(j))^2')})",
     _A_SUM[1], f"all(g(j) <= f(j) <= h(j) {_EACH})", f"{_SUM('(h(j) - g(j))^2')} > 0", "t >= 0",
+)
+
+_deviation(
+    "bernstein_by_moments",
+    "U", *_A_SUM, _MEANS, f"all({_MOMENTS('f(j) - h(j)', 'v')} {_EACH})", "b > 0",
+    *_beyond("total", "v"), _BERNSTEIN(v="d*v", c="b", t="(t - total)"),
+    proof=[
+        at("", "position(1, d)", "2"), "v >= 0",
+        have(
+            f"all(finite(E(exp(s*({_SUM('f(j)')} - total)))) and E(exp(s*({_SUM('f(j)')} - total)))"
+            f" <= {_GAMMA(v='d*v', c='b')} for s in real if s > 0 and b*s < 1)",
+            fix("s"),
+            have(
+                "all(finite(E(exp(s*(f(j) - h(j))))) and E(exp(s*(f(j) - h(j))))"
+                f" <= {_GAMMA(v='v', c='b')} {_EACH})",
+                fix("j"), use("mgf_by_moments", U="f(j) - h(j)"),
+                exp_order("v*s^2/(2*(1 - b*abs(s)))", "v*s^2/(2*(1 - b*s))"),
+            ),
+            use("mgf_of_sum", f=f"(s*(f(j) - h(j)) {_EACH})", g=f"(v*s^2/(2*(1 - b*s)) {_EACH})"),
+        ),
+        use("sub_gamma_deviation", U=f"{_SUM('f(j)')} - total", v="d*v", c="b", t="t - total"),
+        use("inclusion", A="U >= t", B=f"{_SUM('f(j)')} >= t"),
+    ],
+    instance={"values": {
+        "d": "1", "U": "0", "f": "(0 for j in index(1))", "h": "(0 for j in index(1))", "v": "0", "b": "1", "t": "1",
+        "delta": "1",
+    }},
 )
 
 _COUNT = (f"independent([f(j) {_EACH}])", f"all(0 <= f(j) <= 1 {_EACH})", _MEANS, "delta > 0")

@@ -167,10 +167,7 @@ lemma(
     proof=[
         define("s = 1/(b + 1)"), define("W = U - m"), "b*abs(s) < 1",
         *(use("subexponential_mgf", U="W", s=rate) for rate in ("s", "-s")),
-        averaged(
-            "exp(s*abs(W)) <= exp(s*W) + exp(-s*W)",
-            case("W >= 0", exp_order("s*abs(W)", "s*W")), exp_order("s*abs(W)", "-s*W"),
-        ),
+        averaged("exp(s*abs(W)) <= exp(s*W) + exp(-s*W)", use("exp_of_size", x="W", s="s")),
         use("moment_by_exponential", U="W", s="s"), use("moment_of_affine", V="W", q="p", c=1),
     ],
     answers={"moment": has_moment("U")},

@@ -179,6 +179,13 @@ lemma(
 )
 
 _BELL = "exp(-t^2/(2*v))"
+lemma(
+    "gaussian_chance",
+    f"P(U >= a) == {_OVER(_BELL, 't >= a')}/sqrt(2*pi*v)",
+    "gaussian(U, v)", "v > 0",
+    proof=[use("gaussian_tail")],
+    answers={"exact chance": "P(U >= a)"},
+)
 for name, bound, majorant, area, guard in [
     ("gaussian_half_tail", "1/2", "exp(-(t/sqrt(2*v))^2)", use("gaussian_integral", a=0, b="sqrt(2*v)"), "a >= m"),
     (

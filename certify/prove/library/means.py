@@ -2,7 +2,7 @@
 
 from certify.prove.library.laws import exp_order
 from certify.prove.library.lemma import Shelf
-from certify.prove.steps import Outline, at, averaged, case, choose, define, fix, have, obtain, use
+from certify.prove.steps import Outline, at, averaged, case, choose, define, fix, have, obtain, summed, use
 
 # fmt: off
 lemma = Shelf(
@@ -112,12 +112,7 @@ _upper(
 _upper(
     "mgf_of_abs",
     "E(exp(s*abs(U)))", "a + b", "E(exp(s*U)) <= a", "E(exp(-s*U)) <= b",
-    proof=[
-        averaged(
-            "exp(s*abs(U)) <= exp(s*U) + exp(-s*U)",
-            case("U >= 0", exp_order("s*abs(U)", "s*U")), exp_order("s*abs(U)", "-s*U"),
-        )
-    ],
+    proof=[averaged("exp(s*abs(U)) <= exp(s*U) + exp(-s*U)", use("exp_of_size", x="U"))],
 )
 _upper("mean_of_series", f"E({_SUM('f(j)')})", _SUM("g(j)"), f"all(E(f(j)) <= g(j) {_EACH})")
 _upper(
@@ -329,8 +324,57 @@ lemma(
     ],
     answers={"upper": "E(norm2(A @ Z)^2)"},
 )
+lemma("smaller_mean", "E(U) <= m", "E(V) <= m", "U == V", proof=[use("equal_means")])
+_upper("variance_as_mean", "Var(U)", "m", "finite(E(U))", "E((U - E(U))^2) <= m", proof=[use("Var_definition")])
 _upper("mean_of_two", "E(U + V)", "a + b", "E(U) <= a", "E(V) <= b")
 _upper("mean_from_above", "E(U)", "b", "U <= b", "finite(E(U))")
+
+fixed = Shelf("g, h: function(index(d))", "f: function(vector(d))", "p: property(vector(d))", "u: vector(d)")
+fixed(
+    "sums_ordered", f"{_SUM('h(j)')} <= {_SUM('g(j)')}", f"all(h(j) <= g(j) {_EACH})", answers={"upper": _SUM("h(j)")}
+)
+for norm, dual in (("norm1", "norminf"), ("norm2", "norm2"), ("norminf", "norm1")):
+    for kind, form in (("", "c*dot(w, u)"), (", abs", "abs(c*dot(w, u))")):
+        top, value = "sup(f(w) for w in vector(d) if p(w))", f"r*c*{dual}(u)"
+        bound = "cauchy_schwarz" if norm == "norm2" else "holder"
+        fixed(
+            f"sup_over_ball[{norm}{kind}]",
+            f"{top} == {value}",
+            "c >= 0", "r >= 0", f"all(iff(p(w), {norm}(w) <= r) for w in vector(d))",
+            f"all(f(w) == {form} for w in vector(d))",
+            proof=[
+                use(f"best_direction_{norm}", g="u"), obtain("x"), at("", "r*x"), "p(r*x)",
+                have("any(p(w) for w in vector(d))", choose("r*x")),
+                have(
+                    f"all(f(w) <= {value} for w in vector(d) if p(w))",
+                    fix("w"), at("", "w"),
+                    use(bound, **{"u": "u", "v": "w"} if norm == "norminf" else {"u": "w", "v": "u"}),
+                    f"abs(dot(w, u)) <= r*{dual}(u)", f"c*abs(dot(w, u)) <= {value}",
+                ),
+                use("sup_least[vector]", b=value), at(top, "r*x"), f"c*dot(r*x, u) == {value}",
+            ],
+            instance={"values": {
+                "d": "1", "u": "[1]", "c": "0", "r": "1", "f": "(0 for w in vector(1))",
+                "p": f"({norm}(w) <= 1 for w in vector(1))",
+            }},
+        )
+columns = Shelf("X: matrix(n, d)", "j: index(d)")
+for name, bound in [
+    ("column_by_rows", "all(norminf(X[i, :]) <= c for i in index(n))"),
+    ("column_by_entries", "all(abs(X[i, l]) <= c for i in index(n) for l in index(d))"),
+]:
+    columns(
+        name,
+        "norm2(X[:, j])^2 <= n*c^2",
+        bound,
+        proof=[
+            summed("all(X[i, j]^2 <= c^2 for i in index(n))", use("norminf_entry", u="X[i, :]"), "abs(X[i, j]) <= c"),
+            use("dot_definition", u="X[:, j]", v="X[:, j]"),
+        ],
+        on=("norm2(X[:, j])", bound),
+        depth=1,
+    )
+LEMMAS += fixed.lemmas + columns.lemmas
 
 design = Shelf("Z: random vector(n)", "X: matrix(n, d)", "peak = norminf(X.T @ Z)")
 design(

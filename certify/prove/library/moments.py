@@ -345,6 +345,13 @@ lemma(
     answers={"lower": "E(phi(U))"},
 )
 
+lemma(
+    "jensen_size",
+    "abs(E(U))^p <= E(abs(U)^p)",
+    "p >= 1", has_moment("U"),
+    proof=[use("jensen_abs"), use("jensen_power", U="abs(U)"), use("power_monotone", a="abs(E(U))", b="E(abs(U))")],
+    answers={"lower": "E(abs(U)^p)"},
+)
 _SQUARES = ("finite(E(U^2))", "finite(E(V^2))")
 lemma(
     "cauchy_schwarz_for_means",
@@ -443,3 +450,23 @@ lemma(
     ],
     answers={"upper": _NORM("U + V", "p")},
 )
+
+whole = Shelf("U: random real", "k: integer")
+whole(
+    "moment_of_whole_power",
+    claim := has_moment("U^k"),
+    "p > 0", "k >= 1", has_moment("U", "p*k"),
+    proof=[
+        use("abs_of_power", a="U"), use("power_monotone", a="abs(U^k)", b="abs(U)^k"),
+        use("power_of_power", a="abs(U)", p="k", q="p", r="p*k"), averaged("abs(U^k)^p <= abs(U)^(p*k)"),
+    ],
+    answers={"moment": claim},
+)
+whole(
+    "moment_by_size",
+    "abs(E(U^k)) <= E(abs(U)^k)",
+    "k >= 1", has_moment("U", "k"),
+    proof=[use("abs_of_power", a="U"), use("jensen_abs", U="U^k"), use("equal_means", U="abs(U^k)", V="abs(U)^k")],
+    answers={"lower": "E(abs(U)^k)", "pair": "E(U^k)"},
+)
+LEMMAS += whole.lemmas

@@ -1,7 +1,7 @@
 """Real powers and exponentials: the inequalities at one outcome from which those about means are averaged."""
 
 from certify.prove.library.lemma import Shelf
-from certify.prove.steps import at, by_contradiction, case, define, have, mean_value, obtain, use
+from certify.prove.steps import at, by_contradiction, case, define, have, induction, mean_value, obtain, use
 
 # fmt: off
 lemma = Shelf()
@@ -131,6 +131,13 @@ lemma("chi_square_mgf", "exp(-x)/sqrt(1 - 2*x) <= exp(2*x^2)", "-1/4 <= x <= 1/4
 lemma("log_above_parabola", "log(1 + x) >= x - x^2/2", "x >= 0")
 lemma("poisson_rate_above", "(x - m)^2 <= (x + m)*(x*log(x/m) - x + m)", "0 < m <= x")
 lemma("poisson_rate_below", "(x - m)^2 <= 2*m*(x*log(x/m) - x + m)", "0 < x <= m")
+lemma(
+    "exp_of_size",
+    "exp(s*abs(x)) <= exp(s*x) + exp(-s*x)",
+    proof=[case("x >= 0", use("exp_monotone", a="s*abs(x)", b="s*x")), use("exp_monotone", a="s*abs(x)", b="-s*x")],
+    on=("exp(s*abs(x))", "exp(-s*x)"),
+    depth=2,
+)
 lemma("exp_below_square", "exp(x) <= x + exp(x^2)")
 lemma(
     "hoeffding_slope",
@@ -213,4 +220,27 @@ lemma(
         "t^2*(v/2 + b*t) <= L*v*(v + b*t)",
     ],
     instance={"values": dict.fromkeys("mvbL", "0")},
+)
+
+whole = Shelf("k: integer")
+whole(
+    "abs_of_power",
+    "abs(a^k) == abs(a)^k",
+    "k >= 0",
+    proof=[induction("k", 0, use("power_step"), use("power_step", a="abs(a)"), use("abs_product", b="a^k"))],
+)
+whole(
+    "even_power",
+    "a^(2*k) == abs(a)^(2*k)",
+    "k >= 0",
+    proof=[induction("k", 0, *(use("power_step", a=a, k=k) for a in ("a", "abs(a)") for k in ("2*k", "2*k + 1")))],
+    on="a^(2*k)",
+)
+LEMMAS += whole.lemmas
+lemma(
+    "power_of_mean",
+    "c^p <= (a^p + b^p)/2",
+    "a >= 0", "b >= 0", "0 <= c <= (a + b)/2", "p >= 1",
+    proof=[use("power_convex", a="1/2", b="1/2", x="a", y="b")],
+    on=("c^p", "a^p", "b^p"),
 )

@@ -43,6 +43,7 @@ lemma(
     f"U == {_SUM('f(j)')}", f"all(Cov(f(i), f(j)) == 0 for i in index(d) {_EACH} if i != j)",
     f"all(finite(E(f(j)^2)) {_EACH})",
 )
+lemma("variance_scaled", "Var(c*U + m) == c^2*Var(U)", "finite(E(U^2))")
 lemma(
     "variance_of_affine",
     "Var(V) <= c^2*v",
@@ -124,20 +125,45 @@ for name, form, weight, row, value, definitions in [
 
 _PRODUCT = f"prod({{}} {_EACH})".format
 lemma(
-    "exp_of_sum",
-    f"{_PRODUCT('exp(f(j))')} == exp({_SUM('f(j)')})",
+    "mean_of_independent_product",
+    f"E({_PRODUCT('f(j)')}) == {_PRODUCT('E(f(j))')}",
+    f"independent([f(j) {_EACH}])", f"all(finite(E(f(j))) {_EACH})",
+    proof=[use("mean_of_prod", Z=f"[f(j) {_EACH}]")],
+    answers={"value": f"E({_PRODUCT('f(j)')})"},
+)
+events = Shelf("A: random property(index(d))")
+_FLAGS = _PRODUCT("ind(A(j))")
+events(
+    "all_independent_events",
+    f"P(all(A(j) {_EACH})) == {_PRODUCT('P(A(j))')}",
+    f"independent([ind(A(j)) {_EACH}])",
     proof=[
-        use("prod_positive", f=f"(exp(f(j)) {_EACH})", p=f"(True {_EACH})"),
-        summed(f"all(log(exp(f(j))) == f(j) {_EACH})"),
-        use("congruence", f="(exp(t) for t in real)", x=_SUM("log(exp(f(j)))"), y=_SUM("f(j)")),
+        use("mean_of_independent_product", f=f"(ind(A(j)) {_EACH})"),
+        use("equal_terms[prod]", f=f"(E(ind(A(j))) {_EACH})", g=f"(P(A(j)) {_EACH})"),
+        averaged(
+            f"ind(all(A(j) {_EACH})) == {_FLAGS}",
+            case(
+                f"all(A(j) {_EACH})",
+                use("equal_terms[prod]", f=f"(ind(A(j)) {_EACH})", g=f"(1 {_EACH})"), use("prod_of_constant", a=1),
+            ),
+            use("prod_zero", f=f"(ind(A(j)) {_EACH})", p=f"(True {_EACH})"),
+        ),
     ],
+    answers={"exact chance": f"P(all(A(j) {_EACH}))"},
+)
+events(
+    "any_independent_event",
+    f"P(any(A(j) {_EACH})) == 1 - {_PRODUCT('P(not A(j))')}",
+    f"independent([ind(not A(j)) {_EACH}])",
+    proof=[use("all_independent_events", A=f"(not A(j) {_EACH})")],
+    answers={"exact chance": f"P(any(A(j) {_EACH}))"},
 )
 lemma(
     "mgf_of_independent_sum",
     f"E(exp(U)) == {_PRODUCT('E(exp(f(j)))')}",
     f"U == {_SUM('f(j)')}", f"independent([f(j) {_EACH}])", f"all(finite(E(exp(f(j)))) {_EACH})",
     proof=[
-        use("mean_of_prod", Z=f"[exp(f(j)) {_EACH}]"), use("exp_of_sum"),
+        use("mean_of_prod", Z=f"[exp(f(j)) {_EACH}]"), use("prod_of_exp"),
         use("congruence", f="(exp(t) for t in real)", x="U", y=_SUM("f(j)")),
         use("equal_means", U="exp(U)", V=_PRODUCT("exp(f(j))")),
     ],
@@ -150,4 +176,17 @@ lemma(
     proof=[use("mean_of_product", U="exp(U)", V="exp(V)"), use("equal_means", U="exp(U + V)", V="exp(U)*exp(V)")],
     answers={"value": "E(exp(U + V))"},
 )
-LEMMAS = fixed.lemmas + lemma.lemmas
+peaks = Shelf("f: random function(index(d))")
+_PEAK = f"max(f(j) {_EACH})"
+peaks(
+    "law_of_independent_max",
+    f"P({_PEAK} <= t) == {_PRODUCT('P(f(j) <= t)')}",
+    f"independent([f(j) {_EACH}])",
+    proof=[
+        use("all_independent_events", A=f"(f(j) <= t {_EACH})"),
+        use("inclusion", A=f"{_PEAK} <= t", B=f"all(f(j) <= t {_EACH})"),
+        use("inclusion", A=f"all(f(j) <= t {_EACH})", B=f"{_PEAK} <= t"),
+    ],
+    answers={"exact chance": f"P({_PEAK} <= t)"},
+)
+LEMMAS = fixed.lemmas + lemma.lemmas + events.lemmas + peaks.lemmas
