@@ -260,3 +260,8 @@ def test_the_constant_of_a_repair_is_not_shown_as_the_false_statements(write_mod
     run_certify("report", module, "--html", "page.html")
     constants = (module.parent / "page.html").read_text().partition('id="section-constants"')[2]
     assert (", a repaired<" in constants, ", a<" in constants) == (True, False)
+
+
+def test_a_cited_result_that_is_not_on_the_page_has_its_name(folder):
+    graph = page(audit(select([str(folder), "tails"]), Run(checkers=False)), Run()).partition("Dependencies</h2>")[2]
+    assert "Tails rests on a repaired line of &lt;script&gt;" in graph

@@ -138,13 +138,11 @@ def dependencies(
         start, end = level[source], level[user]
         bulge = edge + 20 + 250 * (abs(end - start) / (pitch * len(names))) ** 0.7
         path = f"M{edge} {start + 4}C{bulge:.0f} {start + 4} {bulge:.0f} {end - 4} {edge} {end - 4}l7-3m-7 3l7 3"
-        title = _element(
-            "title", f"{titles[user]} rests on {'a repaired line of ' * repaired}{titles.get(source, source)}"
-        )
+        title = _element("title", f"{titles[user]} rests on {'a repaired line of ' * repaired}{titles[source]}")
         ends = {"data_source": source, "data_user": user}
         parts.append(_element("path", title, d=path, class_="arc repaired" if repaired else "arc", **ends))
     for name in names:
-        state, known_as = states.get(name, ""), titles.get(name, name)
+        state, known_as = states.get(name, ""), titles[name]
         label = f"{textwrap.shorten(known_as, 31, placeholder='…')}{' ✗' * (state == 'broken')}"
         node = _element("title", known_as) + _element("rect", x=1, y=level[name] - 11, width=edge - 3, height=22, rx=4)
         node += _element("text", label, x=8, y=level[name] + 4, class_="name")

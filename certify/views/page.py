@@ -23,7 +23,11 @@ def page(audit: Audit, run: Run) -> str:
     cites = _citations(audit)
     linked = {name for user, sources in cites.items() if sources for name in (user, *sources)}
     states = {a.result.id: "broken" if a.findings else "" for a in audit.results if a.result.id in linked}
-    titles = {audited.result.id: words.short_name(audited.result) for audited in audit.results}
+    titles = {
+        claim.result.id: words.short_name(claim.result)
+        for judged in audit.claims
+        for claim in (judged.claim, *judged.settled.cites)
+    }
     return render(
         "report.html",
         audit=audit,
