@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import combinations_with_replacement, count, islice
+from itertools import combinations_with_replacement, count, islice, product
 
 from flint import fmpq
 
 from certify.kernel.meter import Budget
+from certify.kernel.sorts import REAL
 from certify.kernel.terms import Term
 from certify.prove.derivation import Known
 from certify.prove.monomials import Packed, Signs, packed
@@ -97,7 +98,10 @@ class Growth:
         self.paired = True
         near = list(dict.fromkeys(c.row for c in self.columns if c.row.relation != "eq" and c.row.square is None))
         pairs = []
-        for first, second in combinations_with_replacement([row for row in near if len(row.terms) > 1][:most], 2):
+        near = [row for row in near if len(row.terms) > 1][:most]
+        # A difference of two numbers, such as 1 − δ, is a likely factor however far from the goal it lies.
+        factors = [row for row in self.rows if row not in near and self._is_plain_difference(row)][:3]
+        for first, second in (*combinations_with_replacement(near, 2), *product(near, factors)):
             if len(first.terms) * len(second.terms) <= 80:
                 terms = self.signs.collected(
                     (m + n, a * b) for m, a in first.terms.items() for n, b in second.terms.items()
@@ -108,6 +112,11 @@ class Growth:
         self.include(pairs)
         for (monomial, positive), cost in list(islice(self.reached.items(), 60)):
             self._request(monomial, positive, cost, 0)
+
+    def _is_plain_difference(self, row: Row) -> bool:
+        atoms = [self.slots.atoms[slot] for monomial in row.terms for slot, _ in self.slots.exponents(monomial)]
+        is_linear = len(row.terms) == 2 and all(self.slots.degree(monomial) <= 1 for monomial in row.terms)
+        return is_linear and row.relation != "eq" and all(atom.sort == REAL and atom.op == "var" for atom in atoms)
 
     def _queue(self, cost: float, row: Row, multiplier: int) -> None:
         if cost < self.queued.get((row, multiplier), float("inf")):

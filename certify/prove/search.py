@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from certify.kernel.errors import TooLarge
+from certify.kernel.errors import Rejected, TooLarge
 from certify.kernel.meter import OutOfBudget
 from certify.kernel.normal import canonical
 from certify.kernel.terms import FALSE, Term, make, negate
@@ -180,7 +180,7 @@ def _by_tactics(state: ProofState, level: int) -> Known | None:
             steps, spent = tactic.steps[level], state.budget.spent
             allowance = turn * (6 if tactic.likely else 1)
             start = start if steps == KEEP else start.child()
-            with state.budget.share(min(steps, allowance)), suppress(TooLarge):
+            with state.budget.share(min(steps, allowance)), suppress(TooLarge, Rejected):
                 if result := tactic.attempt(start if steps == KEEP else start.child(), level):
                     return result
             if steps > allowance < state.budget.spent - spent:

@@ -11,6 +11,7 @@ from certify.kernel.normal import (
     canonical,
     combination,
     polynomial,
+    term_of,
 )
 from certify.kernel.terms import Term, make, subterms
 from certify.prove.laws.triggered import NORMS
@@ -19,7 +20,7 @@ from certify.prove.state import ProofState
 
 
 def _scaled_out(state: ProofState, atom: Term) -> bool:
-    for factor in shared_factors(atom.args[0]):
+    for factor in [*shared_factors(atom.args[0]), *map(term_of, list(combination(atom.args[0]).values())[:1])]:
         if factor.value is None and (rest := quotient(atom.args[0], factor)):
             return state.law(f"{atom.op}_scaled", eliminate=atom, c=factor, u=rest)
     return False

@@ -4,7 +4,7 @@ from itertools import combinations, permutations
 
 from certify.kernel.normal import canonical, combination, transposed, word_term
 from certify.kernel.notation import parse
-from certify.kernel.terms import Term, make, subterms
+from certify.kernel.terms import ZERO, Term, make, subterms
 from certify.prove.laws.arrays import dependent_triples
 from certify.prove.laws.triggered import NORMS
 from certify.prove.library.matrices import OUTER
@@ -172,7 +172,10 @@ def related(state: ProofState, prove: Prove) -> None:
     for atom in state.present("norm2", generation=1) if state.present("rank") else ():
         for word in [word for word in combination(atom.args[0]) if len(word) > 1][:1]:
             if vector := without_prefix(atom.args[0], word[0]):
-                state.law("injective", A=word[0], u=vector)
+                # Where the goal is that the vector vanishes, the contradiction grows from this fact.
+                is_goal = state.lookup(make("ne", vector, ZERO * vector)) in state.stated
+                known = state.cite("injective", {"A": word[0], "u": vector}, state.probe)
+                state.add(*filter(None, [known]), goal=is_goal and bool(state.goals), law=True)
     _norms(state)
     _traces(state, prove)
     _quadratic_forms(state, prove)

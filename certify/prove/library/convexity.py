@@ -13,6 +13,7 @@ for norm in ("norm1", "norm2", "norminf"):
         f"{norm}(s*u + (1 - s)*v) <= s*{norm}(u) + (1 - s)*{norm}(v)",
         "0 <= s <= 1",
         proof=[use(f"{norm}_triangle", u="s*u", v="(1 - s)*v"), use(f"{norm}_scaled", c="1 - s", u="v")],
+        on=(f"{norm}(s*u + (1 - s)*v)", f"{norm}(u)", f"{norm}(v)"),
     )
 lemma("between_ends", "s*a + (1 - s)*b <= c", "a <= c", "b <= c", "0 <= s <= 1")
 lemma(

@@ -178,6 +178,13 @@ series(
         summed("all(f(l + 1) == q*f(l) for l in index(d))", at("", "l")),
     ],
 )
+falling = Shelf("f: function(integer)", "first, last: integer")
+falling(
+    "falling_sequence",
+    "all(f(last) <= f(m) for m in integer if first <= m <= last)",
+    "all(f(m + 1) <= f(m) for m in integer if first <= m < last)",
+    proof=[fix("m"), use("induction", p="(implies(l <= last, f(l) <= f(m)) for l in integer)", k="last", m="m")],
+)
 series(
     "at_each_number",
     "all(f(m) >= 0 for m in integer if 1 <= m <= d)",
@@ -244,4 +251,4 @@ products(
         f"{_SUM('log(f(l))')} <= {_SUM('log(g(l))')}",
     ],
 )
-LEMMAS = lemma.lemmas + subsets.lemmas + series.lemmas + products.lemmas
+LEMMAS = lemma.lemmas + subsets.lemmas + series.lemmas + falling.lemmas + products.lemmas

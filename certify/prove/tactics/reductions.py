@@ -1,22 +1,19 @@
 """Tactics that put a plainer goal in the goal's place."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 
 from certify.kernel import polynomials as ring
-from certify.kernel.errors import InputError
 from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.polynomials import Polynomial
-from certify.kernel.sorts import INTEGER
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, disjunction, fresh, make, negate, number, subterms
+from certify.kernel.terms import ONE, ZERO, Term, make, negate, number, subterms
 from certify.prove import laws
-from certify.prove.arithmetic import GLANCE, LIGHT
+from certify.prove.arithmetic import LIGHT
 from certify.prove.derivation import Block, Known
 from certify.prove.inequalities.algebra import coefficients
-from certify.prove.logic import function, replaced, universals, with_equal
-from certify.prove.search import briefly, by_arithmetic, prove, prove_each, refute
-from certify.prove.state import ONE_TERM, ProofState, is_comparison, le, lt
+from certify.prove.logic import replaced, with_equal
+from certify.prove.search import prove_each, refute
+from certify.prove.state import ProofState, is_comparison, le
 
 _OVER_TERMS = {"sum", "sup", "members", "entries", "trace", "frobenius", "lambda_min", "lambda_max"}
 
@@ -116,44 +113,3 @@ def _each_way(state: ProofState, denial: Known, level: int) -> Known | None:
             return None
         blocks.append(Block(scope, contradiction))
     return options and state.derivation.cases(options, blocks)
-
-
-def add_recurrences(state: ProofState, level: int) -> None:
-    """What is known of a sequence at each index holds at each integer of that range, such as 1 or n."""
-    if any(atom.op == "apply" and atom.args[1].sort.kind in ("integer", "dimension") for atom in state.goal_atoms()):
-        for each in [each for each in universals(state) if len(each.variables) == 1 and each.condition is TRUE]:
-            (var,), count = each.variables, fresh(INTEGER, each.body)
-            for body in [body for body in conjuncts(each.body) if is_comparison(body) and body.op != "ne"]:
-                for way in (1, -1)[: 1 + (body.op == "eq")] if var.sort.kind == "index" else ():
-                    with suppress(InputError):
-                        term = replaced(term_of(gap(body)) * way, {var: count})
-                        if var not in term.free and any(part.op == "apply" for part in subterms(term)):
-                            state.law(
-                                "at_each_number",
-                                prove=partial(briefly, state.without_goals()),
-                                f=function(count, term),
-                                d=var.sort.dims[0],
-                            )
-
-
-def by_induction(state: ProofState, level: int) -> Known | None:
-    """The goal is about the k-th value of a sequence, and a hypothesis leads from each value to the next."""
-    applied = [atom for atom in state.goal_atoms() if atom.op == "apply" and atom.args[1].scalar]
-    counters = [var for atom in applied for var in atom.args[1].free if var.sort.kind in ("integer", "dimension")]
-    if len(state.goals) != 1 or not counters or not universals(state) or {"induction", ONE_TERM} & state.done:
-        return None
-    state.done.add("induction")
-    goal, counter = state.goals[0], min(counters, key=lambda var: var.name)
-    count, inner = (
-        fresh(INTEGER, goal.formula),
-        state.narrowed(*[k for k in state.stated if k is not goal], quantifiers=True),
-    )
-    inner.done.add("induction")
-    with suppress(InputError):
-        holds = function(count, disjunction([lt(counter, count), replaced(negate(goal.formula), {counter: count})]))
-        for start in [start for start in (0, 1, 2) if state.quick(le(start, counter))][:2]:
-            values = {"p": holds, "k": counter, "m": number(start)}
-            if known := inner.cite("induction", values, partial(prove, inner, level=level)):
-                state.add(state.derivation.resolve(known))
-                return by_arithmetic(state, GLANCE)
-    return None
