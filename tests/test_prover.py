@@ -251,7 +251,7 @@ def test_the_table_of_lemmas_is_current():
 
 
 def test_the_manual_proves_an_example_of_every_word(tmp_path, run_certify):
-    (module,) = re.findall(r"```python\n(.*?)```", (DOCS / "outlines.md").read_text(encoding="utf-8"), re.DOTALL)
+    _, module = re.findall(r"```python\n(.*?)```", (DOCS / "outlines.md").read_text(encoding="utf-8"), re.DOTALL)
     (tmp_path / "words.py").write_text(module, encoding="utf-8")
     words = [
         name

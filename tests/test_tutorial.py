@@ -100,3 +100,10 @@ def test_the_page_on_modules(tmp_path, monkeypatch, run_certify):
 
 def test_the_page_on_the_report(run_certify):
     assert [code for _, text in blocks("report.md") for code in run_console(text, run_certify)] == [0, 0, 0]
+
+
+def test_the_first_outline(tmp_path, monkeypatch, run_certify):
+    monkeypatch.chdir(tmp_path)
+    (_, module), (_, session), *_ = blocks("outlines.md")
+    Path("rate.py").write_text(module, encoding="utf-8")
+    assert run_console(session, run_certify) == [0]
