@@ -59,6 +59,8 @@ incoherent.check(
     note="The five links, joined.",
     proof=[*map(use, ["cross_as_sum", "cross_termwise_repaired", "cross_incoherence", "cross_norms", "cross_cone"])],
 )
+# The search does not need this outline. It records that the line rests on the link that was mended.
+result["combined"].by(use("head_bound"), use("cross_bound"))
 
 
 # Double sums, for any matrix and any two vectors.
