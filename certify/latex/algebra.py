@@ -58,6 +58,8 @@ def added(scope: Translator, node: Node) -> Value:
     if any(not value.is_scalar for value in values):
         pairs = [(arg, value) for arg, value in pairs if value.text != "0"]
     text = "".join(f" {'-' if arg.op == 'neg' else '+'} {value.at(PRODUCT)}" for arg, value in pairs)
+    if text == " + 1 - pi" and not scope.kind_of("pi"):
+        raise two_readings("the constant π", "a probability", node.token, "declare `pi: real`, or write -\\pi + 1")
     first = alike(scope, [value for _, value in pairs], node)
     return first.saying(text[3:] if text[1] == "+" else "-" + text[3:], SUM)
 
@@ -86,7 +88,7 @@ def multiplied(scope: Translator, node: Node) -> Value:
             column = _chained(scope, [*arrays[rows[-1] + 1 :], value], node)
             numbers.append(_dot(scope, arrays[rows[-1]], column))
             del arrays[rows[-1] :]
-        elif value.kind == "vector" and factor.font == "dotted" and arrays and arrays[-1].kind == "vector":
+        elif value.kind == "vector" and factor.font.endswith("dotted") and arrays and arrays[-1].kind == "vector":
             numbers.append(_dot(scope, _chained(scope, arrays, node), value))
             arrays = []
         else:
@@ -343,7 +345,7 @@ def cases(scope: Translator, node: Node) -> Value:
     conditions = [scope.formula(arg) for arg in node.args[1::2]]
     if len(conditions) == len(values):
         if not scope.bound:
-            scope.assumed.append(joined("or", conditions).text)
+            scope.assumed[joined("or", conditions).text] = node.token
         conditions.pop()
     text = "".join(
         f"{value.at(OR)} if {condition.at(AND)} else " for value, condition in zip(values, conditions, strict=False)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from certify.latex.algebra import entrywise
 from certify.latex.kinds import ARRAYS
 from certify.latex.scope import Translator
-from certify.latex.syntax import INDEX_LETTERS, Node, free_names, label, relation, substituted
-from certify.latex.tokens import Unreadable
+from certify.latex.syntax import INDEX_LETTERS, Node, free_names, label, relation, standing_alone, substituted
+from certify.latex.tokens import Unreadable, two_readings
 from certify.latex.values import ATOM, OR, SUM, Value, formula, joined, size_text, sort_text
 
 _ON_FORMULAS = {"all": "all", "any": "any", "union": "any", "intersection": "all"}
@@ -79,7 +79,7 @@ def _with_end_apart(node: Node) -> Node | None:
         return None
     first, last = ends
     if first.is_number("0"):
-        apart, ends = first, (Node("number", node.token, text="1"), last)
+        apart, ends = replace(first, font="counted"), (Node("number", node.token, text="1"), last)
     elif last.op == "add" and len(last.args) == 2 and last.args[1].is_number("1") and first.is_number("1"):
         apart, ends = Node("brackets", node.token, (last,), "()"), (first, last.args[0])
     else:
@@ -150,6 +150,7 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
         if condition.text == "∈" and scope.uses.kind(region) == "subset" and scope.uses.kinds.get(name) not in ARRAYS:
             conditions.remove(condition)
             members = scope.value(region)
+            _refuse_values(node, variable)
             if not scope.find(label(region)) and name not in scope.uses.indices and region.op in ("name", "sub"):
                 scope.unknowns.add(members.text)
             return _Ranging(variable, Value(name, "index", members.sizes), over=members.at(SUM))
@@ -182,6 +183,8 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
     is_below = any(c.text in ("<", "<=") and c.args[0] == variable for c in conditions)
     if not (upper or is_below or name in subscripts):
         raise Unreadable(f"nothing says that {name} has a finite range", variable.token)
+    if not (upper or is_below):
+        _refuse_values(node, variable)
     if (
         not upper
         and node.text in ("sum", "prod")
@@ -193,6 +196,16 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
     ):
         raise Unreadable("the notation's sums are finite", variable.token)
     return _index(scope, variable, upper[0].args[1] if upper else None)
+
+
+def _refuse_values(node: Node, variable: Node) -> None:
+    """The x of `\\sum_{x \\in A} x` need not be one of 1, 2, ..., as an index is."""
+    if (
+        variable.text not in INDEX_LETTERS
+        and node.text != "set"
+        and variable.text in standing_alone(node.args[2], False)
+    ):
+        raise Unreadable("the notation has sets of indices only, and not of values", variable.token)
 
 
 def _integer(variable: Node) -> _Ranging:
@@ -249,6 +262,7 @@ def _upper_end(scope: Translator, one: _Ranging, node: Node) -> list[Value]:
     named = scope.sizes.name(size)
     if not named and (end := scope.size_named(last)) is not None:
         scope.sizes.merge(size, end)
+        scope.guessed_sizes.add(label(last))
         return []
     if named == label(last):
         return []
@@ -261,7 +275,9 @@ def _upper_end(scope: Translator, one: _Ranging, node: Node) -> list[Value]:
     elif label(below) != named:
         if free_names(last) & scope.bound.keys() or not (named or any(part.op == "sub" for part in node.walk())):
             raise Unreadable("this upper end has no reading: the notation counts up to a size", last.token)
-        scope.assumed.append(f"{limit.text} <= {size_text(size)}")
+        if named in scope.guessed_sizes:
+            raise two_readings(f"an array of size {named}", "a longer one", last.token, "declare its size")
+        scope.assumed[f"{limit.text} <= {size_text(size)}"] = last.token
     return [formula(f"{one.value.text} <= {limit.text}")]
 
 

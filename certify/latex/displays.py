@@ -20,7 +20,8 @@ _CONDITION = re.compile(
 )
 _NEXT = re.compile(r"and|(and )?(so|hence|thus|then|therefore|similarly)( that)?|while|whereas|but|i\.e|that is")
 _REASON = re.compile(r"[(\[]|(by|since|because|as|using|from|due|via|see|cf|follows|applying|according|recall)\b")
-_ALWAYS = re.compile(r"a\.? ?s|almost surely")
+_PROVISO = re.compile(r"(if|for|when|whenever|provided|assuming|unless|only|as long|up to|with|w\.? ?h?\.? ?p)\b")
+_ALWAYS = re.compile(r"a\. ?s|almost surely")
 
 
 @dataclass
@@ -99,7 +100,12 @@ def _chain(parser: Parser, before: Node | None) -> Iterator[Link]:
         for sign in "∧∨"
         if len(split(items, sign)) > 1
     )
-    if is_compound or logical or any(item.is_sign(",") for item in items[: items.index(signs[0])]):
+    if (
+        is_compound
+        or logical
+        or _bounds_both(items)
+        or any(item.is_sign(",") for item in items[: items.index(signs[0])])
+    ):
         yield Link(signs[0].token, _attempt(parser, items, signs[0].token, formula=True))
         return
     parts = split(items, *(sign.text for sign in signs))
@@ -190,6 +196,7 @@ class _Splitter:
     def __init__(self, items: Sequence[Item]) -> None:
         self.clauses = [_Clause([])]
         self.chain = self.clauses[0]  # the claim that a row which opens with a relation continues
+        self.has_columns = False  # that claim stands beside another one
         for self.row, row in enumerate(split(items, "row")):
             while row and (row[-1].is_layout or row[-1].is_sign(".", ",", ";")):
                 row.pop()
@@ -215,7 +222,10 @@ class _Splitter:
             runs_on = first.is_relation or first.is_operator or chain.is_open or not chain.has_relation
             is_text = first.kind == "prose" or first.is_sign("∀", *ARROWS) or _is_reason(first)
             runs_on = runs_on or is_text or not has_relation
+        if first.is_relation and self.has_columns:
+            row.insert(row.index(first) + 1, Item("unknown", "this row may continue either column", first.token))
         if not runs_on:
+            self.has_columns = False
             self.start("claim")
         elif self.clauses[-1] is not chain:
             self.clauses.append(_Clause([], "resumed"))
@@ -232,7 +242,7 @@ class _Splitter:
             at += 1
             if _is_reason(item) and item.kind == "group" and rest and rest[0].is_relation:
                 continue
-            if _is_reason(item) and clause.items:
+            if _is_reason(item) and clause.items and not any(later.is_sign("→") for later in rest):
                 return
             if item.is_sign(":") and all(one.kind == "word" for one in clause.items):  # it ends a caption
                 clause.items.clear()
@@ -264,7 +274,7 @@ class _Splitter:
             else:
                 clause.items.append(item)
                 if clause.role == "aside" and item.is_relation and row[at - 2].kind == "&":
-                    clause.role, self.chain = "claim", clause
+                    clause.role, self.chain, self.has_columns = "claim", clause, True
 
     @staticmethod
     def leads(items: list[Item]) -> bool:
@@ -287,6 +297,7 @@ class _Splitter:
                 rest[0].kind == "digit" and not any(item.is_relation for item in rest[:3])
             )
             is_list = is_list and clause.role != "claim"
+            is_list = is_list or _bounds_both([*clause.items, mark, *rest])
             return not (is_thousands or is_list or clause.role in ("condition", "varying"))
         is_note = (
             len(rest) == 1
@@ -301,7 +312,7 @@ class _Splitter:
             self.clauses.append(_Clause(list(group.parts[0]), "bracket", self.row))
 
     def words(self, item: Item) -> None:
-        said = item.text.strip(",.;: ")
+        said = item.text.strip(",.;: ()")
         role = self.current.role
         if (
             said == "or"
@@ -323,6 +334,12 @@ class _Splitter:
                     self.start("claim")
 
 
+def _bounds_both(items: Sequence[Item]) -> bool:
+    """As in `0 < x, y < 1`."""
+    shape = "".join({"<=": "<", "<": "<", ",": ",", "-": ""}.get(item.text, item.kind[0]) for item in items)
+    return bool(re.match(r"d+<[la]_?,[la]_?<", shape))
+
+
 def _is_note(group: Item) -> bool:
     """As in `(2)`, `(\\text{Jensen})` or `(x > 0)`, which are no factors."""
     inside = group.parts[0]
@@ -333,7 +350,10 @@ def _is_note(group: Item) -> bool:
 def _is_reason(item: Item) -> bool:
     if item.kind == "group" and item.text in ("()", "[]"):
         inside = item.parts[0]
-        return not inside or (inside[0].kind == "prose" and not _CONDITION.fullmatch(inside[0].text))
-    return (
-        item.kind == "prose" and bool(_REASON.match(item.text.lstrip(",.; "))) and not _CONDITION.fullmatch(item.text)
-    )
+        return not inside or (inside[0].kind == "prose" and not _is_proviso(inside[0]))
+    return item.kind == "prose" and bool(_REASON.match(item.text.lstrip(",.; "))) and not _is_proviso(item)
+
+
+def _is_proviso(words: Item) -> bool:
+    said = words.text.lstrip(",.; ([")
+    return bool(_PROVISO.match(said) or _CONDITION.fullmatch(said))

@@ -11,7 +11,7 @@ from certify.kernel.statement import Statement
 from certify.latex.passages import Comment, Displayed, Passage
 from certify.latex.question import declare, hypotheses, without_declarations
 from certify.latex.randomness import is_over_outcomes, outside_means
-from certify.latex.syntax import Node, free_names, is_symbol, label
+from certify.latex.syntax import Node, free_names, is_symbol, label, standing_alone
 from certify.latex.tokens import NOT_READ, Unreadable, as_unreadable, two_readings
 from certify.latex.translation import Translation
 from certify.latex.uses import Uses
@@ -89,6 +89,7 @@ def _drafted(displayed: Displayed) -> _Draft:
     """Letters are used again for other things, so what was said far away gives way if it does not fit."""
     if isinstance(displayed.link.formula, Unreadable):
         raise displayed.link.formula
+    _refuse_foreign(displayed, displayed.link.formula)
     errors = []
     for reach in ("all", "said", "here", "capitals"):
         try:
@@ -115,6 +116,7 @@ class _Draft:
         }
         said = {name: one for name, one in said.items() if reach != "capitals" or any(one.sizes)}
         self.scope = scope = Translation(said, lenient=True)
+        scope.functions |= {name for name, one in displayed.said.items() if one.kind == "function"}
         _refuse_two_fonts(formula, commented)
         stated = self._stated(comments)
         conditions = without_declarations(scope, link.conditions)
@@ -133,6 +135,7 @@ class _Draft:
         self._supposed = [self._hypothesis(comment, node) for comment, node in stated]
         self._claim = scope.text(formula)
         self._supposed += [scope.text(condition) for condition in conditions]
+        self._refuse_arrays_as_numbers()
         self.claim, self.given, self.let = _finished(scope.copy(), self._claim, self._supposed)
         self.names = {label(part) for part in formula.walk() if part.op in ("name", "sub", "sup")}
         self.statement: Statement | None = None
@@ -176,6 +179,20 @@ class _Draft:
         uses.kinds |= {name: said.kind for name, said in self.scope.said.items() if name.endswith("#")}
         if any(is_over_outcomes(node) for formula in formulas for node in formula.walk()):
             uses.random |= self.displayed.random - (set() if self.reach == "all" else outside_means(self.formula))
+
+    def _refuse_arrays_as_numbers(self) -> None:
+        """One matrix behaves much as a number does, but two do not commute. Nor is |x + y| the same for vectors."""
+        scope, shown = self.scope, self.displayed
+        numbers = {n for n, symbol in scope.inferred.items() if symbol.kind == "real" and n not in scope.uses.random}
+        barred = {name for node in self.formula.walk() if node.op == "abs" for name in standing_alone(node, False)}
+        said = {name: one.kind for name, one in shown.said.items()}
+        for node in self.formula.walk():
+            if node.op == "sub" and said.get(f"{node.head.text}_#") == "matrix" != scope.uses.kind(node):
+                raise two_readings("one of the prose's matrices", "a number", node.token, f"declare {label(node)}")
+        for kind, kinds, names in (("matrix", shown.seen | said, numbers), ("vector", said, numbers & barred)):
+            if (found := sorted(name for name in names if kinds.get(name) == kind))[1:]:
+                advice = f"declare {', '.join(found)}"
+                raise two_readings(f"{found[0]} as the {kind} that it was", "as a number", shown.link.token, advice)
 
     def _validate(self, comments: Sequence[Comment]) -> None:
         """Shapes that do not fit are the author's fault only if the comments gave all of them."""
@@ -323,6 +340,17 @@ class _Draft:
         return ""
 
 
+def _refuse_foreign(displayed: Displayed, formula: Node) -> None:
+    """The prose may give a letter, the plain norm or the logarithm a meaning that the notation's does not have."""
+    for node in formula.walk():
+        is_plain = (node.op == "norm" or node.token.text == r"\log") and len(node.args) == 1
+        said = displayed.said.get(f"plain {node.text or node.op}" if is_plain else label(node))
+        if said and said.kind == "complex":
+            raise Unreadable("the notation has no complex numbers", node.token)
+        if said and is_plain:
+            raise Unreadable(f"the prose says which {said.kind} this is: write it with a subscript", node.token)
+
+
 def _refuse_two_fonts(formula: Node, declared: set[str]) -> None:
     """Fonts are dropped, but an author who writes both ε and ϵ in one line may mean two things."""
     fonts: dict[str, str] = {}
@@ -347,7 +375,8 @@ def _doubt_about_arithmetic(formula: Node) -> str:
 
 def _needed(displayed: Displayed, formulas: Sequence[Node]) -> dict[str, Node]:
     """The prose's definitions that these formulas use, each after those that it uses."""
-    known, found = displayed.setting.definitions, dict[str, Node]()
+    varying, found = set(map(label, displayed.link.varying)), dict[str, Node]()
+    known = {name: node for name, node in displayed.setting.definitions.items() if name not in varying}
     pending = list(formulas)
     while pending and len(found) < _MOST_DEFINITIONS:
         for name in _spellings(pending.pop()):
@@ -364,7 +393,7 @@ def _spellings(node: Node) -> Iterator[str]:
 
 def _finished(scope: Translation, claim: str, supposed: Sequence[str]) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
     let = tuple(scope.let())
-    given = dict.fromkeys(scope.sizes.filled(text) for text in (*supposed, *scope.assumed) if text != "True")
+    given = dict.fromkeys(scope.sizes.filled(text) for text in (*supposed, *scope.assumptions()) if text != "True")
     return scope.sizes.filled(claim), tuple(given), let
 
 

@@ -27,6 +27,11 @@ def name(scope: Translator, node: Node) -> Value:
             return Value(text)
         if text in ("I", "Id") and kind == "matrix" and text not in scope.said:
             return identity(scope.sizes.new())
+        is_function = text.partition("_")[0] in scope.functions and node.font != "bold"
+        if kind == "vector" and is_function and text not in scope.said:
+            raise two_readings(
+                "a function, which has no norm in the notation", "a vector", node.token, f"declare {text}"
+            )
         if text.endswith("_bar") and (kind == "formula" or scope.uses.known(text[:-4]) == "subset"):
             raise two_readings("a complement", f"the name {text}", node.token, "write ^c, or declare the name")
     symbol = scope.symbol(node, text, kind or "real")
@@ -163,7 +168,7 @@ def part(scope: Translator, array: Value, keys: list[Node], node: Node) -> Value
             index = scope.fresh_index(array.text, *texts, *(other.text for other in positions))
             picks.append(f" for {index} in index({size_text(size)}) if {index} == {place.text}")
             if not free_names(node) & scope.bound.keys() and place.text != scope.sizes.name(size):
-                scope.assumed.append(f"1 <= {place.text} <= {size_text(size)}")
+                scope.assumed[f"1 <= {place.text} <= {size_text(size)}"] = node.token
             place = Value(index)
         texts.append(place.text)
     text = f"{array.at(ATOM)}[{', '.join(texts)}]"
@@ -248,12 +253,12 @@ def _family(scope: Translator, node: Node) -> str:
 
 def is_named_power(scope: Translator, node: Node) -> bool:
     """Whether a superscript is part of a name, as in `\\beta^0`, `x^{(t)}` or an iterate `x^k`."""
-    if node.head.op != "name":
+    if node.head.op != "name" or (node.args[1].font == "counted" and scope.uses.kind(node.args[0]) != "vector"):
         return False
     if node.args[1].op == "tuple" or scope.uses.known(label(node)) or scope.uses.kinds.get(scope.uses.key(node)):
         return True
     return (
-        node.args[1].is_number("0")
+        (node.args[1].is_number("0") or (scope.lenient and node.args[1].is_number("1")))
         and not node.head.is_name("e")
         and (scope.lenient or scope.uses.kind(node.args[0]) == "vector")
     )

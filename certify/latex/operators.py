@@ -132,8 +132,10 @@ class OperatorParser(TermParser):
         bracketed = self.bracket_ahead() and not (name == "trace" and self.peek(1).text == "()")
         argument = self.primary() if bracketed else self.bare_argument(name)
         node = Node("call", token, (argument, *([self.term_of(base.parts[0], token)] if base else [])), name)
-        if bracketed and name == "log" and self.peek().kind == "^" and self.peek().parts[0][0].kind == "letter":
-            raise two_readings("a power of the logarithm", "the logarithm of a power", self.peek().token)
+        if bracketed and name in ("log", "trace") and self.peek().kind == "^":
+            is_plain = is_symbol(argument.bare) or argument.bare.op == "number"
+            if not is_plain or (name == "log" and self.peek().parts[0][0].kind == "letter"):
+                raise two_readings(f"a power of the {name}", f"the {name} of a power", self.peek().token)
         node = self.raised(node, power) if power else node
         return self.scripted(node) if bracketed else node
 
@@ -148,7 +150,8 @@ class OperatorParser(TermParser):
             factors.append(self.factor())
         ahead = self.peek()
         is_joined = ahead.text == "()" and not ahead.spaced and is_symbol(factors[-1])
-        if is_joined or (ahead.kind in ("letter", "accent", "digit") and not self.operator_ahead()):
+        is_scaled = factors[0].op in ("number", "divide") and (ahead.font == "big" or ahead.kind == "binomial")
+        if is_joined or is_scaled or (ahead.kind in ("letter", "accent", "digit") and not self.operator_ahead()):
             raise two_readings(f"{name}(a*b)", f"{name}(a)*b", ahead.token)
         argument = factors[0] if len(factors) == 1 else Node("product", factors[0].token, tuple(factors))
         if ahead.is_sign("/") and argument.is_number("1"):
@@ -207,7 +210,7 @@ class OperatorParser(TermParser):
         """Whether E acts on the bracket alone. `E(X - \\mu)^2` is a variance, but `E[X]^2` is a square."""
         group, after = self.peek(), self.peek(1)
         inside = [item for item in group.parts[0] if not item.is_layout]
-        is_sum = any(item.is_sign("+", "-") for item in inside[1:])
+        is_sum = any(item.is_sign("+", "-") for item in inside[1:]) or any(item.font == "big" for item in inside)
         if after.is_sign("'") or after.kind == "_" or (after.kind == "^" and after.parts[0][0].text in ("T", "⊤")):
             return group.text != "()" or not (is_sum or after.kind == "_")
         if after.kind != "^":
@@ -221,12 +224,12 @@ class OperatorParser(TermParser):
                 raise two_readings("E(a)*b", "E(a*b)", after.token)
             return not (group.text == after.text == "()" and is_sum)
         exponent = after.parts[0]
-        if any(item.kind == "fraction" or item.is_sign("/", "-") for item in exponent):
-            return True
-        if exponent[0].is_sign("+") or (group.text == "()" and is_sum):
+        is_root = any(item.kind == "fraction" or item.is_sign("/", "-") for item in exponent)
+        if exponent[0].is_sign("+") or (group.text == "()" and is_sum and not is_root):
             return False
         is_single = sum(item.kind not in ("^", "_") for item in inside) == 1 and inside[0].kind != "fraction"
-        if is_single or (group.text != "()" and not is_sum):
+        is_square = group.text != "()"
+        if is_single or ((is_root and is_square) if is_sum else (is_root or is_square)):
             return True
         raise two_readings("a power of the mean", "the mean of a power", after.token)
 
@@ -263,7 +266,7 @@ class OperatorParser(TermParser):
                 self.at, left = start, iter(range(own[-1], 0, -1))
                 first = self.product(lambda factor: any(islice(left, 1)))
         terms, kept, end = [Node("neg", negative, (first,)) if negative else first], 1, self.at
-        while self.peek().is_sign("+", "-") and name != "prod":
+        while self.peek().is_sign("+", "-"):
             if self.peek(1).font == "big" and name == "sum":
                 break
             try:
@@ -271,6 +274,8 @@ class OperatorParser(TermParser):
             except Unreadable:
                 break
             if free_names(terms[-1]) & variables or name.startswith("arg"):
+                if name == "prod":
+                    raise two_readings("a term of each factor", "one beside the product", terms[-1].token)
                 kept, end = len(terms), self.at
             elif (terms[-1].op == "binder" or any(arg.op == "binder" for arg in terms[-1].args)) and name == "sum":
                 break

@@ -28,6 +28,7 @@ _PREMISES = re.compile(r"def(i|n|inition)?|assum(ption)?|condition|hypothesis|no
 _REMARKS = re.compile(r"rem(ark)?|example|exercise|problem|conjecture|note|eg|ex")
 _PROOFS = re.compile(r"\w*proof\w*|pf|solution")
 _MOST_CONDITIONS = 40
+_LASTING = (*ARRAYS, "logarithm", "norm")  # what a new section does not forget
 
 
 @dataclass
@@ -122,12 +123,14 @@ class Paper:
                 if piece.title in ("chapter", "section", "part"):
                     self._seen, self._random = {}, set()
                     self._said = {
-                        name: said for name, said in self._said.items() if said.kind in ARRAYS or name in "ndp"
+                        name: said for name, said in self._said.items() if said.kind in _LASTING or name in "ndp"
                     }
             case "skip":
                 self._skipping = True
             case "let" | "given":
                 self._comment(at, piece, frame)
+            case "words" if prose.changes_base(piece.text):
+                self._say("plain log", Said("logarithm"))
             case "inline":
                 self._inline(at)
             case "display" if self._skipping:
@@ -240,7 +243,9 @@ class Paper:
         if at in self._heard or not isinstance(items, list) or not items:
             return
         self._heard.add(at)
-        before = self._words(at, -1)
+        before, after = self._words(at, -1), self._words(at, 1)
+        if len(items) == 1 and items[0].text == "‖‖" and prose.names_a_norm(before, after):
+            self._say("plain norm", Said("norm"))
         if len(items) > 2 and items[1].is_sign(":") and any(item.is_sign("→") for item in items):
             self._say(items[0].text, Said("function"))
             return
@@ -250,16 +255,20 @@ class Paper:
         except Unreadable:
             frame.passage.spoken_of |= {item.text for item in items if item.kind == "letter"}
             return
-        kind, is_random = prose.sort_beside(before, self._words(at, 1))
+        kind, is_random = prose.sort_beside(before, after)
+        if len(nodes) == 1 and nodes[0].is_name("e", "pi") and kind in ("", "real"):
+            kind = "real" * prose.is_no_constant(before, after)
         for node in nodes:
             subject = node.args[0] if node.op == "relation" and nodes[0] is node else node
-            if is_symbol(subject) and (node is subject or node.text in ("∈", "=", ":=") or kind == "integer"):
-                self._random |= {subject.head.text} if is_random else set()
+            if is_symbol(subject) and (node is subject or node.text in ("∈", "=", ":=", "∼") or kind == "integer"):
+                self._random |= {subject.head.text} if is_random or _has_law(node) else set()
                 name = (
                     f"{label(subject.args[0])}_#"
                     if subject.op == "sub" and any(n.op == "dots" for n in nodes)
                     else self._key(subject)
                 )
+                if is_random and not kind and self._said.get(name) == Said("matrix"):
+                    self._say(name, Said("real"))
                 if kind and not (name in self._said and self._said[name].kind in (kind, "dimension")):
                     self._say(name, Said(kind))
             if node.op not in ("relation", "binder"):
@@ -268,8 +277,22 @@ class Paper:
         self._learn(nodes)
         if len(relations) == 1 and self._defined(relations[0], prose.defines(before)):
             return
+        for node in nodes:
+            self._forget(node, prose.introduces(before), kind)
         if relations:
             self._suppose(conjunction(relations), self._pieces[at].text)
+
+    def _forget(self, node: Node, is_introduced: bool, kind: str) -> None:
+        """A letter that is introduced afresh or given another value loses its definition. One below 1 is no size."""
+        frame, sides = self._frames[-1], node.args if node.op == "relation" else (node, node)
+        name = label(sides[sides[0].op == "number"])
+        if is_introduced or node.text == "=":
+            kept = {n: old for n, old in frame.setting.definitions.items() if n != name or old.args == sides}
+            frame.setting = replace(frame.setting, definitions=kept)
+        is_small = node.text in ("<", "<=") and sides[1].is_number("1")
+        is_loose = is_introduced and not kind and node.text == ">" and sides[1].is_number("0")
+        if (is_small or is_loose) and self._said.get(name, Said("")).kind in ("integer", "dimension"):
+            self._say(name, Said("real"))
 
     @staticmethod
     def _key(node: Node) -> str:
@@ -286,6 +309,8 @@ class Paper:
             found: list[tuple[Node, Said, list[Node]]] = []
             with suppress(Unreadable):
                 found = list(declarations(node))
+            if node.text == "∈" and not found and (kind := _kind_of_members(node.args[1])):
+                self._say(label(node.args[0]), Said(kind))
             for member, said, _ in found:
                 self._say(self._key(member), said)
                 for size in said.sizes:
@@ -326,11 +351,7 @@ class Paper:
         is_commented = any(name in comment.names for comment in frame.setting.comments)
         if is_commented or is_indexed or any(label(part) == name for part in body.walk()):
             return False
-        kept = {
-            n: node
-            for n, node in frame.setting.definitions.items()
-            if n != name and name not in map(label, node.walk())
-        }
+        kept = {n: node for n, node in frame.setting.definitions.items() if name not in map(label, node.walk())}
         frame.setting = replace(
             frame.setting, definitions={**kept, name: replace(formula, args=(head, body), text=":=")}
         )
@@ -381,6 +402,18 @@ class Paper:
             if is_premise or formula.text == "∈":
                 self._suppose(formula, "")
         self._commented = False
+
+
+def _has_law(node: Node) -> bool:
+    """Unlike `\\alpha \\sim 0.05`."""
+    return node.text == "∼" and (node.args[1].op == "apply" or node.args[1].head.text[:1].isupper())
+
+
+def _kind_of_members(region: Node) -> str:
+    """Of ℂ, of the symmetric matrices 𝕊^n, or of M_n(ℝ)."""
+    if region.op == "apply" and region.args[1].op == "space":
+        return "matrix" * region.head.is_name("M", "GL", "Sym")
+    return {"C": "complex", "S": "matrix"}.get(region.head.text, "") * (region.head.font == "blackboard")
 
 
 def _rows_of(link: Link, display: Piece) -> str:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from certify.latex.operators import OperatorParser, Range
 from certify.latex.printed import Item, split
-from certify.latex.spellings import ARROWS, ORDERS
+from certify.latex.spellings import ARROWS
 from certify.latex.syntax import (
     INDEX_LETTERS,
     Node,
@@ -22,7 +22,7 @@ from certify.latex.syntax import (
     is_symbol,
     relation,
 )
-from certify.latex.tokens import Token, Unreadable
+from certify.latex.tokens import Token, Unreadable, two_readings
 
 FOR_ALL = re.compile(r"(for )?(all|every|each|any)|for")
 _FOR_SOME = re.compile(r"for some|there (exists?|is)( an?)?")
@@ -94,19 +94,20 @@ class Parser(OperatorParser):
                 members = Node("tuple", first.token, (first.args[1], *nodes[:ahead]), "{}")
                 first, nodes = relation("∈", first.args[0], members, first.token), nodes[ahead:]
             elif (
-                first.text in ORDERS
-                and not waiting
+                not waiting
                 and nodes
                 and is_symbol(first.args[1])
                 and not rest
-                and first.args[0].op == "number"
+                and all(part.op in ("number", "neg") for part in first.args[0].walk())
                 and ahead == 0
-                and nodes[0].text == first.text == "<="
+                and {nodes[0].text, first.text} <= {"<=", "<"}
                 and is_symbol(nodes[0].args[0])
             ):  # 1 <= i, j <= n
                 found += [first.with_args(first.args[0], nodes[0].args[0])]
                 found += [nodes[0].with_args(first.args[1], nodes[0].args[1])]
             subjects = [*waiting, first.args[0]]
+            if waiting and waiting[-1].op == "number":
+                raise two_readings("a decimal comma", "a list", waiting[-1].token, "write a decimal point")
             if any(subject.op == "dots" for subject in subjects):
                 found.append(_of_each(subjects, first))
             else:

@@ -155,7 +155,9 @@ class _Typesetter:
             degree = self.inner(stream.optional() or [])
             return [Item("root", "", token, (self.argument(), degree))]
         if text in spellings.ACCENTS:
-            return [Item("accent", spellings.ACCENTS[text], token, (self.argument(),))]
+            under = self.argument()
+            is_union = len(under) == 1 and under[0].text in ("∪", "union")  # of disjoint sets
+            return under if is_union else [Item("accent", spellings.ACCENTS[text], token, (under,))]
         if text in spellings.FONTS:
             stream.take("*")
             kept = self.font == "bold" and spellings.FONTS[text] == "italic"
@@ -172,7 +174,7 @@ class _Typesetter:
             negated = self.argument()
             if len(negated) == 1 and negated[0].text in spellings.NEGATED:
                 return [replace(negated[0], text=spellings.NEGATED[negated[0].text])]
-            return [Item("sign", "≈", token)]
+            return [Item("unknown", "the notation negates only = and ∈", token), *negated]
         if text in (r"\xrightarrow", r"\xleftarrow"):
             stream.optional(), stream.argument()
             return [Item("sign", "→", token)]
@@ -230,7 +232,7 @@ class _Typesetter:
         said = re.sub(r"\\(text|math)\w*|\\rm|\\tiny|[{}. ]", "", written(note)).lower()
         if base[0].text == "=" and said in ("def", r"\triangle", r"\delta", r"\vartriangle"):
             return [replace(base[0], text=":=")]
-        if base[0].text == "=" and said in ("d", "law", "dist", "l", "?", "!"):
+        if said in ("?", "whp") or (base[0].text == "=" and said in ("d", "law", "dist", "l", "!")):
             return [replace(base[0], text="≈")]
         return [replace(base[0], font="independent")] if said in ("iid", "ind", "indep") else base
 
@@ -342,7 +344,9 @@ def _words(letters: list[Item], after: Item | None) -> list[Item]:
     for start in range(len(text) - 1):
         word = text[start:]
         known = (word in spellings.WORDS and word not in ("IE", "IP", "rk")) or word in spellings.FOREIGN_WORDS
-        sure = (start == 0 and (applied or first.font or word in ("log", "exp"))) or (applied and len(word) > 2)
+        sure = (start == 0 and (applied or first.font or word in ("log", "exp", "max", "min", "sup"))) or (
+            applied and len(word) > 2
+        )
         if (known and sure) or (word in spellings.ACRONYMS and start == 0 and (applied or len(word) > 2)):
             return [*letters[:start], replace(letters[start], kind="word", text=word)]
     if re.fullmatch("[A-Za-z][a-z]{3,}", text) and re.search("[aeiou]", text[1:]) and not text.startswith("ij"):

@@ -8,12 +8,14 @@ _KINDS = {
     "matrix": "matrix", "matrices": "matrix", "vector": "vector", "vectors": "vector", "integer": "integer",
     "integers": "integer", "scalar": "real", "scalars": "real", "constant": "real", "constants": "real",
     "number": "real", "numbers": "real", "reals": "real", "function": "function", "functions": "function",
-    "event": "formula", "events": "formula", "variable": "", "variables": "",
+    "operators": "matrix", "event": "formula", "events": "formula", "variable": "", "variables": "",
 }  # fmt: skip
 _NOUN = f"({'|'.join(_KINDS)})"
 _ADJECTIVES = r"((?:(?!of |in |with |for |to |and then|on |that |the )[\w.,()§-]+ ){0,6}?)"
-_BEFORE = re.compile(rf"\b((?:random )?){_NOUN}(?: §,?| and)* ?$")
-_AFTER = re.compile(rf"^(?:,? ?(?:and )?§)* ?(?:be|is|are|denotes?) (?:an? |the )?{_ADJECTIVES}{_NOUN}\b")
+_RANDOM = re.compile(r"random|gaussian|\bnormal\b|rademacher|bernoulli|noise|i\.?i\.?d")
+_BEFORE = re.compile(rf"\b((?:(?:complex|{_RANDOM.pattern})\S* )*){_NOUN}(?: §,?| and)* ?$")
+_IS = r"(?:,? ?(?:and )?§)* ?(?:be|is|are|denotes?) (?:an? |the )?"
+_AFTER = re.compile(rf"{_IS}{_ADJECTIVES}{_NOUN}\b")
 _OF = re.compile(r"\b(of|by|on|with)( \w+)? ?$")
 _SUPPOSES = re.compile(
     r"\b(suppose|supposing|assume[sd]?|assuming|if|iff|let|provided|whenever|as long as|such that|choose|chosen|pick|"
@@ -42,11 +44,30 @@ def first_sentence(words: str) -> str:
 
 def sort_beside(before: str, after: str) -> tuple[str, bool]:
     """The kind that the words give a letter, if any, and whether they call it random."""
-    if not _OF.search(before[-30:]) and (found := _AFTER.match(first_sentence(after))):
-        return _KINDS[found[2]], "random" in found[1]
-    if found := _BEFORE.search(last_sentence(before)):
-        return _KINDS[found[2]], bool(found[1])
-    return "", False
+    said = "" if _OF.search(before[-30:]) else first_sentence(after)
+    if found := _AFTER.match(said) or _BEFORE.search(last_sentence(before)):
+        return "complex" if "complex" in found[1] else _KINDS[found[2]], bool(_RANDOM.search(found[1]))
+    return "", bool(re.match(rf"{_IS}{_ADJECTIVES}(?:{_RANDOM.pattern})", said))
+
+
+def is_no_constant(before: str, after: str) -> bool:
+    """Whether the words give e or π a meaning of the author's own."""
+    words = last_sentence(before)[-40:] + first_sentence(after)[:60]
+    return bool(re.match(_IS, after.lower())) and not re.search("euler|base|constant|circ|rational|transc", words)
+
+
+def names_a_norm(before: str, after: str) -> bool:
+    words = last_sentence(before)[-40:] + first_sentence(after)[:60]
+    return bool(re.search(r"\b(a|any|arbitrary|general|some|frobenius|sup\w*) norms?\b", words))
+
+
+def changes_base(words: str) -> bool:
+    return bool(re.search(r"\blog(s|arithms) [^.]{0,40}base[ ~-]*(2|10|two|ten)\b", words.lower()))
+
+
+def introduces(before: str) -> bool:
+    """Whether a letter starts afresh here, whatever it was defined to be before."""
+    return bool(re.search(r"\b(any|all|every|each|arbitrary|general|fix|let)( \w+){0,2} ?$", last_sentence(before)))
 
 
 def _last_clause(before: str) -> str:

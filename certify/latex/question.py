@@ -69,7 +69,7 @@ def _translated(question: Question, macros: str) -> Question:
     supposed = [node if isinstance(node, str) else scope.hypothesis(node, own) for node in given]
     let = scope.let()
     text, *hinted = map(scope.sizes.filled, texts)
-    supposed = [scope.sizes.filled(line) for line in dict.fromkeys((*supposed, *scope.assumed)) if line != "True"]
+    supposed = [scope.sizes.filled(line) for line in dict.fromkeys(supposed + scope.assumptions()) if line != "True"]
     _refuse_unnamed_size(scope, claim)
     if "epsilon" in scope.inferred and any(re.search(r"\beps\b", line) for line in lines if line not in items):
         raise InputError(r"\epsilon is read as epsilon, which is not the same name as eps: use one spelling throughout")

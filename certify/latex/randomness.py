@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from certify.latex.kinds import ARRAYS, CONSTANTS, Kinds, is_moment_norm
 from certify.latex.syntax import OVER_OUTCOMES, Node, conjuncts, free_names
+from certify.latex.tokens import two_readings
 
 _FIXED = CONSTANTS | {"a", "b", "e", "B", "M", "mu", "nu", "beta", "theta", "pi", "epsilon", "I", "Sigma"}
 
@@ -19,6 +20,7 @@ def find_random(kinds: Kinds, formulas: Sequence[Node], is_random: Callable[[str
             if any(map(is_over_outcomes, link.walk())) and link.text not in (":=", "=:"):
                 outside |= outside_means(link)
     binders = [node for formula in formulas for node in formula.walk() if node.binds]
+    doubtful: dict[str, Node] = {}
     for mean in sorted(means, key=lambda node: len(free_names(node))):
         law = mean.args[-1]
         operands = mean.args[:1] if mean.op in ("norm", "relation") else mean.args
@@ -43,8 +45,11 @@ def find_random(kinds: Kinds, formulas: Sequence[Node], is_random: Callable[[str
             customary = {name for name in open_names if _is_random_by_custom(name, name in arrays)}
             first = (
                 free - _FIXED or {"epsilon"} & free or customary or free & arrays or (free if len(free) == 1 else set())
-            )
+            ) | (free & arrays & {"sigma"})
         kinds.random |= first
+        doubtful |= dict.fromkeys((open_names & outside & set("XYZ")) - arrays, mean)
+    for name in sorted(doubtful.keys() - kinds.random):
+        raise two_readings(f"a random {name}", "a fixed one", doubtful[name].token, f"declare {name}")
 
 
 def _is_random_by_custom(name: str, is_array: bool) -> bool:

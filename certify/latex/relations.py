@@ -10,7 +10,7 @@ from certify.latex.binders import counted, is_sphere, ranging, signs_in
 from certify.latex.kinds import ARRAYS
 from certify.latex.scope import Translator, mismatch
 from certify.latex.spellings import ORDERS
-from certify.latex.syntax import Node, conjunction, free_names, is_symbol, label, relation
+from certify.latex.syntax import Node, binder, conjunction, free_names, is_symbol, label, relation
 from certify.latex.tokens import Unreadable
 from certify.latex.values import ATOM, PRODUCT, RELATION, SUM, Value, call, formula, joined, size_text
 
@@ -132,6 +132,13 @@ def _membership(scope: Translator, member: Node, region: Node) -> Value:
         return joined(
             "and", [formula(f"{scope.number(first).text} <= {value.text} <= {scope.number(last).text}"), *whole]
         )
+    if region.op == "sup" and region.args[0].op == "tuple" and is_symbol(member):  # a cube, as [0, 1]^d
+        _of_size(scope, value := scope.of_kind(member, "vector"), region.args[1:])
+        place = Node("name", token, text=scope.fresh_index(value.text, *free_names(region)))
+        entry = relation("∈", Node("sub", token, (member, place)), region.args[0])
+        return scope.formula(binder("all", [place], [], entry, token))
+    if region.head.is_name("C") and region.head.font == "blackboard":
+        raise Unreadable("the notation has no complex numbers", region.token)
     if is_sphere(region):
         _of_size(scope, value := scope.of_kind(member, "vector"), region.args[1].args[:1])
         return formula(f"norm2({value.text}) == 1")

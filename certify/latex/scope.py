@@ -60,7 +60,9 @@ class Scope:
         self.declared: dict[str, Symbol] = {}
         self.inferred: dict[str, Symbol] = {}
         self.bound: dict[str, Value] = {}
-        self.assumed: list[str] = []  # what a line takes for granted, as k <= d where it adds up k entries
+        self.assumed: dict[str, Token] = {}  # what a line takes for granted, as k <= d where it adds up k entries
+        self.guessed_sizes: set[str] = set()  # named only after the upper end of some range
+        self.functions = {"f"}  # the letters that may stand for a function, even with no argument
         self.unknowns: set[str] = set()  # the names that stand for terms which the notation lacks
         self.standing_alone: set[str] = set()  # the letters that occur with no subscript and no argument
         self.families: set[str] = set()  # the arrays whose entries occur with a bound index
@@ -194,6 +196,14 @@ class Scope:
             return None
         name = found.name if (found := self.find(label(node))) else label(node)
         return self.sizes.new(name) if self.may_be_size(name) and (name.isdigit() or name.isidentifier()) else None
+
+    def assumptions(self) -> list[str]:
+        """Once all sizes are named. Anything would follow from one such as n + 1 <= n."""
+        for text, token in self.assumed.items():
+            place, _, size = self.sizes.filled(text).removeprefix("1 <= ").rpartition(" <= ")
+            if size in re.findall(r"\w+", place) and not re.search("[-/(<>]", place):
+                raise Unreadable(f"{place} lies past the end of an array of size {size}", token)
+        return list(self.assumed)
 
     @contextmanager
     def binding(self, values: Mapping[str, Value]) -> Iterator[None]:

@@ -84,6 +84,11 @@ class ScriptParser(ABC):
             powers: list[Item] = []
             while (item := self.peek()).kind in ("^", "_") or item.is_sign("'"):
                 self.pop()
+                if item.parts and item.parts[0][-1].kind == self.peek().kind == "digit" and not self.peek().spaced:
+                    what = "subscript" if item.kind == "_" else "power"
+                    raise two_readings(
+                        f"a {what} of one digit, as TeX prints it", "one of all", item.token, "add braces"
+                    )
                 if item.kind == "_":
                     node = self.subscripted(node, item)
                 elif marked := self.marked(node, item, powers):
@@ -92,8 +97,6 @@ class ScriptParser(ABC):
                     powers.append(item)
             named, item = node, self.peek()
             for power in powers:
-                if item.kind == "digit" and not item.spaced and power.parts[0][-1].kind == "digit":
-                    raise two_readings("a power of one digit, as TeX prints it", "one of all", item.token, "add braces")
                 node = self.raised(node, power)
             if self.take("!"):
                 if self.peek().is_sign("!"):

@@ -41,7 +41,7 @@ SIGNS = _table(r"""
     ← \leftarrow \gets \longleftarrow ;; ⇒ \implies \Rightarrow \Longrightarrow ⟹
     ⇐ \impliedby \Leftarrow \Longleftarrow
     ⇔ \iff \Leftrightarrow \Longleftrightarrow ⟺ ;; - − – ;; · \cdot \cdotp \centerdot ⋅ ;; × \times ;; * \ast \star ∗ ⋆
-    / \slash \div ;; ∧ \wedge \land ;; ∨ \vee \lor ;; ¬ \neg \lnot ;; ∪ \cup ;; ∩ \cap
+    / \slash \div ;; ∧ \wedge \land ;; ∨ \vee \lor ;; ¬ \neg \lnot ;; ∪ \cup \sqcup \uplus ;; ∩ \cap
     ∖ \setminus \backslash \smallsetminus
     … \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots ⋯ ;; ∞ \infty ;; ⊤ \top \intercal ;; † \dagger \dag
     ' \prime ′

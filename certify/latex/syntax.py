@@ -58,6 +58,16 @@ def free_names(node: Node) -> set[str]:
     return set().union(*map(free_names, node.args)) - set(node.binds)
 
 
+def standing_alone(node: Node, in_scripts: bool = True) -> Iterator[str]:
+    """The letters that occur with no subscript and no argument. Subscripts and arguments may be left unsearched."""
+    if node.op == "name":
+        yield node.text
+    is_named = node.op in ("sub", "apply") and node.args[0].head.op == "name"
+    if node.op != "law" and (in_scripts or node.op not in ("sub", "apply", "relation")):
+        for arg in node.args[is_named:]:
+            yield from standing_alone(arg, in_scripts)
+
+
 def is_symbol(node: Node) -> bool:
     """A letter, perhaps with subscripts."""
     return node.op == "name" or (node.op == "sub" and node.head.op == "name")

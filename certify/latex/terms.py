@@ -76,7 +76,8 @@ class TermParser(ScriptParser):
                 raise two_readings("one number", "a product", token, "write \\cdot for a product")
             if not sign and factor.is_number("1"):  # nobody multiplies by the number 1 from the right
                 factor = replace(factor, font="bold")
-            factors.append(replace(factor, font="dotted") if sign == "·" and factor.font != "brace" else factor)
+            is_dotted = sign == "·" and factor.font != "brace"
+            factors.append(replace(factor, font=f"{factor.font} dotted") if is_dotted else factor)
         return _product(factors)
 
     def signed_factor(self) -> Node:
@@ -151,6 +152,8 @@ class TermParser(ScriptParser):
                 text += self.pop().text
             elif self.peek().is_sign(",") and after == [True, True, True, False] and not self.peek(1).spaced:
                 self.pop()
+            elif self.peek().text == "e" and self.peek(1).is_sign("-") and after[1] and not self.peek(1).spaced:
+                raise two_readings("a power of ten", "a multiple of e", first.token, "write 10^{-3}")
             else:
                 return Node("number", first.token, text=text, font=first.font)
 

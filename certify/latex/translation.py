@@ -8,7 +8,7 @@ from certify.kernel.notation import KEYWORDS
 from certify.latex import algebra, binders, naming, relations
 from certify.latex.randomness import find_random
 from certify.latex.scope import Rule, Said, Symbol, Translator
-from certify.latex.syntax import OVER_OUTCOMES, Node, binder, conjuncts, free_names, is_symbol, label
+from certify.latex.syntax import OVER_OUTCOMES, Node, binder, conjuncts, free_names, is_symbol, label, standing_alone
 from certify.latex.tokens import Unreadable, two_readings
 from certify.latex.values import Value
 
@@ -45,7 +45,7 @@ class Translation(Translator):
 
     def study(self, formulas: Sequence[Node]) -> None:
         for formula in formulas:
-            self.standing_alone |= set(_standing_alone(formula))
+            self.standing_alone |= set(standing_alone(formula))
             for node in formula.walk():
                 self.upper_ends |= {label(node.args[1])} if node.op == "range" else set()
                 for part in node.walk() if node.binds else ():
@@ -152,13 +152,6 @@ def declarations(formula: Node) -> Iterator[tuple[Node, Said, list[Node]]]:
 
 def _size_name(node: Node) -> str | None:
     return label(node) if is_symbol(node) or node.op == "number" else None
-
-
-def _standing_alone(node: Node) -> Iterator[str]:
-    if node.op == "name":
-        yield node.text
-    for arg in node.args[node.op in ("sub", "apply") and node.args[0].head.op == "name" :]:
-        yield from _standing_alone(arg) if arg.op != "law" else ()
 
 
 def _refuse_several_laws(formula: Node) -> None:

@@ -79,6 +79,9 @@ class Uses(Kinds):
     def _multiplied(self, node: Node) -> None:
         if node.op == "product":
             self._transposed(node.args)
+            bold = [factor for factor in node.args if factor.op == "name" and factor.font.startswith("bold")]
+            for factor in bold if bold[1:] else ():  # as numbers they would commute
+                self.want(factor, "matrix" if factor.text[0].isupper() else "vector")
         elif node.text == "entries" and (node.args[2].op == "transpose" or _has_t(node.args[2])):
             self.want(node.args[2].args[0], "vector")
         elif node.op == "inner" or (node.op == "call" and node.text == "support"):
@@ -127,7 +130,7 @@ class Uses(Kinds):
             self._event(node.args[2])
         elif node.op == "sup" and node.args[1].is_name("c", "C"):
             self._event(node.args[0])
-        elif node.op in ("name", "sub") and not self.own_kind(node):
+        elif node.op in ("name", "sub") and not self.own_kind(node) and not node.head.is_name(*"XYZ"):
             self.kinds[self.key(node)] = "formula"
 
     def _looks_like_matrix(self, node: Node) -> bool:
@@ -163,9 +166,13 @@ class Uses(Kinds):
                 and self.kind(factor.args[0]) is None
             ):
                 base = factor.args[0]
-                if not (
-                    later or (at and (factors[at - 1].head.text == base.head.text or self._looks_like_matrix(base)))
-                ) or base.head.is_name("e"):
+                if (
+                    not (
+                        later or (at and (factors[at - 1].head.text == base.head.text or self._looks_like_matrix(base)))
+                    )
+                    or base.head.is_name("e")
+                    or (base.is_name("gamma", "rho") and not any(map(self.kind, later)))
+                ):
                     continue
             else:
                 continue

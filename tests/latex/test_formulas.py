@@ -50,6 +50,8 @@ TERMS = {
     r"\prod_j u_j \prod_j v_j": "prod(u[j] for j in index(d))*prod(v[j] for j in index(d))",
     r"\sum_{1 \le i < j \le d} A_{ij}": "sum(A[i, j] for i in index(d) for j in index(d) if i < j)",
     r"\sum_{j \notin S} |u_j|": "sum(abs(u[j]) for j in index(d) if j not in S)",
+    r"\E(\sum_i Z_i)^2 + \E[U^2 + V^2]^{1/2}": "E(sum(Z[i] for i in index(n))^2) + E(U^2 + V^2)^(1/2)",
+    r"|S \mathbin{\dot\cup} T| + |S \sqcup T|": "2*card(S | T)",
     r"\sum_{k=0}^n 2^k": "1 + sum(2^k for k in index(n))",
     r"y_1^2 + y_2^2 + \dots + y_n^2": "sum(y[i]^2 for i in index(n))",
     r"\sup_{\|w\|_2 \le 1} w^\top u": "sup(dot(w, u) for w in vector(d) if norm2(w) <= 1)",
@@ -108,6 +110,23 @@ def test_a_term_is_read_as_its_author_means_it(latex):
         (r"\sum_{j=1}^d \P_j(U > j)", "this one varies"),
         (r"\sup_\theta \E U", "how the term depends on theta"),
         (r"O(n)", "no orders of growth"),
+        (r"\log(1 + x)^2", "a power of the log and the log of a power"),
+        (r"\operatorname{tr}(X^TX)^{-1}", "the trace of a power"),
+        (r"\log \frac1n \sum_i e^{y_i}", "log(a*b) and log(a)*b"),
+        (r"\E(\sum_i Z_i^2)^{1/2}", "the mean of a power"),
+        (r"\prod_j 1 + u_j", "a term of each factor"),
+        (r"x_12", "a subscript of one digit"),
+        (r"1e-3", "a power of ten"),
+        (r"0,5", "a decimal comma"),
+        (r"\pi(1 - \pi)", "a probability"),
+        (r"\|\hat f\|_2", "a function, which has no norm"),
+        (r"\E[UY] - Y\E[U]", "a random Y and a fixed one"),
+        (r"\P(U > 0 \mid Y)", "where a relation should"),
+        (r"\sum_{i=1}^k a_i - \sum_{i=1}^m a_i", "an array of size k and a longer one"),
+        (r"\sum_{i=1}^{2n} y_i", "past the end"),
+        (r"y_{n+1}", "past the end"),
+        (r"\sum_x x p_x", "not of values"),
+        (r"x \not\le 1", "negates only"),
         (r"\mystery{x}", r"\mystery is not defined"),
         (r"(x", "never closed"),
         (r"u + 1", "a vector meets a number"),
@@ -143,6 +162,23 @@ def test_a_condition_beside_the_claim_is_a_hypothesis(latex):
     assert read(latex) == Question("log(x) <= x", ("x > 0",), ())
 
 
+def test_a_proviso_in_brackets_is_no_reason():
+    assert read(r"\log x \le x \quad \text{(for all $x > 0$)}").given == ("x > 0",)
+    for proviso in (r"\text{(for small $x$)}", r"\text{(w.h.p.)}", r"\text{as } x \to 0"):
+        with pytest.raises(InputError, match="no reading"):
+            read(rf"x^2 \le x \quad {proviso}")
+
+
+def test_a_hypothesis_may_bound_several_numbers_at_once():
+    assert set(read("xy < 1", [r"0 \le x, y < 1"]).given) == {"0 <= x", "x < 1", "0 <= y", "y < 1"}
+    assert read(r"\|w\|_1 \le d", [r"w \in [0, 1]^d"]).given == ("all(0 <= w[j] <= 1 for j in index(d))",)
+
+
+def test_two_bold_letters_in_a_product_are_not_numbers():
+    assert read(r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}").claim == "A @ B == B @ A"
+    assert read(r"\vec a \cdot \vec b \le 1").claim == "dot(a, b) <= 1"
+
+
 def test_hypotheses_declare_define_and_quantify():
     given = [r"|w_j| \le 1", r"\lambda \in \mathbb{R}_+", r"\epsilon \sim N(0, \sigma^2 I)"]
     let = [r"M \in \mathbb{R}^{n \times d}", r"w \in \R^d, \epsilon \in \R^n", r"$r = Mw + \epsilon$"]
@@ -157,6 +193,8 @@ def test_sorts_follow_from_use_but_a_size_is_not_guessed():
     assert read(r"x_1 \le \sum_{i=1}^n x_i").claim == "x[1] <= sum(x[i] for i in index(n))"
     with pytest.raises(InputError, match=r"as in `x: vector\(d\)`"):
         read(r"\|x\|_1 \le \sqrt d \|x\|_2")
+    with pytest.raises(InputError, match="a transpose and a power"):
+        read(r"\gamma^T R \le 1")
     with pytest.raises(InputError, match="not the same name as eps"):
         read(r"\epsilon > 0", ["eps > 1"])
 

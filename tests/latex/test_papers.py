@@ -145,6 +145,50 @@ def test_one_letter_in_two_fonts_is_not_taken_for_one_thing(paper):
     assert lines_of(paper(r"\[ \epsilon \le \varepsilon \]")) == []
 
 
+@pytest.mark.parametrize(
+    ("prose", "display", "words"),
+    [
+        (r"Let $A, B \in \R^{d \times d}$.", "e^{A + B} = e^A e^B", "the matrix that it was"),
+        (r"Let $A, B \in \mathbb{S}^d$.", r"A^2 + B^2 \ge 2AB", "the matrix that it was"),
+        (r"Let $x, y \in \R^d$.", r"|x \cdot y| = |x||y|", "the vector that it was"),
+        (r"Let $X_1, \dots, X_n$ be matrices.", "X_1 X_2 = X_2 X_1", "the prose's matrices"),
+        (r"Let $z \in \mathbb{C}$.", r"z^2 \ge 0", "no complex numbers"),
+        (r"Let $z$ be a complex number.", r"z^2 \ge 0", "no complex numbers"),
+        (r"Let $g: [0, 1] \to \R$.", r"\|g\|_2 \le \|g\|_1", "a function"),
+        (r"Let $\|\cdot\|$ be any norm.", r"\|x\| \le \|x\|_1", "which norm"),
+        ("All logarithms are to base 2.", r"\log(1 + x^2) \le x^2", "which logarithm"),
+        ("", r"\sum_{x \in A} x \ge 0", "not of values"),
+        ("", r"\begin{aligned} a &= b & c &= d \\ &= e \end{aligned}", "either column"),
+    ],
+)
+def test_a_link_is_not_read_against_the_prose(paper, prose, display, words):
+    (lemma,) = Paper(paper(rf"{prose} \begin{{lemma}} \[ {display} \] \end{{lemma}}")).passages
+    assert [words in error.reason for error in read_passage(lemma).unread] == [True]
+
+
+@pytest.mark.parametrize(
+    ("body", "let"),
+    [
+        (r"Let $t = 1/n$. \begin{lemma} For every $t > 0$, \[ t \le 1 \] \end{lemma}", ()),
+        (r"Let $t = 1/n$. \[ t \le 1 \quad \forall t \]", ()),
+        (r"Let $u = x^2$. Now $u = -x^2$, so \[ u \ge 0 \]", ()),
+        (r"Let $X \in \R^{n \times p}$. For $0 < p < 1$, \[ p^2 \ge p \]", ()),
+        (r"Let $k \in \mathbb{N}$. \begin{lemma} Let $k > 0$. \[ k^2 \ge k \] \end{lemma}", ()),
+        (r"Let $\pi$ be the prior. \[ \pi \ge 3 \]", ("pi: real",)),
+        (r"Here $e$ is the base of the logarithm. \[ e \ge 2 \]", ()),
+        (r"Let $g \sim N(0, 1)$. \[ \E[gX] = g\E X \]", ("g: random real", "X: random real")),
+        (r"Let $w$ be Gaussian. \[ \E[wX] = w\E X \]", ("w: random real", "X: random real")),
+        (r"Take $\alpha \sim 0.05$. \[ \P(X \le \alpha) \le \alpha \]", ("X: random real",)),
+    ],
+)
+def test_a_letter_means_what_the_prose_last_said(paper, body, let):
+    assert [line.let for line in lines_of(paper(body))] == [let]
+
+
+def test_the_first_term_of_a_geometric_sum_is_a_power(paper):
+    assert lines_of(paper(r"\[ \sum_{k=0}^n x^k \ge 1 \]"))[0].claim == "x^0 + sum(x^k for k in index(n)) >= 1"
+
+
 def test_a_label_is_no_term(paper):
     assert (
         lines_of(paper(r"\[ (2) \le (1) \] \[ a \le b \] \[ \text{the rest} = c \] \[ \le d \]"))[0].claim == "a <= b"
