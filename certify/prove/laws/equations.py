@@ -26,8 +26,10 @@ def _by_length(equation: Term) -> list[Word]:
 
 def _leads(equation: Term, others: list[Word]) -> Iterator[Word]:
     """The word to replace. If another equation would shorten it, the next is replaced too."""
-    for word in _by_length(equation):
-        yield word
+    words = _by_length(equation)
+    for at, word in enumerate(words):
+        if not any(_with_hole(longer, word, TRUE) for longer in words[:at]):  # that would never end
+            yield word
         if not any(len(other) < len(word) and _with_hole(word, other, TRUE) for other in others):
             return
 

@@ -76,6 +76,8 @@ def by_instances(state: ProofState, level: int) -> Known | None:
         if known.formula.op == "all":
             var = known.formula.args[0]
             for point in _candidates(state, var.sort):
+                if point.op == "members":
+                    state.law("card_definition", S=point)
                 if not (point.random and known.formula.probabilistic):
                     case = state.derivation.specialise(known, point)
                     if proof := briefly(state, negate(case.formula)):
@@ -107,7 +109,6 @@ def _subset_of_size(state: ProofState, denial: Known, level: int) -> Known | Non
             size = part.args[part.args[0].op == "card"]
             if size.whole and var not in size.free:
                 empty = next(_candidates(state, var.sort))
-                state.law("card_definition", S=empty)
                 if found := state.cite("superset_exists", {"S": empty, "k": size}, state.quick):
                     state.goals.remove(denial)
                     return with_witness(state, found, partial(refute, level=level), goal=True)

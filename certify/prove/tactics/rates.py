@@ -11,9 +11,9 @@ from certify.prove.arithmetic import HEAVY, MODERATE
 from certify.prove.derivation import Known
 from certify.prove.logic import Universal
 from certify.prove.state import ProofState, eq, is_comparison, le
-from certify.prove.tactics.points import in_sight
+from certify.prove.tactics.points import errors, in_sight
 
-ABSORBED = "the noise is absorbed"
+_ABSORBED = "the noise is absorbed"
 
 
 def _supports(state: ProofState, vector: Term) -> list[Term]:
@@ -38,20 +38,25 @@ def split_on_support(state: ProofState, anchor: Term, rival: Term) -> list[Known
     return found
 
 
-def _is_incidental(state: ProofState, atom: Term) -> bool:
+def _aims(state: ProofState, anchor: Term) -> list[Known]:
+    """The goals that speak of the minimiser. Any other, such as a bound on the noise, serves as a hypothesis."""
+    return [goal for goal in state.goals if anchor in goal.formula.free and is_comparison(goal.formula)]
+
+
+def _is_incidental(aims: list[Known], atom: Term) -> bool:
     """Whether it is of the minimiser, the rival or the noise by itself, and the goal does not speak of it."""
-    if any(atom is part for goal in state.goals for part in subterms(canonical(goal.formula))):
+    if any(atom is part for goal in aims for part in subterms(canonical(goal.formula))):
         return False
     if atom.op == "var":
         return atom.sort.kind != "dimension"
     return atom.op in ("dot", "norminf") or (atom.op in ("norm1", "norm2") and len(combination(atom.args[0])) == 1)
 
 
-def _cancelling(state: ProofState, value: Polynomial, fact: Polynomial) -> Polynomial | None:
+def _cancelling(state: ProofState, aims: list[Known], value: Polynomial, fact: Polynomial) -> Polynomial | None:
     """The value plus the positive multiple of the fact that cancels one of its incidental terms."""
     for monomial, coefficient in value.items():
         for other, weight in fact.items():
-            shared = [atom for atom, _ in monomial & other if _is_incidental(state, atom)]
+            shared = [atom for atom, _ in monomial & other if _is_incidental(aims, atom)]
             multiplier = ring.monomial_product(monomial, frozenset((atom, -power) for atom, power in other))
             is_positive = state.arithmetic.monomial_sign(multiplier)[0] > 0 and all(
                 k > 0 or a.op == "var" for a, k in multiplier
@@ -75,32 +80,30 @@ def absorb_noise(state: ProofState, condition: Universal, anchor: Term, rival: T
         holder = state.cite("holder", {"u": canonical(anchor - rival), "v": peak.args[0]}, state.quick)
         used += state.derivation.parts(holder) if holder else []
     state.add(*used, law=True)
-    used += [
-        k
-        for k in state.stated
-        if not k.step and k not in state.goals and is_comparison(k.formula) and len(gap(k.formula)) == 2
-    ]
+    bounds = [known for known in state.stated if anchor not in known.formula.free and is_comparison(known.formula)]
+    used += [known for known in bounds if len(gap(known.formula)) == 2]
     laws.settle(state)
     reduce = state.arithmetic.rewriter.reduce
     value = reduce(gap(start.formula))
     for fact in used * 3:
         if fact.formula.op in ("le", "lt"):
-            value = _cancelling(state, value, reduce(gap(fact.formula))) or value
+            value = _cancelling(state, _aims(state, anchor), value, reduce(gap(fact.formula))) or value
     lowest = {atom: min(dict(monomial).get(atom, 0) for monomial in value) for atom in ring.atoms_of(value)}
     value = ring.product(value, {frozenset((atom, -k) for atom, k in lowest.items() if k < 0): fmpq(1)})
     if all(atom.op != "dot" for atom in ring.atoms_of(value)) and (
         known := state.quick(le(0, term_of(value)), MODERATE)
     ):
         state.add(known)
-        state.done.add(ABSORBED)
+        state.done.add((_ABSORBED, anchor))
 
 
 def by_the_error_alone(state: ProofState) -> Known | None:
     """Once the noise is absorbed, the facts about anything but the error only distract the search."""
-    if ABSORBED not in state.done:
+    anchors = [anchor for anchor, _ in errors(state) if (_ABSORBED, anchor) in state.done]
+    if not anchors or not (aims := _aims(state, anchors[0])):
         return None
     focus = state.arithmetic.copy()
     for source, entry in state.arithmetic.entries.items():
-        if any(atom.op != "var" and _is_incidental(state, atom) for atom in ring.atoms_of(entry.reduced)):
+        if any(atom.op != "var" and _is_incidental(aims, atom) for atom in ring.atoms_of(entry.reduced)):
             del focus.entries[source]
-    return focus.contradiction([goal for goal in state.goals if is_comparison(goal.formula)], HEAVY)
+    return focus.contradiction(aims, HEAVY)

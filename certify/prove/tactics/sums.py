@@ -8,7 +8,7 @@ from certify.kernel.errors import InputError
 from certify.kernel.normal import canonical, gap, monomial_term, term_of
 from certify.kernel.polynomials import Polynomial
 from certify.kernel.sorts import INTEGER, Sort
-from certify.kernel.terms import ONE, ZERO, Term, fresh, instance, make, substitute, subterms
+from certify.kernel.terms import ONE, ZERO, Term, fresh, instance, make, number, substitute, subterms
 from certify.kernel.vocabulary import entry
 from certify.prove.arithmetic import LIGHT
 from certify.prove.derivation import Known
@@ -88,9 +88,10 @@ def _shares(state: ProofState, rest: Polynomial, var: Term) -> Iterator[Term]:
     if not rest:
         yield ZERO
         return
-    if var.sort.kind != "index":
-        return
     size, whole = var.sort.dims[0], term_of(rest)
+    if var.sort.kind != "index":
+        yield whole / number(2) ** size
+        return
     for index in [other for other in sorted(whole.free, key=lambda v: v.name) if other.sort == var.sort][:1]:
         own = term_of({m: c for m, c in rest.items() if index in monomial_term(m).free})
         state.law("sum_single[index]", f=function(index, own), x=index)
