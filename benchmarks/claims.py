@@ -116,7 +116,7 @@ def by_z3(line: Line) -> str:
 
 
 def by_certify(line: Line) -> str:
-    return certify.check(line["claim"], line["given"], line["let"], timeout=SECONDS).verdict
+    return certify.check(line["claim"], line["given"], line["let"], timeout=SECONDS, verdict_only=True).verdict
 
 
 def _row(title: str, solver: str, decide: Callable[[Line], str], lines: list[Line]) -> list[object]:
