@@ -136,7 +136,8 @@ def test_each_false_link_is_repaired():
     [
         ("x > 0", [], "assume"),  # any sign would assume the claim
         ("x^2 <= x", ["x >= 1"], "assume"),  # x <= 1 would leave one point
-        ("y <= x^2", ["y <= x"], "write x for"),  # that is the hypothesis
+        ("(x - y)^2 <= x*y*(x - y)", [], "x - x"),
+        ("y <= x^2", ["y <= x"], "write x for x^2"),  # that is the hypothesis
         ("x^2 <= y^2", [], "write"),  # only a thing against itself, or a sign, would do
     ],
 )

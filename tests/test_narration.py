@@ -47,7 +47,15 @@ def test_the_bounds_on_constants_are_shown():
 
 
 @pytest.mark.parametrize(
-    ("text", "tidy"), [("0.5*x*(1/y)^2", "x/(2*y^2)"), ("-1*x", "-x"), ("2*x*y", "2*x*y"), ("y^2*(1/y)", "y")]
+    ("text", "tidy"),
+    [
+        ("0.5*x*(1/y)^2", "x/(2*y^2)"),
+        ("-1*x", "-x"),
+        ("x - 0", "x"),
+        ("1*x", "x"),
+        ("2*x*y", "2*x*y"),
+        ("y^2*(1/y)", "y"),
+    ],
 )
 def test_products_are_written_as_fractions(text, tidy):
     assert show(as_fraction(parse(text, {name: variable(name) for name in "xy"}))) == tidy

@@ -186,6 +186,8 @@ class Repairing:
                 return True
         if change.added and _restates(statement.hypotheses[-1], statement.conclusion):
             return True
+        if not change.added and _cancelling(statement.conclusion) - _cancelling(*before):
+            return True
         if _decays(change.claim) < _decays(self.decision.claim):
             return True
         if {"<", ">"} <= _directions(change.claim) != _directions(self.decision.claim):
@@ -267,6 +269,12 @@ def _restates(hypothesis: Term, claim: Term) -> bool:
     gap = polynomial(claim.args[0] - claim.args[1])
     bounded = {canonical(part) for part in parts(hypothesis)}
     return all(sum(power for _, power in monomial) <= 1 for monomial in gap) and set(atoms_of(gap)) <= bounded
+
+
+def _cancelling(*formulas: Term) -> set[Term]:
+    """The differences of a thing and itself."""
+    sums = [part for part in parts(*formulas) if part.op == "add"]
+    return {part for part in sums if any(arg.op == "neg" and arg.args[0] in part.args for arg in part.args)}
 
 
 def _decays(claim: str) -> int:

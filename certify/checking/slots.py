@@ -29,6 +29,8 @@ class Slot(NamedTuple):
             return self.before.rstrip()[:-1].rstrip() + self.after
         if self.after.startswith("*1/") and phrase_of(constant).level == Level.ATOM:
             return self.before + constant + self.after[2:]
+        if self.before.rstrip().endswith("/") and (ratio := re.fullmatch(r"(\d+)/(\d+)", constant)):
+            return f"{self.before.rstrip()[:-1]}*{ratio[2]}/{ratio[1]}{self.after}"
         tight = Level.PRODUCT if not self.before.rstrip().endswith(("/", "^")) else Level.ATOM
         return self.before + phrase_of(constant).within(tight) + self.after
 

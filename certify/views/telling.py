@@ -145,6 +145,10 @@ def _runs(numbers: list[int]) -> Iterator[str]:
 
 def as_fraction(term: Term) -> Term:
     """A product as people write it: 0.5*x*(1/y)^2 is x/(2*y^2), and -1*x is -x."""
+    if term.op in ("add", "mul") and term.free:
+        left = [arg for arg in term.args if arg.value != int(term.op == "mul")]  # neither x + 0 nor 1*x
+        if len(left) < len(term.args) and left:
+            return as_fraction(make(term.op, *left)) if left[1:] else left[0]
     if term.op not in ("mul", "pow") or not term.free:
         return term
     content, powers, arrays, divided = fmpq(1), Counter[Term](), [], False
