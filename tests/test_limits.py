@@ -37,6 +37,9 @@ def test_a_share_of_steps_ends_quietly_but_the_time_does_not():
     with budget.share(10):
         budget.spend(11)
     assert budget.left == 89
+    with budget.share(10):
+        budget.spend(10**9)
+    assert budget.left == 69
     with pytest.raises(OutOfTime), time_limit(0), budget.share(10):
         budget.spend()
 

@@ -139,6 +139,8 @@ class Budget:
         try:
             yield
         except OutOfBudget as error:
+            # Steps are counted before they are taken, so a vast count that was refused cost next to nothing.
+            self.spent = min(self.spent, self.limit + max(steps, 1))
             if self.spent > limit or isinstance(error, OutOfTime):
                 raise
         finally:
