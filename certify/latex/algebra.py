@@ -10,7 +10,7 @@ from certify.latex.kinds import ARRAYS, is_moment_norm
 from certify.latex.scope import Translator, described, mismatch
 from certify.latex.syntax import Node, free_names, label
 from certify.latex.tokens import Unreadable, two_readings
-from certify.latex.uses import MATRIX_NORMS
+from certify.latex.uses import MATRIX_NORMS, is_weighted
 from certify.latex.values import (
     AND,
     ATOM,
@@ -32,6 +32,7 @@ _VECTOR_NORMS = {"": "norm2", "2": "norm2", "1": "norm1", "0": "norm0", "inf": "
 _MATRIX_NORMS = {"": "opnorm", "2": "opnorm", "max": "norminf"} | {
     name: "opnorm" if name in ("op", "sp", "spec") else "frobenius" for name in MATRIX_NORMS - {"max"}
 }
+_SPACES = ("ell", "l", "L", "psi", "Psi")
 _ON_NUMBERS = frozenset({"sqrt", "exp", "cosh", "sinh", "tanh", "floor", "ceil", "factorial", "binomial", "min", "max"})
 
 
@@ -173,12 +174,8 @@ def raised(scope: Translator, node: Node) -> Value:
         raise mismatch(node, f"{described(value.kind)} has no powers")
     if value.text == "e" and "e" not in scope.declared and "e" not in scope.inferred:
         return call("exp", scope.number(exponent))
-    if (
-        exponent.is_name("T")
-        and not scope.uses.known("T")
-        and "T" not in scope.uses.numbers
-        and base.bare.op != "number"
-    ) and not any(part.op == "number" for part in base.walk()):
+    is_t_open = exponent.is_name("T") and not scope.uses.known("T") and "T" not in scope.uses.numbers
+    if is_t_open and not any(part.op == "number" for part in base.walk()):
         raise two_readings("a transpose", "a power", exponent.token, "declare the vector or the matrix, or T")
     return Value(f"{value.at(ATOM)}^{scope.number(exponent).at(ATOM)}", level=POWER)
 
@@ -212,12 +209,7 @@ def absolute(scope: Translator, node: Node) -> Value:
 
 def _weighted_square(scope: Translator, node: Node) -> Value | None:
     """The square of `\\|x\\|_A`."""
-    if (
-        len(node.args) != 2
-        or label(node.args[1]) in MATRIX_NORMS
-        or scope.uses.kind(node.args[1]) != "matrix"
-        or node.args[1].font == "script"
-    ):
+    if not is_weighted(node) or scope.uses.kind(node.args[1]) != "matrix":
         return None
     vector = scope.of_kind(node.args[0], "vector")
     return _dot(scope, vector, _chained(scope, [scope.value(node.args[1]), vector], node))
@@ -230,12 +222,7 @@ def norm(scope: Translator, node: Node) -> Value:
     if len(node.args) > 2:
         raise Unreadable("the notation has no such norm", node.token)
     which = node.args[1] if node.args[1:] else None
-    if (
-        which
-        and which.op in ("sub", "sup")
-        and which.head.is_name("ell", "l", "L", "psi", "Psi")
-        and len(which.args) == 2
-    ):
+    if which and which.op in ("sub", "sup") and which.head.is_name(*_SPACES) and not which.args[2:]:
         if which.head.text.lower() == "psi":
             if label(which.args[1]) not in ("1", "2") or value.kind == "matrix":
                 raise Unreadable("the notation has the Orlicz norms ψ₁ and ψ₂ only", which.token)

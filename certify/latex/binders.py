@@ -139,6 +139,8 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
                     raise Unreadable("the notation's sums are finite, and count from 0 or above", region.token)
                 conditions += [relation("<=", ends[0], variable), relation("<=", variable, ends[1])]
                 return _integer(variable)
+            if ends[0].op != "number" and not free_names(ends[0]) & scope.bound.keys():
+                scope.assumed[f"1 <= {scope.number(ends[0]).text}"] = region.token
             conditions += [relation("<=", ends[0], variable)] * (not ends[0].is_number("1"))
             return _index(scope, variable, ends[1])
         if region.op == "space":
@@ -185,15 +187,8 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
         raise Unreadable(f"nothing says that {name} has a finite range", variable.token)
     if not (upper or is_below):
         _refuse_values(node, variable)
-    if (
-        not upper
-        and node.text in ("sum", "prod")
-        and (
-            from_one
-            or any(c.text in (">=", ">") and c.args[0] == variable and c.args[1].op == "number" for c in conditions)
-        )
-        and len(node.binds) == 1
-    ):
+    has_start = any(c.text in (">=", ">") and c.args[0] == variable and c.args[1].op == "number" for c in conditions)
+    if (from_one or has_start) and not upper and node.text in ("sum", "prod") and len(node.binds) == 1:
         raise Unreadable("the notation's sums are finite", variable.token)
     return _index(scope, variable, upper[0].args[1] if upper else None)
 
@@ -305,13 +300,8 @@ def _integral(scope: Translator, node: Node) -> Value:
     )
 
     def between(low: str, high: str) -> str:
-        where = (
-            f"{low} {sign} {name} {sign} {high}"
-            if low and high
-            else f"{name} {sign} {high}"
-            if high
-            else f"{name} {sign.replace('<', '>')} {low}"
-        )
+        above = f"{name} {sign.replace('<', '>')} {low}"
+        where = f" {sign} ".join(filter(None, (low, name, high))) if high else above
         return f"integral({integrand} for {name} in real{f' if {where}' * bool(low or high)})"
 
     is_ordered = not (low and high) or (all(end.op == "number" for end in region.args) and float(low) <= float(high))

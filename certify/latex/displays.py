@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from certify.latex.habits import Habits
-from certify.latex.parser import FOR_ALL, Parser, implication, quantifier_and_body
+from certify.latex.parser import FOR_ALL, Parser, implication, is_statement, quantifier_and_body
 from certify.latex.printed import Item, split
-from certify.latex.spellings import ARROWS
+from certify.latex.spellings import ARROWS, ORDERS
 from certify.latex.syntax import Node, conjunction, is_symbol, relation
 from certify.latex.tokens import Token, Unreadable, two_readings
 
@@ -66,12 +66,15 @@ def links(items: Sequence[Item], habits: Habits, before: Node | None = None) -> 
         parser = Parser(clause.items, clause.items[0].token, habits)
         if clause.role == "bracket" and not _is_range(parser):
             clause.role = "words"
-        if clause.role == "aside" and not (found and _is_range(parser)):
+        is_case = [other.role in ("condition", "varying") for other in clauses[number - 1 : number + 2 : 2]] == [
+            True
+        ] * 2
+        if clause.role == "aside" and (is_case or not (found and _is_range(parser))):
             is_endless = clause.items[-1].is_sign("…") and bool(found)
             clause.role = "claim" if clause.has_relation and not is_endless else "words"
         if clause.role != "claim":
             same_row = [link for link in found if clauses[link.chain].row == clause.row]
-            _qualify(same_row or last, clause, parser)
+            _qualify([link for link in same_row if not link.conditions] or same_row or last, clause, parser)
             waiting += [clause] * (not found)
             continue
         previous, last = (
@@ -95,17 +98,9 @@ def _chain(parser: Parser, before: Node | None) -> Iterator[Link]:
     if not signs:
         return
     is_compound = any(item.kind == "prose" or item.is_sign("∀", "∃", "¬") for item in items)
-    logical = any(
-        all(any(i.is_relation for i in part) for part in split(items, sign))
-        for sign in "∧∨"
-        if len(split(items, sign)) > 1
-    )
-    if (
-        is_compound
-        or logical
-        or _bounds_both(items)
-        or any(item.is_sign(",") for item in items[: items.index(signs[0])])
-    ):
+    logical = any(parts[1:] and all(map(is_statement, parts)) for parts in (split(items, "∧"), split(items, "∨")))
+    is_list = _bounds_both(items) or any(item.is_sign(",") for item in items[: items.index(signs[0])])
+    if is_compound or logical or is_list:
         yield Link(signs[0].token, _attempt(parser, items, signs[0].token, formula=True))
         return
     parts = split(items, *(sign.text for sign in signs))
@@ -156,14 +151,11 @@ def _is_range(parser: Parser) -> bool:
             node.op in ("neg", "divide", "abs") and all(map(is_plain, node.args))
         )
 
-    return all(
-        node.op == "relation"
-        and (
-            (node.text in ("∈", "∉") and is_symbol(node.args[0]))
-            or (node.text in ("<", "<=", ">", ">=", "!=") and all(map(is_plain, node.args)))
-        )
-        for node in conditions
-    )
+    def says_where(node: Node) -> bool:
+        is_bound = node.text in (*ORDERS, "!=") and all(map(is_plain, node.args))
+        return is_symbol(node.args[0]) if node.text in ("∈", "∉") else is_bound
+
+    return all(node.op == "relation" and says_where(node) for node in conditions)
 
 
 def _qualify(targets: list[Link], clause: _Clause, parser: Parser) -> None:
@@ -247,7 +239,7 @@ class _Splitter:
             if item.is_sign(":") and all(one.kind == "word" for one in clause.items):  # it ends a caption
                 clause.items.clear()
             elif item.kind == "prose":
-                self.words(item)
+                self.words(item, sum(one.is_sign(*ARROWS) for one in row) == 1)
             elif item.is_sign(*ARROWS):
                 self.start("claim", item if self.chain.items else None)
             elif item.is_sign("∀") and not clause.items and clause.role == "claim" and self.leads(row[at - 1 :]):
@@ -311,12 +303,12 @@ class _Splitter:
         if any(item.is_relation for item in group.parts[0]):
             self.clauses.append(_Clause(list(group.parts[0]), "bracket", self.row))
 
-    def words(self, item: Item) -> None:
+    def words(self, item: Item, is_in_implication: bool) -> None:
         said = item.text.strip(",.;: ()")
         role = self.current.role
         if (
             said == "or"
-            or (said == "and" and role in ("condition", "varying"))
+            or (said == "and" and (is_in_implication or role in ("condition", "varying")))
             or any(i.is_sign("∃") for i in self.current.items)
         ):
             self.current.items.append(item)
@@ -336,8 +328,8 @@ class _Splitter:
 
 def _bounds_both(items: Sequence[Item]) -> bool:
     """As in `0 < x, y < 1`."""
-    shape = "".join({"<=": "<", "<": "<", ",": ",", "-": ""}.get(item.text, item.kind[0]) for item in items)
-    return bool(re.match(r"d+<[la]_?,[la]_?<", shape))
+    shape = "".join(item.text[0] if item.kind == "sign" else item.kind[0] for item in items)
+    return bool(re.match(r"-?d+([<>])[la]_?,[la]_?\1", shape))
 
 
 def _is_note(group: Item) -> bool:

@@ -94,12 +94,8 @@ class Kinds:
         return node.op == "sup" and node.args[1].is_name("T", "t") and self.kind(node.args[0]) in ARRAYS
 
     def _all_real(self, nodes: Iterable[Node]) -> str | None:
-        return (
-            "real"
-            if any(node.op == "number" and node.text != "0" and not node.font for node in nodes)
-            or all(self.kind(node) == "real" for node in nodes)
-            else None
-        )
+        has_number = any(node.op == "number" and node.text != "0" and not node.font for node in nodes)
+        return "real" if has_number or all(self.kind(node) == "real" for node in nodes) else None
 
     def _product_kind(self, factors: Sequence[Node]) -> str | None:
         kinds = [self.kind(factor) for factor in factors]
@@ -149,14 +145,8 @@ def is_moment_norm(node: Node) -> bool:
 
 
 def is_power(node: Node) -> bool:
-    exponent = node.args[1]
-    return (
-        node.args[0].head.is_name("e")
-        or node.args[0].op not in ("name", "sub", "brackets")
-        or (
-            exponent.op in ("number", "divide")
-            and not exponent.is_number("0")
-            and not node.head.text[:1].isupper()
-            and node.args[0].op != "brackets"
-        )
-    )
+    base, exponent = node.args
+    if base.head.is_name("e") or base.op not in ("name", "sub", "brackets"):
+        return True
+    is_numeric = exponent.op in ("number", "divide") and not exponent.is_number("0")
+    return is_numeric and base.op != "brackets" and not node.head.text[:1].isupper()

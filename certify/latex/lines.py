@@ -210,12 +210,8 @@ class _Draft:
             try:
                 self.statement = Statement.read(self.claim, self.given, self.let)
             except ShapeError:
-                if (
-                    any(
-                        symbol.sizes and name not in self.scope.declared for name, symbol in self.scope.inferred.items()
-                    )
-                    or not comments
-                ):
+                guessed = self.scope.inferred.keys() - self.scope.declared.keys()
+                if not comments or any(self.scope.inferred[name].sizes for name in guessed):
                     raise
         except InputError as error:
             raise Unreadable(f"it would read `{self.claim[:200]}`, but {_reason(error)}", token) from None
@@ -327,11 +323,8 @@ class _Draft:
         is_own = shown.follows_comment or any(comment.passage is passage for comment in comments)
         if not comments or (loose and not is_own):
             return "no comment declares its hypotheses"
-        guessed = (
-            [name for name in loose if self.scope.inferred[name].kind in ("function", "property")]
-            if set(loose) <= self.scope.inferred.keys()
-            else []
-        )
+        inferred = self.scope.inferred
+        guessed = [name for name in loose if name in inferred and inferred[name].kind in ("function", "property")]
         if described := guessed or [name for name in loose if name in passage.spoken_of]:
             return f"no comment says what {described[0]} is, and the prose may"
         if any("dim1" in line for line in self.let):

@@ -75,12 +75,8 @@ def subscripted(scope: Translator, node: Node) -> Value:
         or _is_part(scope, node, keys)
     ):
         return part(scope, scope.value(base), keys, node)
-    return unknown(
-        scope,
-        node,
-        is_lossy=is_bound
-        and not all(key.op == "name" and (key.text in scope.bound or is_index(scope, key)) for key in keys),
-    )
+    is_plain = all(key.is_name(*scope.bound) or is_index(scope, key) for key in keys)
+    return unknown(scope, node, is_lossy=is_bound and not is_plain)
 
 
 def _keys(scope: Translator, node: Node) -> list[Node]:
@@ -88,15 +84,10 @@ def _keys(scope: Translator, node: Node) -> list[Node]:
     keys = list(node.args[1:])
     if len(keys) == 1 and keys[0].op == "product" and len(keys[0].args) == 2:
         letters = keys[0].args
-        if all(
-            k.op == "name"
-            and (
-                k.text in scope.bound or k.text in scope.uses.indices or scope.uses.known(k.text) in ("index", "subset")
-            )
-            for k in letters
-        ):
-            return list(letters)
-        if scope.kind_of(label(node.args[0])) == "matrix" and keys[0].args[0].op == "number":
+        uses = scope.uses
+        selecting = {name for name in free_names(keys[0]) if uses.known(name) in ("index", "subset")}
+        is_pair = all(letter.is_name(*scope.bound, *uses.indices, *selecting) for letter in letters)
+        if is_pair or (scope.kind_of(label(node.args[0])) == "matrix" and letters[0].op == "number"):
             return list(letters)
     return keys
 
@@ -208,12 +199,8 @@ def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
         return scope.symbol(node, label(node), kind).value
     indices = [Node("name", node.token, text=letter) for letter in varying]
     if not all(is_index(scope, index) for index in indices):
-        if (
-            varying[1:]
-            or kind != "real"
-            or not scope.lenient
-            or any(n.op == "apply" and n.args[0].is_name(*varying) for n in node.walk())
-        ):
+        is_applied = any(n.op == "apply" and n.args[0].is_name(*varying) for n in node.walk())
+        if varying[1:] or kind != "real" or not scope.lenient or is_applied:
             raise Unreadable(f"the notation has no such function of {varying[0]}", node.token)
         scope.unknowns.add(function := f"{label(node)}_of")
         return _called(scope, node, function, indices[0])
@@ -331,13 +318,8 @@ def _called(scope: Translator, node: Node, function: str, operand: Node) -> Valu
 def square(scope: Translator, node: Node, is_square: bool = True) -> Value:
     """The operand of an inverse or an eigenvalue."""
     matrix = scope.of_kind(node, "matrix")
-    if any(
-        part.op == "sub"
-        and scope.uses.kind(part) == "matrix"
-        and any(map(scope.uses.is_set, part.args[1:]))
-        and not scope.find(label(part))
-        for part in node.walk()
-    ):
+    parts = [part for part in node.walk() if part.op == "sub" and not scope.find(label(part))]
+    if any(scope.uses.kind(part) == "matrix" and any(map(scope.uses.is_set, part.args[1:])) for part in parts):
         raise Unreadable("the notation has no submatrices: its X[:, S] keeps the other columns, as zeros", node.token)
     if is_square:
         scope.sizes.merge(*matrix.sizes)

@@ -214,13 +214,8 @@ class OperatorParser(TermParser):
         if after.is_sign("'") or after.kind == "_" or (after.kind == "^" and after.parts[0][0].text in ("T", "⊤")):
             return group.text != "()" or not (is_sum or after.kind == "_")
         if after.kind != "^":
-            if (
-                group.text == "()"
-                and is_sum
-                and after.kind in ("letter", "accent")
-                and after.text[:1].isupper()
-                and after.text not in ("E", "P")
-            ):
+            is_capital = after.kind == "letter" and after.text[0].isupper() and after.text not in ("E", "P")
+            if group.text == "()" and is_sum and is_capital:
                 raise two_readings("E(a)*b", "E(a*b)", after.token)
             return not (group.text == after.text == "()" and is_sum)
         exponent = after.parts[0]
@@ -313,6 +308,8 @@ class OperatorParser(TermParser):
         variable = self.primary()
         if self.peek().text == "()" or self.peek().kind in ("_", "^") or not is_symbol(variable):
             raise Unreadable("the notation integrates only over one real variable", token)
+        if not inside and self.starts_factor():
+            raise two_readings("an integrand after the dt", "a factor of the integral", self.peek().token)
         inside = inside[:-1] if inside and inside[-1].is_sign("·", ",") else inside
         body = self.term_of(inside, token) if inside else Node("number", token, text="1")
         if lower and upper:

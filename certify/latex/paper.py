@@ -107,13 +107,8 @@ class Paper:
                     pass
                 if closed.passage is not self._frames[-1].passage or closed.role == "step":
                     self._commented = False
-                    self._frames[-1].last_result = (
-                        closed
-                        if closed.role == "statement"
-                        else None
-                        if closed.role == "step"
-                        else self._frames[-1].last_result
-                    )
+                    if closed.role != "remark":
+                        self._frames[-1].last_result = closed if closed.role == "statement" else None
             case "label":
                 self._labelled.setdefault(piece.text, frame)
             case "heading" if not frame.passage.is_result:
@@ -195,14 +190,8 @@ class Paper:
                     gone |= earlier.declares
                 elif earlier.line != line:
                     kept.append(earlier)
-            comment = Comment(
-                piece.kind,
-                piece.token,
-                line,
-                frozenset(names),
-                declares,
-                frame.passage if frame.passage.is_result else None,
-            )
+            result = frame.passage if frame.passage.is_result else None
+            comment = Comment(piece.kind, piece.token, line, frozenset(names), declares, result)
             frame.setting = replace(frame.setting, comments=(*kept, comment))
         self._commented = True
 
@@ -384,17 +373,8 @@ class Paper:
             is_definition = isinstance(link.formula, Node) and self._defined(link.formula, is_cued)
             part = f"{frame.passage.displays}" + f"_{number}" * (len(found) > 1)
             known = self._said, frozenset(frame.passage.said), self._seen, frozenset(self._random)
-            one = Displayed(
-                link,
-                _rows_of(link, piece),
-                frame.role,
-                setting,
-                habits,
-                *known,
-                part,
-                is_premise and is_first,
-                is_definition,
-            )
+            one = Displayed(link, _rows_of(link, piece), frame.role, setting, habits, *known, part)
+            one.is_premise, one.is_definition = is_premise and is_first, is_definition
             one.only_likely, one.follows_comment = prose.only_likely(before, after), self._commented
             frame.passage.displayed.append(one)
         self._learn(formulas)

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from certify.latex.operators import OperatorParser, Range
 from certify.latex.printed import Item, split
-from certify.latex.spellings import ARROWS
+from certify.latex.spellings import ARROWS, ORDERS
 from certify.latex.syntax import (
     INDEX_LETTERS,
     Node,
@@ -44,7 +44,7 @@ class Parser(OperatorParser):
                 return implication(item, *sides)
         for op, sign in (("or", "∨"), ("and", "∧")):
             parts = _parted(items, op)
-            if len(parts) == 1 and all(map(_is_statement, split(items, sign))):
+            if len(parts) == 1 and all(map(is_statement, split(items, sign))):
                 parts = split(items, sign)
             if parts[1:]:
                 return Node(op, token, tuple(self.formula_of(part, token) for part in parts))
@@ -93,16 +93,7 @@ class Parser(OperatorParser):
             elif first.text == "=" and ahead and all(one.op == "number" for one in (first.args[1], *nodes[:ahead])):
                 members = Node("tuple", first.token, (first.args[1], *nodes[:ahead]), "{}")
                 first, nodes = relation("∈", first.args[0], members, first.token), nodes[ahead:]
-            elif (
-                not waiting
-                and nodes
-                and is_symbol(first.args[1])
-                and not rest
-                and all(part.op in ("number", "neg") for part in first.args[0].walk())
-                and ahead == 0
-                and {nodes[0].text, first.text} <= {"<=", "<"}
-                and is_symbol(nodes[0].args[0])
-            ):  # 1 <= i, j <= n
+            elif nodes and not (waiting or rest) and _share_bounds(first, nodes[0]):
                 found += [first.with_args(first.args[0], nodes[0].args[0])]
                 found += [nodes[0].with_args(first.args[1], nodes[0].args[1])]
             subjects = [*waiting, first.args[0]]
@@ -205,8 +196,9 @@ def implication(arrow: Item, left: Node, right: Node) -> Node:
 
 def quantifier_and_body(items: Sequence[Item]) -> tuple[Sequence[Item], Sequence[Item]]:
     """The body of `\\forall x > 0, A` follows the last colon, or else the last comma or words."""
+    parting = [(at, item) for at, item in enumerate(_trimmed(items)) if at and item.text not in ("and", "or")]
     for marks in ({":"}, {",", "prose", "gap"}):
-        if places := [at for at, item in enumerate(_trimmed(items)) if at and marks & {item.kind, item.text}]:
+        if places := [at for at, item in parting if marks & {item.kind, item.text}]:
             return _trimmed(items[1 : places[-1]]), items[places[-1] + 1 :]
     raise Unreadable("put a colon or a comma after the quantifier's range", items[0].token)
 
@@ -247,9 +239,16 @@ def _is_dotted_product(items: Sequence[Item]) -> bool:
     return any(item.is_sign("·", "×") or item.kind == "group" for item in items)
 
 
-def _is_statement(items: Sequence[Item]) -> bool:
+def is_statement(items: Sequence[Item]) -> bool:
     """`a < b \\wedge c < d` could be a chain around a minimum, but it never is."""
     return any(item.is_relation for item in items)
+
+
+def _share_bounds(first: Node, second: Node) -> bool:
+    """As in `1 \\le i, j \\le n`."""
+    if not ({first.text, second.text} <= ORDERS and first.text[0] == second.text[0]):
+        return False
+    return is_symbol(first.args[1]) and is_symbol(second.args[0]) and not free_names(first.args[0])
 
 
 def _counting(members: list[Node]) -> Node:

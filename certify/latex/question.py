@@ -14,8 +14,9 @@ from certify.latex.expansion import Expander
 from certify.latex.habits import Habits, Usage
 from certify.latex.parser import Parser
 from certify.latex.printed import Item, printed
+from certify.latex.randomness import outside_means
 from certify.latex.syntax import Node, binder, conjunction, conjuncts, free_names, label
-from certify.latex.tokens import Source, Token, Unreadable, as_unreadable, tokenize
+from certify.latex.tokens import Source, Token, Unreadable, as_unreadable, tokenize, two_readings
 from certify.latex.translation import Translation, declarations, is_definable
 
 _SIZE_LETTERS = frozenset("dnpmN")
@@ -98,11 +99,15 @@ def declare(scope: Translation, line: Sequence[Item] | str, habits: Habits) -> l
 def hypotheses(scope: Translation, items: Sequence[Item], habits: Habits) -> list[Node]:
     found: list[Node] = []
     for link in links(items, habits):
-        if isinstance(link.formula, Unreadable) or link.qualified:
-            raise link.formula if isinstance(link.formula, Unreadable) else link.qualified or AssertionError
+        if isinstance(link.formula, Unreadable):
+            raise link.formula
+        if link.qualified:
+            raise link.qualified
         counters = [c.args[0] for c in link.conditions if any(said.kind == "index" for _, said, _ in declarations(c))]
         if varying := list(dict.fromkeys(link.varying + counters)):
             found.append(binder("all", varying, link.conditions, link.formula, link.token))
+        elif letter := _parameter(link.formula, link.conditions):
+            raise two_readings(f"for every {letter}", f"for one {letter}", link.token, "write \\forall, or two lines")
         elif link.conditions and link.conditional:
             found.append(Node("implies", link.token, (conjunction(link.conditions), link.formula)))
         else:
@@ -110,6 +115,14 @@ def hypotheses(scope: Translation, items: Sequence[Item], habits: Habits) -> lis
     if not found:
         found = [Parser(items, items[0].token, habits).whole(Parser.formula)]
     return without_declarations(scope, list(dict.fromkeys(found)))
+
+
+def _parameter(formula: Node, conditions: Sequence[Node]) -> str:
+    """The t of `P(X > t) \\le e^{-t}, t > 0`."""
+    if formula.op != "relation" or formula.args[0].op not in ("P", "E", "apply"):
+        return ""
+    limited = {name for condition in conditions for name in free_names(condition)}
+    return min(free_names(formula.args[0]) & outside_means(formula.args[1]) & limited, default="")
 
 
 def without_declarations(scope: Translation, formulas: Sequence[Node]) -> list[Node]:

@@ -98,13 +98,7 @@ class Translation(Translator):
             values[parameter] = Value(parameter, kind, sizes)
         with self.binding(values):
             value = self.value(body)
-        if (
-            name in self.inferred
-            or self.find(name)
-            or name in self.sizes.names.values()
-            or name in KEYWORDS
-            or value.kind == "row"
-        ):
+        if self.find(name) or name in (*self.inferred, *self.sizes.names.values(), *KEYWORDS) or value.kind == "row":
             raise Unreadable(f"{name} already has a meaning", head.token)
         self.lines.append(f"{name}({', '.join(parameters)}) = {value.text}" if parameters else f"{name} = {value.text}")
         self.declared[name] = Symbol(name, "function") if parameters else Symbol(name, value.kind, value.sizes)

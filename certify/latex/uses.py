@@ -96,12 +96,7 @@ class Uses(Kinds):
                 and all(name[0] not in "XYZWUV" for name in free_names(inner))
             )
             self.want(inner, "matrix" if is_matrix or _is_plainly_square(inner) else "vector")
-            if (
-                node.args[1:]
-                and self._looks_like_matrix(node.args[1])
-                and label(node.args[1]) not in MATRIX_NORMS
-                and node.args[1].head.font != "script"
-            ):
+            if is_weighted(node) and self._looks_like_matrix(node.args[1]):
                 self.want(node.args[1], "matrix")
 
     def _alike(self, node: Node) -> None:
@@ -147,13 +142,8 @@ class Uses(Kinds):
         head = node.head
         is_indexed = node.op == "sub" and self.key(node).endswith("#") and head.text[:1] in "XYZ"
         is_indexed = is_indexed or (self.capital_vectors and head.text[:1] in "XYZUVW")
-        return (
-            kind is None
-            and head.op == "name"
-            and head.text[0].isupper()
-            and head.text.partition("_")[0] not in ("Y", "Delta")
-            and not is_indexed
-        )
+        is_capital = head.op == "name" and head.text[0].isupper() and head.text.partition("_")[0] not in ("Y", "Delta")
+        return kind is None and is_capital and not is_indexed
 
     def _transposed(self, factors: Sequence[Node]) -> None:
         for at, factor in enumerate(factors):
@@ -166,13 +156,9 @@ class Uses(Kinds):
                 and self.kind(factor.args[0]) is None
             ):
                 base = factor.args[0]
-                if (
-                    not (
-                        later or (at and (factors[at - 1].head.text == base.head.text or self._looks_like_matrix(base)))
-                    )
-                    or base.head.is_name("e")
-                    or (base.is_name("gamma", "rho") and not any(map(self.kind, later)))
-                ):
+                is_outer = at and (factors[at - 1].head.text == base.head.text or self._looks_like_matrix(base))
+                is_rate = base.is_name("gamma", "rho") and not any(map(self.kind, later))
+                if not (later or is_outer) or is_rate or base.head.is_name("e"):
                     continue
             else:
                 continue
@@ -198,12 +184,8 @@ class Uses(Kinds):
                 and (is_capital or not self.is_constant(factor))
             ):
                 is_inner = any(self.kind(other) in ARRAYS for other in factors[at + 1 :]) and factor.op != "transpose"
-                self.want(
-                    factor,
-                    "matrix"
-                    if self._looks_like_matrix(factor) or (is_inner and factor.head.text[:1].isupper())
-                    else "vector",
-                )
+                is_matrix = self._looks_like_matrix(factor) or (is_inner and factor.head.text[:1].isupper())
+                self.want(factor, "matrix" if is_matrix else "vector")
             elif self.kind(factor) in ARRAYS and self._looks_like_matrix(before) and not self.is_constant(before):
                 self.want(before, "matrix")
 
@@ -269,6 +251,11 @@ class Uses(Kinds):
         for factor in likely:
             if self._looks_like_matrix(factor):
                 self.want(factor, "matrix")
+
+
+def is_weighted(norm: Node) -> bool:
+    """Whether the subscript may be the A of `\\|x\\|_A`."""
+    return len(norm.args) == 2 and label(norm.args[1]) not in MATRIX_NORMS and norm.args[1].head.font != "script"
 
 
 def _is_set_operation(node: Node) -> bool:

@@ -29,13 +29,7 @@ class Value:
 
     def saying(self, text: str, level: int = ATOM) -> Value:
         """Another value of the same sort."""
-        return replace(
-            self,
-            text=text,
-            level=level,
-            kind="real" if self.is_scalar else self.kind,
-            sizes=() if self.is_scalar else self.sizes,
-        )
+        return Value(text, level=level) if self.is_scalar else replace(self, text=text, level=level)
 
 
 def call(name: str, *operands: Value, kind: str = "real", sizes: tuple[int, ...] = ()) -> Value:

@@ -115,6 +115,7 @@ def test_a_term_is_read_as_its_author_means_it(latex):
         (r"\log \frac1n \sum_i e^{y_i}", "log(a*b) and log(a)*b"),
         (r"\E(\sum_i Z_i^2)^{1/2}", "the mean of a power"),
         (r"\prod_j 1 + u_j", "a term of each factor"),
+        (r"\int_0^1 dx\, x", "an integrand after the dt"),
         (r"x_12", "a subscript of one digit"),
         (r"1e-3", "a power of ten"),
         (r"0,5", "a decimal comma"),
@@ -172,6 +173,28 @@ def test_a_proviso_in_brackets_is_no_reason():
 def test_a_hypothesis_may_bound_several_numbers_at_once():
     assert set(read("xy < 1", [r"0 \le x, y < 1"]).given) == {"0 <= x", "x < 1", "0 <= y", "y < 1"}
     assert read(r"\|w\|_1 \le d", [r"w \in [0, 1]^d"]).given == ("all(0 <= w[j] <= 1 for j in index(d))",)
+
+
+def test_a_hypothesis_says_whether_it_holds_for_every_value():
+    with pytest.raises(InputError, match="for every s and for one s"):
+        read(r"\E X \le 1", [r"P(X > s) \le e^{-s}, \quad s > 0"])
+
+
+@pytest.mark.parametrize(
+    ("latex", "claim", "given"),
+    [
+        (r"x \le 1 \text{ and } y \le 1 \implies x + y \le 2", "implies(x <= 1 and y <= 1, x + y <= 2)", ()),
+        (r"\forall x > 0, x^2 > 1 \text{ and } x^3 > 0", "x^2 > 1 and x^3 > 0", ("x > 0",)),
+        (
+            r"x \le 0 \text{ for } x < 1, \quad x \ge 0 \text{ for } x > 1",
+            "implies(x < 1, x <= 0) and implies(x > 1, x >= 0)",
+            (),
+        ),
+        (r"\sum_{k=m}^n k \ge 0", "sum(k for k in index(n) if m <= k) >= 0", ("1 <= m",)),
+    ],
+)
+def test_a_condition_reaches_as_far_as_its_author_means(latex, claim, given):
+    assert read(latex)[:2] == (claim, given)
 
 
 def test_two_bold_letters_in_a_product_are_not_numbers():
