@@ -240,6 +240,8 @@ def norm(scope: Translator, node: Node) -> Value:
     if not value.is_scalar and name in _VECTOR_NORMS:
         return call(_VECTOR_NORMS[name], value)
     is_fixed = all(scope.is_random(letter) is False for letter in free_names(node.args[0]))
+    if which is None and scope.lenient and not free_names(node) <= scope.declared.keys():
+        raise two_readings("a number between double bars", "an array", node.token, "declare its letters")
     if which is None or (value.is_scalar and is_fixed and name != "0"):
         return call("abs", value)
     is_order = (

@@ -270,7 +270,7 @@ def _upper_end(scope: Translator, one: _Ranging, node: Node) -> list[Value]:
     elif label(below) != named:
         if free_names(last) & scope.bound.keys() or not (named or any(part.op == "sub" for part in node.walk())):
             raise Unreadable("this upper end has no reading: the notation counts up to a size", last.token)
-        if named in scope.guessed_sizes:
+        if named in scope.guessed_sizes or (named and last.is_name("n") and not scope.find(named) and scope.lenient):
             raise two_readings(f"an array of size {named}", "a longer one", last.token, "declare its size")
         scope.assumed[f"{limit.text} <= {size_text(size)}"] = last.token
     return [formula(f"{one.value.text} <= {limit.text}")]

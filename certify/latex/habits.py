@@ -21,6 +21,7 @@ class Usage:
 
     values: set[Letter] = field(default_factory=set)
     functions: set[Letter] = field(default_factory=set)
+    arguments: set[str] = field(default_factory=set)  # the letters that some function is applied to
     primes_transpose: int = 0  # the evidence for it, less the evidence against
 
     def survey(self, items: Sequence[Item]) -> Usage:
@@ -33,6 +34,7 @@ class Usage:
                     self.values.add((letter, "_" in scripts))
                 elif _is_argument(after[0].parts[0]):
                     self.functions.add((letter, "_" in scripts))
+                    self.arguments.update(map(_letter, after[0].parts[0][:1]))
             if following and following[0].is_sign("'"):
                 twice = bool(letter) and letter in map(_letter, following[1:2]) and letter.isupper()
                 self.primes_transpose += twice or item.text in ("()", "[]")
@@ -112,7 +114,8 @@ class Habits:
             return False
         if value and not says[0][0] and not (function and not is_sum) and (says[0][1] or not looks_like_one):
             return False
-        if is_factor and not (function or looks_like_one):
+        is_step = len(inside) == 3 and inside[0].text in self.near.arguments & {"t", "k"} and inside[2].text == "1"
+        if is_factor and not (function or looks_like_one or is_step):
             return False
         advice = f"declare `{name}: function(real)` or `{name}: real`"
         raise two_readings(f"the function {name}(...)", f"the product {name}*(...)", head.token, advice)

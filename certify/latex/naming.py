@@ -244,11 +244,10 @@ def is_named_power(scope: Translator, node: Node) -> bool:
         return False
     if node.args[1].op == "tuple" or scope.uses.known(label(node)) or scope.uses.kinds.get(scope.uses.key(node)):
         return True
-    return (
-        (node.args[1].is_number("0") or (scope.lenient and node.args[1].is_number("1")))
-        and not node.head.is_name("e")
-        and (scope.lenient or scope.uses.kind(node.args[0]) == "vector")
-    )
+    if not scope.lenient:
+        return node.args[1].is_number("0") and scope.uses.kind(node.args[0]) == "vector"
+    is_estimator = "_hat" in node.head.text and node.args[1].is_name(*"BLR")
+    return is_estimator or (label(node.args[1]) in ("0", "1") and not node.head.is_name("e"))
 
 
 def superscripted(scope: Translator, node: Node) -> Value:

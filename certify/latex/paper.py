@@ -18,6 +18,7 @@ from certify.latex.passages import Comment, Condition, Displayed, Passage, Setti
 from certify.latex.printed import Item
 from certify.latex.question import typeset
 from certify.latex.scope import Said
+from certify.latex.spellings import WORDS
 from certify.latex.syntax import INDEX_LETTERS, Node, conjunction, conjuncts, free_names, is_symbol, label
 from certify.latex.tokens import NOT_READ, Token, Unreadable, as_unreadable
 from certify.latex.translation import declarations, is_definable
@@ -236,7 +237,8 @@ class Paper:
         if len(items) == 1 and items[0].text == "‖‖" and prose.names_a_norm(before, after):
             self._say("plain norm", Said("norm"))
         if len(items) > 2 and items[1].is_sign(":") and any(item.is_sign("→") for item in items):
-            self._say(items[0].text, Said("function"))
+            if items[0].text not in (*WORDS, "E", "P"):  # these keep their meaning
+                self._say(items[0].text, Said("function"))
             return
         parser = Parser(items, items[0].token, self._habits(items))
         try:

@@ -157,6 +157,7 @@ def test_one_letter_in_two_fonts_is_not_taken_for_one_thing(paper):
         (r"Let $g: [0, 1] \to \R$.", r"\|g\|_2 \le \|g\|_1", "a function"),
         (r"Let $\|\cdot\|$ be any norm.", r"\|x\| \le \|x\|_1", "which norm"),
         ("All logarithms are to base 2.", r"\log(1 + x^2) \le x^2", "which logarithm"),
+        ("", r"\|x^2\| = x^2", "a number between double bars"),
         ("", r"\sum_{x \in A} x \ge 0", "not of values"),
         ("", r"\begin{aligned} a &= b & c &= d \\ &= e \end{aligned}", "either column"),
     ],
@@ -183,6 +184,22 @@ def test_a_link_is_not_read_against_the_prose(paper, prose, display, words):
 )
 def test_a_letter_means_what_the_prose_last_said(paper, body, let):
     assert [line.let for line in lines_of(paper(body))] == [let]
+
+
+@pytest.mark.parametrize(
+    ("body", "claims"),
+    [
+        (r"A measure is a map $\Pr: F \to [0, 1]$. \[ \Pr[A] \le 1 \]", ["P(A) <= 1"]),
+        (r"\[ \hat\mu^R \le \hat\mu^2 \]", ["mu_hat_sup_R <= mu_hat^2"]),
+        (r"\[ b(t) \le a_1(t - 1) \]", []),
+        (
+            r"Let $x \in \R^d$. \begin{lemma} \[ \sum_{i=1}^n x_i \ge 0 \] \end{lemma}",
+            ["sum(x[i] for i in index(n)) >= 0"],
+        ),
+    ],
+)
+def test_a_name_is_not_taken_for_a_factor_a_power_or_an_entry(paper, body, claims):
+    assert [line.claim for line in lines_of(paper(body))] == claims
 
 
 def test_the_first_term_of_a_geometric_sum_is_a_power(paper):
