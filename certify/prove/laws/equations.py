@@ -17,7 +17,11 @@ def _by_length(equation: Term) -> list[Word]:
     """Its words that a monomial multiplies, the longest first. A closed form replaces what it is of."""
     parts, left = combination(equation.args[0] - equation.args[1]), combination(equation.args[0])
     unknown, solution = equation.args
-    if unknown.op == "var" and unknown not in solution.free and any(part.op == "inv" for part in subterms(solution)):
+    if (
+        unknown.op == "var"
+        and unknown not in solution.free
+        and any(part.op in ("inv", "ones") for part in subterms(solution))
+    ):
         return [(unknown,)]
     usable = [word for word, value in parts.items() if word and len(value) == 1]
     usable.sort(key=lambda word: (len(word), sum(factor.size for factor in word), word in left), reverse=True)
