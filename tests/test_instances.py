@@ -204,6 +204,7 @@ def test_a_false_line_is_refuted(name):
     ("given", "let"),
     [
         ([NET, "l > 0"], FIT),
+        (["abs(U) <= 1", "abs(V) <= 1", "E(U) == 0", "E(U^2) == 1/3", "E((U - V)^2) == 2/3"], PAIR),
         (["all(E(Z[i]) == mu[i] + 7 and Var(Z[i]) == 3*s[i]^2 and s[i] > 0 for i in index(n))"], ENTRIES),
         (["all(subexponential(Z[i] - mu[i], s[i]^2, s[i]) and s[i] > 1 for i in index(n))", "independent(Z)"], ENTRIES),
         (

@@ -74,11 +74,20 @@ class Noise:
         law = self.plan.laws.get(var)
         return law is not None and law.args[0] is var and bool(LAW_RECORDS[law.op].forces) and len(self.units) == 1
 
+    def _moment_scales(self, var: Term) -> list[Term]:
+        """The scales that a given second moment suggests, of the variable or of a difference of two."""
+        found = parts(*[condition.formula for condition in self.plan.conditions])
+        equations = [part for part in found if part.op == "eq" and part.probabilistic and var in part.free]
+        moments = dict.fromkeys(side for part in equations for side in part.args if (side.value or 0) > 0)
+        return [make("sqrt", square) for moment in moments for square in (moment, moment / 2)]
+
     def values(self, var: Term) -> list[Term]:
         """What to try for the variable. The first has the largest scale that its stated law allows."""
         (unit, source), law = self.units[var], self.plan.laws.get(var)
         if law is None:
-            return _shapes(var.sort, unit, ONE)
+            shapes = _shapes(var.sort, unit, ONE)
+            scales = self._moment_scales(var) if var.sort.kind in ("real", "vector") else []
+            return [*shapes[:1], *[scale * shapes[0] for scale in scales], *shapes[1:]]
         scale = _square_root(LAW_RECORDS[law.op].proxy(law))
         scale = scale / make("sqrt", lift(source.proxy)) if source.proxy and source.proxy != 1 else scale
         found: list[Term] = []
