@@ -50,11 +50,8 @@ def binder(scope: Translator, node: Node) -> Value:
         scope.uses.study([parted])
         return scope.value(parted)
     with ranging(scope, node) as clauses:
-        value = (
-            scope.formula(body)
-            if op in _ON_FORMULAS
-            else scope.of_kind(body, "real", *{"sum": ARRAYS, "entries": ("row",)}.get(op, ()))
-        )
+        arrays = {"sum": ARRAYS, "entries": ("row",)}.get(op, ())
+        value = scope.formula(body) if op in _ON_FORMULAS else scope.of_kind(body, "real", *arrays)
     text = "".join(clauses)
     if op == "set":
         if value.kind != "index":
@@ -64,9 +61,8 @@ def binder(scope: Translator, node: Node) -> Value:
         if " if " in text:
             raise Unreadable("a size in the notation is one name or one number", node.token)
         size = scope.sizes.new(label(node.args[1].args[0].args[1].args[1]))
-        return Value(
-            f"[{value.at(OR)}{text}]", *(("vector", (size,)) if value.is_scalar else ("matrix", (size, *value.sizes)))
-        )
+        kind, inner = ("vector", ()) if value.is_scalar else ("matrix", value.sizes)
+        return Value(f"[{value.at(OR)}{text}]", kind, (size, *inner))
     if op in _ON_FORMULAS:
         return formula(f"{_ON_FORMULAS[op]}({value.text}{text})", ATOM)
     return entrywise(scope, value, lambda entry: f"{op}({entry.at(OR)}{text})", text)
@@ -125,7 +121,7 @@ def ranging(scope: Translator, node: Node) -> Iterator[list[str]]:
 
 def _variable(scope: Translator, node: Node, variable: Node, conditions: list[Node]) -> _Ranging:
     """Its sort comes from its range, or else from its use. The conditions that the sort expresses are taken out."""
-    name, sizes = variable.text, scope.sizes
+    name = variable.text
     for condition in conditions:
         if condition.text not in ("∈", "⊆") or condition.args[0] != variable:
             continue
@@ -163,21 +159,14 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
         subscripts -= {name} - INDEX_LETTERS
     kind = scope.uses.kinds.get(name) or scope.kind_of(name)
     if kind in (*ARRAYS, "subset"):
-        known = scope.find(name) or scope.inferred.get(name)
-        return _Ranging(
-            variable,
-            Value(name, kind, known.sizes if known else tuple(sizes.new() for _ in range(1 + (kind == "matrix")))),
-        )
+        return _Ranging(variable, Value(name, kind, scope.sizes_like(name, kind)))
     from_one = [c for c in conditions if c.text == "<=" and c.args[0].is_number("1") and c.args[1] == variable]
     is_counter = name in INDEX_LETTERS | {"m", "n"}
     upper = [c for c in conditions if c.text == "<=" and c.args[0] == variable and c.args[1].op != "infinity"]
     if name not in subscripts and node.text not in ("sum", "prod", "set") and not (is_counter and from_one and upper):
         return _integer(variable) if is_counter else _Ranging(variable, Value(name))
-    if any(
-        (c.args[0].is_number("0") and c.text == "<=") or (c.args[1].is_number("0") and c.text == ">=")
-        for c in conditions
-        if variable in c.args
-    ):
+    zero = Node("number", node.token, text="0")
+    if relation("<=", zero, variable) in conditions or relation(">=", variable, zero) in conditions:
         raise Unreadable("the notation's indices count from 1", variable.token)
     upper = [c for c in upper if not free_names(c.args[1]) & set(node.binds)]
     for condition in from_one + upper[:1]:
@@ -195,11 +184,7 @@ def _variable(scope: Translator, node: Node, variable: Node, conditions: list[No
 
 def _refuse_values(node: Node, variable: Node) -> None:
     """The x of `\\sum_{x \\in A} x` need not be one of 1, 2, ..., as an index is."""
-    if (
-        variable.text not in INDEX_LETTERS
-        and node.text != "set"
-        and variable.text in standing_alone(node.args[2], False)
-    ):
+    if node.text != "set" and variable.text in set(standing_alone(node.args[2], False)) - INDEX_LETTERS:
         raise Unreadable("the notation has sets of indices only, and not of values", variable.token)
 
 
@@ -232,13 +217,9 @@ def _size(scope: Translator, node: Node) -> int:
 
 def _index(scope: Translator, variable: Node, last: Node | None) -> _Ranging:
     """An upper end that is known to be a size is the index's size at once, which tells a row from a column."""
-    is_known = last is not None and scope.is_size(label(last))
-    size = scope.size_named(last) if last and is_known else None
-    return _Ranging(
-        variable,
-        Value(variable.text, "index", (scope.sizes.new() if size is None else size,)),
-        last=last if size is None else None,
-    )
+    if last and scope.is_size(label(last)) and (size := scope.size_named(last)) is not None:
+        return _Ranging(variable, Value(variable.text, "index", (size,)))
+    return _Ranging(variable, Value(variable.text, "index", (scope.sizes.new(),)), last=last)
 
 
 def _upper_end(scope: Translator, one: _Ranging, node: Node) -> list[Value]:

@@ -67,9 +67,8 @@ def read_passage(passage: Passage) -> Reading:
             draft = _drafted(displayed)
         except _BadComment as error:
             reading.mistakes.append(error)
-            reading.unread.append(
-                Unreadable(f"the comment at line {error.token.line} has no reading", displayed.link.token)
-            )
+            reason = f"the comment at line {error.token.line} has no reading"
+            reading.unread.append(Unreadable(reason, displayed.link.token))
         except NOT_READ as error:
             reading.unread.append(as_unreadable(error, displayed.link.token))
         else:
@@ -109,11 +108,8 @@ class _Draft:
         self.displayed, self.formula, self.reach = displayed, formula, reach
         link, comments = displayed.link, displayed.setting.comments
         commented = {name for comment in comments for name in comment.declares}
-        said = {
-            n: s
-            for n, s in displayed.said.items()
-            if n not in commented and s.kind != "function" and (reach in ("all", "said") or n in displayed.said_here)
-        }
+        heard = (displayed.said.keys() if reach in ("all", "said") else displayed.said_here) - commented
+        said = {name: one for name, one in displayed.said.items() if name in heard and one.kind != "function"}
         said = {name: one for name, one in said.items() if reach != "capitals" or any(one.sizes)}
         self.scope = scope = Translation(said, lenient=True)
         scope.functions |= {name for name, one in displayed.said.items() if one.kind == "function"}
@@ -153,9 +149,8 @@ class _Draft:
                 elif isinstance(comment.line, str):
                     stated.append((comment, comment.line))
                 else:
-                    stated += [
-                        (comment, node) for node in hypotheses(self.scope, comment.line, habits.around(comment.line))
-                    ]
+                    nodes = hypotheses(self.scope, comment.line, habits.around(comment.line))
+                    stated += [(comment, node) for node in nodes]
             except InputError as error:
                 raise _BadComment(_reason(error), comment.token) from None
         return stated
@@ -286,12 +281,8 @@ class _Draft:
         """Those of the link itself, but for sizes."""
         if self.statement is None:
             return set()
-        free = self.statement.conclusion.free
-        return {
-            variable.name
-            for variable in self.statement.variables
-            if variable in free and variable.sort.kind != "dimension"
-        }
+        own = (variable for variable in self.statement.variables if variable in self.statement.conclusion.free)
+        return {variable.name for variable in own if variable.sort.kind != "dimension"}
 
     def _is_assignment(self) -> bool:
         """`\\tau = ...` for a τ of which nothing is known says what τ is."""
@@ -402,9 +393,8 @@ def _with_extra(
         finished = trial.copy()
         let = finished.let()
         statement = Statement.read(draft.claim, draft.given, let)
-        if Statement.read(finished.sizes.filled(text), (), let).hides_constant or not (
-            draft.statement and statement.same_as(draft.statement)
-        ):
+        is_unchanged = draft.statement and statement.same_as(draft.statement)
+        if not is_unchanged or Statement.read(finished.sizes.filled(text), (), let).hides_constant:
             return scope, ""
     except (InputError, RecursionError):
         return scope, ""

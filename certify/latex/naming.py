@@ -29,9 +29,7 @@ def name(scope: Translator, node: Node) -> Value:
             return identity(scope.sizes.new())
         is_function = text.partition("_")[0] in scope.functions and node.font != "bold"
         if kind == "vector" and is_function and text not in scope.said:
-            raise two_readings(
-                "a function, which has no norm in the notation", "a vector", node.token, f"declare {text}"
-            )
+            raise two_readings("a vector", "a function, which has no norm here", node.token, f"declare {text}")
         if text.endswith("_bar") and (kind == "formula" or scope.uses.known(text[:-4]) == "subset"):
             raise two_readings("a complement", f"the name {text}", node.token, "write ^c, or declare the name")
     symbol = scope.symbol(node, text, kind or "real")
@@ -62,6 +60,9 @@ def subscripted(scope: Translator, node: Node) -> Value:
     if is_unit and keys[0].is_name("i", "j", "k") and is_index(scope, keys[0]):
         index = position(scope, keys[0])
         return call("unit", index, kind="vector", sizes=index.sizes)
+    is_listed = base.text.islower() and scope.uses.kinds.get(f"{base.text}_#") == "vector"
+    if is_listed and keys[1:] and all(is_index(scope, key) for key in keys) and not scope.find(base.text):
+        raise two_readings("an entry of the vector with the first index", "the second", node.token, "declare a matrix")
     if label(keys[0]) == "plus" and not scope.lenient:
         raise two_readings("a positive part", f"the name {label(node)}", node.token, "write (x)_+, or declare the name")
     if base.op == "number":
@@ -69,11 +70,8 @@ def subscripted(scope: Translator, node: Node) -> Value:
         if size is None or base.text not in ("0", "1") or keys[1:]:
             raise Unreadable("a subscript on a number has no reading", node.token)
         return Value(f"{'ones' if base.text == '1' else 'zeros'}({size_text(size)})", "vector", (size,))
-    if (
-        base.head.op != "name"
-        or (base.head.text in scope.bound and scope.bound[base.head.text].sizes)
-        or _is_part(scope, node, keys)
-    ):
+    is_bound_array = base.head.text in scope.bound and scope.bound[base.head.text].sizes
+    if base.head.op != "name" or is_bound_array or _is_part(scope, node, keys):
         return part(scope, scope.value(base), keys, node)
     is_plain = all(key.is_name(*scope.bound) or is_index(scope, key) for key in keys)
     return unknown(scope, node, is_lossy=is_bound and not is_plain)
@@ -150,11 +148,8 @@ def part(scope: Translator, array: Value, keys: list[Node], node: Node) -> Value
     for place, size in zip(positions, array.sizes, strict=True):
         scope.sizes.merge(size, *place.sizes)
         kept += [size] * (place.kind in ("subset", "all"))
-        if (
-            place.kind == "real"
-            and place.text != "1"
-            and not (place.text.isdigit() and (scope.sizes.name(size) or "").isdigit())
-        ):
+        is_numbered = place.text == "1" or (place.text.isdigit() and (scope.sizes.name(size) or "").isdigit())
+        if place.kind == "real" and not is_numbered:
             # The notation has no v[i + 1] or v[n], but a sum over that one place says the same.
             index = scope.fresh_index(array.text, *texts, *(other.text for other in positions))
             picks.append(f" for {index} in index({size_text(size)}) if {index} == {place.text}")
@@ -172,11 +167,8 @@ def part(scope: Translator, array: Value, keys: list[Node], node: Node) -> Value
 def unknown(scope: Translator, node: Node, is_lossy: bool) -> Value:
     """A quantity that is known only by its spelling. One that varies with an index is an entry of an array."""
     kind = scope.uses.kind(node) or "real"
-    varying = list(
-        dict.fromkeys(
-            n.text for n in node.walk() if n.op == "name" and n.text in scope.bound and n.text in free_names(node)
-        )
-    )
+    bound = free_names(node) & scope.bound.keys()
+    varying = list(dict.fromkeys(part.text for part in node.walk() if part.is_name(*bound)))
     if is_lossy and not scope.lenient:
         raise Unreadable("the notation has no such term: give it a name, and declare that", node.token)
     keys = _keys(scope, node) if node.op == "sub" else []
@@ -216,11 +208,8 @@ def _of_family(scope: Translator, node: Node, family: str, kind: str, indices: l
     array = {("real", 1): "vector", ("real", 2): "matrix", ("vector", 1): "matrix"}.get((kind, len(indices)))
     if not array:
         raise Unreadable("the notation has no lists of matrices or sets, and no array with three indices", node.token)
-    if label(node.args[0]) + "_#" in scope.said and family not in scope.inferred:
-        scope.said = {
-            **scope.said,
-            family: (said := scope.said[label(node.args[0]) + "_#"])._replace(kind=array, sizes=(*said.sizes, None)),
-        }
+    if (said := scope.said.get(f"{label(node.args[0])}_#")) and family not in scope.inferred:
+        scope.said = {**scope.said, family: said._replace(kind=array, sizes=(*said.sizes, None))}
     symbol = scope.symbol(node, family, array)
     if symbol.kind != array:
         raise mismatch(node, f"{label(node.args[0])} is used with subscripts in two ways")
@@ -231,11 +220,8 @@ def _of_family(scope: Translator, node: Node, family: str, kind: str, indices: l
 def _family(scope: Translator, node: Node) -> str:
     """The array of the x_i is called x, unless x alone is something else, as in X = X_1 + ... + X_n."""
     base = label(node.args[0])
-    return (
-        f"{base}_all"
-        if base in {"E", "P", *scope.standing_alone} or (scope.kind_of(base) and base not in scope.inferred)
-        else base
-    )
+    is_taken = base in {"E", "P", *scope.standing_alone} or (scope.kind_of(base) and base not in scope.inferred)
+    return f"{base}_all" if is_taken else base
 
 
 def is_named_power(scope: Translator, node: Node) -> bool:
@@ -290,10 +276,8 @@ def applied(scope: Translator, node: Node) -> Value:
     )
     if not (declared and declared.domain) and not is_simple:
         return unknown(scope, node, is_lossy=True)
-    if not declared and (
-        scope.kind_of(function) not in (None, "function")
-        or function in {"E", "P", *scope.standing_alone, *scope.families}
-    ):
+    is_taken = function in {"E", "P", *scope.standing_alone, *scope.families}
+    if not declared and (is_taken or scope.kind_of(function) not in (None, "function")):
         scope.unknowns.add(function := f"{function}_of")
     if len(arguments) != 1:
         raise mismatch(node, f"{function} takes one argument")

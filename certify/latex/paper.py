@@ -93,9 +93,8 @@ class Paper:
         word = re.sub("[^a-z]", "", word.lower()) or "result"
         self._counts[word] = count = self._counts.get(word, 0) + 1
         heading = f"{word.capitalize()} {count}" if is_result else title or "Text"
-        self.passages.append(
-            Passage(f"{word}_{count}", heading + f" ({title})" * bool(title and is_result), token, is_result)
-        )
+        heading += f" ({title})" * bool(title and is_result)
+        self.passages.append(Passage(f"{word}_{count}", heading, token, is_result))
         return self.passages[-1]
 
     def _take(self, at: int, piece: Piece) -> None:
@@ -151,9 +150,8 @@ class Paper:
         if not known and piece.text not in self._headings:
             return _Frame(piece.text, outer.passage, outer.role, outer.setting, outer.is_premise, outer.last_result)
         role = "statement" if known in (_STATEMENTS, None) else "remark"
-        return _Frame(
-            piece.text, self._passage(word, title, piece.token, True), role, outer.setting, known is _PREMISES
-        )
+        passage = self._passage(word, title, piece.token, True)
+        return _Frame(piece.text, passage, role, outer.setting, known is _PREMISES)
 
     def _comment(self, at: int, piece: Piece, frame: _Frame) -> None:
         """A declaration takes the place of an earlier one of the same name, and of all that spoke of that."""
@@ -166,22 +164,16 @@ class Paper:
             except Unreadable:
                 nodes = []  # it is reported where it is first needed
             names = {label(part) for node in nodes for part in node.walk() if part.op in ("name", "sub", "sup")}
-            heads = {
-                label(node.args[0].args[0] if node.args[0].op == "apply" else node.args[0])
-                for node in nodes
-                if node.args
-            }
+            lefts = [node.args[0] for node in nodes if node.args]
+            heads = {label(left.args[0] if left.op == "apply" else left) for left in lefts}
             if isinstance(items, Unreadable) or not items:
                 self.mistakes.append(Unreadable(getattr(items, "reason", "it holds no formula"), piece.token))
                 return
             lines.append((tuple(items), names, heads))
         else:
             head, colon, sort = piece.text.partition(":")
-            parts = (
-                [f"{name.strip()}:{sort}" for name in head.split(",")]
-                if colon and piece.kind == "let" and "=" not in head
-                else [piece.text]
-            )
+            is_list = colon and piece.kind == "let" and "=" not in head
+            parts = [f"{name.strip()}:{sort}" for name in head.split(",")] if is_list else [piece.text]
             lines += [(part, set(re.findall(r"\w+", part)), set(re.findall(r"\w+", part)[:1])) for part in parts]
         for line, names, heads in lines:
             declares = frozenset(heads if piece.kind == "let" else ())
@@ -198,11 +190,8 @@ class Paper:
 
     def _habits(self, items: Sequence[Item]) -> Habits:
         kinds: dict[str, str] = {name: "function" for name, said in self._said.items() if said.kind == "function"}
-        kinds |= {
-            name: "function"
-            for name, node in self._frames[-1].setting.definitions.items()
-            if node.args[0].op == "apply"
-        }
+        defined = self._frames[-1].setting.definitions
+        kinds |= {name: "function" for name, node in defined.items() if node.args[0].op == "apply"}
         for comment in self._frames[-1].setting.comments:
             for name in comment.declares:
                 text = comment.line if isinstance(comment.line, str) else "".join(item.text for item in comment.line)
@@ -253,11 +242,8 @@ class Paper:
             subject = node.args[0] if node.op == "relation" and nodes[0] is node else node
             if is_symbol(subject) and (node is subject or node.text in ("∈", "=", ":=", "∼") or kind == "integer"):
                 self._random |= {subject.head.text} if is_random or _has_law(node) else set()
-                name = (
-                    f"{label(subject.args[0])}_#"
-                    if subject.op == "sub" and any(n.op == "dots" for n in nodes)
-                    else self._key(subject)
-                )
+                is_listed = subject.op == "sub" and any(n.op == "dots" for n in nodes)
+                name = f"{label(subject.args[0])}_#" if is_listed else self._key(subject)
                 if is_random and not kind and self._said.get(name) == Said("matrix"):
                     self._say(name, Said("real"))
                 if kind and not (name in self._said and self._said[name].kind in (kind, "dimension")):
@@ -309,11 +295,8 @@ class Paper:
                         self._say(size, Said("dimension"))
             rest += [node] * (not found or bool(found[0][2]))
         if rest:
-            conditions = (
-                *frame.setting.conditions[-_MOST_CONDITIONS:],
-                Condition(conjunction(rest), source, frame.passage),
-            )
-            frame.setting = replace(frame.setting, conditions=conditions)
+            conditions = (*frame.setting.conditions, Condition(conjunction(rest), source, frame.passage))
+            frame.setting = replace(frame.setting, conditions=conditions[-_MOST_CONDITIONS:])
 
     def _learn(self, formulas: Sequence[Node]) -> None:
         uses = Uses(lambda name: said.kind if (said := self._said.get(name)) and said.kind in ARRAYS else None)
@@ -321,11 +304,7 @@ class Paper:
         kept = {name: kind for name, kind in self._seen.items() if name not in uses.numbers}
         self._seen = {name: kind for name, kind in uses.kinds.items() if kind != "formula"} | kept
         for node in (part for formula in formulas for part in formula.walk()):
-            if (
-                node.op == "range"
-                and node.args[0].is_number("1")
-                and node.args[1].is_name("n", "d", "p", "m", "N", "T")
-            ):
+            if node.op == "range" and node.args[0].is_number("1") and node.args[1].is_name(*"ndpmNT"):
                 self._said = {node.args[1].text: Said("dimension")} | self._said
 
     def _defined(self, formula: Node, is_cued: bool) -> bool:
@@ -343,9 +322,8 @@ class Paper:
         if is_commented or is_indexed or any(label(part) == name for part in body.walk()):
             return False
         kept = {n: node for n, node in frame.setting.definitions.items() if name not in map(label, node.walk())}
-        frame.setting = replace(
-            frame.setting, definitions={**kept, name: replace(formula, args=(head, body), text=":=")}
-        )
+        kept[name] = replace(formula, args=(head, body), text=":=")
+        frame.setting = replace(frame.setting, definitions=kept)
         return True
 
     def _display(self, at: int, piece: Piece, frame: _Frame) -> None:

@@ -29,11 +29,8 @@ def find_random(kinds: Kinds, formulas: Sequence[Node], is_random: Callable[[str
         names = {symbol.head.text for symbol in symbols} & free_names(mean) - bound
         has_one = any(is_random(name) or name in kinds.random for name in names)
         open_names = {name for name in names if is_random(name) is None and not (name == "e" and not kinds.known("e"))}
-        if (
-            law.op == "law"
-            and (named := free_names(law) & open_names)
-            and (law.font == "drawn" or not named & {"theta", "mu", "beta", "p", "n", "t", "k"})
-        ):
+        named = free_names(law) & open_names if law.op == "law" else set()
+        if named and (law.font == "drawn" or not named & {"theta", "mu", "beta", "p", "n", "t", "k"}):
             kinds.random |= named
             continue
         free = open_names - outside

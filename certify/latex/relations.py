@@ -42,9 +42,8 @@ def related(scope: Translator, node: Node) -> Value:
     if sign not in (*ORDERS, *_EQUALITIES, "<~", ">~", *"⊆⊇⪯⪰≺≻⊥"):
         raise Unreadable(f"the notation has no relation {sign}", node.token)
     if "empty" in (left.op, right.op) and sign in _EQUALITIES:
-        return formula(
-            f"card({scope.of_kind(left if right.op == 'empty' else right, 'subset').text}) {_EQUALITIES[sign]} 0"
-        )
+        members = scope.of_kind(left if right.op == "empty" else right, "subset")
+        return formula(f"card({members.text}) {_EQUALITIES[sign]} 0")
     values = [scope.value(left), scope.value(right)]
     if sign == "⊥":
         return _orthogonal(scope, node, values)
@@ -112,9 +111,8 @@ def _membership(scope: Translator, member: Node, region: Node) -> Value:
         return scope.formula(Node("or", token, tuple(relation("=", member, one) for one in region.args)))
     if region.op == "tuple" and len(region.args) == 2:
         low, high = region.args
-        ends = [relation("<=" if region.text[0] == "[" else "<", low, member)] * (
-            low.op != "neg" or low.args[0].op != "infinity"
-        )
+        has_low = low.op != "neg" or low.args[0].op != "infinity"
+        ends = [relation("<=" if region.text[0] == "[" else "<", low, member)] * has_low
         ends += [relation("<=" if region.text[1] == "]" else "<", member, high)] * (high.op != "infinity")
         return scope.formula(conjunction(ends)) if ends else formula("True", ATOM)
     if ends_of_range := counted(region):
@@ -122,16 +120,12 @@ def _membership(scope: Translator, member: Node, region: Node) -> Value:
         is_new = is_symbol(member) and not scope.find(label(member)) and label(member) not in scope.bound
         if is_new and first.is_number("1") and scope.size_named(last) is not None:
             scope.symbol(member, label(member), "index")
-        if (
-            (value := scope.number(member)).kind == "index"
-            and first.is_number("1")
-            and scope.sizes.name(value.sizes[0]) in (None, label(last))
-        ):
+        value = scope.number(member)
+        if value.kind == "index" and first.is_number("1") and scope.sizes.name(value.sizes[0]) in (None, label(last)):
             return _of_size(scope, value, (last,))
         whole = [] if value.kind == "index" else [formula(f"floor({value.text}) == {value.text}")]
-        return joined(
-            "and", [formula(f"{scope.number(first).text} <= {value.text} <= {scope.number(last).text}"), *whole]
-        )
+        between = formula(f"{scope.number(first).text} <= {value.text} <= {scope.number(last).text}")
+        return joined("and", [between, *whole])
     if region.op == "sup" and region.args[0].op == "tuple" and is_symbol(member):  # a cube, as [0, 1]^d
         _of_size(scope, value := scope.of_kind(member, "vector"), region.args[1:])
         place = Node("name", token, text=scope.fresh_index(value.text, *free_names(region)))
@@ -142,14 +136,9 @@ def _membership(scope: Translator, member: Node, region: Node) -> Value:
     if is_sphere(region):
         _of_size(scope, value := scope.of_kind(member, "vector"), region.args[1].args[:1])
         return formula(f"norm2({value.text}) == 1")
-    is_index = member.is_name(*scope.uses.indices, *scope.bound) or (
-        scope.kind_of(label(region)) == "subset" and scope.find(label(region))
-    )
-    if (
-        scope.uses.kind(region) == "subset"
-        and scope.uses.kind(member) not in ARRAYS
-        and (is_index or not scope.lenient)
-    ):
+    is_declared = scope.kind_of(label(region)) == "subset" and scope.find(label(region))
+    is_index = not scope.lenient or is_declared or member.is_name(*scope.uses.indices, *scope.bound)
+    if is_index and scope.uses.kind(region) == "subset" and scope.uses.kind(member) not in ARRAYS:
         if member.op == "name" and member.text not in scope.bound:
             scope.symbol(member, member.text, "index")
         index, members = scope.of_kind(member, "index"), scope.value(region)

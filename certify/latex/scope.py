@@ -17,6 +17,7 @@ from certify.latex.tokens import Token, Unreadable, allowance
 from certify.latex.uses import Uses
 from certify.latex.values import Sizes, Value, sort_text
 
+_RANKS = {"vector": 1, "row": 1, "subset": 1, "index": 1, "matrix": 2}
 _SCALAR_KINDS = {"integer": "real", "dimension": "real"}
 
 
@@ -170,12 +171,17 @@ class Scope:
         said = self.said.get(name, Said(kind))
         if kind == "real" and said.kind in _SCALAR_KINDS:
             kind = said.kind
-        count = {"vector": 1, "subset": 1, "index": 1, "matrix": 2}.get(kind, 0)
+        count = _RANKS.get(kind, 0)
         named = said.sizes if said.kind == kind and len(said.sizes) == count else (None,) * count
         sizes = tuple(self.sizes.new(size if size and self.may_be_size(size) else None) for size in named)
         letters = free_names(node) if name in self.unknowns else {node.head.text}
         self.inferred[name] = symbol = Symbol(name, kind, sizes, False, domain, frozenset(letters))
         return symbol
+
+    def sizes_like(self, name: str, kind: str) -> tuple[int, ...]:
+        """For a bound variable or a parameter, which has the sizes of its namesake if there is one."""
+        known = self.find(name) or self.inferred.get(name)
+        return known.sizes if known else tuple(self.sizes.new() for _ in range(_RANKS.get(kind, 0)))
 
     def may_be_size(self, name: str) -> bool:
         if name.isdigit():

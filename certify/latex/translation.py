@@ -88,14 +88,8 @@ class Translation(Translator):
         head, body = formula.args[:: -1 if formula.text == "=:" else 1]
         parameters = [parameter.text for parameter in head.args[1:]] if head.op == "apply" else []
         name = label(head.args[0] if parameters else head)
-        values = {}
-        for parameter in parameters:
-            known = self.find(parameter)
-            kind = self.uses.known(parameter) or "real"
-            sizes = (
-                known.sizes if known else tuple(self.sizes.new() for _ in range({"real": 0, "matrix": 2}.get(kind, 1)))
-            )
-            values[parameter] = Value(parameter, kind, sizes)
+        kinds = {parameter: self.uses.known(parameter) or "real" for parameter in parameters}
+        values = {letter: Value(letter, kind, self.sizes_like(letter, kind)) for letter, kind in kinds.items()}
         with self.binding(values):
             value = self.value(body)
         if self.find(name) or name in (*self.inferred, *self.sizes.names.values(), *KEYWORDS) or value.kind == "row":
@@ -108,12 +102,8 @@ class Translation(Translator):
 def is_definable(head: Node) -> bool:
     """Whether this can stand on the left of a definition."""
     if head.op == "apply":
-        parameters = head.args[1:]
-        return (
-            is_definable(head.args[0])
-            and all(p.op == "name" for p in parameters)
-            and len(set(parameters)) == len(parameters)
-        )
+        letters = {parameter for parameter in head.args[1:] if parameter.op == "name"}
+        return is_definable(head.args[0]) and len(letters) == len(head.args[1:])
     return is_symbol(head) or (head.op == "sup" and head.args[1].is_number("0") and is_symbol(head.args[0]))
 
 
@@ -122,11 +112,7 @@ def declarations(formula: Node) -> Iterator[tuple[Node, Said, list[Node]]]:
     for node in conjuncts(formula):
         if node.op == "binder" and node.text == "all":
             yield from declarations(node.args[2])
-        if (
-            node.op != "relation"
-            or node.text not in ("∈", "⊆")
-            or not (is_definable(node.args[0]) and node.args[0].op != "apply")
-        ):
+        if node.text not in ("∈", "⊆") or node.args[0].op == "apply" or not is_definable(node.args[0]):
             continue
         member, region = node.args
         ends = binders.counted(region)

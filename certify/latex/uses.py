@@ -8,6 +8,7 @@ from certify.latex.kinds import ARRAYS, FLIPPED, Kinds, is_moment_norm, is_power
 from certify.latex.syntax import Node, free_names, label
 
 MATRIX_NORMS = frozenset({"F", "op", "Fro", "fro", "Frob", "Frobenius", "HS", "max", "sp", "spec"})
+_ON_SETS = ("union", "intersection", "difference")
 _ON_MATRICES = frozenset({"trace", "rank", "pinv", "inv"})
 
 
@@ -33,9 +34,7 @@ class Uses(Kinds):
             for arg in node.args:
                 self._note_number(arg)
         elif node.op == "product":
-            if not any(
-                part.op == "transpose" or (part.op == "sup" and part.args[1].is_name("T")) for part in node.args
-            ):
+            if not any(map(_may_transpose, node.args)):
                 for arg in node.args:
                     self._note_number(arg)
         elif node.op == "sup" and is_power(node):
@@ -82,19 +81,15 @@ class Uses(Kinds):
             bold = [factor for factor in node.args if factor.op == "name" and factor.font.startswith("bold")]
             for factor in bold if bold[1:] else ():  # as numbers they would commute
                 self.want(factor, "matrix" if factor.text[0].isupper() else "vector")
-        elif node.text == "entries" and (node.args[2].op == "transpose" or _has_t(node.args[2])):
+        elif node.text == "entries" and _may_transpose(node.args[2]):
             self.want(node.args[2].args[0], "vector")
         elif node.op == "inner" or (node.op == "call" and node.text == "support"):
             for arg in node.args:
                 self.want(arg, "vector")
         elif node.op == "norm" and not is_moment_norm(node):
             inner = node.args[0].bare
-            spectral = label(node.args[1]) == "2" if node.args[1:] else True
-            is_matrix = (
-                spectral
-                and self._looks_like_matrix(inner)
-                and all(name[0] not in "XYZWUV" for name in free_names(inner))
-            )
+            is_spectral = [label(which) for which in node.args[1:2]] in ([], ["2"]) and self._looks_like_matrix(inner)
+            is_matrix = is_spectral and all(name[0] not in "XYZWUV" for name in free_names(inner))
             self.want(inner, "matrix" if is_matrix or _is_plainly_square(inner) else "vector")
             if is_weighted(node) and self._looks_like_matrix(node.args[1]):
                 self.want(node.args[1], "matrix")
@@ -116,9 +111,7 @@ class Uses(Kinds):
                 self.want(node.args[1], self.kinds[domain])
 
     def _event(self, node: Node) -> None:
-        if node.op in ("brackets", "and", "or", "not", "given") or (
-            node.op == "call" and node.text in ("union", "intersection", "difference")
-        ):
+        if node.op in ("brackets", "and", "or", "not", "given") or (node.op == "call" and node.text in _ON_SETS):
             for arg in node.args:
                 self._event(arg)
         elif node.op == "binder":
@@ -195,7 +188,7 @@ class Uses(Kinds):
         if node.op in ("brackets", "neg", "divide", "E"):
             if not (node.text == "{}" and kind == "subset"):
                 self.want(args[0], kind)
-        elif node.op == "add" or (node.op == "call" and node.text in ("sign", "union", "intersection", "difference")):
+        elif node.op == "add" or (node.op == "call" and node.text in ("sign", *_ON_SETS)):
             for arg in args:
                 self.want(arg, kind)
         elif node.op in ("Var", "Cov") and kind == "matrix":
@@ -236,9 +229,7 @@ class Uses(Kinds):
         unknown = [factor for factor, found in zip(factors, kinds, strict=True) if found is None]
         if kind == "subset" or not unknown:
             return
-        if "row" in kinds or any(
-            _has_t(factor) and found is None for factor, found in zip(factors, kinds, strict=True)
-        ):
+        if "row" in kinds or any(map(_has_t, unknown)):
             self._transposed(factors)
             if "row" in map(self.kind, factors):
                 return
@@ -260,7 +251,7 @@ def is_weighted(norm: Node) -> bool:
 
 def _is_set_operation(node: Node) -> bool:
     is_complement = node.op == "sup" and node.args[1].is_name("c")
-    return is_complement or (node.op == "call" and node.text in ("union", "intersection", "difference"))
+    return is_complement or (node.op == "call" and node.text in _ON_SETS)
 
 
 def _is_plainly_square(node: Node) -> bool:
@@ -268,9 +259,11 @@ def _is_plainly_square(node: Node) -> bool:
     if node.op in ("add", "neg", "brackets"):
         return any(map(_is_plainly_square, node.args))
     last = node.args[-1] if node.op == "product" else node
-    return last.head.is_name("I") or (
-        node.op == "product" and (last.op == "transpose" or _has_t(last)) and last.head.text.isupper()
-    )
+    return last.head.is_name("I") or (node.op == "product" and _may_transpose(last) and last.head.text.isupper())
+
+
+def _may_transpose(node: Node) -> bool:
+    return node.op == "transpose" or _has_t(node)
 
 
 def _has_t(node: Node) -> bool:

@@ -158,6 +158,7 @@ def test_one_letter_in_two_fonts_is_not_taken_for_one_thing(paper):
         (r"Let $\|\cdot\|$ be any norm.", r"\|x\| \le \|x\|_1", "which norm"),
         ("All logarithms are to base 2.", r"\log(1 + x^2) \le x^2", "which logarithm"),
         ("", r"\|x^2\| = x^2", "a number between double bars"),
+        ("", r"\|x_i\|^2 = \sum_k x_{ik}^2", "the vector with the first index"),
         ("", r"\sum_{x \in A} x \ge 0", "not of values"),
         ("", r"\begin{aligned} a &= b & c &= d \\ &= e \end{aligned}", "either column"),
     ],
