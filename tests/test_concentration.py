@@ -49,6 +49,11 @@ FALSE = [
     ("P(dot(u, Z) > t) <= exp(-t^2/(2*sigma^2))", [*COORDINATES, *HEIGHT, "norm2(u) == 1"]),
     ("P(dot(u, Z) > t) <= exp(-t^2/2)", ["subgaussian(Z, 1)", *HEIGHT, "norm2(u) <= 2"]),
     ("E(norminf(Z)) <= sigma*sqrt(2*log(d))", VECTOR),
+    ("Var(sum(Z[j] for j in index(d))) <= d*sigma^2", COORDINATES),
+    ("P(U >= t) <= E(U)/t", ["finite(E(U))", *HEIGHT]),
+    ("subgaussian(U, 1)", ["abs(U) <= 1"]),
+    ("finite(E(U^2))", ["finite(E(U))"]),
+    ("independent(Z[1], Z[1]^2)", ["gaussian(Z, 1)"]),
 ]
 
 

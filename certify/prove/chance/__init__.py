@@ -5,7 +5,9 @@ from itertools import chain
 
 from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap
-from certify.kernel.terms import Term, make, negate
+from certify.kernel.operations import LAWS
+from certify.kernel.sorts import REAL
+from certify.kernel.terms import ONE, Term, make, negate
 from certify.prove.chance import (
     distributions,
     good_events,
@@ -33,13 +35,14 @@ from certify.prove.chance.shapes import everywhere
 from certify.prove.chance.side_conditions import side_condition
 from certify.prove.derivation import Known
 from certify.prove.search import BRIEF, FAIR, briefly, prove
-from certify.prove.state import ProofState, is_comparison
+from certify.prove.state import ProofState, is_comparison, le
 
 STEPS = (3_000, 100_000, 700_000)
 
 
 def _as_guard(inquiry: Inquiry, claim: Term) -> Answers:
-    yield means.by_means(inquiry.knowing(), claim, side_condition)
+    yield inquiry.state.child().quick(claim)
+    yield means.by_means(inquiry.knowing(*means.signs(inquiry, claim)), claim, side_condition)
 
 
 def _finds(law: str) -> list[Method]:
@@ -91,7 +94,7 @@ METHODS: dict[str, list[Method]] = {
     "value": [partial(values.to_the_end, "value", _STEPS_OF_VALUE)],
     **{law: _finds(law) for law in ("gaussian", "subgaussian", "subexponential")},
     "rademacher": [partial(distributions.by_hypotheses, "rademacher"), partial(by_lemmas, "rademacher")],
-    "signs": [distributions.squares_of_signs],
+    "signs": [distributions.squares_of_signs, means.signs],
 }
 
 
@@ -101,6 +104,22 @@ def _add_closed_values(inquiry: Inquiry) -> None:
             inquiry.state.done.add(("closed value", atom))
             if known := outcomes.closed_value(inquiry, atom):
                 inquiry.state.add(known, law=True, eliminate=canonical(atom))
+
+
+def _add_signs_of_parameters(inquiry: Inquiry) -> None:
+    """A proxy is nonnegative, and so is a bound on every norm, though no hypothesis need say it."""
+    state, there = inquiry.state, inquiry.knowing()
+    general = [known.formula for known in inquiry.stated("all", *LAWS) if not known.formula.random]
+    names = {var for formula in general for var in formula.free & inquiry.claim.free if var.sort == REAL}
+    unsigned = [var for var in names if not var.random and var not in state.arithmetic.signs]
+    for sort in dict.fromkeys(formula.args[0].sort for formula in general if formula.op == "all" and unsigned):
+        if sort.kind == "index":
+            specialise(there.state, make("position", ONE, *sort.dims))
+    for law in [known.formula for known in there.stated(*LAWS) if unsigned and known.formula.args[1:]]:
+        if law.args[0].scalar and law.args[1].op == "var":
+            values = dict(zip("Uvb", law.args, strict=False))
+            there.state.add(*filter(None, [there.cite(f"{law.op}_parameter", **values)]))
+    state.add(*filter(None, [there.state.quick(le(0, var)) for var in sorted(unsigned, key=lambda var: var.name)]))
 
 
 def _is_prepared(state: ProofState, claim: Term) -> bool:
@@ -126,9 +145,7 @@ def _of_comparison(inquiry: Inquiry, claim: Term, level: int) -> Known | None:
 def by_probability(state: ProofState, claim: Term, level: int) -> Known | None:
     """The bounds that are found on the way are left in the state, for the other tactics."""
     question, inquiry = question_of(claim), Inquiry(state, claim, METHODS)
-    if "gaussian_mean" in words_in(claim) or (
-        "sup" in words_in(claim) and (claim.probabilistic or claim.op == "finite")
-    ):
+    if "gaussian_mean" in words_in(claim) or ("sup" in words_in(claim) and (claim.probabilistic or claim.random)):
         _add_closed_values(inquiry)
     if (
         not claim.probabilistic
@@ -140,6 +157,7 @@ def by_probability(state: ProofState, claim: Term, level: int) -> Known | None:
         specialise(state, claim)
         if question not in ("", "tail", "comparison"):
             return inquiry.prove(claim)
+        _add_signs_of_parameters(inquiry)
         state.add(*means.signs(inquiry, claim), law=True)
         return state.child().quick(claim) or (_of_comparison(inquiry, claim, level) if question else None)
     return None

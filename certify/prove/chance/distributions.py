@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from certify.kernel.normal import canonical, polynomial, term_of
 from certify.kernel.operations import LAWS
-from certify.kernel.terms import ONE, TRUE, Term, conjunction, conjuncts, make, opened
+from certify.kernel.terms import ONE, TRUE, Term, conjunction, conjuncts, instance, make, opened
 from certify.prove.chance.inquiry import Answers, Inquiry, words_in
 from certify.prove.chance.lemmas import applied, by_lemmas
 from certify.prove.chance.outcomes import said_to_take_two_values
@@ -47,6 +47,9 @@ def generating_bounds(inquiry: Inquiry) -> Iterator[tuple[Known, Term, Term, Ter
     for known in inquiry.stated("all"):
         var, _, body = opened(known.formula)
         body = conjuncts(body)[-1]
+        points = [point for point, home in inquiry.state.derivation.homes.items() if home in inquiry.state.chain]
+        for point in [point for point in points if body.op == "all" and point.sort == body.args[0].sort][-1:]:
+            body = conjuncts(instance(body, point)[1])[-1]
         if var.sort.kind == "real" and body.op in ("le", "eq") and body.args[0].op == "E":
             power = body.args[0].args[0]
             if power.op == "exp" and var not in (term := cancelled(power.args[0] / var)).free:
@@ -60,7 +63,11 @@ def _coefficient(term: Term, var: Term, degree: int) -> Term:
 def by_generating_function(law: str, inquiry: Inquiry, term: Term) -> Answers:
     """A hypothesis spells out the definition of the law."""
     for known, var, subject, bound in generating_bounds(inquiry) if term.scalar else ():
-        if bound.op != "exp" or ratio(term, subject) is not ONE:
+        if (
+            bound.op != "exp"
+            or ratio(term, subject) is not ONE
+            or (law == "gaussian" and "eq" not in words_in(known.formula))
+        ):
             continue
         slope, curvature = (_coefficient(bound.args[0], var, degree) for degree in (1, 2))
         values, condition = {"U": canonical(subject - slope), "v": canonical(curvature * 2)}, opened(known.formula)[1]

@@ -76,7 +76,7 @@ def _at_matching_points(inquiry: Inquiry, event: Term, allowed: Term) -> Inquiry
             if ours and theirs and (factor := ratio(size, ours[0])):
                 shift = split(polynomial(size - factor * ours[0]))[1]
                 level = ours[1] * factor + shift
-                points[:0] = solutions(theirs[1] - (level if (factor.value or 1) > 0 else -level), var)
+                points = list(solutions(theirs[1] - (level if (factor.value or 1) > 0 else -level), var)) or points
         for point in dict.fromkeys(points):
             if met := inquiry.prove(instance(known.formula, point)[0]):
                 case = inquiry.state.derivation.specialise(known, point)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from certify.kernel.normal import canonical
+from certify.kernel import polynomials as ring
+from certify.kernel.normal import canonical, polynomial
 from certify.kernel.operations import LAWS
 from certify.kernel.terms import TRUE, Operand, Term, bind, conjunction, conjuncts, instance, negate, opened
 from certify.prove import laws
 from certify.prove.chance.shapes import everywhere
-from certify.prove.chance.side_conditions import side_condition
+from certify.prove.chance.side_conditions import seems_true, side_condition
 from certify.prove.derivation import Known
 from certify.prove.search import briefly
 from certify.prove.state import ProofState, is_comparison
@@ -28,14 +29,26 @@ def words_in(term: Term) -> frozenset[str]:
     return words
 
 
+def _apart(formula: Term) -> list[Term]:
+    """Its conjuncts, each under its own quantifiers."""
+    if formula.op != "all":
+        return [part for arg in formula.args for part in _apart(arg)] if formula.op == "and" else [formula]
+    var, condition, body = opened(formula)
+    return [bind("all", var, condition, part) for part in _apart(body)]
+
+
 def question_of(formula: Term) -> str:
     """The question whose answer is this very formula, if there is one."""
-    if formula.op == "all" and formula.probabilistic and formula.args[2].op == "and":
+    if formula.op == "all" and formula.probabilistic and len(_apart(formula)) > 1:
         return "all"
     if not formula.probabilistic or formula.random:
         return ""
     if is_comparison(formula):
-        is_tail = formula.op == "le" and formula.args[0].op == "P" and "P" not in words_in(formula.args[1])
+        is_tail = (
+            formula.op == "le"
+            and formula.args[0].op == "P"
+            and all(atom.op != "P" for atom in ring.atoms_of(polynomial(formula.args[1])))
+        )
         return "tail" if is_tail else "comparison" * (formula.op != "ne")
     if formula.op == "eq" and formula.args[0].sort.kind in ("vector", "matrix"):
         return "entries"
@@ -105,9 +118,12 @@ class Inquiry:
             return known
         if question := question_of(formula):
             return self.answer(question, formula) and self.state.lookup(formula)
-        if formula.random and (signs := [self.answer("signs", formula)])[0]:
-            return side_condition(self.knowing(*signs).state, formula)
-        return side_condition(self.state, formula)
+        if formula.random and formula.op == "all":
+            point = AnyPoint(self, formula)
+            if seems_true(point.inquiry.state, point.body) is False:
+                return None
+        signs = list(self.answers("signs", formula)) if formula.random else []
+        return side_condition(self.knowing(*signs).state if signs else self.state, formula)
 
     def cite(self, name: str, /, **values: Operand) -> Known | None:
         known = self.state.cite(name, values, self.prove)
@@ -132,6 +148,8 @@ class AnyPoint:
         for at, part in enumerate(conjuncts(self.condition)):
             state.add(derivation.step(part, "part", {"of": self.scope.assumption, "index": at}))
         laws.settle(state)
+        for point in [var for var, home in derivation.homes.items() if home in state.chain and var is not self.var]:
+            specialise(state, point)
         self.inquiry = replace(outer, state=state)
 
     def generalised(self, known: Known, body: Term) -> Known:
@@ -159,8 +177,7 @@ def specialise(state: ProofState, claim: Term) -> None:
 
 def at_any_point(inquiry: Inquiry, claim: Term) -> Answers:
     if claim.random:  # its denial would speak of one outcome, so the parts about all outcomes are proved apart
-        var, condition, body = opened(claim)
-        parts = [bind("all", var, condition, part) for part in conjuncts(body)]
+        parts = _apart(claim)
         if all(map(inquiry.prove, parts)):
             yield briefly(inquiry.knowing(*map(inquiry.prove, parts)).asked(claim), claim)
         return

@@ -178,14 +178,17 @@ def _bounds(inquiry: Inquiry, relation: str, term: Term) -> Iterator[Term]:
         return
     if term.probabilistic and not inquiry.asking("value", term):
         return
+    if term.op == "Var" and not inquiry.mentions("Var") and inquiry.is_about("E", "Var"):
+        yield from (known.formula.args[1] for known in filter(None, [inquiry.answer("value", term)]))
     if term.probabilistic and relation == "le":
         yield from (known.formula.args[1] for known in inquiry.answers("upper", term))
-        for var in [var for var in term.free if var.sort.kind == "index" and term.op in ("psi1", "psi2")]:
-            if (peak := ceiling(inquiry.state, term, var)).args[:1] and inquiry.state.lookup(make("finite", term)):
-                yield peak
-    known = term.probabilistic and term.op not in ("psi1", "psi2") and inquiry.answer("value", term)
-    if term.op not in ("psi1", "psi2") or inquiry.state.lookup(make("finite", term)):
+    if term.op not in _ORLICZ:
+        known = term.probabilistic and inquiry.answer("value", term)
         yield known.formula.args[1] if known else term if term.probabilistic else canonical(term)
+    elif inquiry.state.lookup(make("finite", term)):
+        yield term
+        indices = [var for var in term.free if var.sort.kind == "index" and inquiry.mentions("sup")]
+        yield from (ceiling(inquiry.state, term, var) for var in indices)
 
 
 def _with_law(inquiry: Inquiry, guard: Term, values: Values, recentre: bool) -> Iterator[Values]:
@@ -210,18 +213,22 @@ def _met_everywhere(inquiry: Inquiry, guard: Term, values: Values, recentre: boo
     theirs = fresh(ours.sort.resized({dim: values[dim.name] for dim in ours.sort.dims}), *values.values())
     point = AnyPoint(inquiry, bind("all", theirs, _filled(condition, values | {ours.name: theirs}), TRUE))
     state, var = point.inquiry.state, point.var
-    for found in _solutions(point.inquiry, conjuncts(body), values | {ours.name: var}, recentre):
+    solutions = _solutions(point.inquiry, conjuncts(body), values | {ours.name: var}, recentre)
+    is_spent = False  # a point is generalised once, and any later solution is proved again when it is cited
+    for found in islice(solutions, 2):
         varying = [name for name, value in found.items() if var in value.free and name != ours.name]
         if varying and body.op == "eq":
             return
         found |= {name: ceiling(state, found[name], var) for name in varying}
         claim = _as_premise(body, found, within_all=True)
         if known := point.inquiry.prove(claim):
-            point.generalised(known, claim)
-            del found[ours.name]
+            if not is_spent and not claim.random:
+                is_spent = bool(point.generalised(known, claim))
+            found = {name: value for name, value in found.items() if name != ours.name}
             yield found
             if "g" in found.keys() - values.keys() and body.op != "eq":  # by convention a bound, which may be raised
                 own = instance(found["g"], var)[1]
-                if (raised := ceiling(state, own, var, uniform=False)) is not canonical(own):
+                if not own.probabilistic and (raised := ceiling(state, own, var, uniform=False)) is not canonical(own):
                     yield found | {"g": function(var, raised)}
-            return
+            if body.op != "le":
+                return

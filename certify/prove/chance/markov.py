@@ -7,7 +7,7 @@ from certify.kernel import polynomials as ring
 from certify.kernel.calculus import derivative
 from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, polynomial
-from certify.kernel.terms import ONE, ZERO, Term, instance, make, substitute
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, instance, make, opened, substitute
 from certify.prove import laws
 from certify.prove.chance.distributions import generating_bounds
 from certify.prove.chance.inquiry import Answers, Inquiry, words_in
@@ -75,6 +75,10 @@ def by_means_allowed(inquiry: Inquiry, claim: Term) -> Answers:
     """The chance allowed, or the event's level, is written with a mean."""
     event, allowed = parts_of(claim)
     for atom in ring.atoms_of(polynomial(allowed)):
+        if atom.op == "prod" and not (level := cancelled(atom / allowed)).probabilistic:
+            var, _, factor = opened(atom)
+            if factor.op == "E" and factor.args[0].op == "exp":
+                yield from _markov(inquiry, claim, make("exp", bind("sum", var, TRUE, factor.args[0].args[0])), level)
         if atom.op in ("E", "Var") and atom not in everywhere(level := cancelled(atom / allowed)):
             written = next((p for p in everywhere(allowed) if p.op == atom.op and canonical(p) is atom), atom)
             yield from _markov(inquiry, claim, as_random(written) or ZERO, level)
@@ -86,7 +90,8 @@ def by_means_allowed(inquiry: Inquiry, claim: Term) -> Answers:
 def by_moments(inquiry: Inquiry, claim: Term, stated: bool = False) -> Answers:
     """Of the size and its square, or of each mean that a hypothesis speaks of."""
     event, allowed = parts_of(claim)
-    if not (found := size_and_level(inquiry, event)) or (not stated and words_in(claim) & {"exp", "log"}):
+    is_exponential = words_in(claim) & {"exp", "log"} or inquiry.mentions("log")
+    if not (found := size_and_level(inquiry, event)) or (not stated and is_exponential):
         return
     size, level = found
     given = [k.formula.args[0].args[0] for k in inquiry.stated("finite") if k.formula.args[0].op == "E"]
@@ -95,7 +100,7 @@ def by_moments(inquiry: Inquiry, claim: Term, stated: bool = False) -> Answers:
         return
     if not stated and size.op != "abs" and any(by_lemmas("variance tail", inquiry, at_most(le(level, size), allowed))):
         yield inquiry.cite("smaller_event", A=event, B=le(level, size), delta=allowed)
-    for weight in given if stated else [signed**2, size]:
+    for weight in [*given, *[signed**2] * inquiry.mentions("Var")] if stated else [signed**2, size]:
         if weight.random and (edge := _at_the_edge(weight, size, level)):
             yield from _markov(inquiry, claim, weight, edge)
             if event.op == "lt":

@@ -11,7 +11,7 @@ from certify.kernel.errors import Rejected
 from certify.kernel.normal import canonical, gap, monomial_term, polynomial, term_of
 from certify.kernel.operations import OVER_OUTCOMES
 from certify.kernel.sorts import BINDERS, REAL
-from certify.kernel.terms import ONE, TRUE, ZERO, Term, fresh, instance, make, substitute
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, fresh, instance, make, opened, substitute
 from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry, specialise, words_in
 from certify.prove.chance.lemmas import applied, by_lemmas, conclusions
 from certify.prove.chance.outcomes import simpler_outcome
@@ -55,6 +55,7 @@ def upper_bounds(inquiry: Inquiry, term: Term) -> Answers:
     inner = term.args[0] if term.op in ("E", "Var", "psi1", "psi2") else ZERO
     if not inner.scalar or not inner.random:
         yield from by_lemmas("upper", inquiry, term)
+        yield from by_lemmas("norm by law", inquiry, term) if inquiry.is_about("psi2") else ()
         return
     if term.op == "E" and (simpler := simpler_outcome(inquiry, inner, only_unknowns=True)):
         for known in inquiry.answers("upper", mean(simpler)):
@@ -69,11 +70,13 @@ def upper_bounds(inquiry: Inquiry, term: Term) -> Answers:
         name = "mean_of_multiple" if term.op == "E" else f"{term.op}_of_multiple"
         yield from conclusions(inquiry, name, {"c": factor, "U": core})
         return
+    if any(known.formula.args[0].sort.kind == "real" for known in inquiry.stated("all")):
+        yield from by_lemmas("by tail", inquiry, term)
     if term.op in ("psi1", "psi2") and split(polynomial(inner))[1] is not ZERO:
         yield from by_lemmas("shifted", inquiry, term)
     yield from by_lemmas("upper", inquiry, term)
-    if any(known.formula.args[0].sort.kind == "real" for known in inquiry.stated("all")):
-        yield from by_lemmas("by tail", inquiry, term)
+    if term.op in ("psi1", "psi2") and inquiry.is_about("psi1", "psi2"):
+        yield from by_lemmas("norm by law", inquiry, term)
 
 
 def lower_bounds(inquiry: Inquiry, term: Term) -> Answers:
@@ -117,7 +120,7 @@ def _quantities(term: Term) -> list[Term]:
 def _compounds(term: Term) -> list[Term]:
     """The powers, sums and products of means in it."""
     found = everywhere(canonical(term), lambda part: part.probabilistic and part.op not in (*OVER_OUTCOMES, *BINDERS))
-    return [part for part in dict.fromkeys(found) if part.op in ("pow", "prod", "sum") and part.probabilistic]
+    return [part for part in dict.fromkeys(found) if part.op in ("pow", "exp", "prod", "sum") and part.probabilistic]
 
 
 def signs(inquiry: Inquiry, claim: Term) -> list[Known]:
@@ -172,6 +175,8 @@ def _bounds(inquiry: Inquiry, claim: Term, skipped: Sequence[Term] = ()) -> Iter
         if term.op != "E" or term.args[0].op != "pow" or term.args[0].args[1].value is None:
             yield from _in_all_forms(inquiry, "pair", term)
     yield from _in_all_forms(inquiry, "larger side", claim.args[1])
+    for part in everywhere(claim.args[1], is_probabilistic):
+        yield from filter(None, by_lemmas("cumulant", inquiry, part) if part.op == "log" else ())
     for part in _compounds(claim.args[0]):
         yield from islice(inquiry.answers("upper", part), 2)
 
@@ -227,6 +232,9 @@ def by_means(inquiry: Inquiry, claim: Term, finish: Finish) -> Known | None:
 
 def as_random(atom: Term) -> Term | None:
     """What the atom is the mean of."""
+    if atom.op == "sum" and atom.probabilistic:
+        var, _, body = opened(atom)
+        return (term := _pointwise(polynomial(body))) and bind("sum", var, TRUE, term)
     if atom.op == "Var":
         return (atom.args[0] - mean(atom.args[0])) ** 2
     return make("ind", atom.args[0]) if atom.op == "P" else atom.args[0] if atom.op == "E" else None
@@ -238,8 +246,8 @@ def _pointwise(value: ring.Polynomial) -> Term | None:
     for monomial, c in value.items():
         atoms = [atom for atom, k in monomial if k == 1 and as_random(atom)]
         largest = max(atoms, key=lambda atom: (atom.size, atom.digest), default=None)
-        opened = largest and as_random(largest)
-        parts.append(monomial_term(monomial - {(largest, 1)}, c) * opened if opened else monomial_term(monomial, c))
+        random = largest and as_random(largest)
+        parts.append(monomial_term(monomial - {(largest, 1)}, c) * random if random else monomial_term(monomial, c))
     total = canonical(make("add", ZERO, *parts))
     return total if total.random else None
 
@@ -269,7 +277,8 @@ def by_averaging(inquiry: Inquiry, claim: Term) -> Answers:
     for term in filter(None, [excess, _with_tangent(excess, claim) if claim.op == "le" else None]):
         pointwise = make(claim.op, ZERO, term)
         of_maxima = "sup" in words_in(term) and split(polynomial(term))[1] is ZERO  # samples say nothing of these
-        if briefly(inquiry.state, pointwise, THOROUGH) if of_maxima else inquiry.prove(pointwise):
+        inner = inquiry.knowing(*[known for known, atom in worked_out(inquiry, term)[1] if atom.random])
+        if briefly(inner.state, pointwise, THOROUGH) if of_maxima else inner.prove(pointwise):
             name = "mean_monotone" if claim.op == "le" else "equal_means"
             if inquiry.cite("mean_of_constant", c=0) and (averaged := inquiry.cite(name, U=ZERO, V=term)):
                 yield _by_expansion(inquiry, claim, averaged)
@@ -277,5 +286,6 @@ def by_averaging(inquiry: Inquiry, claim: Term) -> Answers:
 
 def _by_expansion(inquiry: Inquiry, claim: Term, *reasons: Known) -> Known | None:
     atoms = [atom for formula in (claim, *[known.formula for known in reasons]) for atom in ring.atoms_of(gap(formula))]
-    equations = [inquiry.answer("expansion", atom) for atom in atoms if atom.probabilistic]
+    question = "value" if any(atom.op == "sum" and atom.probabilistic for atom in atoms) else "expansion"
+    equations = [inquiry.answer(question, atom) for atom in atoms if atom.probabilistic]
     return concluded(inquiry, claim, *reasons, *filter(None, equations))

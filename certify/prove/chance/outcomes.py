@@ -1,10 +1,12 @@
 """Writing a random term in a way that is the same at every outcome, and whose mean is easier to take."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
 from certify.kernel.normal import array_term, canonical, combination, gap, monomial_term, polynomial, term_of, word_term
 from certify.kernel.operations import unfolded
-from certify.kernel.terms import ONE, ZERO, Term, conjuncts, disjuncts, fresh, make, opened, substitute
+from certify.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, disjuncts, fresh, make, opened, substitute
 from certify.prove.chance.inquiry import Inquiry
 from certify.prove.chance.shapes import (
     as_vector,
@@ -12,6 +14,7 @@ from certify.prove.chance.shapes import (
     everywhere,
     factored,
     function,
+    is_random,
     powers_of,
     random_variables,
     rewritten,
@@ -43,6 +46,8 @@ def _closed_forms(inquiry: Inquiry, term: Term) -> Iterator[tuple[Term, Term]]:
         if best in random_variables(term) and (form := quadratic_form(objective, var)) and not form[2].random:
             _, slope, matrix = form
             named = [part.args[0] for part in everywhere(inquiry.claim) if part.op == "inv"]
+            if () not in combination(matrix) and not inquiry.mentions("rank", "inv", "lambda_min", "eye"):
+                continue  # nothing says that it is invertible
             named.append(factored(matrix)[1])
             matrix, scale = next(((other, c) for other in named if (c := _multiple(other, matrix))), (matrix, ONE))
             parts = {word: polynomial(cancelled(term_of(c) * scale / -2)) for word, c in combination(slope).items()}
@@ -152,6 +157,22 @@ def _solved_variables(inquiry: Inquiry, term: Term) -> list[tuple[Term, Term]]:
     return [(a, b) for a, b in pairs if a.op == "var" and a.random and a in term.free - b.free and b.op != "var"]
 
 
+def _varies_with(var: Term, term: Term) -> bool:
+    return term.random or var in term.free
+
+
+def _plainer_parts(inquiry: Inquiry, term: Term) -> Iterator[tuple[Term, Term]]:
+    """log(exp(U)) is U, and a constant factor comes out of a maximum."""
+    for part in filter(is_random, everywhere(term, is_random)):
+        if part.op == "log" and part.args[0].op == "exp":
+            yield part, part.args[0].args[0]
+        elif part.op == "sup" and part.args[0].sort.kind == "index" and part.args[1] is TRUE:
+            var, _, body = opened(part)
+            factor, core = factored(body, partial(_varies_with, var))
+            if factor is not ONE and (known := inquiry.cite("max_scaled", c=factor, f=function(var, core))):
+                yield part, known.formula.args[1]
+
+
 def simpler_outcome(inquiry: Inquiry, term: Term, only_unknowns: bool = False) -> Term | None:
     """An equal term. That it is equal is remembered, or is easy."""
     for atom in [atom for atom, _ in powers_of(term) if is_over_vectors(atom) and atom.random]:
@@ -159,7 +180,7 @@ def simpler_outcome(inquiry: Inquiry, term: Term, only_unknowns: bool = False) -
             simpler = canonical(rewritten(canonical(term), {atom: known.formula.args[1]}.get))
             inquiry.knowing(known).state.quick(eq(term, simpler))
             return simpler
-    for var, value in _solved_variables(inquiry, term):
+    for var, value in [*_solved_variables(inquiry, term), *islice(_plainer_parts(inquiry, term), 1)]:
         hole = fresh(var.sort, term)
         shape = function(hole, rewritten(term, {var: hole}.get))
         if var.sort.kind in ("real", "vector") and (

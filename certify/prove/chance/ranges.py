@@ -161,5 +161,6 @@ def ceiling(state: ProofState, term: Term, var: Term, uniform: bool = True) -> T
         return (peak if uniform else atom) ** k
 
     term = _by_norms(term)
-    products = (make("mul", ONE * c, *[of_power(*item) for item in m]) for m, c in polynomial(term).items())
+    rising = {m: c for m, c in polynomial(term).items() if c > 0 or not any(varies(atom) for atom, _ in m)}
+    products = (make("mul", ONE * c, *[of_power(*item) for item in m]) for m, c in rising.items())
     return next(bounds(term), None) or cancelled(make("add", ZERO, *products))

@@ -21,6 +21,7 @@ from certify.prove.chance.shapes import (
     sign_of,
     split,
 )
+from certify.prove.chance.values import worked_out
 from certify.prove.laws.sums import functions_of, kind_of
 from certify.prove.matching import summands
 from certify.prove.state import ProofState, is_comparison, le
@@ -119,6 +120,13 @@ def by_exceedance(inquiry: Inquiry, claim: Term) -> Answers:
     random, rest = split(gap(event))
     factor, size = factored(random)
     if not size.random or not noise_in(inquiry) >= random_variables(size):
+        return
+    value, equations = worked_out(inquiry, rest)
+    if equations:
+        inner = inquiry.knowing(*[known for known, _ in equations])
+        plainer = make(event.op, cancelled(-value), random)
+        if inquiry.prove(at_most(plainer, allowed)):
+            yield inner.cite("smaller_event", A=event, B=plainer, delta=allowed)
         return
     if (way := sign_of(inquiry.state, factor)) and factor.value is None:
         values = {"c": factor * way, "U": size * way, "t": -rest, "s": cancelled(-rest / factor * way)}

@@ -142,6 +142,10 @@ for law, sign in (("subgaussian", "<="), ("gaussian", "=="), ("subexponential", 
         ],
         answers={f"{law} sum": "U + V"},
     )
+    for name, given in (("", has("U", "v", "b")), ("s", f"all({has('f(j)', 'v', 'b')} {_EACH})")):
+        subject = "f(position(1, d))" if name else "U"
+        steps = [at("", "position(1, d)")] * bool(name) + [mgf(subject, "v", "b", "0")]
+        lemma(f"{law}_parameter{name}", "v >= 0", given, proof=steps, on=given)
     if not scaled:
         lemma(
             f"{law}_from_entries",

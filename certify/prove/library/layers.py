@@ -115,6 +115,14 @@ lemma(
     answers={"by tail": "E(U)"},
 )
 lemma(
+    "square_by_tail",
+    "E(U^2) <= m/c",
+    _TAIL("abs(U)", "t^2"), "c > 0",
+    proof=[use("mean_by_tail", U="U^2")],
+    instance={"values": {"U": "0", "m": "1", "c": "1"}},
+    answers={"by tail": "E(U^2)"},
+)
+lemma(
     "mean_by_gaussian_tail",
     "E(U) <= m*sqrt(pi)/(2*sqrt(c))",
     _TAIL("U", "t^2"), "c > 0", "U >= 0",
@@ -132,14 +140,6 @@ lemma(
     ],
     instance={"values": {"U": "0", "m": "1", "c": "1"}},
     answers={"by tail": "E(U)"},
-)
-lemma(
-    "square_by_tail",
-    "E(U^2) <= m/c",
-    _TAIL("abs(U)", "t^2"), "c > 0",
-    proof=[use("mean_by_tail", U="U^2")],
-    instance={"values": {"U": "0", "m": "1", "c": "1"}},
-    answers={"by tail": "E(U^2)"},
 )
 lemma(
     "weak_tail_from_strict",

@@ -127,6 +127,27 @@ _upper(
         ),
     ],
 )
+_upper(
+    "jensen_under_exp", "exp(s*E(U))", "m", "finite(E(U))", "E(exp(s*U)) <= m",
+    proof=[use("jensen_exponential", U="s*U")],
+)
+lemma(
+    "jensen_cumulant",
+    "E(U) <= log(E(exp(U)))",
+    "finite(E(U))", "finite(E(exp(U)))",
+    proof=[use("jensen_exponential"), use("log_monotone", a="exp(E(U))", b="E(exp(U))")],
+    answers={"cumulant": "log(E(exp(U)))"},
+)
+lemma(
+    "exp_of_bounded_sum",
+    claim := "finite(E(exp(m + U)))",
+    f"U == {_SUM('f(j)')}", f"all(f(j) <= g(j) {_EACH})",
+    proof=[
+        summed(f"all(f(j) <= g(j) {_EACH})"), exp_order("m + U", f"m + {_SUM('g(j)')}"),
+        averaged(f"exp(m + U) <= exp(m + {_SUM('g(j)')})"),
+    ],
+    answers={"finite": claim},
+)
 lemma(
     "mean_by_mgf",
     "E(U) <= log(m)/s",

@@ -30,6 +30,11 @@ def _upper(name: str, subject: str, bound: str, *given: str, proof: Outline) -> 
     lemma(name, f"{subject} <= {bound}", *given, proof=proof, answers={"upper": subject})
 
 
+def _by_law(name: str, subject: str, bound: str, *given: str, proof: Outline) -> None:
+    """For a claim about a norm. No other claim gains by going from a law to a norm and back."""
+    lemma(name, f"{subject} <= {bound}", *given, proof=proof, answers={"norm by law": subject})
+
+
 def _nearly(value: str, bound: str, slope: str, *steps: Step | str) -> list[Step | str]:
     """The steps show, for a small h > 0, that the value is at most the bound plus h times the slope."""
     claim = f"all(finite({value}) and {value} <= {bound} + h*({slope}) for h in real if 0 < h <= 1)"
@@ -71,7 +76,7 @@ for k in (1, 2):
         proof=[use(f"{psi}_dominated", V="c*U", c="abs(c)")],
     )
     _upper(f"{psi}_of_abs", f"{psi}(abs(U))", "K", f"{psi}(U) <= K", proof=[use(f"{psi}_dominated", V="abs(U)", c=1)])
-    _upper(
+    _by_law(
         f"{psi}_of_bounded", f"{psi}(U)", f"b/{root('log(2)')}", "abs(U) <= b",
         proof=[
             averaged("abs(U) <= b"), averaged("0 <= abs(U)"),
@@ -263,7 +268,7 @@ _upper(
         use("jensen_square", U=f"max(abs(f(j)) {_EACH})"), f"E(max(abs(f(j)) {_EACH}))^2 <= (K*sqrt(log(2*d)))^2",
     ],
 )
-_upper(
+_by_law(
     "psi2_by_proxy", "psi2(U)", "sqrt(8*v/3)", "subgaussian(U, v)",
     proof=[
         use("subgaussian_mgf", s=0),
@@ -342,11 +347,11 @@ lemma(
     ],
     answers={"lower": "psi1(U^2)"},
 )
-_upper(
+_by_law(
     "psi1_by_psi2", "psi1(U)", "K/sqrt(log(2))", "psi2(U) <= K",
     proof=[use("psi2_of_bounded", U="1", b=1), use("psi1_of_product", V="1", M="1/sqrt(log(2))")],
 )
-_upper(
+_by_law(
     "psi1_by_parameters", "psi1(U)", "4*max(sqrt(v), b)", "subexponential(U, v, b)", "v > 0",
     proof=[
         define("t = 4*max(sqrt(v), b)"), "t > 0", "v <= max(sqrt(v), b)^2", "b*(2/t) <= 1/2", "v*(2/t)^2/2 <= 1/8",
@@ -368,7 +373,7 @@ lemma(
         ),
         use("psi2_vector_definition", t="sqrt(8*v/3)"),
     ],
-    answers={"upper": "psi2(Z)"},
+    answers={"norm by law": "psi2(Z)"},
 )
 lemma(
     "vector_by_psi2",

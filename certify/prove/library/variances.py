@@ -1,7 +1,7 @@
 """The means of sums, products, linear and quadratic forms, and the variance of a sum."""
 
 from certify.prove.library.lemma import Shelf
-from certify.prove.steps import at, averaged, case, define, fix, have, summed, use
+from certify.prove.steps import at, averaged, case, define, fix, have, obtain, summed, use
 
 # fmt: off
 _EACH = "for j in index(d)"
@@ -20,6 +20,16 @@ for binder in ("sum", "prod", "sup"):
             ),
         ],
     )
+
+fixed(
+    "max_scaled",
+    f"max(c*f(j) {_EACH}) == c*max(f(j) {_EACH})",
+    "c >= 0",
+    proof=[
+        obtain("a", f"max(c*f(j) {_EACH})"), obtain("b", f"max(f(j) {_EACH})"),
+        at(f"max(f(j) {_EACH})", "a"), at(f"max(c*f(j) {_EACH})", "b"),
+    ],
+)
 
 lemma = Shelf(
     "U, V: random real", "Z: random vector(d)", "u, w, x: vector(d)", "A, C: matrix(d, d)",
