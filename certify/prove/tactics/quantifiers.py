@@ -8,7 +8,6 @@ from certify.kernel.terms import FALSE, TRUE, ZERO, Term, bind, fresh, make, neg
 from certify.prove import laws
 from certify.prove.arithmetic import LIGHT
 from certify.prove.derivation import Known
-from certify.prove.inequalities import is_about_numbers
 from certify.prove.laws.binders import mean_laws
 from certify.prove.laws.sums import functions_of, kind_of
 from certify.prove.logic import universals
@@ -26,8 +25,8 @@ def by_finiteness(state: ProofState, level: int) -> Known | None:
 
 
 def by_sign(state: ProofState, claim: Term, level: int) -> Known | None:
-    """A sum or a norm that is not zero is mostly seen to be positive."""
-    if claim.op != "ne" or not level or not is_comparison(claim) or is_about_numbers(claim):
+    """What is not zero is mostly seen to have a sign."""
+    if claim.op != "ne" or not level or not is_comparison(claim):
         return None
     state.meet(claim)
     left, right = claim.args
