@@ -33,7 +33,7 @@ def refresh(budget: Budget, topics: tuple[str, ...] = TOPICS, force: bool = Fals
                 kept[lemma.name] = certificate
             except (Unproved, Rejected) as error:
                 failures[lemma.name] = str(error)
-        if kept != stored:
+        if list(kept.items()) != list(stored.items()):
             lines = ",\n".join(f"{json.dumps(k)}:{json.dumps(v, separators=(',', ':'))}" for k, v in kept.items())
             text = f'{{"format":1,"kind":"claims","certificates":{{\n{lines}\n}}}}\n'
             files.write(FOLDER / f"{topic}.json", text, files.STORED_CERTIFICATES)
