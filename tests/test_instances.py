@@ -4,8 +4,10 @@ import certify
 from certify.checking.refuting import find_witness
 from certify.instances.finding import find_instance
 from certify.instances.quantifiers import checkable
+from certify.kernel import balls
 from certify.kernel.errors import TooLarge
 from certify.kernel.meter import Budget
+from certify.kernel.notation import parse
 from certify.kernel.statement import Statement
 from certify.kernel.terms import TRUE
 from certify.kernel.witnesses import read_witness
@@ -221,3 +223,9 @@ def test_an_instance_under_a_minimiser_or_a_shifted_law_needs_no_proof(given, le
 def test_a_maximum_of_many_gaussians_is_refuted():
     claim = "P(norminf(Z) <= sqrt(t^2 + log(n))) >= 1 - exp(-t^2/2)"
     assert find_witness(Statement.read(claim, ["gaussian(Z, 1)", "t > 0"], ENTRIES), Budget(3_000_000))
+
+
+def test_a_far_gaussian_tail_is_enclosed_without_the_slowest_precision():
+    tail = balls.ball(parse("chi2_tail(11206, 1)", {}), 16384)
+    assert tail > 0
+    assert 900 < tail.rel_accuracy_bits() <= 1024

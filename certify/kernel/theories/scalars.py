@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from math import factorial
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from certify.kernel import values as exact
 from certify.kernel.definedness import compared, is_whole
+from certify.kernel.precision import working_bits
 from certify.kernel.terms import ZERO, Term, conjunction
 from certify.kernel.theories.theory import Theory, of_values
 
 MAX_FACTORIAL = 5000
+MAX_TAIL_BITS = 1024
 
 theory = Theory("k, m: integer", "A: formula", "p: property(integer)", "j: index(d)")
 
@@ -76,12 +78,15 @@ _function(
     _of_naturals,
 )
 _function("binomial", "real real -> integer", _binomial, _binomial_ball, _of_naturals, "choose comb binom")
-_function(
-    "chi2_tail",
-    "real dimension -> real",
-    None,
-    lambda _, x, freedom: (x / 2).gamma_upper(freedom / 2, regularized=1) if x > 0 else None,
-)
+
+
+def _chi2_tail_ball(_: Term, x: arb, freedom: arb) -> arb | None:
+    # At full precision one call can take minutes, and no time limit interrupts it.
+    with working_bits(min(ctx.prec, MAX_TAIL_BITS)):
+        return (x / 2).gamma_upper(freedom / 2, regularized=1) if x > 0 else None
+
+
+_function("chi2_tail", "real dimension -> real", None, _chi2_tail_ball)
 theory.operation("ind", "formula -> integer", of_values(exact.indicator), synonyms="indicator I one")
 
 theory.axiom("trichotomy", "a < b or a > b", "a != b")
