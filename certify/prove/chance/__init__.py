@@ -85,7 +85,12 @@ METHODS: dict[str, list[Method]] = {
     "independent": [independence.of_entries, independence.of_pair],
     "finite": [integrability.by_parts],
     "moment": [integrability.by_stated_moments, integrability.by_structure],
-    "means": [good_events.by_inclusion, means.by_averaging, good_events.by_domination],
+    "means": [
+        good_events.by_inclusion,
+        means.by_averaging,
+        good_events.by_domination,
+        partial(by_lemmas, "definition"),
+    ],
     # The subject of these is a term, and the answer a bound on it, an equation for it, or its law.
     "upper": [means.stated_bounds, means.upper_bounds],
     "lower": [means.lower_bounds],
@@ -133,6 +138,9 @@ def _is_prepared(state: ProofState, claim: Term) -> bool:
 
 
 def _of_comparison(inquiry: Inquiry, claim: Term, level: int) -> Known | None:
+    for given in inquiry.stated("eq") if "P" in words_in(claim) else ():
+        if is_comparison(given.formula) and not given.formula.random and "sum" in words_in(given.formula):
+            inquiry.state.add(*filter(None, [means.worked_out_fact(inquiry, given)]))
     if _is_prepared(inquiry.state, claim) and (known := briefly(inquiry.knowing().asked(claim), claim, FAIR)):
         return known
     if known := next(

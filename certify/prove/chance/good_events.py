@@ -130,7 +130,7 @@ def _noise_sizes(inquiry: Inquiry, subject: Term) -> Iterator[list[Term]]:
     own = [part for part in parts if part.op in _SIZES and part.random and random_variables(part) <= noise]
     own = [p for p in own if p.op != "sup" or p.args[0].sort.kind in FINITE_KINDS]
     own = [part for part in own if not any(part in everywhere(other) for other in own if other is not part)]
-    if own and (unknowns or len(own) > 1 or facts):
+    if own and (unknowns or len(own) > 1):
         yield own
     suggested = []
     is_sparse = any(words_in(term) & {"norm1", "lasso", "l1_ball"} for term in (subject, *facts))
@@ -140,7 +140,7 @@ def _noise_sizes(inquiry: Inquiry, subject: Term) -> Iterator[list[Term]]:
         peaks = [make("norminf", make("transpose", X) @ vector) for X in designs] or [make("norminf", vector)]
         lengths = [make("norm2", make("proj", X) @ vector) for X in designs] + [make("norm2", vector)]
         suggested += peaks + lengths[:1] if is_sparse else lengths + peaks
-    if unknowns or any(part.op in ("sup", "ind", "if") for part in parts) or facts:
+    if unknowns or any(part.op in ("sup", "ind", "if") for part in parts):
         yield from ([size] for size in suggested if [size] != own)
 
 

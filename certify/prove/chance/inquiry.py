@@ -148,8 +148,7 @@ class AnyPoint:
         for at, part in enumerate(conjuncts(self.condition)):
             state.add(derivation.step(part, "part", {"of": self.scope.assumption, "index": at}))
         laws.settle(state)
-        for point in [var for var, home in derivation.homes.items() if home in state.chain and var is not self.var]:
-            specialise(state, point)
+        _take_at(state, [var for var, home in derivation.homes.items() if home in state.chain])
         self.inquiry = replace(outer, state=state)
 
     def generalised(self, known: Known, body: Term) -> Known:
@@ -165,13 +164,18 @@ class AnyPoint:
 
 def specialise(state: ProofState, claim: Term) -> None:
     """Take what holds of every entry at the entries that the claim names."""
-    points = [part for part in dict.fromkeys(everywhere(claim)) if part.sort.kind == "index" and part.name[:1] != "#"]
+    parts = dict.fromkeys(everywhere(claim))
+    _take_at(state, [part for part in parts if part.sort.kind == "index" and part.name[:1] != "#"])
+
+
+def _take_at(state: ProofState, points: list[Term]) -> None:
+    size = len(state.stated)
     for known in state.others if points else ():  # the list grows as nested quantifiers open
         for point in points if known.formula.op == "all" else ():
             if point.sort == known.formula.args[0].sort and not point.random and ("at", known, point) not in state.done:
                 state.done.add(("at", known, point))
                 state.add(state.derivation.specialise(known, point))
-    if points:
+    if len(state.stated) > size:
         laws.settle(state)
 
 

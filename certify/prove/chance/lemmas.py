@@ -37,8 +37,8 @@ KERNEL_ANSWERS = {
     "rademacher_entry": {"rademacher": "Z[j]"},
     "rademacher_column": {"rademacher": "R[:, j]"},
     "rademacher_matrix_unfolded": {"rademacher": "R[i, j]"},
-    "psi2_least": {"comparison": "psi2(U) <= t"},
-    "psi1_least": {"comparison": "psi1(U) <= t"},
+    "psi2_least": {"definition": "psi2(U) <= t"},
+    "psi1_least": {"definition": "psi1(U) <= t"},
     "psi2_direction": {"upper": "psi2(dot(u, Z))"},
     "psi1_direction": {"upper": "psi1(dot(u, Z))"},
 }

@@ -70,7 +70,8 @@ def upper_bounds(inquiry: Inquiry, term: Term) -> Answers:
         name = "mean_of_multiple" if term.op == "E" else f"{term.op}_of_multiple"
         yield from conclusions(inquiry, name, {"c": factor, "U": core})
         return
-    if any(known.formula.args[0].sort.kind == "real" for known in inquiry.stated("all")):
+    is_asked = term.op == "E" or term in everywhere(inquiry.claim)
+    if is_asked and any(known.formula.args[0].sort.kind == "real" for known in inquiry.stated("all")):
         yield from by_lemmas("by tail", inquiry, term)
     if term.op in ("psi1", "psi2") and split(polynomial(inner))[1] is not ZERO:
         yield from by_lemmas("shifted", inquiry, term)
@@ -181,7 +182,7 @@ def _bounds(inquiry: Inquiry, claim: Term, skipped: Sequence[Term] = ()) -> Iter
         yield from islice(inquiry.answers("upper", part), 2)
 
 
-def _worked_out_fact(inquiry: Inquiry, known: Known) -> Known | None:
+def worked_out_fact(inquiry: Inquiry, known: Known) -> Known | None:
     value, equations = worked_out(inquiry, term_of(gap(known.formula)))
     claim = make(known.formula.op, ZERO, value)
     return carried(inquiry.state, claim, equations, known) if equations and canonical(claim).args else None
@@ -213,7 +214,7 @@ def by_means(inquiry: Inquiry, claim: Term, finish: Finish) -> Known | None:
         bounds += _bounds(inquiry, plain, skipped=_quantities(claim))
     facts = [k for k in state.stated if is_comparison(k.formula) and k.formula.op != "ne"] + bounds
     related = [k for k in facts if k.formula.probabilistic and not k.formula.random and k.formula.free & plain.free]
-    worked = [_worked_out_fact(inquiry, known) for known in related if plain.probabilistic or known in bounds]
+    worked = [worked_out_fact(inquiry, known) for known in related if plain.probabilistic or known in bounds]
     state.add(*bounds, *filter(None, worked))
     state.done.update(("chance", canonical(form)) for form in (claim, plain))
 

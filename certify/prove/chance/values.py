@@ -116,6 +116,8 @@ def _equations_about(inquiry: Inquiry, term: Term) -> Iterator[Known]:
 def by_hypotheses(inquiry: Inquiry, term: Term) -> Answers:
     """An equation is solved for the largest mean in its expansion."""
     atom = canonical(term)
+    if atom.op == "E" and atom.args[0].op == "sum" and any(by_sums(inquiry, atom)):
+        return  # so that it meets the means of its terms
     for known in _equations_about(inquiry, atom) if atom.op == "E" else inquiry.stated("eq"):
         if not known.formula.args[0].scalar or not known.formula.probabilistic:
             continue

@@ -53,6 +53,30 @@ _deviation(
     ),
 )
 
+_COUNT = (f"independent([f(j) {_EACH}])", f"all(0 <= f(j) <= 1 {_EACH})", _MEANS, "delta > 0")
+_POISSON = "L <= {0}*log({0}/total) - {0} + total".format
+for name, size, level, side, simpler, why in [
+    ("chernoff_upper", "U", "t", "t >= total", "L*(total + t) <= (t - total)^2", "poisson_rate_above"),
+    ("chernoff_lower", "-U", "(-t)", "0 < -t <= total", "2*L*total <= (total + t)^2", "poisson_rate_below"),
+]:
+    rate = f"log({level}/total)"
+    _deviation(
+        name,
+        size, _A_SUM[0], *_COUNT, "total > 0", side, f"{simpler} or {_POISSON(level)}",
+        proof=[
+            f"{level}/total > 0", have(_POISSON(level), case(f"not {simpler}"), use(why, x=level, m="total")),
+            use("mgf_of_count", s=rate, g="h"), f"{rate} {'>=' if size == 'U' else '<='} 0",
+            exp_order(f"total*(exp({rate}) - 1) - {level}*{rate}", "log(delta)"),
+            use(
+                "chernoff_bound",
+                A=f"{size} >= t",
+                U=f"{rate}*U",
+                t=f"{level}*{rate}",
+                m=f"exp(total*(exp({rate}) - 1))",
+            ),
+        ],
+    )
+
 _BERNSTEIN = "2*L*({v} + {c}*{t}) <= {t}^2 or {c}*L < {t} and 2*{v}*L <= ({t} - {c}*L)^2".format
 _GAMMA = "exp({v}*s^2/(2*(1 - {c}*s)))".format
 lemma(
@@ -188,30 +212,6 @@ _deviation(
         "delta": "1",
     }},
 )
-
-_COUNT = (f"independent([f(j) {_EACH}])", f"all(0 <= f(j) <= 1 {_EACH})", _MEANS, "delta > 0")
-_POISSON = "L <= {0}*log({0}/total) - {0} + total".format
-for name, size, level, side, simpler, why in [
-    ("chernoff_upper", "U", "t", "t >= total", "L*(total + t) <= (t - total)^2", "poisson_rate_above"),
-    ("chernoff_lower", "-U", "(-t)", "0 < -t <= total", "2*L*total <= (total + t)^2", "poisson_rate_below"),
-]:
-    rate = f"log({level}/total)"
-    _deviation(
-        name,
-        size, _A_SUM[0], *_COUNT, "total > 0", side, f"{simpler} or {_POISSON(level)}",
-        proof=[
-            f"{level}/total > 0", have(_POISSON(level), case(f"not {simpler}"), use(why, x=level, m="total")),
-            use("mgf_of_count", s=rate, g="h"), f"{rate} {'>=' if size == 'U' else '<='} 0",
-            exp_order(f"total*(exp({rate}) - 1) - {level}*{rate}", "log(delta)"),
-            use(
-                "chernoff_bound",
-                A=f"{size} >= t",
-                U=f"{rate}*U",
-                t=f"{level}*{rate}",
-                m=f"exp(total*(exp({rate}) - 1))",
-            ),
-        ],
-    )
 
 _EXPONENT = "2*v*L <= {0} - v*d - v*d*log({0}/(v*d))".format
 _deviation(
