@@ -1,7 +1,7 @@
 """Binomial coefficients, and projections on sets of columns."""
 
 from certify.prove.library.lemma import Shelf
-from certify.prove.steps import at, case, fix, have, induction, use
+from certify.prove.steps import at, case, define, fix, have, induction, summed, use
 
 lemma = Shelf("k, m: integer", "X: matrix(n, d)", "u: vector(d)", "w: vector(n)", "S, T: subset(d)")
 LEMMAS = lemma.lemmas
@@ -61,6 +61,51 @@ lemma(
     ],
 )
 lemma("binomial_below_power", "binomial(m, k) <= 2^m", "m >= 0", proof=[use("binomial_row"), at("", "k")])
+
+_WEIGHTED = "sum(binomial({}, l)*a^l for l in index(d))".format
+lemma(
+    "partial_binomial_theorem",
+    f"1 + {_WEIGHTED('m')} <= (1 + a)^m",
+    "m >= 0",
+    "a > 0",
+    proof=[
+        have(
+            f"1 + {_WEIGHTED(0)} <= (1 + a)^0",
+            summed("all(binomial(0, l)*a^l <= 0 for l in index(d))", use("binomial_outside", m="0", k="l")),
+        ),
+        induction(
+            "m",
+            "0",
+            use("telescoping", h="(binomial(m, j)*a^j for j in integer)"),
+            summed(
+                "all(binomial(m + 1, l)*a^l == binomial(m, l)*a^l + a*binomial(m, l - 1)*a^(l - 1) for l in index(d))",
+                use("binomial_pascal", k="l - 1"),
+                use("power_step", k="l - 1"),
+            ),
+            use("binomial_edge", k="0"),
+            "a*binomial(m, d)*a^d >= 0",
+            f"1 + {_WEIGHTED('m + 1')} <= (1 + a)*(1 + {_WEIGHTED('m')})",
+            use("power_step", a="1 + a", k="m"),
+        ),
+    ],
+)
+_FIRST = "sum(binomial(m, l) for l in index(d))"
+lemma(
+    "sum_of_binomials",
+    f"1 + {_FIRST} <= (e*m/d)^d",
+    "m >= d",
+    proof=[
+        define("a = d/m"),
+        "0 < a <= 1",
+        use("partial_binomial_theorem", a="a"),
+        have("(1 + a)^m <= exp(d)", "m*log(1 + a) <= d", use("power_exp", a="1 + a", b="m")),
+        "a^d <= 1",
+        summed("all(binomial(m, l)*a^d <= binomial(m, l)*a^l for l in index(d))", "a^d <= a^l"),
+        f"a^d*(1 + {_FIRST}) <= exp(d)",
+        "a^d*(e*m/d)^d == exp(d)",
+    ],
+    on=_FIRST,
+)
 
 lemma("restriction_to_superset", "u[S] == u", "support(u) <= S")
 lemma("rank_of_columns", "rank(X[:, S]) <= card(S)")
