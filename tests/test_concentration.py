@@ -15,6 +15,11 @@ VECTOR = ["subgaussian(Z, sigma^2)", "sigma > 0"]
 COORDINATES = ["all(subgaussian(Z[j], sigma^2) for j in index(d))", "sigma > 0"]
 DESIGN = ["subgaussian(eps, sigma^2)", "sigma > 0", "all(norm2(X[:, j]) <= sqrt(n) for j in index(d))"]
 LEVEL, HEIGHT = ["0 < delta < 1"], ["t > 0"]
+TOTAL = "sum(Z[j] for j in index(d))"
+SHARES = ["independent(Z)", "all(0 <= Z[j] <= 3 for j in index(d))"]
+COINS = ["independent(Z)", "all(0 <= Z[j] <= 1 and E(Z[j]) == u[j] for j in index(d))"]
+SMALL = ["abs(U) <= 2", "E(U) == 0", "E(U^2) <= v"]
+BOTH = ["finite(E(exp(3*U)))", "finite(E(exp(3*Z[1]/2)))"]
 
 TRUE = [
     ("P(U > t) <= exp(-t^2/(2*sigma^2))", SCALAR + HEIGHT),
@@ -43,8 +48,20 @@ TRUE = [
     ("P(U >= t) <= m/t", ["U >= 0", "E(U) <= m", *HEIGHT]),
     ("P(abs(U) >= t) <= v/t^2", ["E(U^2) <= v", *HEIGHT]),
     ("P(U >= t) <= m*exp(-s*t)", ["E(exp(s*U)) <= m", "s > 0", *HEIGHT]),
+    (f"P({TOTAL} >= 2*E({TOTAL})) <= exp(-E({TOTAL})/9)", SHARES),
+    (f"P({TOTAL} <= (1 - t)*E({TOTAL})) <= exp(-t^2*E({TOTAL})/2)", COINS + HEIGHT),
+    (f"E(exp(s*{TOTAL})) <= (1 + (exp(s) - 1)*sum(u[j] for j in index(d))/d)^d", COINS),
+    ("E(exp(U)) <= 1 + v*(exp(2) - 3)/4", SMALL),
+    ("E(U^d) <= 2^(d - 2)*v", [*SMALL, "d >= 2"]),
+    ("E(exp(U + Z[1])) <= E(exp(3*U))^(1/3)*E(exp(3*Z[1]/2))^(2/3)", BOTH),
+    ("psi1(U*Z[1]) <= psi2(U)*psi2(Z[1])", ["psi2(U) <= 1", "psi2(Z[1]) <= 2"]),
+    ("P(U >= 2) >= 3*exp(-2)/(8*sqrt(2*pi))", ["gaussian(U, 1)"]),
+    ("integral(exp(-2*t*x) for x in real if x > 0) == 1/(2*t)", HEIGHT),
+    ("sum(j*u[j]^2 for j in index(d)) > 0", ["u != 0"]),
 ]
 FALSE = [
+    ("E(exp(U + Z[1])) <= E(exp(3*U))^(1/3)*E(exp(3*Z[1]/2))^(1/3)", BOTH),
+    ("P(U >= 2) >= exp(-2)/(2*sqrt(2*pi))", ["gaussian(U, 1)"]),
     ("P(abs(U) > t) <= exp(-t^2/(2*sigma^2))", SCALAR + HEIGHT),
     ("P(dot(u, Z) > t) <= exp(-t^2/(2*sigma^2))", [*COORDINATES, *HEIGHT, "norm2(u) == 1"]),
     ("P(dot(u, Z) > t) <= exp(-t^2/2)", ["subgaussian(Z, 1)", *HEIGHT, "norm2(u) <= 2"]),

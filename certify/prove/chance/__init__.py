@@ -87,6 +87,7 @@ METHODS: dict[str, list[Method]] = {
     "moment": [integrability.by_stated_moments, integrability.by_structure],
     "means": [
         good_events.by_inclusion,
+        partial(by_lemmas, "sharp"),
         means.by_averaging,
         good_events.by_domination,
         partial(by_lemmas, "definition"),

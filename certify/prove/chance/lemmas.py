@@ -25,7 +25,7 @@ from certify.kernel.terms import (
 from certify.prove import library
 from certify.prove.chance.inquiry import Answers, AnyPoint, Inquiry, words_in
 from certify.prove.chance.ranges import ceiling, greatest
-from certify.prove.chance.shapes import as_one_sum, as_vector, function
+from certify.prove.chance.shapes import as_one_sum, as_vector, everywhere, function
 from certify.prove.derivation import Known
 from certify.prove.matching import Values, matches
 from certify.prove.state import statement_named, with_dimensions
@@ -119,8 +119,8 @@ def _solutions(inquiry: Inquiry, guards: Sequence[Term], values: Values, recentr
     elif _is_open(guards[0], values):
         seen = []
         for found in _met(inquiry, guards[0], values, recentre):
-            if found not in seen:
-                seen.append(found)
+            if (plain := {name: canonical(value) for name, value in found.items()}) not in seen:
+                seen.append(plain)
                 yield from _solutions(inquiry, guards[1:], found, recentre)
     elif inquiry.prove(_as_premise(guards[0], values)):
         yield from _solutions(inquiry, guards[1:], values, recentre)
@@ -178,6 +178,8 @@ def _bounds(inquiry: Inquiry, relation: str, term: Term) -> Iterator[Term]:
         return
     if term.probabilistic and not inquiry.asking("value", term):
         return
+    if term.op in _ORLICZ and term in everywhere(inquiry.claim) and inquiry.state.lookup(make("finite", term)):
+        yield term
     if term.op == "Var" and not inquiry.mentions("Var") and inquiry.is_about("E", "Var"):
         yield from (known.formula.args[1] for known in filter(None, [inquiry.answer("value", term)]))
     if term.probabilistic and relation == "le":

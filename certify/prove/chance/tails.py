@@ -125,7 +125,7 @@ def by_exceedance(inquiry: Inquiry, claim: Term) -> Answers:
     if equations:
         inner = inquiry.knowing(*[known for known, _ in equations])
         plainer = make(event.op, cancelled(-value), random)
-        if inquiry.prove(at_most(plainer, allowed)):
+        if inner.prove(at_most(plainer, allowed)):
             yield inner.cite("smaller_event", A=event, B=plainer, delta=allowed)
         return
     if (way := sign_of(inquiry.state, factor)) and factor.value is None:

@@ -77,6 +77,34 @@ for name, size, level, side, simpler, why in [
         ],
     )
 
+# For terms of any size. These also hold where the mean is zero, or the level is out of reach.
+_UP_TO_B = (*_A_SUM, f"all(0 <= f(j) {_EACH})", f"all(f(j) <= b {_EACH})", "b > 0", _MEANS, "delta > 0")
+_IN_UNITS = {"U": "U/b", "f": f"(f(j)/b {_EACH})", "h": f"(h(j)/b {_EACH})", "t": "t/b"}
+_WITH_MASS: list[Step | str] = [
+    case("delta >= 1"), summed(f"all(0 <= h(j) {_EACH})", averaged("0 <= f(j)")), "total > 0", "total/b > 0",
+    have(f"all(0 <= f(j)/b <= 1 {_EACH})", fix("j")),
+]
+_deviation(
+    "scaled_chernoff_upper",
+    "U", *_UP_TO_B, "total*(t - total) >= 0", "total != 0 or delta >= 1", "b*L*(total + t) <= (t - total)^2",
+    proof=[
+        *_WITH_MASS, "t >= total", "L*(total/b + t/b) <= (t/b - total/b)^2", use("chernoff_upper", **_IN_UNITS),
+        use("inclusion", A="U >= t", B="U/b >= t/b"),
+    ],
+)
+_deviation(
+    "scaled_chernoff_lower",
+    "-U", *_UP_TO_B, "total*(total + t) >= 0", "total != 0 or delta >= 1", "2*b*L*total <= (total + t)^2",
+    proof=[
+        *_WITH_MASS, "total + t >= 0", define("s = -(total + t)/(b*total)"), "s <= 0",
+        use("mgf_of_count", U="U/b", f=_IN_UNITS["f"], g=_IN_UNITS["h"], s="s*b"),
+        have("all(exp(x) - 1 <= x + x^2/2 for x in real if x <= 0)"), "s*b <= 0", at("", "s*b"),
+        "total/b*(exp(s*b) - 1) <= total/b*(s*b + (s*b)^2/2)", "L <= (total + t)^2/(2*b*total)",
+        exp_order("total/b*(exp(s*b) - 1) + s*t", "log(delta)"),
+        use("chernoff_bound", A="-U >= t", U="s*b*(U/b)", t="-s*t", m="exp(total/b*(exp(s*b) - 1))"),
+    ],
+)
+
 _BERNSTEIN = "2*L*({v} + {c}*{t}) <= {t}^2 or {c}*L < {t} and 2*{v}*L <= ({t} - {c}*L)^2".format
 _GAMMA = "exp({v}*s^2/(2*(1 - {c}*s)))".format
 lemma(

@@ -101,6 +101,16 @@ lemma(
     answers={"value": _OVER("c*t*P(U > t)", "t >= 0")},
 )
 
+for start, where in (("closed", "t >= 0"), ("open", "t > 0")):
+    lemma(
+        f"decay_integral[{start}]",
+        f"{_OVER('exp(-c*t)', where)} == 1/c",
+        "c > 0",
+        proof=[use("exponential_integral", m=1, c="1/c"), *_same("exp(-c*t)", where, "exp(-c*t)", "t >= 0")],
+        answers={"value": _OVER("exp(-c*t)", where)},
+        on=_OVER("exp(-c*t)", where),
+    )
+
 _TAIL = "all(P({} > t) <= m*exp(-c*{}) for t in real if t > 0)".format
 lemma(
     "mean_by_tail",
@@ -213,3 +223,67 @@ for name, bound, majorant, area, guard in [
         ],
         answers={"deviation": "P(U >= a) <= delta"},
     )
+
+lemma(
+    "decay_below_bent",
+    "(1 + 2*c)*exp(x) <= exp(x - c*y^2) + c*(exp(x + y) + exp(x - y))",
+    "c > 0",
+    proof=[
+        use("exp_tangent", a="x - c*y^2", b="x"), use("cosh_above_parabola", x="y"),
+        "c*exp(x)*(2 + y^2) <= c*exp(x)*(exp(y) + exp(-y))",
+    ],
+)
+_DECAY = "exp(-({})*t)".format
+_BENT = "exp(-z*t - w*t^2/2)"
+_PAIR = f"{_DECAY('z - h')} + {_DECAY('z + h')}"
+_ABOVE = f"{_BENT} + k*({_PAIR})"
+_RAY = _OF_T("t >= 0")
+_AREA = _OVER(_BENT, "t >= 0")
+lemma(
+    "bent_decay_integral",
+    f"1/z - w/z^3 <= {_AREA}",
+    "z > 0", "w > 0",
+    proof=[
+        use("decay_integral[closed]", c="z"),
+        have(f"all({_BENT} <= exp(-z*t) for t in real if t >= 0)", fix("t"), exp_order(_BENT[4:-1], "-z*t")),
+        use("integral_below", f=_OF_T(_BENT), g=_OF_T("exp(-z*t)"), p=_RAY),
+        # Bound t² by a hyperbolic cosine of rate h, whose integral is known, and let h shrink.
+        have(
+            f"all(1/z - w/z^3 - {_AREA} <= r*(w/z^3) for r in real if 0 < r <= 1)",
+            fix("r"), define("h = z*sqrt(r/2)"), "h > 0", "h^2 == z^2*r/2", "h < z", define("k = w/(2*h^2)"), "k > 0",
+            *(use("decay_integral[closed]", c=rate) for rate in ("z - h", "z + h")),
+            use("integral_linear", f=_OF_T(_DECAY("z - h")), g=_OF_T(_DECAY("z + h")), p=_RAY, a=1, b=1),
+            use("integral_linear", f=_OF_T(_BENT), g=_OF_T(_PAIR), p=_RAY, a=1, b="k"),
+            use("integral_linear", f=_OF_T("exp(-z*t)"), g=_OF_T("exp(-z*t)"), p=_RAY, a=1, b="2*k"),
+            have(
+                f"all(exp(-z*t) + 2*k*exp(-z*t) <= {_ABOVE} for t in real if t >= 0)",
+                fix("t"), use("decay_below_bent", x="-z*t", y="h*t", c="k"),
+                exp_order("-z*t - k*(h*t)^2", _BENT[4:-1]),
+            ),
+            use("integral_below", f=_OF_T("exp(-z*t) + 2*k*exp(-z*t)"), g=_OF_T(_ABOVE), p=_RAY),
+            f"(1 + 2*k)/z <= {_AREA} + k*(1/(z - h) + 1/(z + h))",
+            "k*(1/(z - h) + 1/(z + h)) - 2*k/z == w/(z*(z^2 - h^2))",
+            have("w/(z*(z^2 - h^2)) <= w/z^3*(1 + r)", "z^2 <= (z^2 - h^2)*(1 + r)", "z^2 - h^2 > 0"),
+        ),
+        use("slack_from_above", a=f"1/z - w/z^3 - {_AREA}", c="w/z^3"),
+    ],
+)
+_EDGE, _MOVED, _FLANK = "exp(-a^2/(2*v))", "exp(-(t + a)^2/(2*v))", "exp(-a/v*t - 1/v*t^2/2)"
+lemma(
+    "mills_ratio_below",
+    claim := "c <= P(U >= a)",
+    "gaussian(U, v)", "v > 0", "a > 0", f"c <= (v/a - v^2/a^3)*{_EDGE}/sqrt(2*pi*v)",
+    proof=[
+        use("gaussian_tail"), use("integral_affine", f=_OF_T(_BELL), c=1, b="a"),
+        use("bent_decay_integral", z="a/v", w="1/v"),
+        use("integral_linear", f=_OF_T(_FLANK), g=_OF_T(_FLANK), p=_RAY, a=_EDGE, b=0),
+        have(
+            f"all({_EDGE}*{_FLANK} <= {_MOVED} for t in real if t >= 0)",
+            fix("t"), exp_order(f"{_EDGE[4:-1]} + {_FLANK[4:-1]}", _MOVED[4:-1]),
+        ),
+        use("integral_below", f=_OF_T(f"{_EDGE}*{_FLANK}"), g=_OF_T(_MOVED), p=_RAY),
+        f"v/a - v^2/a^3 <= {_OVER(_FLANK, 't >= 0')}",
+        f"(v/a - v^2/a^3)*{_EDGE} <= {_OVER(_BELL, 't >= a')}",
+    ],
+    answers={"comparison": claim},
+)

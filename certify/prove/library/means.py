@@ -6,7 +6,7 @@ from certify.prove.steps import Outline, at, averaged, case, choose, define, fix
 
 # fmt: off
 lemma = Shelf(
-    "U, V: random real",
+    "U, V, W: random real",
     "Y, Z: random vector(d)",
     "A: matrix(n, d)",
     "f: random function(index(d))",
@@ -109,6 +109,38 @@ _upper(
         exp_order("s*U", f"s*{_SUM('f(j)')}"), averaged(f"exp(s*U) <= exp(s*{_SUM('f(j)')})"),
     ],
 )
+# The bounds that are usually weakened at once by 1 + x ≤ exp(x).
+_AVERAGE = f"1 + (exp(s) - 1)*{_SUM('g(j)')}/d"
+lemma(
+    "mgf_below_binomial",
+    claim := "E(exp(s*U)) <= a^d",
+    f"U == {_SUM('f(j)')}", f"independent([f(j) {_EACH}])", f"all(0 <= f(j) <= 1 {_EACH})",
+    f"all(E(f(j)) == g(j) {_EACH})", f"{_AVERAGE} <= a",
+    proof=[
+        summed(f"all(0 <= g(j) <= 1 {_EACH})", averaged("0 <= f(j)"), averaged("f(j) <= 1")),
+        have("a > 0", case("exp(s) >= 1"), f"(1 - exp(s))*{_SUM('g(j)')}/d <= 1 - exp(s)"),
+        define("rate(j) = log(a) + (1 + g(j)*(exp(s) - 1))/a - 1"),
+        have(
+            f"all(finite(E(exp(s*f(j)))) and E(exp(s*f(j))) <= exp(rate(j)) {_EACH})",
+            fix("j"), use("mgf_of_fraction", U="f(j)", m="g(j)"), use("exp_tangent", a="rate(j)", b="log(a)"),
+        ),
+        use("mgf_of_sum", f=f"(s*f(j) {_EACH})", g=f"(rate(j) {_EACH})"),
+        f"(d + (exp(s) - 1)*{_SUM('g(j)')})/a <= d", exp_order(_SUM("rate(j)"), "d*log(a)"),
+        exp_order("s*U", f"s*{_SUM('f(j)')}"), averaged(f"exp(s*U) <= exp(s*{_SUM('f(j)')})"),
+    ],
+    answers={"comparison": claim},
+)
+_REMAINDER = "(exp(b) - 1 - b)/b^2"
+lemma(
+    "mgf_by_second_moment",
+    claim := "E(exp(U)) <= c",
+    "E(U) == m", "U <= b", "b > 0", "E(U^2) <= v", f"1 + m + v*{_REMAINDER} <= c",
+    proof=[
+        f"{_REMAINDER} >= 0", f"{_REMAINDER}*E(U^2) <= {_REMAINDER}*v",
+        averaged(f"exp(U) <= 1 + U + {_REMAINDER}*U^2", use("exp_remainder", x="U", y="b")),
+    ],
+    answers={"sharp": claim},
+)
 _upper(
     "mgf_of_abs",
     "E(exp(s*abs(U)))", "a + b", "E(exp(s*U)) <= a", "E(exp(-s*U)) <= b",
@@ -130,6 +162,32 @@ _upper(
 _upper(
     "jensen_under_exp", "exp(s*E(U))", "m", "finite(E(U))", "E(exp(s*U)) <= m",
     proof=[use("jensen_exponential", U="s*U")],
+)
+lemma(
+    "holder_for_mgfs",
+    claim := "E(exp(W)) <= E(exp(U))^a*E(exp(V))^b",
+    "a > 0", "b > 0", "a + b == 1", "W == a*U + b*V", "finite(E(exp(U)))", "finite(E(exp(V)))",
+    proof=[
+        use("mgf_positive"), use("mgf_positive", U="V"), define("x = log(E(exp(U)))"), define("y = log(E(exp(V)))"),
+        use("exp_convex", r="a", x="U - x", y="V - y"), exp_order("W - a*x - b*y", "a*(U - x) + (1 - a)*(V - y)"),
+        averaged(
+            "exp(W) <= exp(a*x + b*y)*(a*exp(U)/E(exp(U)) + b*exp(V)/E(exp(V)))",
+            "exp(U - x) == exp(U)/E(exp(U))", "exp(V - y) == exp(V)/E(exp(V))",
+            "exp(W - a*x - b*y) <= a*exp(U)/E(exp(U)) + b*exp(V)/E(exp(V))",
+        ),
+        "E(exp(W)) <= exp(a*x + b*y)",
+    ],
+    answers={"comparison": claim},
+)
+lemma(
+    "powers_of_mgfs",
+    claim := "E(exp(U))^a*E(exp(V))^b <= c",
+    "a > 0", "b > 0", "E(exp(U)) <= x", "E(exp(V)) <= y", "exp(a*log(x) + b*log(y)) <= c",
+    proof=[
+        use("mgf_positive"), use("mgf_positive", U="V"), "log(E(exp(U))) <= log(x)", "log(E(exp(V))) <= log(y)",
+        exp_order("a*log(E(exp(U))) + b*log(E(exp(V)))", "a*log(x) + b*log(y)"),
+    ],
+    answers={"comparison": claim},
 )
 lemma(
     "jensen_cumulant",

@@ -469,4 +469,24 @@ whole(
     proof=[use("abs_of_power", a="U"), use("jensen_abs", U="U^k"), use("equal_means", U="abs(U^k)", V="abs(U)^k")],
     answers={"lower": "E(abs(U)^k)", "pair": "E(U^k)"},
 )
+whole(
+    "moment_by_second",
+    "abs(E(U^k)) <= E(abs(U)^k) <= b^(k - 2)*E(U^2)",
+    "k >= 2", "abs(U) <= b", "b > 0",
+    proof=[
+        use("moment_of_bounded", c="b", p="k"), use("moment_by_size"), "finite(E(U^2))",
+        averaged(
+            "abs(U)^k <= b^(k - 2)*U^2",
+            *(use("power_step", a="abs(U)", k=order) for order in ("k - 2", "k - 1")),
+            have("abs(U)^(k - 2) <= b^(k - 2)", case("k == 2"), use("power_monotone", a="abs(U)", p="k - 2")),
+        ),
+    ],
+)
+whole(
+    "bounded_power",
+    "E(U^k) <= b^(k - 2)*v",
+    "k >= 2", "abs(U) <= b", "b > 0", "E(U^2) <= v",
+    proof=[use("moment_by_second")],
+    answers={"upper": "E(U^k)"},
+)
 LEMMAS += whole.lemmas

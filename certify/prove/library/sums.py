@@ -43,6 +43,15 @@ lemma(
 )
 for norm in ("norm0", "norm1", "norminf"):
     lemma(f"nonzero_{norm}", f"{norm}(u) > 0", "u != 0", proof=[use("norms_ordered")], on=f"{norm}(u)", round=OWN)
+lemma(
+    "weighted_sum_positive",
+    f"{_SUM('f(l)')} > 0",
+    "u != 0",
+    "all(f(l) >= 0 for l in index(d))",
+    "all(f(l) > 0 for l in index(d) if u[l] != 0)",
+    proof=[use("nonzero_norminf"), use("norminf_attained"), obtain("j"), "u[j] != 0", use("sum_term", x="j")],
+    on=(_SUM("f(l)"), "u != 0"),
+)
 lemma("norm1_on_subset", "norm1(u[S]) == sum(abs(u[l]) for l in S)")
 lemma(
     "length_by_largest_entry",
