@@ -37,6 +37,29 @@ for form, square in (("dot", "dot(x, x)"), ("norm2", "norm2(x)^2")):
         )
 _largest_quotient("opnorm_as_quotient", "norm2(A @ x)/norm2(x)", "opnorm(A)", "opnorm_bound", "opnorm_attained")
 
+_FORM = "abs(dot(x, G @ x))"
+for shape, within in (("sphere", "norm2(x) == 1"), ("ball", "norm2(x) <= 1")):
+    over = {"f": f"({_FORM} for x in vector(d))", "p": f"({within} for x in vector(d))"}
+    lemma(
+        f"opnorm_as_form[{shape}]",
+        f"sup({_FORM} for x in vector(d) if {within}) == opnorm(G)",
+        "G == G.T",
+        proof=[
+            have(
+                f"all({_FORM} <= opnorm(G) for x in vector(d) if {within})",
+                fix("x"),
+                use("opnorm_bilinear", A="G", w="x", u="x"),
+            ),
+            use("symmetric_opnorm_attained"),
+            obtain("y"),
+            have(f"any({within} for x in vector(d))", choose("y")),
+            use("sup_least[vector]", b="opnorm(G)", **over),
+            use("sup_upper[vector]", x="y", **over),
+        ],
+        on=f"sup({_FORM} for x in vector(d) if {within})",
+        round=OWN,
+    )
+
 for end in ("lambda_max", "lambda_min"):
     lemma(
         f"weyl_squared[{end}]",

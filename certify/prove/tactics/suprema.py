@@ -1,18 +1,21 @@
 """Tactics for suprema, and for the other quantities that are largest at some point."""
 
+from contextlib import suppress
 from functools import partial
 
+from certify.kernel.errors import InputError, Rejected
 from certify.kernel.facts import FACTS
 from certify.kernel.normal import canonical, gap, polynomial
 from certify.kernel.sorts import FINITE_KINDS
-from certify.kernel.terms import ZERO, Term, make, negate, opened, substitute
+from certify.kernel.terms import ZERO, Term, conjuncts, make, negate, opened, substitute, subterms
 from certify.prove import laws
 from certify.prove.arithmetic import LIGHT
 from certify.prove.derivation import Known
+from certify.prove.inequalities.cases import roots
 from certify.prove.laws.sums import bounded_above, functions_of, kind_of, least_upper_bound
 from certify.prove.logic import every, for_all, with_equal
 from certify.prove.search import FAIR, briefly, by_arithmetic, denies_finiteness, refute, with_witness, within
-from certify.prove.state import ProofState, Prove, le
+from certify.prove.state import ProofState, Prove, is_comparison, le
 from certify.prove.tactics.slopes import stationary_points
 
 _STEPS_TO_BOUND = 80_000
@@ -22,9 +25,36 @@ def _guard(state: ProofState, level: int) -> Prove:
     return within(_STEPS_TO_BOUND, state.without_goals(), level)
 
 
-def bound_suprema(state: ProofState, claim: Term, level: int) -> None:
+def bound_suprema(state: ProofState, claim: Term, level: int) -> Known | None:
     """Before the claim is denied, so that a supremum is known to be finite afterwards too."""
+    if claim.op in ("lt", "ne") and is_comparison(claim) and level:
+        # A bound on each value gives no strict bound on their supremum, so that is computed instead.
+        for atom in [part for part in subterms(canonical(claim)) if part.op == "sup" and not part.probabilistic]:
+            if kind_of(atom) in ("real", "vector") and _add_value(state, atom, level):
+                return state.child().quick(claim)
     least_upper_bound(state, negate(claim), _guard(state, level))
+    return None
+
+
+def _peaks(atom: Term) -> list[tuple[Term, Term]]:
+    """Where a supremum may be attained, with the value there: at a stationary point, or at an end of the range."""
+    var, condition, body = opened(atom)
+    limits = [part for part in conjuncts(condition) if var.scalar and is_comparison(part)]
+    points = stationary_points(polynomial(body), var)[:2] + [end for part in limits for end in roots(gap(part), var)]
+    found = []
+    for point in dict.fromkeys(points):
+        with suppress(InputError, Rejected):
+            found.append((point, canonical(substitute(body, {var: point}))))
+    return found
+
+
+def _add_value(state: ProofState, atom: Term, level: int) -> bool:
+    cite = partial(state.law, prove=_guard(state, level), **functions_of(atom))
+    for point, value in _peaks(atom):
+        if cite(f"sup_least[{kind_of(atom)}]", b=value):
+            cite(f"sup_upper[{kind_of(atom)}]", x=point)
+            return True
+    return False
 
 
 def _show_finite(state: ProofState, atom: Term, level: int) -> bool:
@@ -32,12 +62,11 @@ def _show_finite(state: ProofState, atom: Term, level: int) -> bool:
     if ("bounding", atom) in state.done:
         return bool(state.lookup(make("finite", atom)))
     state.done.add(("bounding", atom))
-    var, _, body = opened(atom)
     cite = partial(state.law, prove=_guard(state, level), **functions_of(atom))
     if state.lookup(make("finite", atom)) or kind_of(atom) in FINITE_KINDS:
         return bool(state.lookup(make("finite", atom))) or cite(f"sup_exists[{kind_of(atom)}]")
-    peaks = [canonical(substitute(body, {var: point})) for point in stationary_points(polynomial(body), var)]
-    return any(cite(f"sup_least[{kind_of(atom)}]", b=bound) for bound in [ZERO, *peaks[:2]])
+    peaks = [value for _, value in _peaks(atom)]
+    return any(cite(f"sup_least[{kind_of(atom)}]", b=bound) for bound in [*peaks, ZERO])
 
 
 def by_finite_supremum(state: ProofState, level: int) -> Known | None:
