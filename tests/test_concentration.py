@@ -18,6 +18,7 @@ LEVEL, HEIGHT = ["0 < delta < 1"], ["t > 0"]
 TOTAL = "sum(Z[j] for j in index(d))"
 SHARES = ["independent(Z)", "all(0 <= Z[j] <= 3 for j in index(d))"]
 COINS = ["independent(Z)", "all(0 <= Z[j] <= 1 and E(Z[j]) == u[j] for j in index(d))"]
+CENTRED = ["independent(Z)", "all(abs(Z[j]) <= 1 and E(Z[j]) == 0 for j in index(d))"]
 SMALL = ["abs(U) <= 2", "E(U) == 0", "E(U^2) <= v"]
 BOTH = ["finite(E(exp(3*U)))", "finite(E(exp(3*Z[1]/2)))"]
 
@@ -58,6 +59,9 @@ TRUE = [
     ("P(U >= 2) >= 3*exp(-2)/(8*sqrt(2*pi))", ["gaussian(U, 1)"]),
     ("integral(exp(-2*t*x) for x in real if x > 0) == 1/(2*t)", HEIGHT),
     ("sum(j*u[j]^2 for j in index(d)) > 0", ["u != 0"]),
+    (f"P({TOTAL} <= -t) <= exp(-t^2/(2*Var({TOTAL}) + 2*t))", CENTRED + HEIGHT),
+    ("P(U > t) >= (1/t - 1/t^3)*exp(-t^2/2)/sqrt(2*pi)", ["gaussian(U, 1)", *HEIGHT]),
+    ("finite(E((U - 1)^4))", ["all(P(abs(U) > x) <= 9*exp(-x^2) for x in real if x > 0)"]),
 ]
 FALSE = [
     ("E(exp(U + Z[1])) <= E(exp(3*U))^(1/3)*E(exp(3*Z[1]/2))^(1/3)", BOTH),

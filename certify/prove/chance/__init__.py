@@ -72,6 +72,7 @@ METHODS: dict[str, list[Method]] = {
     "comparison": [partial(by_lemmas, "comparison"), tails.by_tails, _as_guard],
     "tail": [
         tails.by_allowance,
+        tails.by_variances_of_terms,
         markov.by_means_allowed,
         good_events.by_stated_chances,
         tails.by_unions,
@@ -84,7 +85,7 @@ METHODS: dict[str, list[Method]] = {
     "law": [distributions.by_weakening],
     "independent": [independence.of_entries, independence.of_pair],
     "finite": [integrability.by_parts],
-    "moment": [integrability.by_stated_moments, integrability.by_structure],
+    "moment": [integrability.by_stated_moments, integrability.by_stated_tails, integrability.by_structure],
     "means": [
         good_events.by_inclusion,
         partial(by_lemmas, "sharp"),

@@ -3,13 +3,14 @@
 from flint import fmpq
 
 from certify.kernel.normal import canonical, polynomial
-from certify.kernel.terms import ONE, ZERO, Term, make, number
+from certify.kernel.terms import ONE, ZERO, Term, make, number, opened
 from certify.prove.chance.inquiry import Answers, Inquiry
 from certify.prove.chance.lemmas import by_lemmas
 from certify.prove.chance.outcomes import simpler_outcome
 from certify.prove.chance.shapes import (
     as_linear_forms,
     cancelled,
+    everywhere,
     mean,
     peeled,
     powers_of,
@@ -109,6 +110,22 @@ def by_stated_moments(inquiry: Inquiry, claim: Term) -> Answers:
             inner = next((atom.args[0] for atom, _ in powers_of(given.args[0]) if atom.op == "abs"), given.args[0])
             if rate := ratio(given.args[0], term) or (ratio(inner, term) and ratio(given.args[0], size)):
                 yield inquiry.cite("moment_by_exponential", U=term, p=order, s=rate)
+
+
+def by_stated_tails(inquiry: Inquiry, claim: Term) -> Answers:
+    """The term is an affine function of one whose tails a hypothesis bounds at every level."""
+    size, order = claim.args[0].args[0].args
+    for known in inquiry.stated("all"):
+        var, _, body = opened(known.formula)
+        chances = [part for part in everywhere(body) if part.op == "P" and var.sort.kind == "real"]
+        for base in [side.args[0] for chance in chances[:1] for side in chance.args[0].args if side.op == "abs"]:
+            if var in base.free or not base.random or not (factor := ratio(size.args[0], base)):
+                continue
+            shift = cancelled(split(polynomial(size.args[0] - factor * base))[1])
+            for norm in ("psi2", "psi1"):
+                for bound in filter(None, by_lemmas("by tail", inquiry, make(norm, base))):
+                    inquiry.cite(f"moment_by_{norm}", U=base, p=order, K=bound.formula.args[1])
+                    yield inquiry.cite("moment_of_affine", U=size.args[0], V=base, p=order, q=order, c=factor, m=shift)
 
 
 def by_structure(inquiry: Inquiry, claim: Term) -> Answers:

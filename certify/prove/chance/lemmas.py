@@ -171,6 +171,13 @@ def _like_a_sequence(inquiry: Inquiry, guard: Term, values: Values) -> Iterator[
             yield found
 
 
+def _wants_exact_variances(inquiry: Inquiry) -> bool:
+    """Whether the claim is written with moments, and no hypothesis offers a bound in their place."""
+    if inquiry.is_about("Var") and inquiry.is_about("P"):
+        return not any("Var" in words_in(known.formula) for known in inquiry.stated("all"))
+    return inquiry.is_about("E", "Var") and not inquiry.mentions("Var")
+
+
 def _bounds(inquiry: Inquiry, relation: str, term: Term) -> Iterator[Term]:
     """What the term is known to be, or to be at most. It will do for itself if nothing better is known."""
     if term.random:
@@ -180,7 +187,7 @@ def _bounds(inquiry: Inquiry, relation: str, term: Term) -> Iterator[Term]:
         return
     if term.op in _ORLICZ and term in everywhere(inquiry.claim) and inquiry.state.lookup(make("finite", term)):
         yield term
-    if term.op == "Var" and not inquiry.mentions("Var") and inquiry.is_about("E", "Var"):
+    if term.op == "Var" and _wants_exact_variances(inquiry):
         yield from (known.formula.args[1] for known in filter(None, [inquiry.answer("value", term)]))
     if term.probabilistic and relation == "le":
         yield from (known.formula.args[1] for known in inquiry.answers("upper", term))

@@ -7,21 +7,22 @@ from certify.kernel import polynomials as ring
 from certify.kernel.normal import canonical, gap, polynomial, term_of
 from certify.kernel.sorts import FINITE_KINDS, REAL
 from certify.kernel.terms import ONE, TRUE, ZERO, Term, bind, disjunction, fresh, instance, make, negate, opened
-from certify.prove.chance.inquiry import Answers, Inquiry
+from certify.prove.chance.inquiry import Answers, Inquiry, words_in
 from certify.prove.chance.lemmas import by_lemmas
-from certify.prove.chance.means import concluded, solved_for
+from certify.prove.chance.means import concluded, signs, solved_for
 from certify.prove.chance.shapes import (
     as_one_sum,
     as_square,
     as_squared_norm,
     cancelled,
+    everywhere,
     factored,
     function,
     random_variables,
     sign_of,
     split,
 )
-from certify.prove.chance.values import worked_out
+from certify.prove.chance.values import carried, worked_out
 from certify.prove.laws.sums import functions_of, kind_of
 from certify.prove.matching import summands
 from certify.prove.state import ProofState, is_comparison, le
@@ -82,6 +83,19 @@ def by_allowance(inquiry: Inquiry, claim: Term) -> Answers:
             if not inquiry.prove(bind("all", var, case, at_most(event, branch))):
                 return
         yield inquiry.cite("chance_by_cases", A=event, Q=condition, a=branches[0], b=branches[1])
+
+
+def by_variances_of_terms(inquiry: Inquiry, claim: Term) -> Answers:
+    """The chance allowed is written with the variance of a sum, and the lemmas speak of those of its terms."""
+    event, allowed = parts_of(claim)
+    if any(part.op == "Var" and as_one_sum(part.args[0]) for part in everywhere(allowed)) and "exp" in words_in(
+        allowed
+    ):
+        value, equations = worked_out(inquiry, allowed)
+        if equations and "Var" not in words_in(value):
+            tail = at_most(event, value)
+            known = inquiry.knowing(*signs(inquiry, tail)).prove(tail)
+            yield known and carried(inquiry.state, claim, equations, known)
 
 
 def by_unions(inquiry: Inquiry, claim: Term) -> Answers:

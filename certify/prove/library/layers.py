@@ -287,3 +287,36 @@ lemma(
     ],
     answers={"comparison": claim},
 )
+lemma(
+    "gaussian_strict_chance",
+    "P(U >= a) <= P(U > a)",
+    "gaussian(U, v)", "v > 0",
+    proof=[
+        use("gaussian_tail"), define("c = 1/sqrt(2*pi*v)"), "c > 0",
+        have(
+            "all(P(U >= a) - P(U > a) <= h*c for h in real if 0 < h <= 1)",
+            fix("h"), use("gaussian_tail", a="a + h"), use("inclusion", A="U >= a + h", B="U > a"),
+            use("interval_length", b="a + h"),
+            *_below(f"ind(t >= a + h)*{_BELL}", "t >= a", _BELL, "t >= a + h"),
+            *_below("ind(t <= a + h)", "t >= a", "1", "a <= t <= a + h"),
+            use(
+                "integral_linear",
+                f=_OF_T(f"ind(t >= a + h)*{_BELL}"), g=_OF_T("ind(t <= a + h)"), p=_OF_T("t >= a"), a=1, b=1,
+            ),
+            have(
+                f"all({_BELL} <= ind(t >= a + h)*{_BELL} + ind(t <= a + h) for t in real)",
+                fix("t"), exp_order(_BELL[4:-1], "0"), case("t >= a + h"),
+            ),
+            *_below(_BELL, "t >= a", f"ind(t >= a + h)*{_BELL} + ind(t <= a + h)", "t >= a"),
+            f"{_OVER(_BELL, 't >= a')} <= {_OVER(_BELL, 't >= a + h')} + h",
+        ),
+        use("slack_from_above", a="P(U >= a) - P(U > a)"),
+    ],
+)
+lemma(
+    "strict_gaussian_tail_below",
+    claim := "c <= P(U > a)",
+    "gaussian(U, v)", "v > 0", "c <= P(U >= a)",
+    proof=[use("gaussian_strict_chance")],
+    answers={"comparison": claim},
+)
