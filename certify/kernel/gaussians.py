@@ -268,12 +268,8 @@ def _independent(first: Form, second: Form) -> bool:
     return {var for ((var, _),) in first}.isdisjoint(var for ((var, _),) in second)
 
 
-def _order(left: Scalar, right: Scalar) -> int:
-    return -1 if _less(left, right) else int(_less(right, left))
-
-
 def _intervals(form: Form, levels: list[Scalar]) -> list[tuple[Scalar, list[Scalar]]]:
     """The chance of each interval between the levels, and the levels that lie below it."""
-    ordered = sorted(dict.fromkeys(levels), key=cmp_to_key(_order))
+    ordered = sorted(dict.fromkeys(levels), key=cmp_to_key(exact.order))
     tails = [UNITY, *[_beyond(form, level) for level in ordered], NOUGHT]
     return [(exact.minus(*pair), ordered[:at]) for at, pair in enumerate(pairwise(tails))]

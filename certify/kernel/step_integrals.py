@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import cmp_to_key
 from itertools import pairwise
 
-from certify.kernel import balls
 from certify.kernel import values as exact
 from certify.kernel.evaluation import Evaluator
 from certify.kernel.normal import canonical, gap, polynomial, term_of
@@ -57,9 +56,9 @@ def _integral(var: Term, condition: Term, body: Term) -> Term:
         powers = _by_power(gap(comparison), var)
         if max(powers, default=0) > 1:
             raise Undecided("a jump is not at a known place")
-        if 1 in powers and _order(powers[1], ZERO):
+        if 1 in powers and exact.order(powers[1], ZERO):
             jumps.append(canonical(-powers.get(0, ZERO) / powers[1]))
-    jumps = sorted(dict.fromkeys(jumps), key=cmp_to_key(_order))
+    jumps = sorted(dict.fromkeys(jumps), key=cmp_to_key(exact.order))
 
     def piece(inside: Term) -> dict[int, Term]:
         return _by_power(polynomial(_without_jumps(whole, var, inside)), var)
@@ -71,12 +70,6 @@ def _integral(var: Term, condition: Term, body: Term) -> Term:
         for power, weight in piece((start + end) / 2).items():
             total = canonical(total + weight * (end ** (power + 1) - start ** (power + 1)) / (power + 1))
     return total
-
-
-def _order(first: Term, second: Term) -> int:
-    if (sign := balls.sign(first - second)) is None:
-        raise Undecided("the order of two jumps")
-    return sign
 
 
 def _by_power(value: Polynomial, var: Term) -> dict[int, Term]:

@@ -100,6 +100,13 @@ def compare(op: str, left: Scalar, right: Scalar) -> Term:
     return make(op, lift(left), lift(right)) if decided is None else truth(decided)
 
 
+def order(left: Scalar, right: Scalar) -> int:
+    """−1, 0 or 1, as for sorting."""
+    if (sign := balls.sign(minus(left, right))) is None:
+        raise Undecided(f"the order of {left} and {right}")
+    return sign
+
+
 def indicator(formula: Term) -> Scalar:
     return UNITY if formula is TRUE else NOUGHT if formula is FALSE else make("ind", formula)
 
