@@ -10,8 +10,8 @@ from certify.kernel import proofs
 from certify.kernel.facts import FACTS
 from certify.kernel.statement import Statement
 
-from .models import sample
-from .reference import Unsure
+from .models import FINE_NODES, sample
+from .reference import Model, Unsure
 from .writing import axiom, part, proof, rejected
 
 ENOUGH = 5
@@ -82,6 +82,25 @@ def test_a_planted_fault_is_caught(name, old, new):
     fact = FACTS[name]
     claim, *given = (line.replace(old, new) for line in (fact.claim, *fact.given))
     assert trial(Statement.read(claim, given, fact.let), 5 * STEPS)[1] is not None
+
+
+GAUSSIAN_CASES = [
+    *[("gaussian_moments", {"m": m}, "(m + 1)*v", "v") for m in (2, 4)],
+    ("gaussian_square", {"s": 0.5}, "1/sqrt(1 - 2*s*v)", "1/(1 - s*v)"),
+    ("gaussian_tail", {"a": 0.5}, "sqrt(2*pi*v)", "sqrt(2*pi)"),
+    ("gaussian_projected_square", {"s": -0.5, "d": 1, "G": np.eye(1)}, "log(1 - s)/2", "log(1 - s*v)/2"),
+]
+
+
+@pytest.mark.parametrize(("name", "fixed", "old", "new"), GAUSSIAN_CASES)
+def test_a_gaussian_formula_holds_away_from_the_edges(name, fixed, old, new):
+    """Random models favour 0 and 1, at which a wrong coefficient may not show."""
+    fact, draws = FACTS[name], FINE_NODES / 2
+    values = fixed | {"v": 0.25, "U": list(draws), "Z": list(draws[:, None])}
+    weights = np.exp(-(FINE_NODES**2) / 2)
+    model = Model({var: values[var.name] for var in fact.statement.variables}, weights / weights.sum(), (), True)
+    assert all(map(model.holds, fact.statement.premises)) and model.holds(fact.statement.goal)
+    assert not model.holds(Statement.read(fact.claim.replace(old, new), fact.given, fact.let).goal)
 
 
 def test_integrals_are_really_computed():
